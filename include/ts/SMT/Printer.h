@@ -1,0 +1,48 @@
+//===- Printer.h - Terms as SMT-LIB -----------------------------*- C++ -*-===//
+#ifndef TS_SMT_PRINTER_H
+#define TS_SMT_PRINTER_H
+
+#include "ts/SMT/Horn.h"
+
+namespace ts {
+/// Writes a script that z3 and cvc5 both accept. Each variable's name gets a
+/// number, so that it clashes with no other and with no word of SMT-LIB.
+class SMTLibPrinter {
+public:
+  explicit SMTLibPrinter(raw_ostream &OS) : OS(OS) {}
+
+  /// Each line of \p Text stays a comment, whatever it holds.
+  void comment(const Twine &Text);
+  /// Sets the smallest logic that covers \p Formulas.
+  void setLogic(ArrayRef<Term> Formulas);
+  /// Declares the variables of \p Formulas and defines their shared parts, as
+  /// far as that is still to do.
+  void declare(ArrayRef<Term> Formulas);
+  /// Names \p T. \p Name must be a symbol with no '!'.
+  void define(StringRef Name, Term T);
+  /// Defines a function of the variables \p Parameters.
+  void defineFunction(StringRef Name, ArrayRef<Term> Parameters, Term Body);
+  /// Defines the variable \p Result as a call of a function defined earlier.
+  void defineCall(Term Result, StringRef Function, ArrayRef<Term> Arguments);
+  void assertFormula(Term Formula);
+
+  /// Writes a whole script in CHC-COMP's format, where `sat` means safe.
+  void printHorn(const HornSystem &System, TermBuilder &Terms);
+
+private:
+  std::vector<Term> findTermsToName(ArrayRef<Term> Roots) const;
+  std::string inventName(Term T);
+  void print(Term T);
+  void printWithLets(Term T);
+  void printBinders(ArrayRef<Term> Variables);
+  void printCall(StringRef Function, ArrayRef<Term> Arguments);
+  void printClause(const HornSystem &System, const HornSystem::Clause &C,
+                   TermBuilder &Terms);
+
+  raw_ostream &OS;
+  llvm::DenseMap<Term, std::string> Names;
+  unsigned NumNames = 0;
+};
+} // namespace ts
+
+#endif // TS_SMT_PRINTER_H

@@ -1,0 +1,3 @@
+# Each layer uses only those before it.
+add_subdirectory(Support)
+add_subdirectory(SMT)

@@ -1,0 +1,12 @@
+add_ts_library(TSSMT
+  Fold.cpp
+  HornSolver.cpp
+  Operation.cpp
+  Polynomial.cpp
+  Printer.cpp
+  Solver.cpp
+  Term.cpp
+  Z3Context.cpp
+  Z3Translator.cpp
+  LINK TSSupport)
+target_link_libraries(TSSMT PRIVATE ${Z3_LIBRARY} Threads::Threads)

@@ -1,0 +1,319 @@
+//===- Printer.cpp - Terms as SMT-LIB -------------------------------------===//
+
+#include "ts/SMT/Printer.h"
+#include "ts/Support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace ts;
+
+static std::string spell(Sort S) {
+  if (S.isBits())
+    return "(_ BitVec " + std::to_string(S.getWidth()) + ")";
+  return S.isBool() ? "Bool" : S.isInt() ? "Int" : "Real";
+}
+
+static std::string spell(Sort S, const BigInt &Value) {
+  if (S.isBool())
+    return Value.isZero() ? "false" : "true";
+  if (S.isBits())
+    return "(_ bv" + Value.wrapUnsigned(S.getWidth()).toString() + " " +
+           std::to_string(S.getWidth()) + ")";
+  std::string Digits = Value.abs().toString() + (S.isReal() ? ".0" : "");
+  return Value.isNegative() ? "(- " + Digits + ")" : Digits;
+}
+
+static bool isDivision(Term T) {
+  return !T->getSort().isBits() && (T->is(Op::Div) || T->is(Op::Rem) ||
+                                    T->is(Op::EDiv) || T->is(Op::EMod));
+}
+
+static std::string conversionPattern(Op O, Sort From, Sort To) {
+  auto Indexed = [](StringRef Name, const Twine &Index) {
+    return ("((_ " + Name + " " + Index + ") $0)").str();
+  };
+  if (From.isBool())
+    return "(ite $0 " + spell(To, 1) + " " + spell(To, 0) + ")";
+  if (To.isReal())
+    return "(to_real $0)";
+  if (From.isInt())
+    return Indexed("int2bv", Twine(To.getWidth()));
+  if (To.isInt() && O == Op::ZExt)
+    return "(bv2nat $0)";
+  if (To.isInt())
+    return "(- (bv2nat $0) (ite (bvslt $0 " + spell(From, 0) + ") " +
+           spell(To, BigInt(1) << From.getWidth()) + " 0))";
+  if (O == Op::Trunc)
+    return Indexed("extract", Twine(To.getWidth() - 1) + " 0");
+  return Indexed(O == Op::SExt ? "sign_extend" : "zero_extend",
+                 Twine(To.getWidth() - From.getWidth()));
+}
+
+/// SMT-LIB divides as Euclid does, and leaves division by zero open.
+static std::string divisionPattern(Term T) {
+  bool IsQuotient = T->is(Op::Div) || T->is(Op::EDiv);
+  std::string Name = T->getSort().isReal() ? "/" : IsQuotient ? "div" : "mod";
+  std::string Pattern = "(" + Name + " $0 $1)";
+  if (T->getSort().isInt() && (T->is(Op::Div) || T->is(Op::Rem)))
+    Pattern = "(ite (<= 0 $0) " + Pattern + " (- (" + Name + " (- $0) $1)))";
+  Term Divisor = T->getOperand(1);
+  if (Divisor->isConstant() && !Divisor->getValue().isZero())
+    return Pattern;
+  std::string Zero = spell(T->getSort(), 0);
+  return "(ite (= $1 " + Zero + ") " + (IsQuotient ? Zero : "$0") + " " +
+         Pattern + ")";
+}
+
+static std::string functionName(Op O, bool OnBits) {
+  switch (O) {
+  case Op::Ite:
+    return "ite";
+  case Op::Eq:
+    return "=";
+  case Op::Le:
+    return OnBits ? "bvsle" : "<=";
+  case Op::Neg:
+    return OnBits ? "bvneg" : "-";
+  case Op::Add:
+    return OnBits ? "bvadd" : "+";
+  case Op::Sub:
+    return OnBits ? "bvsub" : "-";
+  case Op::Mul:
+    return OnBits ? "bvmul" : "*";
+  case Op::Div:
+    return "bvsdiv";
+  case Op::Rem:
+    return "bvsrem";
+  default:
+    return (OnBits ? "bv" : "") + getName(O).str();
+  }
+}
+
+void SMTLibPrinter::printCall(StringRef Function, ArrayRef<Term> Arguments) {
+  if (Arguments.empty()) {
+    OS << Function;
+    return;
+  }
+  OS << '(' << Function;
+  for (Term Argument : Arguments) {
+    OS << ' ';
+    print(Argument);
+  }
+  OS << ')';
+}
+
+void SMTLibPrinter::print(Term T) {
+  if (T->isConstant()) {
+    OS << spell(T->getSort(), T->getValue());
+    return;
+  }
+  if (auto Named = Names.find(T); Named != Names.end()) {
+    OS << Named->second;
+    return;
+  }
+  Sort S = T->getOperand(0)->getSort();
+  if (!isConversion(T->getOp()) && !isDivision(T))
+    return printCall(functionName(T->getOp(), S.isBits()), T->operands());
+
+  std::string Pattern = isDivision(T)
+                            ? divisionPattern(T)
+                            : conversionPattern(T->getOp(), S, T->getSort());
+  for (size_t I = 0; I < Pattern.size(); ++I) {
+    if (Pattern[I] == '$')
+      print(T->getOperand(Pattern[++I] - '0'));
+    else
+      OS << Pattern[I];
+  }
+}
+
+/// The variables, and the terms that are printed twice or are too large for a
+/// line; the latter bounds the recursion of print().
+std::vector<Term> SMTLibPrinter::findTermsToName(ArrayRef<Term> Roots) const {
+  constexpr unsigned LargestInline = 12;
+  std::vector<Term> Order;
+  llvm::DenseMap<Term, unsigned> Uses, Sizes;
+  for (Term Root : Roots)
+    visitBottomUp(
+        Root,
+        [&](Term T) {
+          return T->isConstant() || Names.contains(T) || Uses[T]++;
+        },
+        [&](Term T) {
+          Order.push_back(T);
+          if (isDivision(T) || T->is(Op::SExt))
+            for (Term Operand : T->operands())
+              ++Uses[Operand];
+        });
+
+  std::vector<Term> Result;
+  for (Term T : Order) {
+    unsigned Size = 1;
+    for (Term Operand : T->operands())
+      Size += Sizes.lookup(Operand) + 1;
+    bool IsShared = Uses[T] > 1 && Size > 2;
+    if (T->isVariable() || IsShared ||
+        (Size > LargestInline && !llvm::is_contained(Roots, T)))
+      Result.push_back(T);
+    else
+      Sizes[T] = Size;
+  }
+  return Result;
+}
+
+std::string SMTLibPrinter::inventName(Term T) {
+  std::string Name = T->isVariable()         ? T->getName().take_front(64).str()
+                     : T->getSort().isBool() ? "c"
+                                             : "t";
+  for (char &C : Name)
+    if (!llvm::isAlnum(C) && C != '.')
+      C = '_';
+  if (Name.empty() || !llvm::isAlpha(Name[0]))
+    Name.insert(0, "v");
+  return Name + "!" + std::to_string(++NumNames);
+}
+
+void SMTLibPrinter::comment(const Twine &Text) {
+  std::string Whole = Text.str();
+  for (StringRef Line : llvm::split(Whole, '\n'))
+    OS << (Line.empty() ? ";" : "; ") << printable(Line) << '\n';
+}
+
+void SMTLibPrinter::setLogic(ArrayRef<Term> Formulas) {
+  bool HasInt = false, HasBits = false, HasReal = false, IsLinear = true;
+  for (Term T : collectSubterms(Formulas)) {
+    HasInt |= T->getSort().isInt();
+    HasBits |= T->getSort().isBits();
+    HasReal |= T->getSort().isReal();
+    IsLinear &=
+        !isDivision(T) && !(T->is(Op::Mul) && !T->getOperand(0)->isConstant() &&
+                            !T->getOperand(1)->isConstant());
+  }
+  StringRef Logic = HasReal || (HasInt && HasBits) ? "ALL"
+                    : HasBits                      ? "QF_BV"
+                    : IsLinear                     ? "QF_LIA"
+                                                   : "QF_NIA";
+  OS << "(set-logic " << Logic << ")\n";
+}
+
+void SMTLibPrinter::declare(ArrayRef<Term> Formulas) {
+  std::vector<Term> Unnamed = findTermsToName(Formulas);
+  std::stable_partition(Unnamed.begin(), Unnamed.end(),
+                        [](Term T) { return T->isVariable(); });
+  for (Term T : Unnamed) {
+    std::string Name = inventName(T);
+    OS << (T->isVariable() ? "(declare-fun " : "(define-fun ") << Name << " () "
+       << spell(T->getSort());
+    if (!T->isVariable()) {
+      OS << ' ';
+      print(T);
+    }
+    OS << ")\n";
+    Names[T] = std::move(Name);
+  }
+}
+
+void SMTLibPrinter::define(StringRef Name, Term T) {
+  declare(T);
+  OS << "(define-fun " << Name << " () " << spell(T->getSort()) << ' ';
+  print(T);
+  OS << ")\n";
+  Names[T] = Name;
+}
+
+void SMTLibPrinter::assertFormula(Term Formula) {
+  declare(Formula);
+  printCall("assert", Formula);
+  OS << '\n';
+}
+
+void SMTLibPrinter::printBinders(ArrayRef<Term> Variables) {
+  llvm::ListSeparator Space(" ");
+  OS << '(';
+  for (Term Variable : Variables)
+    OS << Space << '(' << (Names[Variable] = inventName(Variable)) << ' '
+       << spell(Variable->getSort()) << ')';
+  OS << ')';
+}
+
+void SMTLibPrinter::printWithLets(Term Root) {
+  std::vector<Term> Shared = findTermsToName(Root);
+  for (Term T : Shared) {
+    std::string Name = inventName(T);
+    OS << "(let ((" << Name << ' ';
+    print(T);
+    OS << "))\n    ";
+    Names[T] = std::move(Name);
+  }
+  print(Root);
+  OS << std::string(Shared.size(), ')');
+}
+
+void SMTLibPrinter::defineFunction(StringRef Name, ArrayRef<Term> Parameters,
+                                   Term Body) {
+  SMTLibPrinter Scope(OS);
+  OS << "(define-fun " << Name << ' ';
+  Scope.printBinders(Parameters);
+  OS << ' ' << spell(Body->getSort()) << "\n    ";
+  Scope.printWithLets(Body);
+  OS << ")\n";
+}
+
+void SMTLibPrinter::defineCall(Term Result, StringRef Function,
+                               ArrayRef<Term> Arguments) {
+  declare(Arguments);
+  OS << "(define-fun " << (Names[Result] = inventName(Result)) << " () "
+     << spell(Result->getSort()) << ' ';
+  printCall(Function, Arguments);
+  OS << ")\n";
+}
+
+void SMTLibPrinter::printClause(const HornSystem &System,
+                                const HornSystem::Clause &C,
+                                TermBuilder &Terms) {
+  // The format wants distinct variables in the head, and at least one binder.
+  std::vector<Term> Head, Conjuncts{C.Constraint};
+  for (size_t I = 0; I < C.Arguments.size(); ++I) {
+    Head.push_back(Terms.createVariable(
+        C.Arguments[I]->getSort(),
+        System.Predicates[*C.To].Parameters[I]->getName() + ".next"));
+    Conjuncts.push_back(Terms.eq(Head.back(), C.Arguments[I]));
+  }
+  Term Constraint = Terms.conjoin(Conjuncts);
+  std::vector<Term> Parts =
+      C.From ? System.Predicates[*C.From].Parameters : std::vector<Term>();
+  llvm::append_range(Parts, Head);
+  Parts.push_back(Constraint);
+  std::vector<Term> Bound = collectVariables(Parts);
+  if (Bound.empty())
+    Bound.push_back(Terms.createVariable(Sort::getBool(), "unused"));
+
+  OS << "(assert (forall ";
+  printBinders(Bound);
+  OS << "\n  (=> ";
+  if (C.From) {
+    OS << "(and ";
+    printCall(System.Predicates[*C.From].Name,
+              System.Predicates[*C.From].Parameters);
+    OS << "\n    ";
+  }
+  printWithLets(Constraint);
+  OS << (C.From ? ")" : "") << "\n    ";
+  printCall(C.To ? StringRef(System.Predicates[*C.To].Name) : "fail", Head);
+  OS << ")))\n";
+}
+
+void SMTLibPrinter::printHorn(const HornSystem &System, TermBuilder &Terms) {
+  OS << "(set-logic HORN)\n";
+  for (const HornSystem::Predicate &P : System.Predicates) {
+    OS << "(declare-fun " << P.Name << " (";
+    llvm::interleave(
+        P.Parameters, OS,
+        [&](Term Parameter) { OS << spell(Parameter->getSort()); }, " ");
+    OS << ") Bool)\n";
+  }
+  OS << "(declare-fun fail () Bool)\n";
+  for (const HornSystem::Clause &C : System.Clauses)
+    SMTLibPrinter(OS).printClause(System, C, Terms);
+  OS << "(assert (forall ((unused Bool)) (=> fail "
+        "false)))\n(check-sat)\n(exit)\n";
+}

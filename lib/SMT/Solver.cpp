@@ -1,0 +1,166 @@
+//===- Solver.cpp - Satisfiability, by Z3 ---------------------------------===//
+
+#include "ts/SMT/Solver.h"
+#include "Z3Translator.h"
+
+using namespace ts;
+
+SolverContext::SolverContext() = default;
+SolverContext::~SolverContext() = default;
+
+std::shared_ptr<Z3Context> SolverContext::acquire() {
+  if (!Current || Current->isSpoiled())
+    Current = std::make_shared<Z3Context>();
+  return Current;
+}
+
+struct Solver::State {
+  State(SolverContext &Owner, Deadline Limit)
+      : Owner(Owner), Context(Owner.acquire()), Limit(Limit) {}
+  ~State() {
+    dropModel();
+    dropSolver();
+  }
+
+  void dropModel() {
+    if (Model)
+      Z3_model_dec_ref(Z3, std::exchange(Model, nullptr));
+  }
+  void dropSolver() {
+    if (Handle)
+      Z3_solver_dec_ref(Z3, std::exchange(Handle, nullptr));
+  }
+  void createSolver(bool BitBlast);
+  void synchronize();
+  Z3_ast evaluate(Term T);
+
+  SolverContext &Owner;
+  std::shared_ptr<Z3Context> Context;
+  Z3Context &Z3 = *Context;
+  Z3Translator Translator{Z3};
+  Deadline Limit;
+  Z3_solver Handle = nullptr;
+  Z3_model Model = nullptr;
+  bool BitBlasts = false;
+  /// The assertions, with null where a scope opens. Z3 has the first NumSent.
+  std::vector<Z3_ast> Stack;
+  size_t NumSent = 0;
+};
+
+void Solver::State::createSolver(bool BitBlast) {
+  dropSolver();
+  Handle = BitBlast
+               ? Z3_mk_solver_for_logic(Z3, Z3_mk_string_symbol(Z3, "QF_BV"))
+               : Z3_mk_simple_solver(Z3);
+  if (Z3.failed())
+    return;
+  Z3_solver_inc_ref(Z3, Handle);
+  // Otherwise Z3 takes over SIGINT during each query.
+  Z3_params Params = Z3_mk_params(Z3);
+  Z3_params_inc_ref(Z3, Params);
+  Z3_params_set_bool(Z3, Params, Z3_mk_string_symbol(Z3, "ctrl_c"), false);
+  Z3_solver_set_params(Z3, Handle, Params);
+  Z3_params_dec_ref(Z3, Params);
+  BitBlasts = BitBlast;
+  NumSent = 0;
+}
+
+/// Bit-blasting is far faster on bit-vectors than the incremental core, but
+/// only in a fresh solver that has never seen a scope.
+void Solver::State::synchronize() {
+  bool BitBlast = Translator.sawBits() && !Translator.sawArithmetic();
+  if (!Handle || BitBlast || BitBlasts)
+    createSolver(BitBlast);
+  for (; NumSent < Stack.size() && !Z3.isSpoiled(); ++NumSent) {
+    if (Stack[NumSent])
+      Z3_solver_assert(Z3, Handle, Stack[NumSent]);
+    else if (!BitBlasts)
+      Z3_solver_push(Z3, Handle);
+    Z3.failed();
+  }
+}
+
+Solver::Solver(SolverContext &Context, Deadline Limit)
+    : Self(std::make_unique<State>(Context, Limit)) {}
+
+Solver::~Solver() = default;
+
+void Solver::add(Term Formula) {
+  Self->Stack.push_back(Self->Translator.translate(Formula));
+}
+
+void Solver::push() { Self->Stack.push_back(nullptr); }
+
+void Solver::pop() {
+  std::vector<Z3_ast> &Stack = Self->Stack;
+  while (Stack.back())
+    Stack.pop_back();
+  Stack.pop_back();
+  if (Self->NumSent <= Stack.size())
+    return;
+  Self->NumSent = Stack.size();
+  if (!Self->BitBlasts && !Self->Z3.isSpoiled())
+    Z3_solver_pop(Self->Z3, Self->Handle, 1);
+}
+
+Satisfiability Solver::check(uint64_t Budget, Term Extra) {
+  if (Extra) {
+    if (Extra->isFalse())
+      return Satisfiability::Unsat;
+    push();
+    add(Extra);
+    Satisfiability Answer = check(Budget);
+    pop();
+    return Answer;
+  }
+
+  Z3Context &Z3 = Self->Z3;
+  Self->Owner.countQuery();
+  Self->dropModel();
+  Z3_lbool Answer = Z3.run(Budget, Self->Limit, [&] {
+    Self->synchronize();
+    return Z3.isSpoiled() ? Z3_L_UNDEF : Z3_solver_check(Z3, Self->Handle);
+  });
+  if (Answer == Z3_L_FALSE)
+    return Satisfiability::Unsat;
+  if (Answer == Z3_L_UNDEF) {
+    // A search that was cut short can leave the solver inconsistent.
+    Self->dropSolver();
+    Self->NumSent = 0;
+    return Satisfiability::Unknown;
+  }
+  Z3_model Model = Z3_solver_get_model(Z3, Self->Handle);
+  if (Z3.failed())
+    return Satisfiability::Unknown;
+  Z3_model_inc_ref(Z3, Self->Model = Model);
+  return Satisfiability::Sat;
+}
+
+Z3_ast Solver::State::evaluate(Term T) {
+  assert(Model && "the last check found no model");
+  Z3_ast Value = nullptr;
+  Z3_model_eval(Z3, Model, Translator.translate(T), /*model_completion=*/true,
+                &Value);
+  return Translator.keep(Value);
+}
+
+BigInt Solver::getValue(Term T) {
+  Z3_ast Value = Self->evaluate(T);
+  if (T->getSort().isBool())
+    return Z3_get_bool_value(Self->Z3, Value) == Z3_L_TRUE;
+  if (!Z3_is_numeral_ast(Self->Z3, Value))
+    return 0;
+  return normalize(
+      T->getSort(),
+      BigInt::parse(Z3_get_numeral_string(Self->Z3, Value)).value_or(0));
+}
+
+std::optional<std::pair<BigInt, BigInt>> Solver::getRational(Term T) {
+  Z3_ast Value = Self->evaluate(T);
+  if (Z3_get_ast_kind(Self->Z3, Value) != Z3_NUMERAL_AST)
+    return std::nullopt;
+  auto [Numerator, Denominator] =
+      StringRef(Z3_get_numeral_string(Self->Z3, Value)).split('/');
+  return std::pair(BigInt::parse(Numerator).value_or(0),
+                   BigInt::parse(Denominator).value_or(1));
+}

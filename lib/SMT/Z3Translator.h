@@ -1,0 +1,42 @@
+//===- Z3Translator.h - Terms to Z3's and back ------------------*- C++ -*-===//
+#ifndef TS_LIB_SMT_Z3TRANSLATOR_H
+#define TS_LIB_SMT_Z3TRANSLATOR_H
+
+#include "Z3Context.h"
+#include "ts/SMT/Term.h"
+
+namespace ts {
+/// Holds a reference to every Z3 term that it hands out.
+class Z3Translator {
+public:
+  explicit Z3Translator(Z3Context &Z3) : Z3(Z3) {}
+  Z3Translator(const Z3Translator &) = delete;
+  ~Z3Translator();
+
+  /// After a failure, which spoils the context, the result is meaningless.
+  Z3_ast translate(Term T);
+  Z3_sort translate(Sort S);
+  /// The inverse, for linear integer arithmetic, with \p Bound[I] for the bound
+  /// variable I. \returns null for anything else.
+  Term readBack(Z3_ast Root, TermBuilder &Terms, ArrayRef<Term> Bound);
+
+  /// Takes a reference to what a Z3 call has just returned.
+  Z3_ast keep(Z3_ast Ast);
+  bool sawBits() const { return SawBits; }
+  bool sawArithmetic() const { return SawArithmetic; }
+
+private:
+  Z3_ast translateNode(Term T);
+  Z3_ast translateDivision(Op O, Sort S, Z3_ast A, Z3_ast B);
+  Z3_ast translateConversion(Op O, Sort From, Sort To, Z3_ast A);
+  Z3_ast numeral(Sort S, const BigInt &Value);
+
+  Z3Context &Z3;
+  llvm::DenseMap<Term, Z3_ast> Translated;
+  std::vector<Z3_ast> Kept;
+  unsigned NumVariables = 0;
+  bool SawBits = false, SawArithmetic = false;
+};
+} // namespace ts
+
+#endif // TS_LIB_SMT_Z3TRANSLATOR_H

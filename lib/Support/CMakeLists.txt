@@ -1,0 +1,8 @@
+add_ts_library(TSSupport
+  BigInt.cpp
+  Diagnostics.cpp
+  SourceFile.cpp
+  Text.cpp
+  WorkerPool.cpp
+  WorkerProcess.cpp
+  LINK LLVMSupport ${GMP_LIBRARY})

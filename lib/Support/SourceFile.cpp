@@ -1,0 +1,86 @@
+//===- SourceFile.cpp - Source text and places in it ----------------------===//
+
+#include "ts/Support/SourceFile.h"
+#include "ts/Support/Diagnostics.h"
+#include "ts/Support/Limits.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace ts;
+namespace fs = llvm::sys::fs;
+
+static Error tooLarge(StringRef Name, size_t Limit) {
+  return makeError(Name, {1, 1},
+                   "the file is larger than the limit of " +
+                       Twine(Limit >> 20) + " MiB");
+}
+
+Expected<std::string> ts::readFile(StringRef Path, size_t Limit) {
+  auto CannotRead = [&](Error E) {
+    return makeError(Path, {},
+                     "cannot read the file: " + llvm::toString(std::move(E)));
+  };
+  Expected<fs::file_t> File =
+      Path == "-" ? fs::getStdinHandle() : fs::openNativeFileForRead(Path);
+  if (!File)
+    return CannotRead(File.takeError());
+  auto Close = llvm::make_scope_exit([&] {
+    if (Path != "-")
+      fs::closeFile(*File);
+  });
+
+  std::string Text;
+  char Chunk[1 << 14];
+  while (Text.size() <= Limit) {
+    Expected<size_t> Size = fs::readNativeFile(*File, Chunk);
+    if (!Size)
+      return CannotRead(Size.takeError());
+    if (*Size == 0)
+      return Text;
+    Text.append(Chunk, *Size);
+  }
+  return tooLarge(Path, Limit);
+}
+
+SourceFile::SourceFile(StringRef Name, std::string Contents)
+    : Name(Name), Text(std::move(Contents)), LineStarts{0} {
+  if (getText().starts_with("\xEF\xBB\xBF"))
+    Text.erase(0, 3);
+  for (size_t I = 0; I < Text.size(); ++I)
+    if (Text[I] == '\n' || (Text[I] == '\r' && Text[I + 1] != '\n'))
+      LineStarts.push_back(I + 1);
+}
+
+Expected<SourceFile> SourceFile::create(StringRef Name, std::string Text) {
+  if (Text.size() > limits::FileBytes)
+    return tooLarge(Name, limits::FileBytes);
+  if (llvm::hasUTF16ByteOrderMark({Text.data(), Text.size()}))
+    return makeError(Name, {1, 1}, "the file is UTF-16; save it as UTF-8");
+  SourceFile File(Name, std::move(Text));
+  if (size_t Nul = File.Text.find('\0'); Nul != std::string::npos)
+    return makeError(
+        Name, File.locate(&File.Text[Nul]),
+        "NUL byte: this is a binary or UTF-16 file, not UTF-8 text");
+  return File;
+}
+
+Expected<SourceFile> SourceFile::read(StringRef Path) {
+  Expected<std::string> Text = readFile(Path, limits::FileBytes);
+  if (!Text)
+    return Text.takeError();
+  return create(Path, std::move(*Text));
+}
+
+SourceLoc SourceFile::locate(const char *Position) const {
+  uint32_t Offset = Position - Text.data();
+  uint32_t Line = llvm::upper_bound(LineStarts, Offset) - LineStarts.begin();
+  return {Line, Offset - LineStarts[Line - 1] + 1};
+}
+
+StringRef SourceFile::getLine(unsigned Line) const {
+  if (Line == 0 || Line > LineStarts.size())
+    return {};
+  size_t End = Line < LineStarts.size() ? LineStarts[Line] : Text.size();
+  return getText().slice(LineStarts[Line - 1], End).rtrim("\r\n");
+}

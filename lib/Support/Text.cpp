@@ -1,0 +1,46 @@
+//===- Text.cpp - Users' text, made safe to show --------------------------===//
+
+#include "ts/Support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Unicode.h"
+
+using namespace llvm;
+
+std::string ts::printable(StringRef Text) {
+  std::string Result;
+  for (const UTF8 *Next = Text.bytes_begin(); Next != Text.bytes_end();) {
+    const UTF8 *Start = Next;
+    UTF32 Code;
+    if (isPrint(*Next)) {
+      Result += static_cast<char>(*Next++);
+    } else if (convertUTF8Sequence(&Next, Text.bytes_end(), &Code,
+                                   strictConversion) != conversionOK) {
+      Result += "<" + utohexstr(*Start) + ">";
+      Next = Start + 1;
+    } else if (sys::unicode::isPrintable(Code) &&
+               !sys::unicode::isFormatting(Code)) {
+      Result.append(Start, Next);
+    } else {
+      std::string Hex = utohexstr(Code);
+      Result += "<U+" + std::string(Hex.size() < 4 ? 4 - Hex.size() : 0, '0') +
+                Hex + ">";
+    }
+  }
+  return Result;
+}
+
+std::string ts::quote(StringRef Text) {
+  constexpr size_t Longest = 64;
+  return "'" + printable(Text.take_front(Longest)) +
+         (Text.size() > Longest ? "...'" : "'");
+}
+
+std::string ts::toUTF8(StringRef Text) {
+  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
+}
+
+std::string ts::countOf(uint64_t Count, StringRef Noun) {
+  return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
+}

@@ -1,0 +1,29 @@
+# flake8: noqa: F821
+"""lit runs this with `config` defined."""
+
+import os
+import sys
+
+import lit.formats
+
+config.name = "ts"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".test", ".tinyscript", ".tsir"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(config.build_dir, "test")
+config.environment["PATH"] = os.pathsep.join(
+    [os.path.join(config.build_dir, "bin"), config.llvm_tools_dir, os.environ["PATH"]]
+)
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+if config.sanitized:
+    config.available_features.add("sanitized")
+
+config.substitutions += [
+    # `%exits 2 command` fails unless the command ends with exactly that status.
+    ("%exits", os.path.join(config.test_source_root, "Inputs", "exits")),
+    ("%python", sys.executable),
+    ("%root", os.path.dirname(config.test_source_root)),
+    ("%build", config.build_dir),
+    ("%cxx", config.cxx_compiler),
+]

@@ -1,0 +1,3 @@
+add_ts_library(TSToolSupport Tool.cpp LINK TSSupport)
+target_include_directories(TSToolSupport PUBLIC ${PROJECT_SOURCE_DIR}/tools)
+target_compile_definitions(TSToolSupport PRIVATE TS_VERSION="${PROJECT_VERSION}")

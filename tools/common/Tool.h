@@ -1,0 +1,31 @@
+//===- Tool.h - What every tool's command line shares -----------*- C++ -*-===//
+#ifndef TS_TOOLS_COMMON_TOOL_H
+#define TS_TOOLS_COMMON_TOOL_H
+
+#include "ts/Support/ExitStatus.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Error.h"
+
+namespace ts {
+/// The category of every option that -help shows.
+llvm::cl::OptionCategory &toolCategory();
+
+/// Parses the command line, and exits with status 2 on bad usage.
+void parseCommandLine(int Argc, char **Argv, llvm::StringRef Overview);
+
+/// Prints \p E to standard error, as a caret diagnostic if it has a location.
+/// \returns the exit status for bad usage or input.
+int reportError(llvm::Error E);
+int reportError(const llvm::Twine &Message);
+
+/// Whether to colour \p OS: as -color says, or else on a terminal unless
+/// NO_COLOR is set.
+bool useColor(const llvm::raw_ostream &OS);
+
+/// Flushes standard output. \returns \p Status, or 2 if the output was lost.
+int finish(ExitStatus Status);
+
+llvm::StringRef getVersion();
+} // namespace ts
+
+#endif // TS_TOOLS_COMMON_TOOL_H

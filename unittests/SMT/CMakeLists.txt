@@ -1,0 +1,1 @@
+add_ts_unittest(SMTTests TermTest.cpp LINK TSSMT)

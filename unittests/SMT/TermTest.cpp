@@ -1,0 +1,141 @@
+//===- TermTest.cpp - The folder against the solver -----------------------===//
+
+#include "ts/SMT/Polynomial.h"
+#include "ts/SMT/Solver.h"
+#include "ts/Support/Random.h"
+#include "gtest/gtest.h"
+
+using namespace ts;
+
+static constexpr Op AllOperations[] = {
+#define TS_OPERATION(Id, Name, Signature) Op::Id,
+#include "ts/SMT/Operations.def"
+};
+
+/// Grows a pool of terms by applying whichever operations fit.
+static std::vector<Term> randomTerms(TermBuilder &Terms, Sort S,
+                                     ArrayRef<Op> Operations, uint64_t Seed) {
+  Random Dice(Seed);
+  std::vector<Term> Pool = {Terms.getBool(true), Terms.getBool(false),
+                            Terms.createVariable(Sort::getBool(), "p")};
+  for (int I = 0; I < 3; ++I) {
+    Pool.push_back(Terms.createVariable(S, "x"));
+    Pool.push_back(Terms.getConstant(S, Dice.between(-4, 4)));
+  }
+  while (Pool.size() < 40) {
+    Op O = Dice.pick(Operations);
+    SmallVector<Term> Operands;
+    SmallVector<Sort> Sorts;
+    for (unsigned I = 0; I < getArity(O); ++I)
+      Sorts.push_back(Operands.emplace_back(Dice.pick(Pool))->getSort());
+    if (!inferSort(O, Sorts, S).isVoid())
+      Pool.push_back(Terms.apply(O, Operands, S));
+  }
+  return Pool;
+}
+
+TEST(TermTest, EqualStructureIsOneTermButVariablesAreDistinct) {
+  TermBuilder Terms;
+  Term X = Terms.createVariable(Sort::getInt(), "x"),
+       Y = Terms.createVariable(Sort::getInt(), "x");
+  EXPECT_NE(X, Y);
+  EXPECT_EQ(Terms.add(X, Y), Terms.add(Y, X));
+  EXPECT_EQ(Terms.sub(Terms.add(X, 5), Terms.add(X, 2)), Terms.getInt(3));
+}
+
+TEST(TermTest, FoldingAndExpandingKeepTheMeaning) {
+  SolverContext Context;
+  unsigned Proved = 0;
+  for (uint64_t Seed = 0; Seed < 120; ++Seed) {
+    TermBuilder Plain(TermBuilder::Folding::Off), Folded;
+    const Op Usual[] = {Op::Not, Op::And, Op::Or,  Op::Ite, Op::Eq,  Op::Le,
+                        Op::Lt,  Op::Neg, Op::Add, Op::Add, Op::Sub, Op::Mul};
+    Sort S = Seed % 2 ? Sort::getInt() : Sort::getBits(3);
+    Substitution Fold(
+        Folded,
+        [&](Term V) { return Folded.createVariable(V->getSort(), "v"); }),
+        Back(Plain);
+    std::vector<Term> Differences;
+    for (Term T : randomTerms(
+             Plain, S, Seed % 4 ? ArrayRef(Usual) : ArrayRef(AllOperations),
+             Seed)) {
+      if (T->isVariable())
+        Back.set(Fold(T), T);
+      Differences.push_back(
+          Plain.apply(Op::Ne, {T, Back(expandProducts(Folded, Fold(T)))}));
+    }
+    Satisfiability Answer =
+        Solver(Context, {}).check(200000, Plain.disjoin(Differences));
+    ASSERT_NE(Answer, Satisfiability::Sat) << "seed " << Seed;
+    Proved += Answer == Satisfiability::Unsat;
+  }
+  EXPECT_GE(Proved, 110U);
+}
+
+TEST(TermTest, EvaluationAgreesWithTheSolverOnEveryEdge) {
+  SolverContext Context;
+  const Sort Sorts[] = {Sort::getBool(), Sort::getInt(), Sort::getBits(1),
+                        Sort::getBits(8), Sort::getBits(64)};
+  TermBuilder Plain(TermBuilder::Folding::Off);
+  Solver S(Context, {});
+  ASSERT_EQ(S.check(0), Satisfiability::Sat);
+  const BigInt Edges[] = {0, 1,  -1,  2,    -2,        7,        -7,
+                          8, 64, 127, -128, INT64_MAX, INT64_MIN};
+  for (Op O : AllOperations)
+    for (Sort From : Sorts)
+      for (Sort To : ArrayRef(Sorts).take_front(isConversion(O) ? 5 : 1)) {
+        Sort Result = inferSort(O, SmallVector<Sort>(getArity(O), From), To);
+        if (Result.isVoid() || O == Op::Ite)
+          continue;
+        for (const BigInt &A : Edges)
+          for (const BigInt &B : Edges) {
+            Term Operands[] = {Plain.getConstant(From, A),
+                               Plain.getConstant(From, B)};
+            ASSERT_EQ(
+                S.getValue(Plain.apply(O, ArrayRef(Operands, getArity(O)), To)),
+                evaluate(O, Result, From, Operands[0]->getValue(),
+                         Operands[1]->getValue()))
+                << getName(O).str() << ' ' << From.getName() << ' '
+                << A.toString() << ", " << B.toString();
+          }
+      }
+}
+
+TEST(TermTest, HugeProductsAreLeftAlone) {
+  TermBuilder Terms;
+  Term X = Terms.getInt(2);
+  for (int I = 0; I < 60; ++I)
+    X = Terms.mul(X, X);
+  EXPECT_TRUE(X->is(Op::Mul));
+}
+
+TEST(SolverTest, ScopesComeAndGo) {
+  SolverContext Context;
+  for (Sort S : {Sort::getInt(), Sort::getBits(8)}) {
+    TermBuilder Terms;
+    Term X = Terms.createVariable(S, "x");
+    Solver Prover(Context, {});
+    Prover.add(Terms.le(X, Terms.getConstant(S, -5)));
+    EXPECT_EQ(Prover.check(0, Terms.le(Terms.getConstant(S, 0), X)),
+              Satisfiability::Unsat);
+    ASSERT_EQ(Prover.check(0, Terms.le(Terms.getConstant(S, -5), X)),
+              Satisfiability::Sat);
+    EXPECT_EQ(Prover.getValue(X), BigInt(-5));
+  }
+}
+
+TEST(SolverTest, HardQueryEndsAtItsBudgetOrDeadline) {
+  SolverContext Context;
+  TermBuilder Terms;
+  Term Sum = Terms.getInt(0);
+  for (int I = 0; I < 3; ++I) {
+    Term X = Terms.createVariable(Sort::getInt(), "x");
+    Sum = Terms.add(Sum, Terms.mul(X, Terms.mul(X, X)));
+  }
+  Term Cubes = Terms.eq(Sum, Terms.getInt(33));
+  EXPECT_EQ(Solver(Context, {}).check(20000, Cubes), Satisfiability::Unknown);
+  EXPECT_EQ(Solver(Context, Deadline::after(0.05)).check(0, Cubes),
+            Satisfiability::Unknown);
+  EXPECT_EQ(Solver(Context, {}).check(0, Terms.eq(Sum, Sum)),
+            Satisfiability::Sat);
+}

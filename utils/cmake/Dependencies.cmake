@@ -1,0 +1,5 @@
+find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+find_package(Threads REQUIRED)
+find_library(GMP_LIBRARY gmp REQUIRED)
+find_library(Z3_LIBRARY z3 REQUIRED)
+include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
