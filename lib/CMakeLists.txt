@@ -1,3 +1,10 @@
 # Each layer uses only those before it.
 add_subdirectory(Support)
 add_subdirectory(SMT)
+add_subdirectory(IR)
+add_subdirectory(Frontend)
+add_subdirectory(Interpreter)
+add_subdirectory(Domains)
+add_subdirectory(Analysis)
+add_subdirectory(Transforms)
+add_subdirectory(VCGen)

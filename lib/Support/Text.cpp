@@ -41,6 +41,10 @@ std::string ts::toUTF8(StringRef Text) {
   return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
 }
 
+StringRef ts::firstCharacter(StringRef Text) {
+  return Text.take_front(getNumBytesForUTF8(Text.front()));
+}
+
 std::string ts::countOf(uint64_t Count, StringRef Noun) {
   return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
 }

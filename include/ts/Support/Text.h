@@ -16,6 +16,9 @@ std::string quote(StringRef Text);
 /// \p Text as valid UTF-8, which JSON needs.
 std::string toUTF8(StringRef Text);
 
+/// The bytes of the first character of \p Text, which is not empty.
+StringRef firstCharacter(StringRef Text);
+
 /// "1 step", "2 steps".
 std::string countOf(uint64_t Count, StringRef Noun);
 } // namespace ts

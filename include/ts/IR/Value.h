@@ -1,0 +1,193 @@
+//===- Value.h - Values, instructions and slots -----------------*- C++ -*-===//
+#ifndef TS_IR_VALUE_H
+#define TS_IR_VALUE_H
+
+#include "ts/SMT/Operation.h"
+#include "ts/Support/SourceFile.h"
+#include "llvm/ADT/ilist_node.h"
+
+namespace ts {
+class BasicBlock;
+class Function;
+
+using Type = Sort;
+
+/// A named variable, which instructions load and store.
+class Slot {
+public:
+  enum Kind : uint8_t {
+    /// Part of the program's state; an input unless it has an initialiser.
+    Global,
+    /// A global that belongs to a policy. The program never sees it.
+    Shadow,
+    /// One for each call of its function, starting at zero.
+    Local
+  };
+
+  Slot(Kind K, StringRef Name, Type Ty, unsigned Index)
+      : Name(Name), Ty(Ty), Index(Index), TheKind(K) {}
+
+  Kind getKind() const { return TheKind; }
+  bool isLocal() const { return TheKind == Local; }
+  bool isShadow() const { return TheKind == Shadow; }
+  bool isInput() const { return TheKind == Global && !Initializer; }
+  StringRef getName() const { return Name; }
+  Type getType() const { return Ty; }
+  /// The position among the module's globals, or its function's locals.
+  unsigned getIndex() const { return Index; }
+
+  std::optional<BigInt> Initializer;
+
+private:
+  StringRef Name;
+  Type Ty;
+  unsigned Index;
+  Kind TheKind;
+};
+
+/// docs/ir.md defines each instruction.
+enum class Opcode : uint8_t {
+  Constant,
+  Argument,
+  // Instructions.
+  Apply,
+  Phi,
+  Load,
+  Store,
+  Input,
+  Havoc,
+  Call,
+  Assume,
+  Assert,
+  Output,
+  Step,
+  Iterate,
+  // Terminators.
+  Br,
+  CondBr,
+  Ret,
+  Abort
+};
+
+class Value {
+public:
+  Opcode getOpcode() const { return Code; }
+  bool is(Opcode C) const { return Code == C; }
+  Type getType() const { return Ty; }
+  /// Small and unique within the function, for use as an index.
+  unsigned getId() const { return Id; }
+  /// A hint for printing, often the variable that holds this value.
+  StringRef getName() const { return {NameData, NameSize}; }
+  /// \p Name must live as long as the module; see Module::save.
+  void setName(StringRef Name) {
+    NameData = Name.data();
+    NameSize = Name.size();
+  }
+
+protected:
+  Value(Opcode Code, Type Ty, unsigned Id) : Id(Id), Ty(Ty), Code(Code) {}
+
+  const char *NameData = nullptr;
+  unsigned NameSize = 0;
+  unsigned Id;
+  Type Ty;
+  Opcode Code;
+};
+
+/// Equal constants need not be the same object.
+class Constant : public Value {
+public:
+  Constant(Type Ty, unsigned Id, BigInt Number)
+      : Value(Opcode::Constant, Ty, Id), Number(std::move(Number)) {}
+  const BigInt &getValue() const { return Number; }
+  static bool classof(const Value *V) { return V->is(Opcode::Constant); }
+
+private:
+  BigInt Number;
+};
+
+/// Whether \p A and \p B are one value, or equal constants.
+inline bool isSameValue(const Value *A, const Value *B) {
+  return A == B ||
+         (isa<Constant>(A) && isa<Constant>(B) &&
+          cast<Constant>(A)->getValue() == cast<Constant>(B)->getValue());
+}
+
+class Argument : public Value {
+public:
+  Argument(Type Ty, unsigned Id, unsigned Index)
+      : Value(Opcode::Argument, Ty, Id), Index(Index) {}
+  unsigned getIndex() const { return Index; }
+  static bool classof(const Value *V) { return V->is(Opcode::Argument); }
+
+private:
+  unsigned Index;
+};
+
+/// Values keep no list of their users: a pass records its replacements, and
+/// applies them in one sweep with Function::replaceUses.
+class Instruction : public Value, public llvm::ilist_node<Instruction> {
+public:
+  using Value::is;
+  bool is(Op O) const { return is(Opcode::Apply) && Operation == O; }
+  Op getOp() const { return Operation; }
+  bool isTerminator() const { return Code >= Opcode::Br; }
+  /// Whether this ends the function.
+  bool isExit() const { return is(Opcode::Ret) || is(Opcode::Abort); }
+  /// Whether this may go if its result is unused. A havoc may not, since a
+  /// witness lists the choices in order.
+  bool isPure() const {
+    return is(Opcode::Apply) || is(Opcode::Phi) || is(Opcode::Load) ||
+           is(Opcode::Input);
+  }
+
+  BasicBlock *getParent() const { return Parent; }
+  SourceLoc getLoc() const { return Loc; }
+
+  ArrayRef<Value *> operands() const { return {Operands, NumOperands}; }
+  MutableArrayRef<Value *> operands() { return {Operands, NumOperands}; }
+  Value *getOperand(unsigned I) const { return operands()[I]; }
+  /// A terminator's targets, the true one first; or, for each operand of a phi,
+  /// the block that it comes from.
+  ArrayRef<BasicBlock *> blocks() const { return {Blocks, NumBlocks}; }
+  MutableArrayRef<BasicBlock *> blocks() { return {Blocks, NumBlocks}; }
+  /// The position of \p From among a phi's blocks.
+  unsigned getIncomingIndex(const BasicBlock *From) const {
+    return llvm::find(blocks(), From) - Blocks;
+  }
+  Value *getIncoming(const BasicBlock *From) const {
+    return getOperand(getIncomingIndex(From));
+  }
+  void removeIncoming(unsigned Index);
+
+  /// What a load, store or input accesses.
+  Slot *getSlot() const { return Accessed; }
+  void setSlot(Slot *S) { Accessed = S; }
+  Function *getCallee() const { return Callee; }
+  void setCallee(Function *F) { Callee = F; }
+  /// What went wrong, if this assertion fails.
+  StringRef getMessage() const { return getName(); }
+
+  /// Unlinks this from its block. Its memory lasts as long as the module.
+  void erase();
+  static bool classof(const Value *V) {
+    return V->getOpcode() >= Opcode::Apply;
+  }
+
+private:
+  friend class BasicBlock;
+  friend class IRBuilder;
+  Instruction(Opcode Code, Type Ty, unsigned Id) : Value(Code, Ty, Id) {}
+
+  Op Operation = Op::Not;
+  SourceLoc Loc;
+  unsigned NumOperands = 0, NumBlocks = 0;
+  BasicBlock *Parent = nullptr;
+  Value **Operands = nullptr;
+  BasicBlock **Blocks = nullptr;
+  Slot *Accessed = nullptr;
+  Function *Callee = nullptr;
+};
+} // namespace ts
+
+#endif // TS_IR_VALUE_H

@@ -1,0 +1,121 @@
+//===- Interpreter.h - Runs IR ----------------------------------*- C++ -*-===//
+#ifndef TS_INTERPRETER_INTERPRETER_H
+#define TS_INTERPRETER_INTERPRETER_H
+
+#include "ts/IR/Module.h"
+#include "ts/Support/Deadline.h"
+#include "ts/Support/Limits.h"
+
+namespace ts {
+/// Everything that decides a run.
+struct RunInputs {
+  /// By index; those left out are undefined. An initialiser takes precedence.
+  std::vector<std::optional<BigInt>> Globals;
+  /// The entry's arguments, and the results of `havoc` in the order executed.
+  /// Those left out are zero.
+  std::vector<BigInt> Arguments, Choices;
+
+  void set(const Slot &Global, BigInt Value) {
+    if (Globals.size() <= Global.getIndex())
+      Globals.resize(Global.getIndex() + 1);
+    Globals[Global.getIndex()] = std::move(Value);
+  }
+  const BigInt *find(const Slot &Global) const {
+    unsigned Index = Global.getIndex();
+    return Index < Globals.size() && Globals[Index] ? &*Globals[Index]
+                                                    : nullptr;
+  }
+};
+
+/// The values of the function being run.
+class Frame {
+public:
+  explicit Frame(const BigInt *Registers) : Registers(Registers) {}
+  const BigInt &operator[](const Value *V) const {
+    return isa<Constant>(V) ? cast<Constant>(V)->getValue()
+                            : Registers[V->getId()];
+  }
+
+private:
+  const BigInt *Registers;
+};
+
+struct RunOptions {
+  static constexpr uint64_t Unlimited = ~uint64_t(0);
+
+  /// If set, an iteration that takes no step also counts as exceeding it.
+  uint64_t MaxSteps = Unlimited;
+  /// A measure of work that repeats from run to run: about one unit a branch.
+  uint64_t Fuel = Unlimited;
+  size_t MaxBits = limits::NumberBits;
+  Deadline Limit;
+  /// As in verification: an undefined global reads as zero, and a number past
+  /// MaxBits ends the run only when a branch depends on it.
+  bool IsReplay = false;
+
+  /// Called for each watched instruction: after one that gives a value or
+  /// stores one, and before any other. Returning false stops the run.
+  function_ref<bool(const Instruction &, Frame)> Observe;
+  /// Supplies the choices that the inputs lack.
+  function_ref<BigInt(Type)> Choose;
+};
+
+enum class RunEnd {
+  Terminated,
+  Aborted,
+  /// It read a global that is undefined.
+  Error,
+  Maxsteps,
+  /// A number or the call stack grew past its limit.
+  Maxsize,
+  Timeout,
+  AssertionFailed,
+  AssumptionFailed,
+  OutOfFuel,
+  Stopped
+};
+
+StringRef getName(RunEnd End);
+
+struct RunResult {
+  RunEnd End = RunEnd::Terminated;
+  const Instruction *Last = nullptr;
+  uint64_t Steps = 0, FuelUsed = 0, NumChoices = 0;
+  /// What the entry returned, if it did.
+  std::optional<BigInt> Returned;
+};
+
+struct Bytecode;
+
+/// Compiles a module once, and runs its entry any number of times.
+class Interpreter {
+public:
+  /// \p IsWatched picks the instructions for RunOptions::Observe.
+  explicit Interpreter(
+      const Module &M,
+      function_ref<bool(const Instruction &)> IsWatched = nullptr);
+  ~Interpreter();
+
+  RunResult run(const RunInputs &Inputs, const RunOptions &Options);
+
+  /// What \p Global held when the last run ended; null if it was undefined.
+  const BigInt *getFinalValue(const Slot &Global) const;
+  /// Whether the last run read the value that \p Global started with.
+  bool wasInputRead(const Slot &Global) const {
+    return InputWasRead[Global.getIndex()];
+  }
+
+private:
+  class Execution;
+
+  const Module &M;
+  std::unique_ptr<const Bytecode> Program;
+  std::vector<BigInt> Stack, Globals, Initial;
+  /// Unread: it holds an input that no load has seen yet.
+  enum class Status : uint8_t { Undefined, Unread, Defined };
+  std::vector<Status> Statuses;
+  std::vector<bool> InputWasRead;
+};
+} // namespace ts
+
+#endif // TS_INTERPRETER_INTERPRETER_H

@@ -1,0 +1,6 @@
+add_ts_library(TSAnalysis
+  AffineAnalysis.cpp
+  Liveness.cpp
+  Loops.cpp
+  RangeAnalysis.cpp
+  LINK TSDomains TSIR)

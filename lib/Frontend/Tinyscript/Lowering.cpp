@@ -1,0 +1,49 @@
+//===- Lowering.cpp - The IR for each construct ---------------------------===//
+
+#include "Lowering.h"
+
+using namespace ts;
+using namespace ts::tinyscript;
+
+Slot *Lowering::slotFor(StringRef Name) {
+  Slot *Known = M.findGlobal(Name);
+  return Known ? Known : M.createGlobal(Type::getInt(), Name);
+}
+
+Value *Lowering::read(StringRef Name, SourceLoc Loc) {
+  // Only a test on a .tsir file can meet a slot of another type.
+  Value *V = B.at(Loc).createLoad(slotFor(Name));
+  if (V->getType().isInt())
+    return V;
+  return B.createOp(V->getType().isBool() ? Op::ZExt : Op::SExt, V,
+                    Type::getInt());
+}
+
+Test Lowering::branch(Value *Condition, SourceLoc Loc) {
+  MutableArrayRef<BasicBlock *> Targets =
+      B.at(Loc).createCondBr(Condition, nullptr, nullptr)->blocks();
+  return {{&Targets[0]}, {&Targets[1]}};
+}
+
+Jumps Lowering::jump(SourceLoc Loc) {
+  return {B.at(Loc).createBr(nullptr)->blocks().data()};
+}
+
+BasicBlock *Lowering::startBlock(StringRef Name, const Jumps &Incoming) {
+  BasicBlock *Block = B.getFunction().createBlock(Name);
+  for (BasicBlock **Target : Incoming)
+    *Target = Block;
+  B.moveToEnd(*Block);
+  return Block;
+}
+
+void Lowering::assign(StringRef Name, Value *V, SourceLoc Loc) {
+  if (Name == OutputVariable)
+    B.at(Loc).createOutput(V);
+  B.at(Loc).createStore(slotFor(Name), V);
+}
+
+void Lowering::abort(SourceLoc Loc) {
+  B.at(Loc).createAbort();
+  startBlock("dead", {});
+}

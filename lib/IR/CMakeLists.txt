@@ -1,0 +1,10 @@
+add_ts_library(TSIR
+  CFG.cpp
+  Clone.cpp
+  IRBuilder.cpp
+  Lexer.cpp
+  Module.cpp
+  Parser.cpp
+  Printer.cpp
+  Verifier.cpp
+  LINK TSSMT)

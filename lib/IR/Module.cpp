@@ -1,0 +1,140 @@
+//===- Module.cpp - Blocks, functions and modules -------------------------===//
+
+#include "ts/IR/Module.h"
+#include "llvm/ADT/SmallString.h"
+
+using namespace ts;
+
+void Instruction::erase() {
+  std::exchange(Parent, nullptr)->Body.remove(*this);
+}
+
+void Instruction::removeIncoming(unsigned Index) {
+  Operands[Index] = Operands[--NumOperands];
+  Blocks[Index] = Blocks[--NumBlocks];
+}
+
+void BasicBlock::takeTail(Instruction &First) {
+  BasicBlock *From = First.getParent();
+  for (Instruction &I : llvm::make_range(First.getIterator(), From->end()))
+    I.Parent = this;
+  Body.splice(end(), From->Body, First.getIterator(), From->end());
+  for (BasicBlock *Successor : successors())
+    for (Instruction &Phi : Successor->phis())
+      std::replace(Phi.blocks().begin(), Phi.blocks().end(), From, this);
+}
+
+void BasicBlock::forgetPredecessor(const BasicBlock *From) {
+  for (Instruction &Phi : phis())
+    if (unsigned Index = Phi.getIncomingIndex(From);
+        Index < Phi.blocks().size())
+      Phi.removeIncoming(Index);
+}
+
+Function::~Function() {
+  for (Constant *C : LargeConstants)
+    C->~Constant();
+}
+
+Argument *Function::addArgument(Type Ty, StringRef Name) {
+  auto *A = new (Parent.allocate<Argument>())
+      Argument(Ty, takeId(), Arguments.size());
+  A->setName(Parent.save(Name));
+  return Arguments.emplace_back(A);
+}
+
+Slot *Function::createLocal(Type Ty, const Twine &Name) {
+  return Locals.emplace_back(new (Parent.allocate<Slot>()) Slot(
+      Slot::Local, Parent.save(Name), Ty, Locals.size()));
+}
+
+Constant *Function::getConstant(Type Ty, const BigInt &Number) {
+  auto *C = new (Parent.allocate<Constant>())
+      Constant(Ty, takeId(), Ty.isInt() ? Number : normalize(Ty, Number));
+  if (!C->getValue().isSmall())
+    LargeConstants.push_back(C);
+  return C;
+}
+
+BasicBlock *Function::createBlock(StringRef Name) {
+  return Blocks.emplace_back(new (Parent.allocate<BasicBlock>())
+                                 BasicBlock(*this, Name, Blocks.size()));
+}
+
+void Function::setBlocks(ArrayRef<BasicBlock *> Order) {
+  Blocks = Order.vec();
+  for (unsigned I = 0; I < Blocks.size(); ++I)
+    Blocks[I]->Id = I;
+}
+
+std::vector<Instruction *>
+Function::collect(function_ref<bool(const Instruction &)> Wanted) const {
+  std::vector<Instruction *> Found;
+  for (BasicBlock *Block : Blocks)
+    for (Instruction &I : *Block)
+      if (Wanted(I))
+        Found.push_back(&I);
+  return Found;
+}
+
+std::vector<Instruction *> Function::collect(Opcode Code) const {
+  std::vector<Instruction *> Found;
+  for (BasicBlock *Block : Blocks)
+    for (Instruction &I : *Block)
+      if (I.is(Code))
+        Found.push_back(&I);
+  return Found;
+}
+
+void Function::replaceUses(MutableArrayRef<Value *> Replacements) {
+  auto IsReplaced = [&](Value *V) {
+    return V->getId() < Replacements.size() && Replacements[V->getId()];
+  };
+  for (BasicBlock *Block : Blocks)
+    for (Instruction &I : *Block)
+      for (Value *&Operand : I.operands()) {
+        Value *Last = Operand;
+        while (IsReplaced(Last))
+          Last = Replacements[Last->getId()];
+        // Shorten the chain, so that it is walked only once.
+        while (Operand != Last)
+          Operand = std::exchange(Replacements[Operand->getId()], Last);
+      }
+}
+
+Module::~Module() {
+  for (Function *F : Functions)
+    F->~Function();
+  for (Slot *S : Globals)
+    S->~Slot();
+}
+
+StringRef Module::save(const Twine &Text) {
+  llvm::SmallString<64> Buffer;
+  return Text.toStringRef(Buffer).copy(Arena);
+}
+
+Slot *Module::createGlobal(Type Ty, const Twine &Name, Slot::Kind Kind) {
+  StringRef Unique = save(Name);
+  Slot *Memory = allocate<Slot>();
+  for (size_t Number = Globals.size();
+       !GlobalsByName.try_emplace(Unique, Memory).second; ++Number)
+    Unique = save(Name + "." + Twine(Number));
+  return Globals.emplace_back(new (Memory)
+                                  Slot(Kind, Unique, Ty, Globals.size()));
+}
+
+Slot *Module::createShadow(Type Ty, const Twine &Name, const BigInt &Initial) {
+  Slot *S = createGlobal(Ty, Name, Slot::Shadow);
+  S->Initializer = Initial;
+  return S;
+}
+
+Function *Module::createFunction(StringRef Name, Type ReturnType) {
+  assert(!findFunction(Name) && "the name is taken");
+  auto *F = new (allocate<Function>()) Function(*this, save(Name), ReturnType);
+  FunctionsByName[F->getName()] = F;
+  if (!Entry)
+    Entry = F;
+  return Functions.emplace_back(F);
+}

@@ -1,0 +1,4 @@
+add_ts_library(TSInterpreter
+  Bytecode.cpp
+  Interpreter.cpp
+  LINK TSIR)

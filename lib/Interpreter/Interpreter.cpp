@@ -1,0 +1,345 @@
+//===- Interpreter.cpp - Runs IR ------------------------------------------===//
+
+#include "ts/Interpreter/Interpreter.h"
+#include "Bytecode.h"
+
+using namespace ts;
+
+/// 256 MiB of call stack.
+static constexpr size_t MaxRegisters = 1 << 24;
+/// How much fuel is burnt between looks at the clock.
+static constexpr int64_t FuelPortion = 1 << 12;
+
+StringRef ts::getName(RunEnd End) {
+  static constexpr const char *Names[] = {
+      "Terminated", "Aborted", "Error",           "Maxsteps",
+      "Maxsize",    "Timeout", "AssertionFailed", "AssumptionFailed",
+      "OutOfFuel",  "Stopped"};
+  static_assert(std::size(Names) == static_cast<size_t>(RunEnd::Stopped) + 1);
+  return Names[static_cast<int>(End)];
+}
+
+/// One run. Each helper that returns a bool returns false to end it, having set
+/// Result.End.
+class Interpreter::Execution {
+public:
+  Execution(Interpreter &Owner, const RunInputs &Inputs,
+            const RunOptions &Options)
+      : Owner(Owner), Inputs(Inputs), Options(Options), Stack(Owner.Stack),
+        Code(Owner.Program->Code.data()) {}
+  RunResult run();
+
+private:
+  struct Caller {
+    const Command *Call;
+    size_t Base;
+  };
+
+  bool end(RunEnd End) {
+    Result.End = End;
+    return false;
+  }
+  bool isOpaque(const BigInt &Value) const {
+    return !Value.isSmall() && Value.bitLength() > Options.MaxBits;
+  }
+  bool refuel();
+  void start();
+  bool evaluateSlowly(const Command &C, BigInt *R);
+  bool readFirstTime(unsigned Global);
+  BigInt choose(Type Ty);
+  bool call(const Command *&C);
+  bool leave(const Command *&C);
+  const Command *execute();
+
+  Interpreter &Owner;
+  const RunInputs &Inputs;
+  const RunOptions &Options;
+  std::vector<BigInt> &Stack;
+  const Command *Code;
+  std::vector<Caller> Callers;
+  size_t Base = 0;
+  int64_t Tank = 0;
+  RunResult Result;
+};
+
+bool Interpreter::Execution::refuel() {
+  Result.FuelUsed -= std::exchange(Tank, 0);
+  if (Result.FuelUsed >= Options.Fuel)
+    return end(RunEnd::OutOfFuel);
+  if (Result.FuelUsed > 1 && Options.Limit.hasPassed())
+    return end(RunEnd::Timeout);
+  Tank = std::min<uint64_t>(FuelPortion, Options.Fuel - Result.FuelUsed);
+  Result.FuelUsed += Tank;
+  return true;
+}
+
+void Interpreter::Execution::start() {
+  for (const Slot *Global : Owner.M.globals()) {
+    unsigned Index = Global->getIndex();
+    const BigInt *Given =
+        Global->Initializer ? &*Global->Initializer : Inputs.find(*Global);
+    Owner.Initial[Index] = !Given ? BigInt()
+                           : Global->getType().isInt()
+                               ? *Given
+                               : normalize(Global->getType(), *Given);
+    Owner.Globals[Index] = Owner.Initial[Index];
+    Owner.Statuses[Index] = Global->Initializer ? Status::Defined
+                            : Given             ? Status::Unread
+                                                : Status::Undefined;
+  }
+  Owner.InputWasRead.assign(Owner.Globals.size(), false);
+  Stack = Owner.Program->Routines.front().Registers;
+  for (auto [Parameter, Given] :
+       llvm::zip(Owner.M.getEntry().arguments(), Inputs.Arguments))
+    Stack[Parameter->getId()] = normalize(Parameter->getType(), Given);
+}
+
+/// A number past the size limit is opaque, and so is whatever is computed from
+/// it; such a result is represented by that same number.
+bool Interpreter::Execution::evaluateSlowly(const Command &C, BigInt *R) {
+  const Instruction &I = *C.Source;
+  const BigInt &A = R[C.A], &B = R[C.B];
+  if (isOpaque(A) || isOpaque(B)) {
+    R[C.Result] = isOpaque(A) ? A : B;
+    return Options.IsReplay || end(RunEnd::Maxsize);
+  }
+  R[C.Result] =
+      evaluate(I.getOp(), I.getType(), I.getOperand(0)->getType(), A, B);
+  if (R[C.Result].isSmall())
+    return true;
+  Tank -= 8 + R[C.Result].bitLength() / 64;
+  if (!Options.IsReplay && isOpaque(R[C.Result]))
+    return end(RunEnd::Maxsize);
+  return Tank >= 0 || refuel();
+}
+
+bool Interpreter::Execution::readFirstTime(unsigned Global) {
+  if (Owner.Statuses[Global] == Status::Undefined && !Options.IsReplay)
+    return end(RunEnd::Error);
+  Owner.Statuses[Global] = Status::Defined;
+  Owner.InputWasRead[Global] = true;
+  return true;
+}
+
+BigInt Interpreter::Execution::choose(Type Ty) {
+  size_t Index = Result.NumChoices++;
+  return normalize(Ty, Index < Inputs.Choices.size() ? Inputs.Choices[Index]
+                       : Options.Choose              ? Options.Choose(Ty)
+                                                     : BigInt());
+}
+
+bool Interpreter::Execution::call(const Command *&C) {
+  const Routine &Callee = Owner.Program->Routines[C->A];
+  Tank -= 1 + Callee.Registers.size() / 16;
+  if (Tank < 0 && !refuel())
+    return false;
+  if (Stack.size() + Callee.Registers.size() > MaxRegisters)
+    return end(RunEnd::Maxsize);
+  size_t NewBase = Stack.size();
+  llvm::append_range(Stack, Callee.Registers);
+  for (auto [Parameter, Passed] : llvm::zip_equal(
+           C->Source->getCallee()->arguments(), C->Source->operands()))
+    Stack[NewBase + Parameter->getId()] = Stack[Base + Passed->getId()];
+  Callers.push_back({C, std::exchange(Base, NewBase)});
+  C = Code + Callee.Start;
+  return true;
+}
+
+bool Interpreter::Execution::leave(const Command *&C) {
+  bool HasResult = !C->Source->operands().empty();
+  if (Callers.empty()) {
+    if (HasResult)
+      Result.Returned = Stack[C->A];
+    return end(RunEnd::Terminated);
+  }
+  Caller Back = Callers.back();
+  Callers.pop_back();
+  if (HasResult)
+    Stack[Back.Base + Back.Call->Result] = Stack[Base + C->A];
+  Stack.resize(std::exchange(Base, Back.Base));
+  C = Back.Call + 1;
+  return true;
+}
+
+/// \returns the command at which the run ended.
+const Command *Interpreter::Execution::execute() {
+  BigInt *R = Stack.data(), *Globals = Owner.Globals.data();
+  Status *Statuses = Owner.Statuses.data();
+  const Command *C = Code;
+
+  // Applies Fast to small operands; it returns false on overflow.
+  auto Compute = [&](auto Fast) __attribute__((always_inline)) {
+    const BigInt &A = R[C->A], &B = R[C->B];
+    if (int64_t Value; A.isSmall() && B.isSmall() &&
+                       Fast(A.getSmall(), B.getSmall(), Value)) [[likely]] {
+      R[C->Result] = Value;
+      return true;
+    }
+    return evaluateSlowly(*C, R);
+  };
+  auto Exact = [&](auto Function) __attribute__((always_inline)) {
+    return Compute([&](int64_t A, int64_t B, int64_t &Value) {
+      return Value = Function(A, B), true;
+    });
+  };
+  auto Wrapping = [&](auto Function) __attribute__((always_inline)) {
+    return Exact([&](uint64_t A, uint64_t B) {
+      return static_cast<int64_t>(Function(A, B) << C->Shift) >> C->Shift;
+    });
+  };
+  auto Holds = [&](RunEnd Otherwise) {
+    return R[C->A] == 1 || end(R[C->A].isSmall() ? Otherwise : RunEnd::Maxsize);
+  };
+
+  while (true) {
+    bool GoesOn = true;
+    switch (C->What) {
+    case Action::AddInt:
+      GoesOn = Compute([](int64_t A, int64_t B, int64_t &V) {
+        return !__builtin_add_overflow(A, B, &V);
+      });
+      break;
+    case Action::SubInt:
+      GoesOn = Compute([](int64_t A, int64_t B, int64_t &V) {
+        return !__builtin_sub_overflow(A, B, &V);
+      });
+      break;
+    case Action::MulInt:
+      GoesOn = Compute([](int64_t A, int64_t B, int64_t &V) {
+        return !__builtin_mul_overflow(A, B, &V);
+      });
+      break;
+    case Action::AddBits:
+      GoesOn = Wrapping(std::plus());
+      break;
+    case Action::SubBits:
+      GoesOn = Wrapping(std::minus());
+      break;
+    case Action::MulBits:
+      GoesOn = Wrapping(std::multiplies());
+      break;
+    case Action::Eq:
+      GoesOn = Exact(std::equal_to());
+      break;
+    case Action::Ne:
+      GoesOn = Exact(std::not_equal_to());
+      break;
+    case Action::Lt:
+      GoesOn = Exact(std::less());
+      break;
+    case Action::Le:
+      GoesOn = Exact(std::less_equal());
+      break;
+    case Action::Gt:
+      GoesOn = Exact(std::greater());
+      break;
+    case Action::Ge:
+      GoesOn = Exact(std::greater_equal());
+      break;
+    case Action::And:
+      GoesOn = Exact(std::bit_and());
+      break;
+    case Action::Or:
+      GoesOn = Exact(std::bit_or());
+      break;
+    case Action::NotBool:
+      GoesOn = Exact([](int64_t A, int64_t) { return A ^ 1; });
+      break;
+    case Action::Evaluate:
+      GoesOn = evaluateSlowly(*C, R);
+      break;
+    case Action::Select:
+      R[C->Result] = R[!R[C->A].isSmall() ? C->A
+                       : R[C->A].isZero() ? C->B
+                                          : C->Source->getOperand(1)->getId()];
+      break;
+    case Action::Move:
+      R[C->Result] = R[C->A];
+      break;
+    case Action::Load:
+      GoesOn = Statuses[C->A] == Status::Defined || readFirstTime(C->A);
+      R[C->Result] = Globals[C->A];
+      break;
+    case Action::Store:
+      Globals[C->Result] = R[C->A];
+      Statuses[C->Result] = Status::Defined;
+      break;
+    case Action::Input:
+      Owner.InputWasRead[C->A] = true;
+      R[C->Result] = Owner.Initial[C->A];
+      break;
+    case Action::Havoc:
+      R[C->Result] = choose(C->Source->getType());
+      break;
+    case Action::Assume:
+      GoesOn = Holds(RunEnd::AssumptionFailed);
+      break;
+    case Action::Assert:
+      GoesOn = Holds(RunEnd::AssertionFailed);
+      break;
+    case Action::Step:
+      GoesOn = Result.Steps < Options.MaxSteps ? ++Result.Steps
+                                               : end(RunEnd::Maxsteps);
+      break;
+    case Action::Iterate:
+      if (Options.MaxSteps != RunOptions::Unlimited) {
+        auto Now = static_cast<int64_t>(Result.Steps + 1);
+        GoesOn = R[C->Result] != Now || end(RunEnd::Maxsteps);
+        R[C->Result] = Now;
+      }
+      break;
+    case Action::Observe:
+      GoesOn = !Options.Observe || Options.Observe(*C->Source, Frame(R)) ||
+               end(RunEnd::Stopped);
+      break;
+    case Action::Jump:
+      if (--Tank < 0 && !refuel())
+        return C;
+      C = Code + C->Result;
+      continue;
+    case Action::Branch:
+      if ((--Tank < 0 && !refuel()) ||
+          (!R[C->A].isSmall() && !end(RunEnd::Maxsize)))
+        return C;
+      C = Code + (R[C->A].isZero() ? C->B : C->Result);
+      continue;
+    case Action::Call:
+    case Action::Return:
+      if (!(C->What == Action::Call ? call(C) : leave(C)))
+        return C;
+      R = Stack.data() + Base;
+      continue;
+    case Action::Abort:
+      GoesOn = end(RunEnd::Aborted);
+      break;
+    }
+    if (!GoesOn) [[unlikely]]
+      return C;
+    ++C;
+  }
+}
+
+RunResult Interpreter::Execution::run() {
+  start();
+  Result.Last = execute()->Source;
+  Result.FuelUsed -= Tank;
+  return std::move(Result);
+}
+
+Interpreter::Interpreter(const Module &M,
+                         function_ref<bool(const Instruction &)> IsWatched)
+    : M(M), Program(std::make_unique<Bytecode>(M, IsWatched)),
+      Globals(M.globals().size()), Initial(Globals.size()),
+      Statuses(Globals.size()) {}
+
+Interpreter::~Interpreter() = default;
+
+RunResult Interpreter::run(const RunInputs &Inputs, const RunOptions &Options) {
+  return Execution(*this, Inputs, Options).run();
+}
+
+const BigInt *Interpreter::getFinalValue(const Slot &Global) const {
+  return Statuses[Global.getIndex()] == Status::Undefined
+             ? nullptr
+             : &Globals[Global.getIndex()];
+}

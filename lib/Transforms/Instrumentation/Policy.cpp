@@ -1,0 +1,51 @@
+//===- Policy.cpp - The table of policies ---------------------------------===//
+
+#include "ts/Support/Diagnostics.h"
+#include "ts/Support/Text.h"
+#include "ts/Transforms/Instrumentation.h"
+#include "ts/Transforms/Scalar.h"
+
+using namespace ts;
+
+bool PolicyOptions::startsDefined(const Slot &S) const {
+  return !S.isInput() || Stored.contains(S.getName()) ||
+         llvm::any_of(Inputs, [&](const llvm::GlobPattern &P) {
+           return P.match(S.getName());
+         });
+}
+
+bool PolicyOptions::startsTainted(const Slot &S) const {
+  if (S.getKind() != Slot::Global)
+    return false;
+  auto Found = Stored.find(S.getName());
+  return Found != Stored.end() ? Found->second
+                               : S.getName().starts_with(SourcePrefix);
+}
+
+ArrayRef<Policy> ts::getPolicies() {
+  static constexpr Policy Policies[] = {
+#define TS_POLICY(Name, Instrument, Explain, Description)                      \
+  {Name, Description, Instrument, Explain},
+#include "ts/Transforms/Policies.def"
+  };
+  return Policies;
+}
+
+const Policy *ts::findPolicy(StringRef Name) {
+  for (const Policy &P : getPolicies())
+    if (P.Name == Name)
+      return &P;
+  return nullptr;
+}
+
+Error ts::instrument(Module &M, const Policy &P, const PolicyOptions &Options) {
+  if (M.IsOptimized)
+    return llvm::createStringError(
+        "cannot instrument an optimized module for " + quote(P.Name) +
+        ", since reads and steps may be gone; instrument first");
+  if (const Instruction *Left = inlineCalls(M.getEntry(), KeepMonitors))
+    return makeError(M.getSourceName(), Left->getLoc(),
+                     "cannot instrument for " + quote(P.Name) +
+                         ": this call is recursive, or too large to inline");
+  return P.Instrument(M.getEntry(), Options);
+}

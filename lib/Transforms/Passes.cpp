@@ -1,0 +1,53 @@
+//===- Passes.cpp - The pass registry -------------------------------------===//
+
+#include "ts/Transforms/Passes.h"
+#include "ts/Transforms/Loops.h"
+#include "ts/Transforms/Scalar.h"
+
+using namespace ts;
+
+static bool isPhiOrInput(const Instruction &I) {
+  return I.is(Opcode::Phi) || I.is(Opcode::Input);
+}
+
+static Pass forEachFunction(const char *Name, const char *Description,
+                            Error (*Body)(Function &, const PassOptions &)) {
+  return {Name, Description,
+          [Body](Module &M, const PassOptions &Options) -> Error {
+            for (Function *F : M.functions())
+              if (Error E = Body(*F, Options))
+                return E;
+            return Error::success();
+          }};
+}
+
+static std::vector<Pass> createPasses() {
+  std::vector<Pass> Passes;
+  for (const Policy &P : getPolicies())
+    Passes.push_back({"instrument-" + P.Name.str(),
+                      "Assert that " + P.Description.str(),
+                      [&P](Module &M, const PassOptions &Options) {
+                        return instrument(M, P, Options.Policies);
+                      }});
+#define TS_PASS(Name, Description, Body)                                       \
+  Passes.push_back(forEachFunction(                                            \
+      Name, Description,                                                       \
+      [](Function &F, [[maybe_unused]] const PassOptions &Options) -> Error {  \
+        Body;                                                                  \
+        return Error::success();                                               \
+      }));
+#include "ts/Transforms/Passes.def"
+  return Passes;
+}
+
+ArrayRef<Pass> ts::getPasses() {
+  static const std::vector<Pass> Passes = createPasses();
+  return Passes;
+}
+
+const Pass *ts::findPass(StringRef Name) {
+  for (const Pass &P : getPasses())
+    if (P.Name == Name)
+      return &P;
+  return nullptr;
+}

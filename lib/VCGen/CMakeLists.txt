@@ -1,0 +1,7 @@
+add_ts_library(TSVCGen
+  Acceleration.cpp
+  HornClauses.cpp
+  Paths.cpp
+  SymbolicExecutor.cpp
+  VerificationCondition.cpp
+  LINK TSAnalysis)

@@ -1,0 +1,193 @@
+//===- SymbolicExecutor.cpp - IR to terms, all paths at once --------------===//
+
+#include "ts/VCGen/SymbolicExecutor.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace ts;
+
+SymbolicExecutor::SymbolicExecutor(const LoopNest &Nest, TermBuilder &Terms,
+                                   EncodingLimits Limits, Encoding &Result)
+    : Nest(Nest), Terms(Terms), Paths(Terms), Result(Result), Limits(Limits),
+      Values(Nest.getFunction().getNumIds()),
+      Pending(Nest.getFunction().blocks().size()),
+      Escaping(Nest.loops().size()), Exits(Escaping.size()) {}
+
+void SymbolicExecutor::findEscapingValues() {
+  if (Nest.loops().empty())
+    return;
+  llvm::DenseSet<std::pair<const Loop *, const Value *>> Seen;
+  for (const BasicBlock *Block : Nest.getCFG().blocks())
+    for (const Instruction &I : *Block)
+      for (auto [Index, Operand] : llvm::enumerate(I.operands())) {
+        const BasicBlock *User = I.is(Opcode::Phi) ? I.blocks()[Index] : Block;
+        if (const auto *Definition = dyn_cast<Instruction>(Operand))
+          for (const Loop *L = &Nest.getLoopFor(Definition->getParent());
+               !Nest.contains(*L, User); L = L->Parent)
+            if (Seen.insert({L, Operand}).second)
+              Escaping[L->Index].push_back(Operand);
+      }
+}
+
+Term SymbolicExecutor::createVariableFor(const Value *V) {
+  return Terms.createVariable(V->getType(),
+                              V->getName().empty() ? "v" : V->getName());
+}
+
+Term SymbolicExecutor::termOf(const Value *V) {
+  Term &T = Values[V->getId()];
+  if (!T && isa<Constant>(V))
+    T = Terms.getConstant(V->getType(), cast<Constant>(V)->getValue());
+  return T;
+}
+
+SymbolicExecutor::Arrival
+SymbolicExecutor::merge(MutableArrayRef<Arrival> Arrivals) {
+  if (Arrivals.empty())
+    return {};
+  // Last to first: later paths branch off earlier ones, so each join is near.
+  Arrival Merged = std::move(Arrivals.back());
+  for (const Arrival &Earlier : llvm::reverse(Arrivals.drop_back())) {
+    auto [Either, TookEarlier] = Paths.join(Earlier.Way, Merged.Way);
+    // Only a path that was infeasible all along can vanish here.
+    Merged.Way = Either ? Either : Merged.Way;
+    for (auto [Value, Other] : llvm::zip_equal(Merged.Phis, Earlier.Phis))
+      Value = !Other || Other == Value ? Value
+              : !Value                 ? Other
+                                       : Terms.ite(TookEarlier, Other, Value);
+    NumExecuted += Merged.Phis.size();
+  }
+  return Merged;
+}
+
+SymbolicExecutor::Arrival
+SymbolicExecutor::takeArrivals(const BasicBlock &Block) {
+  Arrival Merged = merge(Pending[Block.getId()]);
+  Pending[Block.getId()].clear();
+  return Merged;
+}
+
+void SymbolicExecutor::follow(const BasicBlock &From, const BasicBlock &To,
+                              Path Way) {
+  if (!Way || (AssumedLoop && !Nest.contains(*AssumedLoop, &To)))
+    return;
+  for (const Loop *L = &Nest.getLoopFor(&From); !Nest.contains(*L, &To);
+       L = L->Parent)
+    for (Arrival &Exit = Exits[L->Index].emplace_back(Arrival{Way});
+         const Value *V : Escaping[L->Index])
+      Exit.Phis.push_back(termOf(V));
+  for (Arrival &Next = Pending[To.getId()].emplace_back(Arrival{Way});
+       const Instruction &Phi : To.phis())
+    Next.Phis.push_back(termOf(Phi.getIncoming(&From)));
+}
+
+Path SymbolicExecutor::executeInstruction(const Instruction &I, Path Way) {
+  SmallVector<Term, 3> Operands;
+  for (const Value *Operand : I.operands())
+    Operands.push_back(termOf(Operand));
+  switch (I.getOpcode()) {
+  case Opcode::Apply:
+    bind(&I, Terms.apply(I.getOp(), Operands, I.getType()));
+    return Way;
+  case Opcode::Input:
+    bind(&I, Result.Inputs
+                 .emplace_back(&I, Terms.createVariable(I.getType(),
+                                                        I.getSlot()->getName()))
+                 .second);
+    return Way;
+  case Opcode::Havoc:
+    bind(&I, createVariableFor(&I));
+    Result.Choices.push_back({Way->Whole, termOf(&I)});
+    return Way;
+  case Opcode::Assume: {
+    Path Passed = Paths.extend(Way, Operands[0]);
+    noteAssumption(I, Way, Passed);
+    return Passed;
+  }
+  case Opcode::Assert:
+    if (Path Failed = isAssuming()
+                          ? nullptr
+                          : Paths.extend(Way, Terms.negate(Operands[0])))
+      Result.Failures.push_back({&I, Failed->Whole});
+    return AssumesPassedAssertions || isAssuming() || Operands[0]->isFalse()
+               ? Paths.extend(Way, Operands[0])
+               : Way;
+  case Opcode::CondBr:
+    if (I.blocks()[0] != I.blocks()[1]) {
+      noteBranch(I, Way);
+      follow(*I.getParent(), *I.blocks()[0], Paths.extend(Way, Operands[0]));
+      follow(*I.getParent(), *I.blocks()[1],
+             Paths.extend(Way, Terms.negate(Operands[0])));
+      return Way;
+    }
+    [[fallthrough]];
+  case Opcode::Br:
+    follow(*I.getParent(), *I.blocks()[0], Way);
+    return Way;
+  case Opcode::Load:
+  case Opcode::Call:
+    llvm_unreachable("slots and calls must be gone");
+  default:
+    return Way;
+  }
+}
+
+void SymbolicExecutor::executeBlock(const BasicBlock &Block,
+                                    const Arrival &Start) {
+  if (NumExecuted > Limits.Size ||
+      (++NumBlocksExecuted % 1024 == 0 && Limits.Time.hasPassed()))
+    Result.IsComplete = false;
+  Path Way = Result.IsComplete ? Start.Way : nullptr;
+  const Term *Phi = Start.Phis.begin();
+  for (auto I = Block.begin(); Way && I != Block.end(); ++I, ++NumExecuted) {
+    if (I->is(Opcode::Phi))
+      bind(&*I, *Phi++);
+    else
+      Way = executeInstruction(*I, Way);
+  }
+}
+
+void SymbolicExecutor::executeNested(const Loop &L, Arrival Entry) {
+  Exits[L.Index].clear();
+  executeLoop(L, std::move(Entry));
+  if (Escaping[L.Index].empty())
+    return;
+  Arrival Left = merge(Exits[L.Index]);
+  for (auto [V, T] : llvm::zip(Escaping[L.Index], Left.Phis))
+    bind(V, T);
+}
+
+void SymbolicExecutor::executeMembers(const Loop &L) {
+  for (const BasicBlock *Block : llvm::drop_begin(L.Members)) {
+    if (Pending[Block->getId()].empty())
+      continue;
+    if (Nest.isHeader(Block))
+      executeNested(Nest.getLoopFor(Block), takeArrivals(*Block));
+    else
+      executeBlock(*Block, takeArrivals(*Block));
+  }
+}
+
+SymbolicExecutor::Arrival
+SymbolicExecutor::iterate(const Loop &L, const Arrival &Start, Mode How) {
+  if (!Start.Way)
+    return {};
+  llvm::SaveAndRestore Assuming(AssumedLoop,
+                                How == Mode::Assumed ? &L : AssumedLoop);
+  executeBlock(*L.Header, Start);
+  executeMembers(L);
+  return takeArrivals(*L.Header);
+}
+
+SymbolicExecutor::Arrival SymbolicExecutor::havoc(const Loop &L, Path Way) {
+  Arrival Any{Way};
+  for (const Instruction &Phi : L.Header->phis())
+    Any.Phis.push_back(createVariableFor(&Phi));
+  return Any;
+}
+
+void SymbolicExecutor::executeFunction() {
+  findEscapingValues();
+  for (const Argument *A : Nest.getFunction().arguments())
+    bind(A, Result.Inputs.emplace_back(A, createVariableFor(A)).second);
+  iterate(Nest.getRoot(), {Paths.getRoot()});
+}
