@@ -74,6 +74,10 @@ static std::string checkPlacement(const Instruction &I) {
   const BasicBlock *Entry = &Block.getFunction().getEntryBlock();
   if (I.isTerminator() && llvm::is_contained(I.blocks(), Entry))
     return "nothing may branch to the entry block";
+  if (I.is(Opcode::Input) &&
+      (&Block != Entry ||
+       &Block.getFunction() != &Block.getFunction().getModule().getEntry()))
+    return "'input' must stand in the first block of the entry function";
   if (I.is(Opcode::Phi) &&
       (&Block == Entry || (I.getIterator() != Block.begin() &&
                            !std::prev(I.getIterator())->is(Opcode::Phi))))

@@ -12,20 +12,23 @@ SymbolicExecutor::SymbolicExecutor(const LoopNest &Nest, TermBuilder &Terms,
       Pending(Nest.getFunction().blocks().size()),
       Escaping(Nest.loops().size()), Exits(Escaping.size()) {}
 
-void SymbolicExecutor::findEscapingValues() {
-  if (Nest.loops().empty())
-    return;
-  llvm::DenseSet<std::pair<const Loop *, const Value *>> Seen;
-  for (const BasicBlock *Block : Nest.getCFG().blocks())
-    for (const Instruction &I : *Block)
-      for (auto [Index, Operand] : llvm::enumerate(I.operands())) {
-        const BasicBlock *User = I.is(Opcode::Phi) ? I.blocks()[Index] : Block;
-        if (const auto *Definition = dyn_cast<Instruction>(Operand))
-          for (const Loop *L = &Nest.getLoopFor(Definition->getParent());
-               !Nest.contains(*L, User); L = L->Parent)
-            if (Seen.insert({L, Operand}).second)
-              Escaping[L->Index].push_back(Operand);
-      }
+void SymbolicExecutor::noteUse(const Value *V, const BasicBlock *User) {
+  if (const auto *Definition = dyn_cast<Instruction>(V))
+    for (const Loop *L = &Nest.getLoopFor(Definition->getParent());
+         !Nest.contains(*L, User); L = L->Parent)
+      Escaping[L->Index].insert(V);
+}
+
+void SymbolicExecutor::bindInput(const Value *V, StringRef Name) {
+  // Two `input`s of one slot, or one in a loop, all give the same value.
+  const void *Key = isa<Argument>(V) ? static_cast<const void *>(V)
+                                     : cast<Instruction>(V)->getSlot();
+  Term &Variable =
+      (Limits.SharedInputs ? *Limits.SharedInputs : OwnInputs)[Key];
+  if (!Variable)
+    Variable = Terms.createVariable(V->getType(), Name);
+  Result.Inputs.emplace_back(V, Variable);
+  bind(V, Variable);
 }
 
 Term SymbolicExecutor::createVariableFor(const Value *V) {
@@ -89,10 +92,7 @@ Path SymbolicExecutor::executeInstruction(const Instruction &I, Path Way) {
     bind(&I, Terms.apply(I.getOp(), Operands, I.getType()));
     return Way;
   case Opcode::Input:
-    bind(&I, Result.Inputs
-                 .emplace_back(&I, Terms.createVariable(I.getType(),
-                                                        I.getSlot()->getName()))
-                 .second);
+    bindInput(&I, I.getSlot()->getName());
     return Way;
   case Opcode::Havoc:
     bind(&I, createVariableFor(&I));
@@ -186,8 +186,12 @@ SymbolicExecutor::Arrival SymbolicExecutor::havoc(const Loop &L, Path Way) {
 }
 
 void SymbolicExecutor::executeFunction() {
-  findEscapingValues();
+  for (const BasicBlock *Block :
+       Nest.loops().empty() ? ArrayRef<BasicBlock *>() : Nest.getCFG().blocks())
+    for (const Instruction &I : *Block)
+      for (auto [Index, Operand] : llvm::enumerate(I.operands()))
+        noteUse(Operand, I.is(Opcode::Phi) ? I.blocks()[Index] : Block);
   for (const Argument *A : Nest.getFunction().arguments())
-    bind(A, Result.Inputs.emplace_back(A, createVariableFor(A)).second);
+    bindInput(A, A->getName());
   iterate(Nest.getRoot(), {Paths.getRoot()});
 }

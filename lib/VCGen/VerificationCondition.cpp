@@ -15,7 +15,10 @@ public:
     AssumesPassedAssertions = llvm::any_of(
         Plans, [](const LoopPlan &P) { return P.Induction.has_value(); });
     VC.Unrolled.resize(Plans.size());
-    VC.IsCut.resize(Plans.size());
+    VC.Cuts.resize(Plans.size());
+    for (auto [L, Vocabulary] : llvm::zip(Nest.loops(), Vocabularies))
+      for (const Value *V : Vocabulary)
+        noteUse(V, L.Header);
   }
   using SymbolicExecutor::executeFunction;
 
@@ -74,8 +77,7 @@ void PlanExecutor::executeLoop(const Loop &L, Arrival State) {
   if (!State.Way)
     return;
   if (!Plan.Induction) {
-    VC.Cuts.push_back(State.Way->Whole);
-    VC.IsCut[L.Index] = true;
+    VC.Cuts[L.Index].push_back(State.Way->Whole);
     return;
   }
 
@@ -91,6 +93,13 @@ Term VerificationCondition::getAnyFailure(TermBuilder &Terms) const {
   SmallVector<Term> Conditions;
   for (const Failure &F : Failures)
     Conditions.push_back(F.Condition);
+  return Terms.disjoin(Conditions);
+}
+
+Term VerificationCondition::getAnyCut(TermBuilder &Terms) const {
+  SmallVector<Term> Conditions;
+  for (ArrayRef<Term> OfLoop : Cuts)
+    llvm::append_range(Conditions, OfLoop);
   return Terms.disjoin(Conditions);
 }
 

@@ -9,10 +9,9 @@ namespace ts {
 /// leads to a later block.
 std::vector<BasicBlock *> getReversePostorder(const Function &F);
 
-@ @ @
-    /// Facts about the blocks that the entry reaches. They hold until an edge
-    /// or a block's id changes.
-    class CFG {
+/// Facts about the blocks that the entry reaches. They hold until an edge
+/// or a block's id changes.
+class CFG {
 public:
   explicit CFG(const Function &F);
 

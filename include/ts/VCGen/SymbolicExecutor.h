@@ -5,6 +5,7 @@
 #include "ts/Analysis/Loops.h"
 #include "ts/Support/Deadline.h"
 #include "ts/VCGen/Paths.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace ts {
 /// What it takes to go wrong, and how to read a run from a model of that.
@@ -26,10 +27,16 @@ struct Encoding {
   bool IsComplete = true;
 };
 
+/// By slot or argument.
+using InputVariables = llvm::DenseMap<const void *, Term>;
+
 struct EncodingLimits {
   /// How many instructions may be executed.
   uint64_t Size = ~uint64_t(0);
   Deadline Time;
+  /// If set, encodings share their inputs' variables through it, and so every
+  /// term that they have in common.
+  InputVariables *SharedInputs = nullptr;
 };
 
 /// Executes a function that has no slots or calls left. States merge wherever
@@ -72,6 +79,8 @@ protected:
   /// Merges runs that exclude each other. Values may be null where unused.
   Arrival merge(MutableArrayRef<Arrival> Arrivals);
 
+  /// Keeps \p V right in \p User, even if that lies outside its loop.
+  void noteUse(const Value *V, const BasicBlock *User);
   Term termOf(const Value *V);
   void bind(const Value *V, Term T) { Values[V->getId()] = T; }
   Term createVariableFor(const Value *V);
@@ -86,7 +95,7 @@ protected:
   bool AssumesPassedAssertions = false;
 
 private:
-  void findEscapingValues();
+  void bindInput(const Value *V, StringRef Name);
   void executeMembers(const Loop &L);
   void executeNested(const Loop &L, Arrival Entry);
   Path executeInstruction(const Instruction &I, Path Way);
@@ -94,11 +103,12 @@ private:
 
   EncodingLimits Limits;
   uint64_t NumExecuted = 0, NumBlocksExecuted = 0;
+  InputVariables OwnInputs;
   std::vector<Term> Values;
   std::vector<SmallVector<Arrival, 0>> Pending;
   /// For each loop, the values that are used after it, and what they were on
   /// each way out so far.
-  std::vector<SmallVector<const Value *, 4>> Escaping;
+  std::vector<llvm::SmallSetVector<const Value *, 4>> Escaping;
   std::vector<SmallVector<Arrival, 0>> Exits;
   /// The innermost loop that is in an assumed iteration.
   const Loop *AssumedLoop = nullptr;

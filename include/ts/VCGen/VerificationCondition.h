@@ -35,15 +35,14 @@ struct VerificationCondition : Encoding {
   };
 
   std::vector<Visit> Obligations, Hypotheses;
-  /// When a run is cut.
-  std::vector<Term> Cuts;
+  /// For each loop, when a run is cut there.
+  std::vector<SmallVector<Term, 1>> Cuts;
   std::vector<Assumption> Assumptions;
-  /// For each loop, the most executions of its header in one entry, and whether
-  /// any run is cut there.
+  /// For each loop, the most executions of its header in one entry.
   std::vector<uint64_t> Unrolled;
-  std::vector<bool> IsCut;
 
   Term getAnyFailure(TermBuilder &Terms) const;
+  Term getAnyCut(TermBuilder &Terms) const;
 };
 
 /// No run of the function fails an assertion if no failure, cut or broken

@@ -17,7 +17,7 @@ void ts::deferAssertions(Function &F) {
                                                 Assert->getOperand(0)}));
     Assert->erase();
   }
-  for (Instruction *Exit : F.collect(&Instruction::isExit)) {
+  for (Instruction *Exit : F.collect(std::mem_fn(&Instruction::isExit))) {
     IRBuilder B = IRBuilder::before(*Exit);
     B.createAssert(B.createLoad(AllHeld),
                    "the policy was broken earlier in this run");

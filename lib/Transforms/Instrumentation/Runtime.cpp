@@ -52,7 +52,7 @@ Error ts::instrumentRuntime(Function &F, const PolicyOptions &Options) {
   if (!Graph.isReducible())
     return llvm::createStringError(
         "the 'runtime' policy needs each loop to have one entry");
-  Slot *Steps = F.getModule().createShadow(Type::getInt(), "runtime.steps", 0);
+  Slot *Steps = F.getModule().createShadow(Type::getInt(), "#steps", 0);
   Constant *One = F.getConstant(Type::getInt(), 1),
            *Bound = F.getConstant(Type::getInt(),
                                   BigInt::fromUnsigned(Options.StepBound));

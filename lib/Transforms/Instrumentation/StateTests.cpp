@@ -77,7 +77,7 @@ Error ts::instrumentPost(Function &F, const PolicyOptions &) {
   Expected<Function *> Test = findTest(F.getModule(), PostTest);
   if (!Test)
     return Test.takeError();
-  for (Instruction *Exit : F.collect(&Instruction::isExit)) {
+  for (Instruction *Exit : F.collect(std::mem_fn(&Instruction::isExit))) {
     IRBuilder B = IRBuilder::before(*Exit);
     B.createAssert(B.createCall(*Test),
                    "the run ends here with the postcondition false");

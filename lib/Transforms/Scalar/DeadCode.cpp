@@ -30,5 +30,5 @@ void ts::removeUnused(Function &F,
 void ts::removeDeadCode(Function &F) {
   removeUnreachableBlocks(F);
   mergeBlocks(F);
-  removeUnused(F, &Instruction::isPure);
+  removeUnused(F, std::mem_fn(&Instruction::isPure));
 }
