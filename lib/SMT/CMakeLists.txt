@@ -1,6 +1,7 @@
 add_ts_library(TSSMT
   Fold.cpp
   HornSolver.cpp
+  Infix.cpp
   Operation.cpp
   Polynomial.cpp
   Printer.cpp

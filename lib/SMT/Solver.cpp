@@ -9,8 +9,13 @@ SolverContext::SolverContext() = default;
 SolverContext::~SolverContext() = default;
 
 std::shared_ptr<Z3Context> SolverContext::acquire() {
-  if (!Current || Current->isSpoiled())
+  // Z3 never gives some memory back, so a long-lived process starts afresh.
+  constexpr uint64_t QueriesPerContext = 20000;
+  if (!Current || Current->isSpoiled() || NumQueries >= RenewAt) {
+    Current.reset();
     Current = std::make_shared<Z3Context>();
+    RenewAt = NumQueries + QueriesPerContext;
+  }
   return Current;
 }
 

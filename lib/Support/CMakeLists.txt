@@ -1,6 +1,7 @@
 add_ts_library(TSSupport
   BigInt.cpp
   Diagnostics.cpp
+  JSON.cpp
   SourceFile.cpp
   Text.cpp
   WorkerPool.cpp

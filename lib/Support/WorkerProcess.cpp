@@ -71,6 +71,8 @@ void WorkerChannel::limitTime(double Seconds) {
   setAlarm(std::max(Seconds, 1e-3));
 }
 
+void WorkerChannel::liftTimeLimit() { setAlarm(0); }
+
 void WorkerChannel::send(StringRef Message) { sendFrame(Socket, 0, Message); }
 
 static void *orExit(void *Memory) {

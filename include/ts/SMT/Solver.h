@@ -24,7 +24,7 @@ public:
 
 private:
   std::shared_ptr<Z3Context> Current;
-  uint64_t NumQueries = 0;
+  uint64_t NumQueries = 0, RenewAt = 0;
 };
 
 enum class Satisfiability { Sat, Unsat, Unknown };

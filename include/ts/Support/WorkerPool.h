@@ -19,6 +19,7 @@ public:
   /// Has the kernel end this worker unless it sends a message or finishes the
   /// job within \p Seconds.
   void limitTime(double Seconds);
+  void liftTimeLimit();
   /// Hands \p Message to the job's OnMessage, and lifts the time limit. It is
   /// delivered even if this worker dies later.
   void send(StringRef Message);

@@ -1,0 +1,35 @@
+//===- Checker.h - One program, one property, one verdict -------*- C++ -*-===//
+#ifndef TS_DRIVER_CHECKER_H
+#define TS_DRIVER_CHECKER_H
+
+#include "ts/Driver/Program.h"
+#include "ts/Report/Result.h"
+#include "ts/Verify/Verify.h"
+
+namespace ts {
+/// How long past its own timeout a worker may take, before it is killed.
+inline constexpr double GraceSeconds = 0.3;
+
+/// The pipeline behind every tool, the server and the API.
+class Checker {
+public:
+  /// \p Options must be valid, and outlive the checker.
+  Checker(SolverContext &Solvers, const CheckOptions &Options);
+
+  /// The deadline is soft: see Solver.
+  CheckResult check(const Program &P, StringRef Property);
+
+  /// Derived from the options. A caller may add a stored state.
+  PolicyOptions Policies;
+
+private:
+  class Check;
+
+  SolverContext &Solvers;
+  const CheckOptions &Options;
+  SmallVector<EngineInfo, 6> Engines;
+  std::string WitnessOptions;
+};
+} // namespace ts
+
+#endif // TS_DRIVER_CHECKER_H

@@ -1,0 +1,24 @@
+//===- Pipeline.h - Passes in order, and what to print ----------*- C++ -*-===//
+#ifndef TS_DRIVER_PIPELINE_H
+#define TS_DRIVER_PIPELINE_H
+
+#include "ts/Driver/Options.h"
+
+namespace ts {
+enum class Emit { IR, Dot, SMTLib, HornClauses, Nothing };
+
+struct PipelineOptions {
+  std::vector<std::string> Passes;
+  Emit Output = Emit::IR;
+  bool VerifyEach = false, PrintAfterAll = false, TimePasses = false;
+};
+
+/// Loads \p Path, instruments it for each chosen policy that no pass names,
+/// runs the passes, and prints the result to \p Out. Dumps, timings and
+/// warnings go to \p Log. \p Options must be valid.
+Error runPipeline(StringRef Path, const CheckOptions &Options,
+                  const PipelineOptions &Pipeline, raw_ostream &Out,
+                  raw_ostream &Log);
+} // namespace ts
+
+#endif // TS_DRIVER_PIPELINE_H

@@ -1,0 +1,25 @@
+//===- RunCommand.h - What ts-run does, under hard limits -------*- C++ -*-===//
+#ifndef TS_DRIVER_RUNCOMMAND_H
+#define TS_DRIVER_RUNCOMMAND_H
+
+#include "ts/Driver/Run.h"
+
+namespace ts {
+struct RunCommand {
+  /// May be empty in a replay, whose records name their files.
+  std::string Path;
+  std::string WitnessPath;
+  CheckOptions Options;
+  /// Its streams are set here, and need not be.
+  RunRequest Request;
+  bool Traces = false, PrintsJSON = false;
+  unsigned Megabytes = limits::WorkerMegabytes;
+};
+
+/// Runs or replays in a worker process. The script's outputs or the JSON go to
+/// \p Out, and the rest to \p Err.
+ExitStatus runCommand(const RunCommand &Command, raw_ostream &Out,
+                      raw_ostream &Err);
+} // namespace ts
+
+#endif // TS_DRIVER_RUNCOMMAND_H

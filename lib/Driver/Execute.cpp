@@ -1,0 +1,123 @@
+//===- Execute.cpp - One run, with its outputs and its trace --------------===//
+
+#include "Execute.h"
+#include "ts/Support/Text.h"
+
+using namespace ts;
+
+/// Of the outputs that are collected and not printed at once.
+static constexpr size_t MaxOutputBytes = 64 << 20;
+
+RunInputs ts::bindInputs(const Program &P, const NamedValues &Values) {
+  RunInputs Inputs;
+  for (const auto &[Name, Value] : Values) {
+    if (const Slot *S = P.IR->findGlobal(Name))
+      Inputs.set(*S, Value);
+    for (const Argument *A : P.IR->getEntry().arguments())
+      if (P.getInputName(*A) == Name)
+        setInput(Inputs, A, Value);
+  }
+  return Inputs;
+}
+
+Execution::Execution(const Program &P, const Module &M,
+                     const RunRequest &Request, RunOutcome &Outcome)
+    : P(P), Request(Request), Outcome(Outcome),
+      Machine(M, [this](const Instruction &I) { return isWatched(I); }) {}
+
+bool Execution::isWatched(const Instruction &I) const {
+  if (!Request.Trace || I.getParent()->getFunction().IsMonitor)
+    return I.is(Opcode::Output);
+  return I.is(Opcode::Output) || I.is(Opcode::Step) || I.is(Opcode::CondBr) ||
+         I.is(Opcode::Havoc) || I.isExit() ||
+         (I.is(Opcode::Store) && !I.getSlot()->isShadow());
+}
+
+void Execution::traceLine(const Instruction &I, const Twine &Text) {
+  *Request.Trace << I.getLoc().Line << ':' << I.getLoc().Column << ": "
+                 << printable(Text.str()) << '\n';
+}
+
+void Execution::trace(const Instruction &I, Frame Values) {
+  bool HasEffect =
+      I.is(Opcode::Store) || I.is(Opcode::Output) ||
+      (I.is(Opcode::Abort) && IdleStep && IdleStep->getLoc() == I.getLoc());
+  if (const Instruction *Step =
+          std::exchange(IdleStep, I.is(Opcode::Step) ? &I : nullptr);
+      Step && !HasEffect && !P.Lang->HasFunctions)
+    traceLine(*Step, "skip");
+  auto Operand = [&] { return Values[I.getOperand(0)].toString(); };
+  if (I.is(Opcode::Output))
+    traceLine(I, "output " + Operand());
+  else if (I.is(Opcode::Store) && I.getSlot()->getName() != "#stdout")
+    traceLine(I, I.getSlot()->getName() + " := " + Operand());
+  else if (I.is(Opcode::CondBr))
+    traceLine(I, Values[I.getOperand(0)].isZero() ? "test is false"
+                                                  : "test is true");
+  else if (I.is(Opcode::Havoc))
+    traceLine(I, "chooses " + Values[&I].toString());
+  else if (I.is(Opcode::Abort))
+    traceLine(I, "abort");
+}
+
+bool Execution::observe(const Instruction &I, Frame Values) {
+  if (Request.Trace)
+    trace(I, Values);
+  if (!I.is(Opcode::Output))
+    return true;
+  const BigInt &Value = Values[I.getOperand(0)];
+  // In a replay, such a number only stands for one that was too large to keep.
+  if (Value.bitLength() > limits::NumberBits)
+    return true;
+  if (Request.Outputs)
+    return *Request.Outputs << Value << '\n', true;
+  Outcome.Outputs.push_back(Value);
+  return (OutputBytes += sizeof(BigInt) + Value.bitLength() / 3) <=
+         MaxOutputBytes;
+}
+
+std::string Execution::explain(const RunResult &Result) const {
+  switch (Result.End) {
+  case RunEnd::Error:
+    return quote(Result.Last->getSlot()->getName()) + " is not defined";
+  case RunEnd::Maxsteps:
+    return Result.Last->is(Opcode::Iterate)
+               ? "this loop never ends, since an iteration takes no step"
+               : "this would pass the limit of " +
+                     countOf(Request.MaxSteps, "step");
+  case RunEnd::Maxsize:
+    return Result.Last->is(Opcode::Call)
+               ? "the calls nest too deeply"
+               : "a number here is larger than the limit of " +
+                     std::to_string(limits::NumberBits) + " bits";
+  case RunEnd::Stopped:
+    return "the outputs pass the limit of " +
+           std::to_string(MaxOutputBytes >> 20) + " MiB";
+  case RunEnd::AssertionFailed:
+    return Result.Last->getMessage().str();
+  case RunEnd::AssumptionFailed:
+    return Result.Last->getLoc().isValid()
+               ? "this assumption is false"
+               : "-pre is false of the initial state";
+  default:
+    return "the run passed its -timeout";
+  }
+}
+
+void Execution::execute(const RunInputs &Inputs, RunOptions Options) {
+  auto Observe = [this](const Instruction &I, Frame Values) {
+    return observe(I, Values);
+  };
+  Options.Observe = Observe;
+  RunResult Result = Machine.run(Inputs, Options);
+  Outcome.End = Result.End == RunEnd::Stopped ? RunEnd::Maxsize : Result.End;
+  Outcome.Steps = Result.Steps;
+  Outcome.Returned = Result.Returned;
+  if (Result.End == RunEnd::Terminated || Result.End == RunEnd::Aborted)
+    return;
+  // A test's locations are in its flag, not in the file.
+  SourceLoc Loc = Result.Last->getParent()->getFunction().IsMonitor
+                      ? SourceLoc()
+                      : Result.Last->getLoc();
+  Outcome.Stop = P.describe(Severity::Error, Loc, explain(Result));
+}

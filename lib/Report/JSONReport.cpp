@@ -1,0 +1,107 @@
+//===- JSONReport.cpp - Results for programs ------------------------------===//
+
+#include "ts/Report/Report.h"
+#include "ts/Support/JSON.h"
+#include "ts/Support/Text.h"
+
+using namespace ts;
+
+static void writeSeconds(double Seconds, json::OStream &J) {
+  // LLVM would print seventeen digits.
+  auto Micros = static_cast<uint64_t>(Seconds * 1e6);
+  J.attributeBegin("seconds");
+  J.rawValue(std::to_string(Micros / 1000000) + "." +
+             std::to_string(1000000 + Micros % 1000000).substr(1));
+  J.attributeEnd();
+}
+
+static void writePlace(SourceLoc Loc, json::OStream &J) {
+  J.attribute("line", Loc.Line);
+  J.attribute("column", Loc.Column);
+}
+
+void ts::writeLocation(const Diagnostic &D, StringRef File, json::OStream &J) {
+  if (D.Loc.isValid())
+    J.attributeObject("location", [&] {
+      if (D.File != File)
+        J.attribute("file", toUTF8(D.File));
+      writePlace(D.Loc, J);
+    });
+}
+
+void ts::writeValues(StringRef Key, const NamedValues &Values,
+                     json::OStream &J) {
+  J.attributeObject(Key, [&] {
+    for (const auto &[Name, Value] : Values)
+      J.attribute(toUTF8(Name), Value.toString());
+  });
+}
+
+template <typename T>
+static void writeObjects(StringRef Key, const std::vector<T> &Items,
+                         json::OStream &J, auto WriteFields) {
+  if (!Items.empty())
+    J.attributeArray(Key, [&] {
+      for (const T &Item : Items)
+        J.object([&] { WriteFields(Item); });
+    });
+}
+
+static void writeWitness(const CheckResult &R, json::OStream &J) {
+  const Witness &W = R.Run;
+  J.attribute("version", Witness::FormatVersion);
+  J.attribute("property", StringRef(R.Property));
+  writeValues("inputs", W.Inputs, J);
+  if (!W.Undefined.empty())
+    writeValues("undefined", W.Undefined, J);
+  if (!W.Entry.empty())
+    J.attribute("entry", toUTF8(W.Entry));
+  if (!W.Choices.empty())
+    J.attributeArray("choices", [&] {
+      for (const BigInt &Choice : W.Choices)
+        J.value(Choice.toString());
+    });
+  J.attributeBegin("options");
+  J.rawValue(W.Options);
+  J.attributeEnd();
+}
+
+void ts::writeJSON(const CheckResult &R, json::OStream &J) {
+  auto WriteMessage = [&](const Diagnostic &D) {
+    J.attribute("message", toUTF8(D.Message));
+    writeLocation(D, R.File, J);
+  };
+  J.objectBegin();
+  J.attribute("file", toUTF8(R.File));
+  J.attribute("property", StringRef(R.Property));
+  J.attribute("verdict", getName(R.Answer));
+  J.attribute("bounded", R.IsBounded);
+  J.attribute("engine", R.Engine.empty() ? "none" : R.Engine);
+  writeSeconds(R.Seconds, J);
+  if (!R.Reason.empty())
+    J.attribute("reason", toUTF8(R.Reason));
+  if (R.Answer == Verdict::Error)
+    writeLocation(R.Problems.front(), R.File, J);
+  else
+    writeObjects("warnings", R.Problems, J, WriteMessage);
+  if (R.Answer == Verdict::Violates) {
+    WriteMessage(R.Failure);
+    writeObjects("notes", R.Notes, J, WriteMessage);
+    J.attributeObject("witness", [&] { writeWitness(R, J); });
+  }
+  writeObjects("loops", R.Loops, J, [&](const LoopProof &L) {
+    writePlace(L.Loc, J);
+    J.attribute("method", L.Method);
+    J.attribute("invariants",
+                json::Array(llvm::map_range(L.Invariants, toUTF8)));
+  });
+  if (!R.CertificatePath.empty())
+    J.attribute("certificate", toUTF8(R.CertificatePath));
+  writeObjects("stats", R.Statistics, J, [&](const EngineEffort &E) {
+    J.attribute("engine", E.Name);
+    J.attribute("turns", E.Attempts);
+    J.attribute("queries", E.Queries);
+    writeSeconds(E.Seconds, J);
+  });
+  J.objectEnd();
+}

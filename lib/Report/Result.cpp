@@ -1,0 +1,42 @@
+//===- Result.cpp - The outcome of one check ------------------------------===//
+
+#include "ts/Report/Result.h"
+
+using namespace ts;
+
+StringRef ts::getName(Verdict V) {
+  static constexpr StringRef Names[] = {"satisfies", "violates", "unknown",
+                                        "error"};
+  return Names[static_cast<int>(V)];
+}
+
+ExitStatus ts::getExitStatus(Verdict V, bool IsBounded) {
+  if (V == Verdict::Error || V == Verdict::Violates)
+    return V == Verdict::Error ? ExitStatus::BadInput : ExitStatus::Violation;
+  return V == Verdict::Unknown || IsBounded ? ExitStatus::Unknown
+                                            : ExitStatus::Holds;
+}
+
+CheckResult ts::makeErrorResult(StringRef File, StringRef Property,
+                                std::vector<Diagnostic> Problems) {
+  CheckResult R{File.str(), Property.str(), Verdict::Error};
+  R.Reason = Problems.front().getSummary();
+  R.Problems = std::move(Problems);
+  return R;
+}
+
+void Tally::add(Verdict V, bool IsBounded) {
+  ++(V == Verdict::Error      ? Errors
+     : V == Verdict::Violates ? Violated
+     : V == Verdict::Unknown  ? Unknown
+     : IsBounded              ? Bounded
+                              : Satisfied);
+}
+
+ExitStatus Tally::getExitStatus() const {
+  return ts::getExitStatus(Errors     ? Verdict::Error
+                           : Violated ? Verdict::Violates
+                           : Unknown  ? Verdict::Unknown
+                                      : Verdict::Satisfies,
+                           Bounded > 0);
+}

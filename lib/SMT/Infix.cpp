@@ -1,0 +1,155 @@
+//===- Infix.cpp - Terms in the syntax of source code ---------------------===//
+
+#include "ts/SMT/Infix.h"
+#include "ts/SMT/Polynomial.h"
+
+using namespace ts;
+
+namespace {
+enum Precedence {
+  Choice,
+  Disjunction,
+  Conjunction,
+  Comparison,
+  Sum,
+  Product,
+  Atom
+};
+
+struct Phrase {
+  std::string Text;
+  Precedence Level;
+
+  std::string within(int Context) const {
+    return Level < Context ? "(" + Text + ")" : Text;
+  }
+};
+
+class InfixPrinter {
+public:
+  InfixPrinter(TermBuilder &Terms, function_ref<std::string(Term)> NameOf)
+      : Terms(Terms), NameOf(NameOf) {}
+  Phrase print(Term T);
+
+private:
+  Phrase printApplication(Term T);
+  Phrase printPolynomial(const Polynomial &P, Sort S);
+  Phrase printComparison(Term T, bool IsNegated);
+  Phrase join(ArrayRef<Term> Operands, StringRef Symbol, Precedence Level);
+
+  TermBuilder &Terms;
+  function_ref<std::string(Term)> NameOf;
+  /// Shared terms are printed each time, so the text must be cut off somewhere.
+  unsigned Budget = 400;
+};
+} // namespace
+
+Phrase InfixPrinter::join(ArrayRef<Term> Operands, StringRef Symbol,
+                          Precedence Level) {
+  std::string Text = print(Operands[0]).within(Level);
+  for (Term Operand : Operands.drop_front())
+    Text += " " + Symbol.str() + " " +
+            print(Operand).within(Level + (Level > Conjunction));
+  return {Text, Level};
+}
+
+Phrase InfixPrinter::printPolynomial(const Polynomial &P, Sort S) {
+  Phrase Result{"", Atom};
+  for (bool Negatives : {false, true})
+    for (const auto &[Factors, Unwrapped] : P.getCoefficients()) {
+      BigInt Coefficient = normalize(S, Unwrapped);
+      if (Coefficient.isNegative() != Negatives)
+        continue;
+      std::string Text = Factors.empty() || Coefficient.abs() != 1
+                             ? Coefficient.abs().toString()
+                             : "";
+      for (Term Factor : Factors)
+        Text += (Text.empty() ? "" : " * ") +
+                print(Factor).within(Text.empty() ? Product : Atom);
+      Result.Level = Result.Text.empty() ? Product : Sum;
+      Result.Text += (Result.Text.empty() ? (Negatives ? "-" : "")
+                                          : (Negatives ? " - " : " + ")) +
+                     Text;
+    }
+  return Result.Text.empty() ? Phrase{"0", Atom} : Result;
+}
+
+Phrase InfixPrinter::printComparison(Term T, bool IsNegated) {
+  Term A = T->getOperand(0), B = T->getOperand(1);
+  StringRef Symbol = T->is(Op::Eq)    ? (IsNegated ? "!=" : "==")
+                     : T->is(Op::ULe) ? (IsNegated ? ">u" : "<=u")
+                                      : (IsNegated ? ">" : "<=");
+  if (T->is(Op::Le) && IsNegated && B->isConstant() && B->getSort().isInt()) {
+    B = Terms.add(B, 1);
+    Symbol = ">=";
+  }
+  return {print(A).within(Sum) + " " + Symbol.str() + " " +
+              print(B).within(Sum),
+          Comparison};
+}
+
+Phrase InfixPrinter::printApplication(Term T) {
+  auto IsComparison = [](Term C) {
+    return C->isApplication() && isComparison(C->getOp());
+  };
+  Term First = T->getOperand(0);
+  bool IsBool = T->getSort().isBool();
+  switch (T->getOp()) {
+  case Op::Not:
+    if (IsComparison(First))
+      return printComparison(First, true);
+    return {(IsBool ? "!" : "~") + print(First).within(Atom), Atom};
+  case Op::And:
+  case Op::Or:
+    if (IsBool)
+      return T->is(Op::And) ? join(T->operands(), "&&", Conjunction)
+                            : join(T->operands(), "||", Disjunction);
+    return {"(" + print(First).within(Atom) + (T->is(Op::And) ? " & " : " | ") +
+                print(T->getOperand(1)).within(Atom) + ")",
+            Atom};
+  case Op::Ite:
+    return {print(First).within(Disjunction) + " ? " +
+                print(T->getOperand(1)).within(Disjunction) + " : " +
+                print(T->getOperand(2)).Text,
+            Choice};
+  case Op::Add:
+  case Op::Sub:
+  case Op::Neg:
+  case Op::Mul:
+    if (std::optional<Polynomial> P = Polynomial::expand(T))
+      return printPolynomial(*P, T->getSort());
+    break;
+  case Op::Div:
+    return join(T->operands(), "/", Product);
+  case Op::Rem:
+    return join(T->operands(), "%", Product);
+  case Op::EMod:
+    return join(T->operands(), "mod", Product);
+  default:
+    if (IsComparison(T))
+      return printComparison(T, false);
+  }
+  std::string Text = getName(T->getOp()).str() + "(" + print(First).Text;
+  for (Term Operand : T->operands().drop_front())
+    Text += ", " + print(Operand).Text;
+  return {Text + ")", Atom};
+}
+
+Phrase InfixPrinter::print(Term T) {
+  if (T->isVariable())
+    return {NameOf(T), Atom};
+  if (T->isConstant())
+    return {T->isTrue()    ? "true"
+            : T->isFalse() ? "false"
+                           : T->getValue().toString(),
+            Atom};
+  if (Budget == 0)
+    return {"...", Atom};
+  --Budget;
+  return printApplication(T);
+}
+
+std::string ts::formatInfix(TermBuilder &Terms, Term T,
+                            function_ref<std::string(Term)> NameOf) {
+  return InfixPrinter(Terms, NameOf).print(T).Text;
+}

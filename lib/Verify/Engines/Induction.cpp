@@ -1,0 +1,89 @@
+//===- Induction.cpp - Houdini and k-induction ----------------------------===//
+
+#include "Invariants/Candidates.h"
+#include "Invariants/Facts.h"
+#include "Invariants/Houdini.h"
+
+using namespace ts;
+
+namespace {
+/// Tries ever richer candidates with the plain invariant rule, keeping what it
+/// proves, and then all of them with ever deeper induction.
+class InductionEngine final : public Engine {
+public:
+  explicit InductionEngine(Problem &P) : P(P), Generator(P, /*Seed=*/2) {}
+  Finding attempt(Budget B) override;
+
+private:
+  std::optional<Proof> tryCandidates(std::vector<Invariant> Candidates,
+                                     unsigned Depth, Budget B);
+  std::vector<Invariant> guess(ArrayRef<CandidateKind> Kinds);
+
+  Problem &P;
+  InputGenerator Generator;
+  std::vector<Invariant> Facts;
+  std::vector<LoopView> Views;
+  std::vector<Samples> Seen;
+};
+} // namespace
+
+std::optional<Proof>
+InductionEngine::tryCandidates(std::vector<Invariant> Candidates,
+                               unsigned Depth, Budget B) {
+  llvm::append_range(Candidates, Facts);
+  std::vector<LoopPlan> Plans(P.loops().size(), {Depth, Depth});
+  HoudiniResult Result = runHoudini(P, Plans, P.Established, Candidates, B);
+  if (Result.ProvesSafety)
+    return Proof{std::move(Plans), std::move(Result.Survivors)};
+  if (Depth == 0)
+    P.Established = std::move(Result.Survivors);
+  return std::nullopt;
+}
+
+std::vector<Invariant> InductionEngine::guess(ArrayRef<CandidateKind> Kinds) {
+  std::vector<Invariant> Candidates;
+  for (auto [View, States] : llvm::zip_equal(Views, Seen))
+    for (CandidateKind Kind : Kinds)
+      for (Term Formula : guessInvariants(P.getTerms(), View, States,
+                                          Generator.getConstants(), Kind))
+        Candidates.push_back({View.Where, Formula});
+  return Candidates;
+}
+
+Finding InductionEngine::attempt(Budget B) {
+  using enum CandidateKind;
+  constexpr size_t MaxLoopsToSample = 64;
+  if (B.Round == 0) {
+    Facts = findRangeFacts(P);
+    llvm::append_range(Facts, findAffineFacts(P));
+    if (std::optional<Proof> Found = tryCandidates({}, 0, B))
+      return *Found;
+    if (P.loops().size() <= MaxLoopsToSample)
+      Views = viewLoops(P);
+  }
+  Seen = sampleLoops(P, Views, Generator, B);
+
+  auto Try = [&](ArrayRef<CandidateKind> Kinds, unsigned Depth = 0) {
+    std::vector<Invariant> Candidates = guess(Kinds);
+    return Candidates.empty() && Depth == 0 && B.Round == 0
+               ? std::nullopt
+               : tryCandidates(std::move(Candidates), Depth, B);
+  };
+  std::optional<Proof> Found =
+      B.Round == 0 ? Try({Linear}) : Try({Linear, Guarded});
+  if (!Found && B.Round >= 1)
+    if (std::vector<Invariant> Candidates = guess({Nonlinear});
+        !Candidates.empty())
+      Found = tryCandidates(std::move(Candidates), 0, B);
+  if (!Found && B.Round >= 1)
+    Found = Try({Linear}, 1U << std::min(B.Round - 1, 8U));
+  if (Found)
+    return *Found;
+  return {};
+}
+
+std::unique_ptr<Engine> ts::createInductionEngine(Problem &P) {
+  return P.getObstacle().empty() && !P.loops().empty()
+             ? std::make_unique<InductionEngine>(P)
+             : nullptr;
+}

@@ -1,0 +1,36 @@
+//===- Samples.h - States that runs showed at a header ----------*- C++ -*-===//
+#ifndef TS_LIB_VERIFY_INVARIANTS_SAMPLES_H
+#define TS_LIB_VERIFY_INVARIANTS_SAMPLES_H
+
+#include "InputGenerator.h"
+#include "Invariants/LoopView.h"
+#include "ts/Verify/Engine.h"
+#include <unordered_map>
+
+namespace ts {
+/// A table with a row for each state, and a column for any term over the
+/// variables of a LoopView.
+class Samples {
+public:
+  using Column = std::vector<BigInt>;
+  using Rows = std::vector<unsigned>;
+
+  void add(ArrayRef<Term> Variables, ArrayRef<BigInt> State);
+  /// Call this only once all states are added.
+  const Column &operator[](Term T);
+
+  Rows getAllRows() const;
+  Rows getRowsWhere(Term Condition);
+  bool holds(Term Formula, const Rows &Where);
+
+private:
+  size_t NumRows = 0;
+  std::unordered_map<Term, Column> Columns;
+};
+
+/// One table for each view, from runs on small and on likely inputs.
+std::vector<Samples> sampleLoops(Problem &P, ArrayRef<LoopView> Views,
+                                 InputGenerator &Generator, Budget B);
+} // namespace ts
+
+#endif // TS_LIB_VERIFY_INVARIANTS_SAMPLES_H

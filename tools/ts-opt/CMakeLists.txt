@@ -1,0 +1,1 @@
+add_ts_tool(ts-opt ts-opt.cpp LINK TSCheckFlags)

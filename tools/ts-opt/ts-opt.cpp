@@ -1,0 +1,76 @@
+//===- ts-opt.cpp - Run passes, and print IR or formulas ------------------===//
+
+#include "common/CheckFlags.h"
+#include "ts/Driver/Pipeline.h"
+#include "ts/Transforms/Passes.h"
+#include "llvm/Support/Format.h"
+
+using namespace llvm;
+using namespace ts;
+
+/// The passes of both kinds of flag, in the order of the command line.
+static std::vector<std::string> inOrder(const cl::list<const Pass *> &Single,
+                                        const cl::list<std::string> &Listed) {
+  std::multimap<unsigned, std::string> ByPosition;
+  for (unsigned I = 0; I < Single.size(); ++I)
+    ByPosition.emplace(Single.getPosition(I), Single[I]->Name);
+  for (unsigned I = 0; I < Listed.size(); ++I)
+    ByPosition.emplace(Listed.getPosition(I), Listed[I]);
+  auto Names = make_second_range(ByPosition);
+  return {Names.begin(), Names.end()};
+}
+
+int main(int Argc, char **Argv) {
+  cl::cat Ours(toolCategory());
+  PolicyFlags Flags;
+  cl::opt<std::string> Input(cl::Positional, cl::desc("<file>"), cl::init("-"),
+                             Ours);
+  cl::opt<std::string> OutputPath(
+      "o", cl::desc("Write here (default: standard output)"),
+      cl::value_desc("file"), cl::init("-"), Ours);
+  cl::list<const Pass *> Single(cl::desc("Passes, run in the order given:"),
+                                Ours);
+  for (const Pass &P : getPasses())
+    Single.getParser().addLiteralOption(P.Name, &P, P.Description);
+  cl::list<std::string> Listed("passes", cl::desc("Run these passes"),
+                               cl::value_desc("a,b"), cl::CommaSeparated, Ours);
+  cl::opt<bool> PrintPasses("print-passes", cl::desc("List the passes"), Ours);
+  cl::opt<bool> VerifyEach("verify-each",
+                           cl::desc("Verify the IR after each pass"), Ours);
+  cl::opt<bool> PrintAfterAll(
+      "print-after-all",
+      cl::desc("Print the IR after each pass, to standard error"), Ours);
+  cl::opt<bool> TimePasses("time-passes",
+                           cl::desc("Time each pass, on standard error"), Ours);
+  cl::opt<Emit> Output(
+      cl::desc("What to print instead of the IR:"), cl::init(Emit::IR), Ours,
+      cl::values(
+          clEnumValN(Emit::Dot, "emit-dot",
+                     "The control-flow graph, for Graphviz"),
+          clEnumValN(Emit::SMTLib, "emit-smtlib",
+                     "The verification condition, to -max-depth (default: 10)"),
+          clEnumValN(Emit::HornClauses, "emit-chc",
+                     "Horn clauses, in CHC-COMP's format"),
+          clEnumValN(Emit::Nothing, "disable-output", "Nothing")));
+  parseCommandLine(
+      Argc, Argv,
+      "Runs passes on a program, and prints its IR or its formulas\n");
+
+  if (PrintPasses) {
+    for (const Pass &P : getPasses())
+      outs() << left_justify(P.Name, 22) << P.Description << '\n';
+    return finish(ExitStatus::Holds);
+  }
+  CheckOptions Options = Flags.get();
+  if (Error E = Options.validate())
+    return reportError(std::move(E));
+  errs().enable_colors(useColor(errs()));
+  PipelineOptions Pipeline{inOrder(Single, Listed), Output, VerifyEach,
+                           PrintAfterAll, TimePasses};
+  // The file is replaced only on success.
+  if (Error E = writeToOutput(OutputPath, [&](raw_ostream &OS) {
+        return runPipeline(Input, Options, Pipeline, OS, errs());
+      }))
+    return reportError(std::move(E));
+  return finish(ExitStatus::Holds);
+}

@@ -1,0 +1,1 @@
+add_ts_tool(ts-verify ts-verify.cpp LINK TSCheckFlags)

@@ -1,0 +1,55 @@
+//===- ts-verify.cpp - Prove a program safe, or show a run ----------------===//
+
+#include "common/CheckFlags.h"
+#include "ts/Driver/Batch.h"
+#include "ts/Driver/Server.h"
+#include "llvm/Support/Threading.h"
+#include <unistd.h>
+
+using namespace llvm;
+using namespace ts;
+
+int main(int Argc, char **Argv) {
+  cl::cat Ours(toolCategory());
+  CheckFlags Flags;
+  cl::list<std::string> Paths(
+      cl::Positional, cl::desc("<files, folders, or - for standard input>"),
+      Ours);
+  cl::opt<unsigned> Workers(
+      "j", cl::desc("The number of workers (default: one a core)"),
+      cl::value_desc("N"), cl::Prefix, Ours);
+  cl::opt<bool> Serve(
+      "serve", cl::desc("Answer JSON Lines requests from standard input"),
+      Ours);
+  cl::opt<ReportFormat> Format(
+      "format", cl::desc("How to print the results"),
+      cl::init(ReportFormat::Text), Ours,
+      cl::values(
+          clEnumValN(ReportFormat::Text, "text", "for people (default)"),
+          clEnumValN(ReportFormat::JSON, "json", "one JSON line a check"),
+          clEnumValN(ReportFormat::SARIF, "sarif", "SARIF 2.1.0"),
+          clEnumValN(ReportFormat::Verdict, "verdict", "one word a check")));
+  parseCommandLine(Argc, Argv,
+                   "Proves that programs keep their policies, or shows a run "
+                   "that breaks one\n");
+
+  CheckOptions Options = Flags.get();
+  if (Error E = Options.validate())
+    return reportError(std::move(E));
+  if (Serve != Paths.empty())
+    return reportError(
+        Serve ? "-serve takes no files"
+              : "no input; name files or folders, or - for standard input");
+  WorkerPool::Options Pool{
+      Workers ? Workers : hardware_concurrency().compute_thread_count(),
+      Flags.getMegabytes()};
+  if (Serve) {
+    serve(STDIN_FILENO, outs(), Options, Pool);
+    return finish(ExitStatus::Holds);
+  }
+  outs().enable_colors(useColor(outs()));
+  errs().enable_colors(useColor(errs()));
+  return finish(verifyFiles(Paths, Options,
+                            {Pool, Format, errs().is_displayed(), getVersion()},
+                            outs(), errs()));
+}
