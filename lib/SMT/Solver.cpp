@@ -37,6 +37,7 @@ struct Solver::State {
   }
   void createSolver(bool BitBlast);
   void synchronize();
+  Z3_lbool decide(uint64_t Budget);
   Z3_ast evaluate(Term T);
 
   SolverContext &Owner;
@@ -46,10 +47,12 @@ struct Solver::State {
   Deadline Limit;
   Z3_solver Handle = nullptr;
   Z3_model Model = nullptr;
-  bool BitBlasts = false;
+  bool BitBlasts = false, UsesNewArithmetic = false;
   /// The assertions, with null where a scope opens. Z3 has the first NumSent.
   std::vector<Z3_ast> Stack;
   size_t NumSent = 0;
+  /// The same as terms, without the scopes.
+  std::vector<Term> Formulas;
 };
 
 void Solver::State::createSolver(bool BitBlast) {
@@ -64,6 +67,9 @@ void Solver::State::createSolver(bool BitBlast) {
   Z3_params Params = Z3_mk_params(Z3);
   Z3_params_inc_ref(Z3, Params);
   Z3_params_set_bool(Z3, Params, Z3_mk_string_symbol(Z3, "ctrl_c"), false);
+  if (!BitBlast)
+    Z3_params_set_uint(Z3, Params, Z3_mk_string_symbol(Z3, "arith.solver"),
+                       UsesNewArithmetic ? 6 : 2);
   Z3_solver_set_params(Z3, Handle, Params);
   Z3_params_dec_ref(Z3, Params);
   BitBlasts = BitBlast;
@@ -85,6 +91,26 @@ void Solver::State::synchronize() {
   }
 }
 
+/// Z3's older arithmetic is the faster on our queries, and keeps to its budget.
+/// The newer decides more that is non-linear, but can ignore its budget until
+/// the deadline, so it is a last resort for those who grant a large one.
+Z3_lbool Solver::State::decide(uint64_t Budget) {
+  constexpr uint64_t LargeBudget = 500000;
+  Z3_lbool Answer = Z3.run(Budget, Limit, [&] {
+    synchronize();
+    return Z3.isSpoiled() ? Z3_L_UNDEF : Z3_solver_check(Z3, Handle);
+  });
+  if (Answer != Z3_L_UNDEF)
+    return Answer;
+  // A search that was cut short can leave the solver inconsistent.
+  dropSolver();
+  NumSent = 0;
+  UsesNewArithmetic = !UsesNewArithmetic && !BitBlasts &&
+                      (Budget == 0 || Budget >= LargeBudget) &&
+                      llvm::any_of(Formulas, isNonlinear);
+  return UsesNewArithmetic ? decide(Budget) : Answer;
+}
+
 Solver::Solver(SolverContext &Context, Deadline Limit)
     : Self(std::make_unique<State>(Context, Limit)) {}
 
@@ -92,14 +118,15 @@ Solver::~Solver() = default;
 
 void Solver::add(Term Formula) {
   Self->Stack.push_back(Self->Translator.translate(Formula));
+  Self->Formulas.push_back(Formula);
 }
 
 void Solver::push() { Self->Stack.push_back(nullptr); }
 
 void Solver::pop() {
   std::vector<Z3_ast> &Stack = Self->Stack;
-  while (Stack.back())
-    Stack.pop_back();
+  for (; Stack.back(); Stack.pop_back())
+    Self->Formulas.pop_back();
   Stack.pop_back();
   if (Self->NumSent <= Stack.size())
     return;
@@ -122,18 +149,10 @@ Satisfiability Solver::check(uint64_t Budget, Term Extra) {
   Z3Context &Z3 = Self->Z3;
   Self->Owner.countQuery();
   Self->dropModel();
-  Z3_lbool Answer = Z3.run(Budget, Self->Limit, [&] {
-    Self->synchronize();
-    return Z3.isSpoiled() ? Z3_L_UNDEF : Z3_solver_check(Z3, Self->Handle);
-  });
-  if (Answer == Z3_L_FALSE)
-    return Satisfiability::Unsat;
-  if (Answer == Z3_L_UNDEF) {
-    // A search that was cut short can leave the solver inconsistent.
-    Self->dropSolver();
-    Self->NumSent = 0;
-    return Satisfiability::Unknown;
-  }
+
+  if (Z3_lbool Answer = Self->decide(Budget); Answer != Z3_L_TRUE)
+    return Answer == Z3_L_FALSE ? Satisfiability::Unsat
+                                : Satisfiability::Unknown;
   Z3_model Model = Z3_solver_get_model(Z3, Self->Handle);
   if (Z3.failed())
     return Satisfiability::Unknown;

@@ -118,7 +118,8 @@ ConcreteEngine::measure(Goal &G, const RunInputs &Base, const Value *Input,
     return std::nullopt;
   RunInputs Inputs = Base;
   setInput(Inputs, Input, normalize(Input->getType(), Number));
-  run(std::move(Inputs), Style::Tiny, 4);
+  // Next to a run that never ended, more fuel is likely to be wasted as well.
+  run(std::move(Inputs), Style::Tiny, LastEnd == RunEnd::OutOfFuel ? 96 : 8);
   return G.LastRun == NumRuns && !G.isCovered()
              ? std::optional(Point{Number, G.Gap})
              : std::nullopt;
@@ -209,7 +210,10 @@ void ConcreteEngine::pursueGoals(const RunInputs &Start) {
 }
 
 Finding ConcreteEngine::attempt(Budget B) {
-  Fuel = FuelOfRound = B.scale(12000);
+  // The first turn is only to spare the solver. Later ones are for long runs.
+  Fuel = FuelOfRound = B.scale(
+      B.Round == 0 || (P.loops().empty() && P.getObstacle().empty()) ? 50000
+                                                                     : 700000);
   MaxBits = std::min<size_t>(limits::NumberBits, B.scale(1024));
   if (Generator.isDeterministic()) {
     run({}, Style::Zero, 1);
@@ -223,20 +227,24 @@ Finding ConcreteEngine::attempt(Budget B) {
   if (B.Round == 2 && !isOver() && P.getObstacle().empty())
     seedFromPathPrefixes(P, Generator, B.forSolver() / 4);
 
-  for (size_t Turn = 0, NextSeed = 0; !isOver(); ++Turn) {
+  // The newest seed is the furthest along, so it goes first.
+  SmallVector<size_t> Unexplored;
+  for (size_t Turn = 0, NumSeen = 0; !isOver(); ++Turn) {
+    while (NumSeen < P.Seeds.size())
+      Unexplored.push_back(NumSeen++);
     auto How = static_cast<Style>(
-        Turn <= Style::Mixed
+        Turn <= Style::One
             ? Turn
             : Generator.Dice.between(Style::Tiny,
                                      B.Round ? Style::Mixed : Style::Likely));
-    bool UsesSeed = Turn > Style::One && Turn % 2 && !P.Seeds.empty();
-    RunInputs Inputs =
-        !UsesSeed ? Generator.create(How)
-        : NextSeed < P.Seeds.size()
-            ? P.Seeds[NextSeed++]
-            : Generator.mutate(Generator.Dice.pick(P.Seeds), How);
-    run(Inputs, How, Turn % 8 == 0 ? 8 : 24);
-    if (Turn < 16 || Turn % 8 < 2)
+    bool Explores = Turn > Style::One && Turn % 4 != 0 && !Unexplored.empty();
+    bool Mutates = Turn > Style::One && Turn % 2 && !P.Seeds.empty();
+    RunInputs Inputs = Explores ? P.Seeds[Unexplored.pop_back_val()]
+                       : Mutates
+                           ? Generator.mutate(Generator.Dice.pick(P.Seeds), How)
+                           : Generator.create(How);
+    run(Inputs, How, Turn % 8 == 0 && B.Round > 0 ? 12 : 64);
+    if (Explores || Turn < 16 || Turn % 8 < 2)
       pursueGoals(Inputs);
   }
   if (Failing)

@@ -17,7 +17,8 @@ public:
 private:
   std::optional<Proof> tryCandidates(std::vector<Invariant> Candidates,
                                      unsigned Depth, Budget B);
-  std::vector<Invariant> guess(ArrayRef<CandidateKind> Kinds);
+  std::vector<Invariant> guess(CandidateKind Kind);
+  bool multipliesVariables() const;
 
   Problem &P;
   InputGenerator Generator;
@@ -35,18 +36,30 @@ InductionEngine::tryCandidates(std::vector<Invariant> Candidates,
   HoudiniResult Result = runHoudini(P, Plans, P.Established, Candidates, B);
   if (Result.ProvesSafety)
     return Proof{std::move(Plans), std::move(Result.Survivors)};
-  if (Depth == 0)
+  // Non-linear facts would slow every later query down.
+  if (Depth == 0 && llvm::none_of(Result.Survivors, [](const Invariant &I) {
+        return isNonlinear(I.Formula);
+      }))
     P.Established = std::move(Result.Survivors);
   return std::nullopt;
 }
 
-std::vector<Invariant> InductionEngine::guess(ArrayRef<CandidateKind> Kinds) {
+bool InductionEngine::multipliesVariables() const {
+  return !P.getFunction()
+              .collect([](const Instruction &I) {
+                return I.is(Op::Mul) &&
+                       llvm::none_of(I.operands(), llvm::IsaPred<Constant>);
+              })
+              .empty();
+}
+
+std::vector<Invariant> InductionEngine::guess(CandidateKind Kind) {
   std::vector<Invariant> Candidates;
   for (auto [View, States] : llvm::zip_equal(Views, Seen))
-    for (CandidateKind Kind : Kinds)
-      for (Term Formula : guessInvariants(P.getTerms(), View, States,
-                                          Generator.getConstants(), Kind))
-        Candidates.push_back({View.Where, Formula});
+
+    for (Term Formula : guessInvariants(P.getTerms(), View, States,
+                                        Generator.getConstants(), Kind))
+      Candidates.push_back({View.Where, Formula});
   return Candidates;
 }
 
@@ -63,20 +76,16 @@ Finding InductionEngine::attempt(Budget B) {
   }
   Seen = sampleLoops(P, Views, Generator, B);
 
-  auto Try = [&](ArrayRef<CandidateKind> Kinds, unsigned Depth = 0) {
-    std::vector<Invariant> Candidates = guess(Kinds);
-    return Candidates.empty() && Depth == 0 && B.Round == 0
-               ? std::nullopt
-               : tryCandidates(std::move(Candidates), Depth, B);
-  };
-  std::optional<Proof> Found =
-      B.Round == 0 ? Try({Linear}) : Try({Linear, Guarded});
-  if (!Found && B.Round >= 1)
-    if (std::vector<Invariant> Candidates = guess({Nonlinear});
-        !Candidates.empty())
+  std::vector<Invariant> Plain = guess(Linear), Candidates = Plain;
+  if (B.Round >= 1)
+    llvm::append_range(Candidates, guess(Guarded));
+  std::optional<Proof> Found = tryCandidates(std::move(Candidates), 0, B);
+  // A linear program seldom needs more than linear invariants.
+  if (!Found && B.Round >= (multipliesVariables() ? 1 : 3))
+    if (Candidates = guess(Nonlinear); !Candidates.empty())
       Found = tryCandidates(std::move(Candidates), 0, B);
   if (!Found && B.Round >= 1)
-    Found = Try({Linear}, 1U << std::min(B.Round - 1, 8U));
+    Found = tryCandidates(std::move(Plain), B.Round, B);
   if (Found)
     return *Found;
   return {};

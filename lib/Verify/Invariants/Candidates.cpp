@@ -8,7 +8,7 @@ using namespace ts;
 using Rows = Samples::Rows;
 
 static constexpr size_t MaxPaired = 8, MaxGuards = 20, MaxCandidates = 400,
-                        MaxPerGuard = 30;
+                        MaxPerGuard = 30, FewValues = 4;
 
 namespace {
 /// Proposes what holds on some rows of the samples, most promising first.
@@ -67,7 +67,9 @@ void Guesser::proposeEqualities(unsigned MaxDegree) {
     // The phis come last, so that each equation gives one in terms of the rest.
     SmallVector<Term> Unknowns;
     for (Term V : llvm::reverse(View.Variables))
-      if (V->getSort() == Phi.Now->getSort())
+      // Any few values are the roots of some polynomial, which says nothing.
+      if (V->getSort() == Phi.Now->getSort() &&
+          (MaxDegree == 1 || States.getDistinctValues(V).size() > FewValues))
         Unknowns.push_back(V);
     std::stable_partition(Unknowns.begin(), Unknowns.end(), [&](Term V) {
       return llvm::none_of(Numbers,
@@ -232,7 +234,7 @@ std::vector<Term> Guesser::guessNonlinear(Rows Chosen, unsigned MaxDegree) {
 }
 
 std::vector<Term> Guesser::findGuards() {
-  constexpr size_t FewValues = 4;
+
   llvm::SmallSetVector<Term, 32> Guards;
   auto Add = [&](Term T) {
     if (!T->isConstant() && !isNonlinear(T) && Guards.size() < MaxGuards)
@@ -252,9 +254,7 @@ std::vector<Term> Guesser::findGuards() {
   for (Term Comparison : ArrayRef(View.Comparisons).take_front(MaxGuards / 2))
     Add(Comparison);
   for (LoopView::Changing Phi : Numbers) {
-    Samples::Column Values = States[Phi.Now];
-    llvm::sort(Values);
-    Values.erase(std::unique(Values.begin(), Values.end()), Values.end());
+    Samples::Column Values = States.getDistinctValues(Phi.Now);
     for (const BigInt &Value :
          Values.size() <= FewValues ? ArrayRef(Values) : ArrayRef<BigInt>())
       Add(Terms.eq(Phi.Now, Terms.getConstant(Phi.Now->getSort(), Value)));
@@ -264,6 +264,23 @@ std::vector<Term> Guesser::findGuards() {
   std::vector<Term> Literals;
   for (Term Guard : Guards)
     llvm::append_values(Literals, Guard, Terms.negate(Guard));
+
+  // A middle phase lies between two thresholds of one value.
+  auto IsThreshold = [](Term T) {
+    return T->is(Op::Le) && T->getOperand(1)->isConstant();
+  };
+  for (Term Low : Guards) {
+    Term High = nullptr;
+    for (Term Other : Guards)
+      if (IsThreshold(Low) && IsThreshold(Other) &&
+          Low->getOperand(0) == Other->getOperand(0) &&
+          Low->getOperand(1)->getValue() < Other->getOperand(1)->getValue() &&
+          (!High ||
+           Other->getOperand(1)->getValue() < High->getOperand(1)->getValue()))
+        High = Other;
+    if (High)
+      Literals.push_back(Terms.conjoin(Terms.negate(Low), High));
+  }
   return Literals;
 }
 

@@ -155,9 +155,17 @@ HoudiniResult ts::runHoudini(Problem &P, ArrayRef<LoopPlan> Plans,
   InductionQueries Queries(P, Plans, All,
                            B.scale(2000) + 4 * P.getFunction().getNumIds(),
                            B.forSolver());
-  // If all the candidates together are too weak, sorting them out can wait.
-  if (!Queries.isUsable() ||
-      (Queries.findFailure(Alive) == Satisfiability::Sat && B.Round == 0) ||
+  if (!Queries.isUsable())
+    return {Given.vec()};
+  // If all the candidates together are too weak, sort them out only if other
+  // engines can use the survivors.
+  bool AreReusable =
+      B.Round > 0 &&
+      llvm::none_of(Plans,
+                    [](const LoopPlan &Plan) { return Plan.Unroll > 0; }) &&
+      llvm::none_of(All,
+                    [](const Invariant &I) { return isNonlinear(I.Formula); });
+  if ((!AreReusable && Queries.findFailure(Alive) != Satisfiability::Unsat) ||
       !shrinkToInductive(Queries, Alive, IsGiven, 4 * B.forSolver()))
     return {Given.vec()};
   return {select(All, Alive),
@@ -168,11 +176,14 @@ Proof ts::minimizeProof(Problem &P, const Proof &Claim, uint64_t SolverBudget) {
   constexpr uint64_t MaxSize = 1 << 16, MaxQueries = 600;
   if (Claim.Invariants.empty())
     return Claim;
-  // The longest are the first to go.
+  // The longest are the first to go, but an equality says more than its size.
+  auto Weight = [](const Invariant &I) {
+    return collectSubterms(I.Formula).size() - (I.Formula->is(Op::Eq) ? 2 : 0) +
+           (I.Formula->is(Op::Or) ? 2 : 0);
+  };
   std::vector<Invariant> All = Claim.Invariants;
-  llvm::stable_sort(All, [](const Invariant &A, const Invariant &B) {
-    return collectSubterms(A.Formula).size() >
-           collectSubterms(B.Formula).size();
+  llvm::stable_sort(All, [&](const Invariant &A, const Invariant &B) {
+    return Weight(A) > Weight(B);
   });
   InductionQueries Queries(P, Claim.Plans, All, MaxSize, SolverBudget);
   BitVector Needed(All.size(), true), None(All.size());

@@ -41,6 +41,13 @@ const Samples::Column &Samples::operator[](Term Root) {
   return Columns[Root];
 }
 
+Samples::Column Samples::getDistinctValues(Term T) {
+  Column Values = (*this)[T];
+  llvm::sort(Values);
+  Values.erase(std::unique(Values.begin(), Values.end()), Values.end());
+  return Values;
+}
+
 Samples::Rows Samples::getAllRows() const {
   Rows All(NumRows);
   std::iota(All.begin(), All.end(), 0);
@@ -101,7 +108,7 @@ std::vector<Samples> ts::sampleLoops(Problem &P, ArrayRef<LoopView> Views,
   size_t Wanted = 160 * (1 + std::min(B.Round, 3U)),
          NumRuns = Generator.isDeterministic() ? 1 : Wanted;
   std::vector<std::set<State>> States(Views.size());
-  auto Fuel = static_cast<int64_t>(B.scale(40000));
+  auto Fuel = static_cast<int64_t>(B.scale(B.Round == 0 ? 40000 : 400000));
   for (size_t Run = 0; Run < NumRuns && Fuel > 0 && !Views.empty(); ++Run) {
     std::vector<VisitReservoir> Visits(
         Views.size(),
@@ -123,9 +130,14 @@ std::vector<Samples> ts::sampleLoops(Problem &P, ArrayRef<LoopView> Views,
         Run % 3 != 1 || P.Seeds.empty()
             ? Generator.create(How)
             : Generator.mutate(Generator.Dice.pick(P.Seeds), How);
-    if (Run % 3 == 1 && Run / 3 < P.Seeds.size())
+
+    // A few long runs show the later phases of a loop.
+    bool IsSeed = Run % 3 == 1 && Run / 3 < P.Seeds.size();
+    if (IsSeed)
       Inputs = P.Seeds[Run / 3];
-    uint64_t Share = NumRuns == 1 ? Fuel : Run < 4 ? Fuel / 8 : 600;
+    uint64_t Share = NumRuns == 1                              ? Fuel
+                     : IsSeed || (Run % 4 == 3 && B.Round > 0) ? Fuel / 8
+                                                               : 600;
     Fuel -= 20 + Generator
                      .run(Machine, Inputs, How,
                           {.Fuel = Share,

@@ -19,6 +19,8 @@ public:
   /// Call this only once all states are added.
   const Column &operator[](Term T);
 
+  /// In ascending order.
+  Column getDistinctValues(Term T);
   Rows getAllRows() const;
   Rows getRowsWhere(Term Condition);
   bool holds(Term Formula, const Rows &Where);

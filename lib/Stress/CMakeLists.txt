@@ -1,0 +1,6 @@
+add_ts_library(TSStress
+  Campaign.cpp
+  CrossCheck.cpp
+  Generator.cpp
+  Script.cpp
+  LINK TSDriver)

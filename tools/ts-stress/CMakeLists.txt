@@ -1,0 +1,1 @@
+add_ts_tool(ts-stress ts-stress.cpp LINK TSStress)
