@@ -2,3 +2,4 @@ find_package(GTest REQUIRED)
 
 add_subdirectory(Support)
 add_subdirectory(SMT)
+add_subdirectory(Trace)

@@ -1,0 +1,186 @@
+//===- Model.h - An interaction model, as read ------------------*- C++ -*-===//
+#ifndef TS_TRACE_MODEL_H
+#define TS_TRACE_MODEL_H
+
+#include "ts/SMT/Operation.h"
+#include "ts/Support/SourceFile.h"
+#include "ts/Trace/Rational.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
+#include <deque>
+#include <memory>
+
+namespace ts::trace {
+inline constexpr unsigned MaxLifelines = 1000;
+/// Of different combinations of lifeline, direction and message in one model.
+inline constexpr unsigned MaxLabels = 10000;
+
+enum class Type : uint8_t { Bool, Integer, Float, String, Clock };
+StringRef getName(Type Ty);
+inline bool isNumeric(Type Ty) {
+  return Ty != Type::Bool && Ty != Type::String;
+}
+/// An Integer is promoted, and a Clock is read and written as a Float.
+bool isAssignable(Type From, Type To);
+
+struct Literal {
+  Type Ty = Type::Integer;
+  /// 0 or 1 for a Bool.
+  Rational Number;
+  StringRef String;
+};
+
+/// A well-typed expression in postfix order, so that no walk recurses on it.
+struct Expr {
+  struct Instruction {
+    enum Kind : uint8_t { Constant, Variable, Parameter, Operation } Is;
+    /// Into Model::Constants, Model::Variables or the message's parameters.
+    unsigned Index = 0;
+    Op Operator = Op::Not;
+  };
+  std::vector<Instruction> Code;
+  StringRef Text;
+
+  /// Whether this is `#`, which stands for any value.
+  bool isArbitrary() const { return Code.empty(); }
+};
+
+/// A guard or an assignment. `reset c` assigns 0.
+struct Statement {
+  std::optional<unsigned> Assigned;
+  Expr Value;
+  StringRef Text;
+};
+
+struct Variable {
+  StringRef Name;
+  Type Ty = Type::Integer;
+};
+
+struct Message {
+  StringRef Name;
+  /// A parameter's name may be empty.
+  std::vector<Variable> Parameters;
+};
+
+/// What an event must share with an action to be an instance of it.
+struct Label {
+  unsigned Lifeline = 0;
+  bool IsSend = false;
+  unsigned Message = 0;
+};
+
+/// A send, a receive from outside, or the receive that a send leaves behind.
+struct Action : Label {
+  /// Into Model::Labels.
+  unsigned LabelId = 0;
+  /// Whether a send of the model gives this receive its arguments.
+  bool IsDelivery = false;
+  std::vector<Expr> Arguments;
+  std::vector<Statement> Preamble, Postamble;
+  std::vector<const Action *> Deliveries;
+};
+
+enum class Operator : uint8_t {
+  Empty,
+  Leaf,
+  Strict,
+  Seq,
+  Par,
+  Alt,
+  LoopX,
+  LoopH,
+  LoopP,
+  Scope
+};
+/// The keyword of an operator that has operands, less its `@`.
+StringRef getName(Operator O);
+inline bool isBinary(Operator O) {
+  return O >= Operator::Strict && O <= Operator::Alt;
+}
+inline bool isLoop(Operator O) {
+  return O >= Operator::LoopX && O <= Operator::LoopP;
+}
+
+/// A term as it was written.
+struct Fragment {
+  Operator Kind = Operator::Empty;
+  const Action *Leaf = nullptr;
+  /// Those that a scope makes new instances of.
+  std::vector<unsigned> Variables;
+  std::vector<Fragment> Operands;
+};
+
+enum class Verdict { Fail, Inconc, WeakPass, Pass };
+StringRef getName(Verdict V);
+
+/// An `@explore_option` or `@analyze_option` section.
+struct SearchOptions {
+  bool IsDepthFirst = false;
+  bool IsTimed = false;
+  std::optional<uint64_t> MaxDepth, MaxRounds, MaxStates;
+  int64_t SendPriority = 0, ReceivePriority = 0, LoopPriority = 0;
+  /// The formats that the loggers ask for: "png", "svg" or both.
+  std::vector<StringRef> Pictures;
+  Verdict Goal = Verdict::Pass;
+};
+
+/// Declarations in order, which can also be found by name.
+template <typename T> class Table {
+public:
+  /// \returns false if the name is taken.
+  bool add(T Item) {
+    if (!Indices.try_emplace(Item.Name, Items.size()).second)
+      return false;
+    Items.push_back(std::move(Item));
+    return true;
+  }
+  std::optional<unsigned> find(StringRef Name) const {
+    auto Found = Indices.find(Name);
+    return Found == Indices.end() ? std::nullopt : std::optional(Found->second);
+  }
+  const T &operator[](unsigned Index) const { return Items[Index]; }
+  unsigned size() const { return Items.size(); }
+  auto begin() const { return Items.begin(); }
+  auto end() const { return Items.end(); }
+
+private:
+  std::vector<T> Items;
+  llvm::StringMap<unsigned> Indices;
+};
+
+struct Lifeline {
+  StringRef Name;
+};
+
+/// Every StringRef in a model is a piece of its source.
+struct Model {
+  /// The label of the events that no action has.
+  static constexpr unsigned ForeignLabel = 0;
+
+  std::unique_ptr<SourceFile> Source;
+  Table<Lifeline> Lifelines;
+  Table<Variable> Variables;
+  Table<Message> Messages;
+  std::vector<Literal> Constants;
+  /// The entries of `@init`, each with its lifeline.
+  std::vector<std::pair<unsigned, Statement>> Init;
+  std::deque<Action> Actions;
+  std::vector<Label> Labels{Label()};
+  Fragment Root;
+  SearchOptions Explore, Analyze;
+
+  unsigned addLabel(Label L);
+  unsigned findLabel(Label L) const;
+  /// "a!m" or "a?m".
+  std::string spell(Label L) const;
+
+private:
+  llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> LabelIds;
+};
+
+/// Reads a `.hxsf` file.
+Expected<std::unique_ptr<Model>> parseModel(SourceFile Source);
+} // namespace ts::trace
+
+#endif // TS_TRACE_MODEL_H

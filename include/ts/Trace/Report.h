@@ -1,0 +1,24 @@
+//===- Report.h - Results for people and for programs -----------*- C++ -*-===//
+#ifndef TS_TRACE_REPORT_H
+#define TS_TRACE_REPORT_H
+
+#include "ts/Trace/Analysis.h"
+#include "ts/Trace/Exploration.h"
+
+namespace ts::trace {
+/// The order of events, with its middle left out if it is long and not
+/// \p InFull; what is stuck, and why; and a last line with the verdict.
+void printAnalysis(raw_ostream &OS, const Model &M, const MultiTrace &Trace,
+                   const Analysis &Result, bool InFull);
+void printExploration(raw_ostream &OS, const Exploration &Counts);
+
+// Each of these prints one line.
+void printAnalysisAsJSON(raw_ostream &OS, const Model &M,
+                         const MultiTrace &Trace, const Analysis &Result,
+                         double Seconds);
+void printExplorationAsJSON(raw_ostream &OS, const Model &M,
+                            const Exploration &Counts);
+void printErrorAsJSON(raw_ostream &OS, const Diagnostic &Problem);
+} // namespace ts::trace
+
+#endif // TS_TRACE_REPORT_H

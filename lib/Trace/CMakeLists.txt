@@ -1,0 +1,34 @@
+add_ts_library(TSTrace
+  Algebra.cpp
+  AlgebraPrinter.cpp
+  Analysis.cpp
+  Commands.cpp
+  Constraints.cpp
+  Evaluator.cpp
+  Explanation.cpp
+  ExprParser.cpp
+  Frontier.cpp
+  Generator.cpp
+  Independence.cpp
+  Interaction.cpp
+  Layout.cpp
+  LocalAnalysis.cpp
+  Model.cpp
+  ModelParser.cpp
+  MultiTraceParser.cpp
+  OptionParser.cpp
+  Range.cpp
+  Rational.cpp
+  Reader.cpp
+  ReducedSearch.cpp
+  Report.cpp
+  SVGDiagram.cpp
+  Scanner.cpp
+  Semantics.cpp
+  Shape.cpp
+  Spelling.cpp
+  StateGraph.cpp
+  TextDiagram.cpp
+  TreeSearch.cpp
+  ValuePicker.cpp
+  LINK TSSMT)

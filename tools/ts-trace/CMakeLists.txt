@@ -1,0 +1,1 @@
+add_ts_tool(ts-trace ts-trace.cpp LINK TSTrace)

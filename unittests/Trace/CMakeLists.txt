@@ -1,0 +1,10 @@
+add_ts_unittest(TraceTests
+  AnalysisTest.cpp
+  DifferentialTest.cpp
+  Inputs.cpp
+  NaiveSemantics.cpp
+  ParserTest.cpp
+  LINK TSTrace)
+
+add_ts_fuzzer(ts-fuzz-hxsf ModelFuzzer.cpp LINK TSTrace)
+add_ts_fuzzer(ts-fuzz-hxtf MultiTraceFuzzer.cpp LINK TSTrace)
