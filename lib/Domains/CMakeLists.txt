@@ -3,4 +3,5 @@ add_ts_library(TSDomains
   Interval.cpp
   LinearSpace.cpp
   Range.cpp
+  Tnum.cpp
   LINK TSSMT)

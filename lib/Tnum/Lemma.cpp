@@ -1,0 +1,87 @@
+//===- Lemma.cpp - Claims about tnums, as solver queries ------------------===//
+
+#include "ts/Tnum/Lemma.h"
+#include "ts/SMT/Printer.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace ts;
+using namespace ts::tnum;
+
+SymbolicWord LemmaBuilder::createWord(const Twine &Name) {
+  return {&Owner.Terms,
+          Owner.Terms.createVariable(Sort::getBits(Owner.Width), Name)};
+}
+
+SymbolicTnum LemmaBuilder::createTnum(StringRef Name) {
+  SymbolicTnum A{createWord(Name + ".value"), createWord(Name + ".mask")};
+  assume((A.Value & A.Mask).isZero());
+  return A;
+}
+
+SymbolicTnum LemmaBuilder::anyTnumOrEmpty(StringRef Name) {
+  SymbolicTnum A{createWord(Name + ".value"), createWord(Name + ".mask")};
+  A.Empty.T = Owner.Terms.createVariable(Sort::getBool(), Name + ".empty");
+  assume(A.isEmpty() || (A.Value & A.Mask).isZero());
+  return show(Name, A);
+}
+
+SymbolicWord LemmaBuilder::anyMember(StringRef Name, SymbolicTnum Of) {
+  SymbolicWord X = anyWord(Name);
+  assume(Of.contains(X));
+  return X;
+}
+
+SymbolicWord LemmaBuilder::show(StringRef Name, SymbolicWord X) {
+  Draft.Exhibits.push_back({Name.str(), X.T});
+  return X;
+}
+
+SymbolicTnum LemmaBuilder::show(StringRef Name, SymbolicTnum A) {
+  Draft.Exhibits.push_back({Name.str(), A.Value.T, A.Mask.T, A.Empty.T});
+  return A;
+}
+
+void LemmaBuilder::conclude(SymbolicBool Claim, Lemma::Failure OnFailure) {
+  assume(!Claim);
+  Draft.Negation = Owner.Terms.conjoin(Premises);
+  Draft.OnFailure = OnFailure;
+  if (ForgetsProducts) {
+    Substitution Forget(Owner.Terms);
+    for (Term T : collectSubterms(Draft.Negation))
+      if (T->is(Op::Mul) &&
+          llvm::none_of(T->operands(), std::mem_fn(&TermNode::isConstant)))
+        Forget.set(T, Owner.Terms.createVariable(T->getSort(), "product"));
+    Draft.Negation = Forget(Draft.Negation);
+  }
+  Owner.Lemmas.push_back(std::move(Draft));
+}
+
+void tnum::printSMTLib(const Lemma &L, raw_ostream &OS) {
+  SMTLibPrinter Printer(OS);
+  Printer.comment(L.Subject + " " + L.Name + ": " + L.Statement +
+                  "\nIt holds if the answer is unsat.");
+  Printer.setLogic(L.Negation);
+  Printer.assertFormula(L.Negation);
+  OS << "(check-sat)\n";
+}
+
+void tnum::printSMTLib(const Theory &T, raw_ostream &OS) {
+  llvm::interleave(
+      T.Lemmas, OS, [&](const Lemma &L) { printSMTLib(L, OS); }, "(reset)\n\n");
+}
+
+Error tnum::writeSMTLibFiles(const Theory &T, StringRef Directory) {
+  if (std::error_code EC = llvm::sys::fs::create_directories(Directory))
+    return llvm::createFileError(Directory, EC);
+  for (const Lemma &L : T.Lemmas)
+    if (Error E = llvm::writeToOutput(
+            (Directory + "/" + L.Subject + "." + L.Name + ".smt2").str(),
+            [&](raw_ostream &OS) {
+              printSMTLib(L, OS);
+              return Error::success();
+            }))
+      return E;
+  return Error::success();
+}

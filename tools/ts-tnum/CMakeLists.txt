@@ -1,0 +1,1 @@
+add_ts_tool(ts-tnum ts-tnum.cpp LINK TSTnum)
