@@ -146,9 +146,9 @@ Node Generator::script() {
             {">", {name("b"), number(Dice.between(2, 40))}}}},
           {"abort"},
           {"skip"}}});
-  Body.Children.push_back(countingLoop(Dice.between(1, 2)));
-  if (Dice.oneIn(2))
-    Body.Children.push_back(statement(2));
+  Body.Children.push_back(countingLoop(1 + Dice.oneIn(4)));
+  if (Dice.oneIn(3))
+    Body.Children.push_back(statement(1 + Dice.oneIn(3)));
   Body.Children.push_back(sink());
   return Body;
 }

@@ -61,8 +61,9 @@ Finding SpacerEngine::attempt(Budget B) {
       return Exhausted();
   strengthen(System, States);
 
+  // A unit of Z3's count takes several times longer in Spacer than elsewhere.
   HornAnswer Answer =
-      solveHorn(P.Solvers, Terms, System, 2 * B.forSolver(), P.Limit);
+      solveHorn(P.Solvers, Terms, System, B.forSolver() / 4, P.Limit);
   if (Answer.Kind == HornAnswer::Unsafe)
     return (RunFinder = createBMCEngine(P))->attempt(B);
   if (Answer.Kind == HornAnswer::Unknown)
