@@ -1,4 +1,5 @@
 add_ts_library(TSSupport
+  Arena.cpp
   BigInt.cpp
   Diagnostics.cpp
   JSON.cpp

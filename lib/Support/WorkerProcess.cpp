@@ -1,11 +1,13 @@
 //===- WorkerProcess.cpp - One forked worker and its protocol -------------===//
 
 #include "WorkerProcess.h"
+#include "ts/Support/Deadline.h"
 #include "llvm/Support/Compiler.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/ErrorHandling.h"
 #include <csignal>
 #include <gmp.h>
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -110,6 +112,11 @@ static void limitMemory(unsigned Megabytes) {
   sigprocmask(SIG_UNBLOCK, &Alarm, nullptr);
   signal(SIGALRM, SIG_DFL);
   limitMemory(Megabytes);
+  // The checks of one large file reuse each other's memory, which is far
+  // cheaper than fresh pages. It goes back to the system once the job is done.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+  constexpr double LongJobSeconds = 0.02;
 
   WorkerChannel Channel(Socket);
   while (true) {
@@ -120,8 +127,11 @@ static void limitMemory(unsigned Megabytes) {
     receiveExactly(Socket, Request.data(), Request.size());
     if (!IsOurs)
       continue;
+    Stopwatch Clock;
     Handle(Request, Channel);
     sendFrame(Socket, FrameHeader::EndOfJob, {});
+    if (Clock.seconds() > LongJobSeconds)
+      malloc_trim(0);
   }
 }
 

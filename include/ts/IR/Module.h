@@ -3,9 +3,9 @@
 #define TS_IR_MODULE_H
 
 #include "ts/IR/Value.h"
+#include "ts/Support/Arena.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/simple_ilist.h"
-#include "llvm/Support/Allocator.h"
 
 namespace ts {
 class Module;
@@ -154,7 +154,7 @@ public:
   bool IsOptimized = false;
 
 private:
-  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 15> Arena;
+  ts::Arena Arena;
   StringRef SourceName;
   std::vector<Slot *> Globals;
   std::vector<Function *> Functions;

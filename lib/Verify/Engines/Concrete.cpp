@@ -211,9 +211,11 @@ void ConcreteEngine::pursueGoals(const RunInputs &Start) {
 
 Finding ConcreteEngine::attempt(Budget B) {
   // The first turn is only to spare the solver. Later ones are for long runs.
-  Fuel = FuelOfRound = B.scale(
-      B.Round == 0 || (P.loops().empty() && P.getObstacle().empty()) ? 50000
-                                                                     : 700000);
+  Fuel = FuelOfRound =
+      B.scale(B.Round == 0 || (P.loops().empty() && P.getObstacle().empty())
+                  ? 50000
+                  : 700000) +
+      4 * P.getFunction().getNumIds();
   MaxBits = std::min<size_t>(limits::NumberBits, B.scale(1024));
   if (Generator.isDeterministic()) {
     run({}, Style::Zero, 1);

@@ -69,8 +69,10 @@ Finding InductionEngine::attempt(Budget B) {
   if (B.Round == 0) {
     Facts = findRangeFacts(P);
     llvm::append_range(Facts, findAffineFacts(P));
-    if (std::optional<Proof> Found = tryCandidates({}, 0, B))
-      return *Found;
+    // One real iteration first sets apart the runs that skip a loop.
+    for (unsigned Depth : {0, 1})
+      if (std::optional<Proof> Found = tryCandidates({}, Depth, B))
+        return *Found;
     if (P.loops().size() <= MaxLoopsToSample)
       Views = viewLoops(P);
   }
