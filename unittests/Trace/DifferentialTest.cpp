@@ -49,6 +49,8 @@ static void compareVerdicts(unsigned NumModels, bool HasData) {
       ++Tally[Expected];
       Analysis Reduced = analyze(*M, Trace, {});
       ASSERT_EQ(getName(Reduced.Result).str(), getName(Expected).str());
+      // BFS builds the whole tree even where the enumeration was lucky.
+      M->Analyze.IsDepthFirst = Trace.Events.size() > 4;
       ASSERT_EQ(analyze(*M, Trace, {.Reduce = false}).Result, Expected);
       if (Expected >= Verdict::WeakPass) {
         ASSERT_EQ(Reduced.Order.size(), Trace.Events.size());
