@@ -1,0 +1,1 @@
+add_ts_unittest(DomainsTests RangeTest.cpp LINK TSDomains)

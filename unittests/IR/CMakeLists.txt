@@ -1,0 +1,1 @@
+add_ts_unittest(IRTests CFGTest.cpp PassesTest.cpp LINK TSStress)

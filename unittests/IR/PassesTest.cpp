@@ -1,0 +1,80 @@
+//===- PassesTest.cpp - Passes against runs of generated scripts ----------===//
+
+#include "ts/Transforms/Passes.h"
+#include "ts/Driver/Program.h"
+#include "ts/IR/TextFormat.h"
+#include "ts/IR/Verifier.h"
+#include "ts/Stress/Script.h"
+#include "ts/Support/Random.h"
+#include "gtest/gtest.h"
+
+using namespace ts;
+using llvm::cantFail;
+
+static std::string print(const Module &M) {
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  printModule(M, OS);
+  return Text;
+}
+
+/// The first failing assertion, "none", or nothing if the run was cut short.
+static std::optional<std::string> firstFailure(const Module &M,
+                                               const stress::Inputs &Given) {
+  RunInputs Inputs;
+  for (const auto &[Name, Value] : Given)
+    if (const Slot *S = M.findGlobal(Name))
+      Inputs.set(*S, Value);
+  Interpreter Machine(M);
+  RunResult R = Machine.run(Inputs, {.Fuel = 3000, .IsReplay = true});
+  if (R.End == RunEnd::AssertionFailed)
+    return (Twine(R.Last->getLoc().Line) + ":" +
+            Twine(R.Last->getLoc().Column) + ": " + R.Last->getMessage())
+        .str();
+  return R.End == RunEnd::Terminated || R.End == RunEnd::Aborted
+             ? std::optional<std::string>("none")
+             : std::nullopt;
+}
+
+TEST(PassesTest, AnyOrderKeepsTheFirstFailureAndRoundTrips) {
+  const StringRef Policies[] = {"runtime", "defuse", "taint"};
+  const StringRef Names[] = {"mem2reg", "mem2reg", "const-prop", "dce",
+                             "slice",   "unroll",  "reg2mem"};
+  CheckOptions Options{.Inputs = {"a", "b"}};
+  PassOptions ForPasses{cantFail(makePolicyOptions(Options)), 4};
+  unsigned Failing = 0, Passing = 0;
+  for (uint64_t Seed = 0; Seed < 400; ++Seed) {
+    Random Dice(Seed);
+    stress::Script S = stress::generateScript(Seed);
+    StringRef Policy = Policies[Seed % 3];
+    SCOPED_TRACE(Policy.str() + " on\n" + S.print());
+    Program P = cantFail(
+        Program::load(SourceFile::create("s.tinyscript", S.print()), Options));
+    std::unique_ptr<Module> Original = cantFail(
+                                P.instrumentFor(Policy, ForPasses.Policies)),
+                            M = Original->clone();
+    for (int I = 0; I < 4; ++I) {
+      StringRef Name = Dice.pick(Names);
+      cantFail(findPass(Name)->Run(*M, ForPasses));
+      ASSERT_EQ(findFault(*M).value_or(IRFault()).Message, "") << Name.str();
+    }
+    std::string Text = print(*M);
+    M = cantFail(parseModule(cantFail(SourceFile::create("s.tsir", Text))));
+    ASSERT_EQ(print(*M), Text);
+
+    for (int Run = 0; Run < 8; ++Run) {
+      stress::Inputs Given{{"a", Dice.between(-3, 6)},
+                           {"b", Dice.between(-3, 6)},
+                           {"sec_1", Dice.between(-1, 1)}};
+      std::optional<std::string> Before = firstFailure(*Original, Given),
+                                 After = firstFailure(*M, Given);
+      if (!Before)
+        continue;
+      ASSERT_EQ(Before != "none", S.violates(Policy, Given, 10000));
+      ASSERT_EQ(Before, After.value_or(*Before));
+      (Before == "none" ? Passing : Failing) += After.has_value();
+    }
+  }
+  EXPECT_GT(Failing, 200U);
+  EXPECT_GT(Passing, 1000U);
+}

@@ -1,0 +1,1 @@
+add_ts_unittest(VerifyTests APITest.cpp EvidenceTest.cpp LINK TSStress ts::ts)
