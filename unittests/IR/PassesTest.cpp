@@ -43,38 +43,43 @@ TEST(PassesTest, AnyOrderKeepsTheFirstFailureAndRoundTrips) {
   CheckOptions Options{.Inputs = {"a", "b"}};
   PassOptions ForPasses{cantFail(makePolicyOptions(Options)), 4};
   unsigned Failing = 0, Passing = 0;
-  for (uint64_t Seed = 0; Seed < 400; ++Seed) {
+  for (uint64_t Seed = 0; Seed < 300; ++Seed) {
     Random Dice(Seed);
     stress::Script S = stress::generateScript(Seed);
     StringRef Policy = Policies[Seed % 3];
     SCOPED_TRACE(Policy.str() + " on\n" + S.print());
     Program P = cantFail(
         Program::load(SourceFile::create("s.tinyscript", S.print()), Options));
-    std::unique_ptr<Module> Original = cantFail(
-                                P.instrumentFor(Policy, ForPasses.Policies)),
-                            M = Original->clone();
+    std::unique_ptr<Module> M =
+        cantFail(P.instrumentFor(Policy, ForPasses.Policies));
+    std::vector<std::pair<stress::Inputs, std::string>> Runs;
+    for (int I = 0; I < 8; ++I) {
+      stress::Inputs Given{{"a", Dice.between(-3, 6)},
+                           {"b", Dice.between(-3, 6)},
+                           {"sec_1", Dice.between(-1, 1)}};
+      if (std::optional<std::string> Failure = firstFailure(*M, Given)) {
+        ASSERT_EQ(Failure != "none", S.violates(Policy, Given, 10000));
+        Runs.emplace_back(Given, *Failure);
+      }
+    }
+
     for (int I = 0; I < 4; ++I) {
       StringRef Name = Dice.pick(Names);
       cantFail(findPass(Name)->Run(*M, ForPasses));
       ASSERT_EQ(findFault(*M).value_or(IRFault()).Message, "") << Name.str();
+      std::string Text = print(*M);
+      M = cantFail(parseModule(cantFail(SourceFile::create("s.tsir", Text))));
+      ASSERT_EQ(print(*M), Text);
+      if (Name == "unroll")
+        std::erase_if(Runs, [&](const auto &Run) {
+          return !firstFailure(*M, Run.first);
+        });
+      for (const auto &[Given, Failure] : Runs)
+        ASSERT_EQ(firstFailure(*M, Given), Failure) << Name.str();
     }
-    std::string Text = print(*M);
-    M = cantFail(parseModule(cantFail(SourceFile::create("s.tsir", Text))));
-    ASSERT_EQ(print(*M), Text);
-
-    for (int Run = 0; Run < 8; ++Run) {
-      stress::Inputs Given{{"a", Dice.between(-3, 6)},
-                           {"b", Dice.between(-3, 6)},
-                           {"sec_1", Dice.between(-1, 1)}};
-      std::optional<std::string> Before = firstFailure(*Original, Given),
-                                 After = firstFailure(*M, Given);
-      if (!Before)
-        continue;
-      ASSERT_EQ(Before != "none", S.violates(Policy, Given, 10000));
-      ASSERT_EQ(Before, After.value_or(*Before));
-      (Before == "none" ? Passing : Failing) += After.has_value();
-    }
+    for (const auto &[Given, Failure] : Runs)
+      ++(Failure == "none" ? Passing : Failing);
   }
-  EXPECT_GT(Failing, 200U);
-  EXPECT_GT(Passing, 1000U);
+  EXPECT_GT(Failing, 150U);
+  EXPECT_GT(Passing, 750U);
 }

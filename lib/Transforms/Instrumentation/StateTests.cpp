@@ -41,6 +41,12 @@ void ts::assumePrecondition(Module &M) {
   if (Function *Test = M.findFunction(PreTest)) {
     IRBuilder B = IRBuilder::atStart(M.getEntry().getEntryBlock());
     B.createAssume(B.createCall(Test));
+    // Ending the failing paths at once lets an analysis keep what the others
+    // have learnt, which it would lose where they all meet.
+    for (Instruction *Ret : Test->collect(Opcode::Ret))
+      if (const auto *Result = dyn_cast<Constant>(Ret->getOperand(0));
+          Result && Result->getValue().isZero())
+        IRBuilder::before(*Ret).createAssume(Ret->getOperand(0));
   }
 }
 
