@@ -45,11 +45,12 @@ Expected<State> State::fromJSON(const json::Value &JSON, StringRef SourcePrefix,
                                 const SourceFile *Source) {
   const json::Object *Top = JSON.getAsObject();
   const json::Object *Variables = Top ? Top->getObject("variables") : nullptr;
-  std::optional<int64_t> Version =
-      Top ? Top->getInteger("version") : std::nullopt;
+  std::optional<BigInt> Version = Top && Top->get("version")
+                                      ? readInteger(*Top->get("version"))
+                                      : std::nullopt;
   if (Version && Version != FormatVersion)
     return complain(Source, "version",
-                    "format version " + Twine(*Version) +
+                    "format version " + Version->toString().substr(0, 20) +
                         " is unknown; this release reads version " +
                         Twine(FormatVersion));
   if (!Version || !Variables || Top->size() != 2)
