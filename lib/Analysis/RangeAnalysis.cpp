@@ -43,6 +43,10 @@ private:
   bool narrow(const Value *V, const Range &To, unsigned Depth = NarrowingDepth);
   bool narrowOperands(const Instruction &I, const Range &Result,
                       unsigned Depth);
+  bool narrowBits(const Instruction &I, const Range &Result, unsigned Depth);
+  bool assumeComparison(Op O, const Value *A, const Value *B, unsigned Depth);
+  bool assumeUnsigned(const Value *Small, const Value *Large, bool IsStrict,
+                      unsigned Depth);
   bool assumeEdge(const BasicBlock &From, const BasicBlock &To);
   Range joinIncoming(const Instruction &Phi,
                      const Loop *ExceptFrom = nullptr) const;
@@ -120,6 +124,9 @@ bool RangeAnalysis::Solver::narrowOperands(const Instruction &I,
     return Range::apply(O, Ty, Ty, X, Y);
   };
   Op O = I.getOp();
+  if (hasKnownBits(Ty) && hasKnownBits(B->getType()) && O != Op::Ite &&
+      !narrowBits(I, Result, Depth))
+    return false;
   switch (O) {
   case Op::Not:
   case Op::Neg:
@@ -139,17 +146,57 @@ bool RangeAnalysis::Solver::narrowOperands(const Instruction &I,
     return (O == Op::ZExt &&
             !(A->getType().isBool() && Ty != Type::getBits(1))) ||
            narrow(A, Result, Depth);
-  default:
-    if (!isComparison(O) || O == Op::ULt || O == Op::ULe || !Result.isSingle())
+  case Op::ULt:
+  case Op::ULe:
+    if (!Result.isSingle())
       return true;
-    Op Holds = Result.getSingle() ? O : negateComparison(O);
-    return narrow(A, Facts.getRange(A).restrict(Holds, Facts.getRange(B)),
-                  Depth) &&
-           narrow(B,
-                  Facts.getRange(B).restrict(mirrorComparison(Holds),
-                                             Facts.getRange(A)),
-                  Depth);
+    return Result.getSingle() ? assumeUnsigned(A, B, O == Op::ULt, Depth)
+                              : assumeUnsigned(B, A, O == Op::ULe, Depth);
+  default:
+    return !isComparison(O) || !Result.isSingle() ||
+           assumeComparison(Result.getSingle() ? O : negateComparison(O), A, B,
+                            Depth);
   }
+}
+
+bool RangeAnalysis::Solver::narrowBits(const Instruction &I,
+                                       const Range &Result, unsigned Depth) {
+  const Value *A = I.operands().front(), *B = I.operands().back();
+  Tnum Bits = Result.getBits(I.getType());
+  auto Invert = [&](const Value *Operand, const Value *Other) {
+    Tnum OtherBits = Facts.getRange(Other).getBits(Other->getType());
+    return !Bits.isEmpty() && !OtherBits.isEmpty() &&
+           narrow(Operand,
+                  Facts.getRange(Operand).meet(
+                      invertOnBits(I.getOp(), Bits, OtherBits)),
+                  Depth);
+  };
+  bool Commutes = I.is(Op::And) || I.is(Op::Or) || I.is(Op::Xor);
+  return Invert(A, B) && (!Commutes || Invert(B, A));
+}
+
+bool RangeAnalysis::Solver::assumeComparison(Op O, const Value *A,
+                                             const Value *B, unsigned Depth) {
+  return narrow(A, Facts.getRange(A).restrict(O, Facts.getRange(B)), Depth) &&
+         narrow(
+             B,
+             Facts.getRange(B).restrict(mirrorComparison(O), Facts.getRange(A)),
+             Depth);
+}
+
+/// Negative numbers come last in unsigned order, which within a sign is the
+/// signed one.
+bool RangeAnalysis::Solver::assumeUnsigned(const Value *Small,
+                                           const Value *Large, bool IsStrict,
+                                           unsigned Depth) {
+  Interval Signs(0, Interval::Infinity);
+  if (!Signs.includes(Facts.getRange(Large).getBounds())) {
+    Signs = {Interval::MinusInfinity, -1};
+    if (!Signs.includes(Facts.getRange(Small).getBounds()))
+      return true;
+  }
+  return narrow(Small, Signs, Depth) && narrow(Large, Signs, Depth) &&
+         assumeComparison(IsStrict ? Op::Lt : Op::Le, Small, Large, Depth);
 }
 
 bool RangeAnalysis::Solver::assumeEdge(const BasicBlock &From,
@@ -166,7 +213,8 @@ Range RangeAnalysis::Solver::joinIncoming(const Instruction &Phi,
   for (auto [Index, From] : llvm::enumerate(Phi.blocks()))
     if (Facts.canTakeEdge(From, Phi.getParent()) &&
         !(ExceptFrom && Nest.contains(*ExceptFrom, From)))
-      Result = Result.join(Incoming[FirstIncoming[Phi.getId()] + Index]);
+      Result = Result.join(Incoming[FirstIncoming[Phi.getId()] + Index],
+                           Phi.getType());
   return Result;
 }
 
@@ -177,8 +225,9 @@ Range RangeAnalysis::Solver::transfer(const Instruction &I) const {
   Range A = Facts.getRange(First), B = Facts.getRange(Last);
   if (I.is(Op::Ite))
     return (A.contains(1) ? Facts.getRange(I.getOperand(1)) : Range())
-        .join(A.contains(0) ? B : Range());
-  if (First == Last && (I.is(Op::Sub) || isComparison(I.getOp())))
+        .join(A.contains(0) ? B : Range(), I.getType());
+  if (First == Last &&
+      (I.is(Op::Sub) || I.is(Op::Xor) || isComparison(I.getOp())))
     A = B = Range::of(0);
   Range Result = Range::apply(I.getOp(), I.getType(), First->getType(), A, B);
   bool IsSquare = First == Last && I.is(Op::Mul) && I.getType().isInt();
@@ -264,10 +313,10 @@ bool RangeAnalysis::Solver::repeatLoop(const Loop &L) {
   for (const Instruction &Phi : L.Header->phis()) {
     Range &Old = Facts.Values[Phi.getId()], Next = joinIncoming(Phi),
           Full = Range::getFull(Phi.getType());
-    if (Old.includes(Next) || Old == Full)
+    if (Old.includes(Next, Phi.getType()) || Old == Full)
       continue;
     Old = Fuel <= 0             ? Full
-          : Progress.Rounds < 2 ? Old.join(Next)
+          : Progress.Rounds < 2 ? Old.join(Next, Phi.getType())
                                 : Old.widen(Next, Phi.getType());
     Changed = true;
   }

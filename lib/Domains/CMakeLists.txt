@@ -3,5 +3,7 @@ add_ts_library(TSDomains
   Interval.cpp
   LinearSpace.cpp
   Range.cpp
+  RangeBits.cpp
   Tnum.cpp
+  TnumTransfer.cpp
   LINK TSSMT)

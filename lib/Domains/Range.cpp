@@ -1,4 +1,4 @@
-//===- Range.cpp - Intervals and congruences together ---------------------===//
+//===- Range.cpp - Intervals, congruences and known bits ------------------===//
 
 #include "ts/Domains/Range.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -31,10 +31,27 @@ Range Range::getFull(Sort S) {
   return Interval();
 }
 
-Range Range::join(const Range &Other) const {
+bool Range::includes(const Range &Other, Sort S) const {
+  if (Other.isEmpty() || *this == Other)
+    return true;
+  return !isEmpty() && Bounds.includes(Other.Bounds) &&
+         Steps.join(Other.Steps) == Steps &&
+         (!hasBits() ||
+          (hasKnownBits(S) && getBits(S).includes(Other.getBits(S))));
+}
+
+Range Range::join(const Range &Other, Sort S) const {
   if (isEmpty() || Other.isEmpty() || *this == Other)
     return isEmpty() ? Other : *this;
-  return {Bounds.join(Other.Bounds), Steps.join(Other.Steps)};
+  Range Both(Bounds.join(Other.Bounds), Steps.join(Other.Steps));
+  if (hasKnownBits(S) && !Both.isSingle())
+    Both.storeBits(getBits(S).join(Other.getBits(S)));
+  return Both;
+}
+
+Range Range::narrowTo(Interval NewBounds, Congruence NewSteps) const {
+  Range Result(NewBounds, NewSteps);
+  return hasBits() ? Result.meet(getStoredBits()) : Result;
 }
 
 Range Range::meet(const Range &Other) const {
@@ -43,15 +60,22 @@ Range Range::meet(const Range &Other) const {
   bool OursIsFiner = Steps.getModulus() == 0 ||
                      (Other.Steps.getModulus() != 0 &&
                       Steps.getModulus() >= Other.Steps.getModulus());
-  return {Bounds.meet(Other.Bounds), OursIsFiner ? Steps : Other.Steps};
+  Range Both =
+      narrowTo(Bounds.meet(Other.Bounds), OursIsFiner ? Steps : Other.Steps);
+  return Other.hasBits() ? Both.meet(Other.getStoredBits()) : Both;
 }
 
 Range Range::widen(const Range &Next, Sort S) const {
   if (isEmpty() || Next.isEmpty())
-    return join(Next);
-  return {Bounds.widen(Next.Bounds)
-              .meet(getFull(S).Bounds.join(Bounds).join(Next.Bounds)),
-          Steps.join(Next.Steps)};
+    return join(Next, S);
+  Range Widened(Bounds.widen(Next.Bounds)
+                    .meet(getFull(S).Bounds.join(Bounds).join(Next.Bounds)),
+                Steps.join(Next.Steps));
+  if (!hasKnownBits(S))
+    return Widened;
+  // Reducing must not cut off a bound that an operand has not been reduced by.
+  return Widened.meet(widenBits(getBits(S), Next.getBits(S)))
+      .join(join(Next, S), S);
 }
 
 Op ts::negateComparison(Op O) {
@@ -93,7 +117,7 @@ Range Range::restrict(Op O, const Range &Other) const {
     return {};
   auto Within = [&](Interval Allowed) {
     return Allowed.includes(Bounds) ? *this
-                                    : Range(Bounds.meet(Allowed), Steps);
+                                    : narrowTo(Bounds.meet(Allowed), Steps);
   };
   Interval Below(Interval::MinusInfinity, 0), Above(0, Interval::Infinity);
   switch (O) {
@@ -137,8 +161,10 @@ static Range applyToNaturals(Op O, Sort Result, Interval A, Interval B) {
   case Op::Or:
   case Op::Xor:
     return Interval(
-        0, static_cast<int64_t>(
-               llvm::NextPowerOf2(std::max(A.getHigh(), B.getHigh())) - 1));
+        O == Op::Or ? std::max(A.getLow(), B.getLow()) : 0,
+        std::min<uint64_t>(
+            (A + B).getHigh(),
+            llvm::NextPowerOf2(std::max(A.getHigh(), B.getHigh())) - 1));
   case Op::Div:
   case Op::UDiv:
   case Op::EDiv:
@@ -165,6 +191,12 @@ static Range applyToNaturals(Op O, Sort Result, Interval A, Interval B) {
 
 Range Range::apply(Op O, Sort Result, Sort Operand, const Range &A,
                    const Range &B) {
+  return hasKnownBits(Operand) ? applyWithBits(O, Result, Operand, A, B)
+                               : applyToNumbers(O, Result, Operand, A, B);
+}
+
+Range Range::applyToNumbers(Op O, Sort Result, Sort Operand, const Range &A,
+                            const Range &B) {
   if (A.isEmpty() || B.isEmpty())
     return {};
   if (A.isSingle() && B.isSingle())
@@ -179,10 +211,10 @@ Range Range::apply(Op O, Sort Result, Sort Operand, const Range &A,
   case Op::Mul:
     return wrapInto(Result, A.Bounds * B.Bounds, A.Steps * B.Steps);
   case Op::Neg:
-    return apply(Op::Sub, Result, Operand, of(0), A);
+    return applyToNumbers(Op::Sub, Result, Operand, of(0), A);
   case Op::Not:
-    return apply(Op::Sub, Sort::getInt(), Operand, of(Result.isBool() ? 1 : -1),
-                 A);
+    return applyToNumbers(Op::Sub, Sort::getInt(), Operand,
+                          of(Result.isBool() ? 1 : -1), A);
   case Op::SExt:
     return A;
   case Op::Trunc:

@@ -1,6 +1,7 @@
 //===- Pipeline.cpp - Passes in order, and what to print ------------------===//
 
 #include "ts/Driver/Pipeline.h"
+#include "ts/Analysis/KnownBits.h"
 #include "ts/Driver/Program.h"
 #include "ts/IR/TextFormat.h"
 #include "ts/IR/Verifier.h"
@@ -102,7 +103,11 @@ Error ts::runPipeline(StringRef Path, const CheckOptions &Options,
   if (Pipeline.Output == Emit::SMTLib || Pipeline.Output == Emit::HornClauses)
     return emitFormulas(*P, Options, ForPasses.MaxDepth, Pipeline.Output, Out,
                         Log);
-  if (Pipeline.Output != Emit::Nothing)
+  if (Pipeline.Output == Emit::KnownBits) {
+    for (Function *F : P->IR->functions())
+      promoteSlots(*F);
+    printKnownBits(*P->IR, Out);
+  } else if (Pipeline.Output != Emit::Nothing)
     (Pipeline.Output == Emit::IR ? printModule : printDot)(*P->IR, Out);
   return Error::success();
 }

@@ -60,7 +60,7 @@ private:
 class FunctionPrinter {
 public:
   explicit FunctionPrinter(const Function &F);
-  void print(raw_ostream &OS) const;
+  void print(raw_ostream &OS, Annotator Comment) const;
   void printInstruction(const Instruction &I, raw_ostream &OS) const;
   StringRef getLabel(const BasicBlock *Block) const {
     return Labels[Block->getId()];
@@ -135,7 +135,7 @@ void FunctionPrinter::printInstruction(const Instruction &I,
     OS << ' ' << Operands;
 }
 
-void FunctionPrinter::print(raw_ostream &OS) const {
+void FunctionPrinter::print(raw_ostream &OS, Annotator Comment) const {
   OS << (F.IsMonitor ? "monitor @" : "func @") << spellName(F.getName()) << '(';
   llvm::interleaveComma(F.arguments(), OS, [&](const Argument *A) {
     OS << Values[A->getId()] << ": " << A->getType().getName();
@@ -152,6 +152,8 @@ void FunctionPrinter::print(raw_ostream &OS) const {
       printInstruction(I, OS << "  ");
       if (I.getLoc().isValid())
         OS << " !" << I.getLoc().Line << ':' << I.getLoc().Column;
+      if (std::string Text = Comment ? Comment(I) : ""; !Text.empty())
+        OS << "  ; " << Text;
       OS << '\n';
     }
   }
@@ -159,6 +161,10 @@ void FunctionPrinter::print(raw_ostream &OS) const {
 }
 
 void ts::printModule(const Module &M, raw_ostream &OS) {
+  printAnnotated(M, OS, nullptr);
+}
+
+void ts::printAnnotated(const Module &M, raw_ostream &OS, Annotator Comment) {
   OS << "tsir " << IRFormatVersion << "\nsource " << quoted(M.getSourceName())
      << "\nentry @" << spellName(M.getEntry().getName()) << '\n';
   if (M.IsOptimized)
@@ -173,7 +179,7 @@ void ts::printModule(const Module &M, raw_ostream &OS) {
     OS << '\n';
   }
   for (const Function *F : M.functions())
-    FunctionPrinter(*F).print(OS << '\n');
+    FunctionPrinter(*F).print(OS << '\n', Comment);
 }
 
 /// \p Text, which is printable ASCII, as one left-aligned line of a label.

@@ -51,6 +51,8 @@ int main(int Argc, char **Argv) {
                      "The verification condition, to -max-depth (default: 10)"),
           clEnumValN(Emit::HornClauses, "emit-chc",
                      "Horn clauses, in CHC-COMP's format"),
+          clEnumValN(Emit::KnownBits, "print-known-bits",
+                     "The IR after mem2reg, with each iN's known bits"),
           clEnumValN(Emit::Nothing, "disable-output", "Nothing")));
   parseCommandLine(
       Argc, Argv,

@@ -1,8 +1,10 @@
 add_ts_unittest(TnumTests
   CalculatorTest.cpp
+  KnownBitsTest.cpp
   MarginTest.cpp
   PrecisionTest.cpp
   ProofTest.cpp
+  RangeBitsTest.cpp
   TnumTest.cpp
-  LINK TSTnum)
+  LINK TSInterpreter TSTnum TSTransforms)
 add_ts_fuzzer(tnum-fuzzer CalculatorFuzzer.cpp LINK TSTnum)

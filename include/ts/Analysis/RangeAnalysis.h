@@ -6,9 +6,9 @@
 #include "ts/Domains/Range.h"
 
 namespace ts {
-/// Abstract interpretation with intervals and congruences. It is sparse: a
-/// value has one range, which branches and assertions narrow where they
-/// dominate. The facts cover each run up to its first failing assertion.
+/// Abstract interpretation with intervals, congruences and known bits. It is
+/// sparse: a value has one range, which branches and assertions narrow where
+/// they dominate. The facts cover each run up to its first failing assertion.
 class RangeAnalysis {
 public:
   /// \p Nest must be walkable.

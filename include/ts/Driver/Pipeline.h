@@ -5,7 +5,7 @@
 #include "ts/Driver/Options.h"
 
 namespace ts {
-enum class Emit { IR, Dot, SMTLib, HornClauses, Nothing };
+enum class Emit { IR, Dot, SMTLib, HornClauses, KnownBits, Nothing };
 
 struct PipelineOptions {
   std::vector<std::string> Passes;

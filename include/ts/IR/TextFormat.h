@@ -10,6 +10,9 @@ inline constexpr unsigned IRFormatVersion = 1;
 
 /// Parsing what this prints, and printing that, gives the same text.
 void printModule(const Module &M, raw_ostream &OS);
+/// A comment to end an instruction's line with, or nothing.
+using Annotator = function_ref<std::string(const Instruction &)>;
+void printAnnotated(const Module &M, raw_ostream &OS, Annotator Comment);
 /// Draws each function's control-flow graph, for Graphviz.
 void printDot(const Module &M, raw_ostream &OS);
 

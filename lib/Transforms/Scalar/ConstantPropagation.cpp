@@ -46,6 +46,21 @@ static void foldInstructions(Function &F) {
   F.replaceUses(Replacements);
 }
 
+/// The operand of an `and` or `or` that the other cannot change; or null.
+static Value *dropIdleMask(const Instruction &I, const RangeAnalysis &Ranges) {
+  if (!(I.is(Op::And) || I.is(Op::Or)) || !hasKnownBits(I.getType()))
+    return nullptr;
+  for (unsigned Kept : {0, 1}) {
+    Tnum Lesser = Ranges.getRange(I.getOperand(Kept)).getBits(I.getType()),
+         Greater = Ranges.getRange(I.getOperand(1 - Kept)).getBits(I.getType());
+    if (I.is(Op::Or))
+      std::swap(Lesser, Greater);
+    if ((Lesser.getHigh() & ~Greater.getLow()).isZero())
+      return I.getOperand(Kept);
+  }
+  return nullptr;
+}
+
 static void applyRanges(Function &F, const RangeAnalysis &Ranges) {
   std::vector<Value *> Replacements(F.getNumIds());
   std::vector<std::pair<BasicBlock *, BasicBlock *>> Decided;
@@ -61,6 +76,8 @@ static void applyRanges(Function &F, const RangeAnalysis &Ranges) {
       if (I.isPure() && Ranges.getRange(&I).isSingle())
         Replacements[I.getId()] =
             F.getConstant(I.getType(), Ranges.getRange(&I).getSingle());
+      else
+        Replacements[I.getId()] = dropIdleMask(I, Ranges);
       if (Replacements[I.getId()] ||
           (I.is(Opcode::Assert) && !Ranges.canFail(I)))
         I.erase();

@@ -45,6 +45,13 @@ static SmallVector<Term, 3> describeRange(TermBuilder &Terms, Term X,
           Terms.apply(Op::URem, {X, Terms.getConstant(S, C.getModulus())}),
           Terms.getConstant(S, C.getResidue()));
   }
+  if (hasKnownBits(S))
+    if (Tnum Bits = R.getBits(S);
+        Bits != Range(Bounds, R.getCongruence()).getBits(S))
+      Formulas.push_back(Terms.eq(
+          Terms.apply(Op::And,
+                      {X, Terms.getConstant(S, (~Bits.Mask).getSigned())}),
+          Terms.getConstant(S, Bits.Value.getSigned())));
   return Formulas;
 }
 
