@@ -1,4 +1,5 @@
 add_subdirectory(common)
+add_subdirectory(ts-cc)
 add_subdirectory(ts-opt)
 add_subdirectory(ts-run)
 add_subdirectory(ts-stress)

@@ -219,7 +219,7 @@ Range RangeAnalysis::Solver::joinIncoming(const Instruction &Phi,
 }
 
 Range RangeAnalysis::Solver::transfer(const Instruction &I) const {
-  if (!I.is(Opcode::Apply))
+  if (!I.is(Opcode::Apply) || I.is(Op::Write))
     return I.is(Opcode::Phi) ? joinIncoming(I) : Range::getFull(I.getType());
   const Value *First = I.operands().front(), *Last = I.operands().back();
   Range A = Facts.getRange(First), B = Facts.getRange(Last);

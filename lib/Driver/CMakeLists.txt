@@ -4,6 +4,7 @@ add_ts_library(TSDriver
   Execute.cpp
   FileQueue.cpp
   Languages.cpp
+  Modular.cpp
   Options.cpp
   Pipeline.cpp
   Program.cpp
@@ -11,8 +12,9 @@ add_ts_library(TSDriver
   Request.cpp
   Run.cpp
   RunCommand.cpp
+  RunNotes.cpp
   RunReport.cpp
   Server.cpp
   State.cpp
   StateFile.cpp
-  LINK TSReport TSTinyscript TSVerify)
+  LINK TSCRequest TSSimpleC TSReport TSTinyscript TSVerify)

@@ -1,6 +1,9 @@
 //===- Checker.cpp - One program, one property, one verdict ---------------===//
 
 #include "ts/Driver/Checker.h"
+#include "Modular.h"
+#include "RunNotes.h"
+#include "ts/IR/Contracts.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Loops.h"
 #include "ts/Transforms/Scalar.h"
@@ -20,6 +23,7 @@ public:
   Expected<CheckResult> run();
 
 private:
+  Expected<CheckResult> decide();
   Verification solve(const Module &M);
   Expected<std::unique_ptr<Module>> cutAtDepth(const Module &M,
                                                CutAction Action) const;
@@ -37,12 +41,15 @@ private:
   CheckResult Result;
   std::unique_ptr<Module> Instrumented;
   std::string Certificate;
+  unsigned MaxRounds = ~0U;
+  /// Whether Instrumented starts at one of several procedures.
+  bool IsModular = false;
 };
 
 Verification Checker::Check::solve(const Module &M) {
   Verification V = verify(M, Owner.Solvers,
                           {Limit, Owner.Engines, Options.Explain,
-                           !Options.CertificateDirectory.empty()});
+                           !Options.CertificateDirectory.empty(), MaxRounds});
   for (const EngineStatistics &S : V.Statistics)
     if (Options.Statistics && S.Attempts)
       Result.Statistics.push_back({S.Name, S.Attempts, S.Queries, S.Seconds});
@@ -75,7 +82,7 @@ void Checker::Check::record(Verification V) {
 void Checker::Check::recordViolation(Verification V) {
   Result.Answer = Verdict::Violates;
   Witness &W = Result.Run;
-  for (const Slot *S : P.IR->globals()) {
+  for (const Slot *S : (IsModular ? Instrumented : P.IR)->globals()) {
     // Made-up values of stored secrets could be taken for the real ones.
     if (!S->isInput() || !V.Replay->wasInputRead(*S) ||
         Owner.Policies.Stored.contains(S->getName()))
@@ -86,13 +93,22 @@ void Checker::Check::recordViolation(Verification V) {
     else if (!Value.isZero())
       W.Undefined.emplace_back(S->getName(), Value);
   }
-  for (const Argument *A : P.IR->getEntry().arguments())
+  const Function &Entry = Instrumented->getEntry();
+  for (const Argument *A : Entry.arguments())
     W.Inputs.emplace_back(P.getInputName(*A), getInput(V.Witness, A));
   W.Choices = V.Witness.Choices;
-  W.Entry = P.Lang->HasFunctions ? P.IR->getEntry().getName() : "";
+  W.Entry = P.Lang->HasFunctions ? Entry.getName() : "";
   if (Owner.WitnessOptions.empty())
     Owner.WitnessOptions = Options.toWitnessJSON();
   W.Options = Owner.WitnessOptions;
+  if (IsModular) {
+    CheckOptions Narrowed = Options;
+    Narrowed.Entry = W.Entry;
+    Narrowed.Modular = true;
+    W.Options = Narrowed.toWitnessJSON();
+  }
+  if (Result.Property == AssertionsProperty)
+    Result.Notes = describeRun(P, *Instrumented, V.Witness, Limit);
 
   if (Options.CompleteTraces) {
     // The flag was tested at the end; the report wants the place that set it.
@@ -169,11 +185,11 @@ void Checker::Check::addWarnings() {
     return !F->collect(Opcode::Assert).empty();
   };
   if (Result.Property == AssertionsProperty &&
-      llvm::none_of(P.IR->functions(), HasAssertion))
+      llvm::none_of(Instrumented->functions(), HasAssertion))
     Result.Problems.push_back(
         P.describe(Severity::Warning, {}, "nothing is asserted"));
-  if (std::optional<SourceLoc> Loc =
-          findContradiction(*P.IR, Owner.Solvers, Limit))
+  if (std::optional<SourceLoc> Loc = findContradiction(
+          IsModular ? *Instrumented : *P.IR, Owner.Solvers, Limit))
     Result.Problems.push_back(P.describe(
         Severity::Warning, *Loc,
         Options.Pre && !Loc->isValid()
@@ -188,6 +204,10 @@ Error Checker::Check::saveCertificate() {
       Result.File == "-"
           ? "stdin"
           : llvm::sys::path::stem(Result.File).take_front(128).str();
+  if (IsModular)
+    Stem += "." + llvm::sys::path::filename(Instrumented->getEntry().getName())
+                      .take_front(64)
+                      .str();
   std::string Path =
       Options.CertificateDirectory + "/" + Stem + "." + Result.Property + "." +
       llvm::utohexstr(llvm::xxh3_64bits(Result.File) >> 16 | 1ULL << 47,
@@ -219,9 +239,26 @@ Error Checker::Check::saveCertificate() {
 }
 
 Expected<CheckResult> Checker::Check::run() {
+  if (P.Modular && Result.Property == AssertionsProperty)
+    return checkProcedures(P, Options,
+                           [&](std::unique_ptr<Module> M, unsigned Rounds) {
+                             Check Part(Owner, P, AssertionsProperty);
+                             Part.Limit = Limit;
+                             Part.Instrumented = std::move(M);
+                             Part.MaxRounds = Rounds;
+                             Part.IsModular = true;
+                             return Part.decide();
+                           });
   if (Error E = P.instrumentFor(Result.Property, Owner.Policies)
                     .moveInto(Instrumented))
     return E;
+  return decide();
+}
+
+Expected<CheckResult> Checker::Check::decide() {
+  for (const Function *F : Instrumented->functions())
+    if (isExternal(*F))
+      Result.Externals.push_back(F->getName().str());
   bool IsStrict = Options.DepthExceed.empty() ? Result.Property == "runtime"
                                               : Options.DepthExceed == "strict";
   if (!Options.MaxDepth && (IsStrict || !Options.CompleteTraces))

@@ -1,6 +1,7 @@
 //===- Execute.cpp - One run, with its outputs and its trace --------------===//
 
 #include "Execute.h"
+#include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
 
 using namespace ts;
@@ -46,7 +47,7 @@ void Execution::trace(const Instruction &I, Frame Values) {
           std::exchange(IdleStep, I.is(Opcode::Step) ? &I : nullptr);
       Step && !HasEffect && !P.Lang->HasFunctions)
     traceLine(*Step, "skip");
-  auto Operand = [&] { return Values[I.getOperand(0)].toString(); };
+  auto Operand = [&] { return formatValue(Values[I.getOperand(0)]); };
   if (I.is(Opcode::Output))
     traceLine(I, "output " + Operand());
   else if (I.is(Opcode::Store) && I.getSlot()->getName() != "#stdout")
@@ -55,7 +56,7 @@ void Execution::trace(const Instruction &I, Frame Values) {
     traceLine(I, Values[I.getOperand(0)].isZero() ? "test is false"
                                                   : "test is true");
   else if (I.is(Opcode::Havoc))
-    traceLine(I, "chooses " + Values[&I].toString());
+    traceLine(I, "chooses " + formatValue(Values[&I]));
   else if (I.is(Opcode::Abort))
     traceLine(I, "abort");
 }

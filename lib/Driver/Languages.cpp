@@ -1,12 +1,30 @@
 //===- Languages.cpp - The table of front ends ----------------------------===//
 
 #include "ts/Driver/Program.h"
+#include "ts/Frontend/C/Request.h"
+#include "ts/Frontend/SimpleC/SimpleC.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/IR/TextFormat.h"
 
 using namespace ts;
 
+static Expected<std::unique_ptr<Module>> lowerC(const SourceFile &Source,
+                                                const CheckOptions &O) {
+  return c::requestLowering(Source,
+                            {O.Standard, O.Entry, O.IntWidth, O.Modular,
+                             O.Checks, O.IncludeDirectories, O.Defines});
+}
+
+static Expected<std::unique_ptr<Module>>
+lowerSimpleC(const SourceFile &Source, const CheckOptions &Options) {
+  Expected<Dialect> Rules =
+      Dialect::parse(Options.IntWidth, Options.Checks, {});
+  return Rules ? simplec::lower(Source, *Rules) : Rules.takeError();
+}
+
 ArrayRef<Language> ts::getLanguages() {
+  static constexpr std::array<StringRef, 3> CourseWords{"CORRECT", "INCORRECT",
+                                                        "UNKNOWN"};
   static constexpr StringRef ScriptPolicies[] = {"runtime", "defuse", "taint"};
   static constexpr std::array<StringRef, 3> LabWords{"Satisfies", "Violates",
                                                      "Unknown"};
@@ -21,14 +39,20 @@ ArrayRef<Language> ts::getLanguages() {
          return parseModule(Source);
        },
        AssertionsProperty, LabWords, true},
+      {"c", ".c", lowerC, AssertionsProperty, CourseWords, true},
+      {"simplec", ".c", lowerSimpleC, AssertionsProperty, CourseWords, true},
   };
   return Languages;
 }
 
 const Language *ts::findLanguage(StringRef Path, const CheckOptions &Options) {
+  StringRef Name = Options.Language;
+  if (!Options.Standard.empty() &&
+      (Name.empty() ? Path == "-" || Path.ends_with(".c") : Name == "c"))
+    Name = Options.Standard == "simplec" ? "simplec" : "c";
   for (const Language &L : getLanguages())
-    if (Options.Language.empty() ? Path == "-" || Path.ends_with(L.Extension)
-                                 : Options.Language == L.Name)
+    if (Name.empty() ? Path == "-" || Path.ends_with(L.Extension)
+                     : Name == L.Name)
       return &L;
   return nullptr;
 }

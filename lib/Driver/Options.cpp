@@ -2,6 +2,7 @@
 
 #include "ts/Driver/Options.h"
 #include "ts/Driver/Program.h"
+#include "ts/Frontend/C/Request.h"
 #include "ts/Support/JSON.h"
 #include "ts/Support/Text.h"
 #include "ts/Verify/Engine.h"
@@ -14,6 +15,13 @@ using llvm::createStringError;
 /// records.
 static void forEachMeaningField(auto &O, auto Visit) {
   Visit("x", O.Language);
+  Visit("std", O.Standard);
+  Visit("entry", O.Entry);
+  Visit("int-width", O.IntWidth);
+  Visit("modular", O.Modular);
+  Visit("check", O.Checks);
+  Visit("I", O.IncludeDirectories);
+  Visit("D", O.Defines);
   Visit("step-bound", O.StepBound);
   Visit("inputs", O.Inputs);
   Visit("source-prefix", O.SourcePrefix);
@@ -68,6 +76,15 @@ Error CheckOptions::validate() const {
   if (Error E = DepthExceed.empty() ? Error::success()
                                     : checkName("-depth-exceed", DepthExceed,
                                                 {"lenient", "strict"}))
+    return E;
+  if (Error E = Dialect::parse(IntWidth, Checks, {}).takeError())
+    return E;
+  if (Error E = Standard.empty()
+                    ? Error::success()
+                    : checkName("-std", Standard,
+                                {"simplec", "c89", "c90", "c99", "c11", "c17",
+                                 "c23", "gnu89", "gnu90", "gnu99", "gnu11",
+                                 "gnu17", "gnu23"}))
     return E;
   if (!(Timeout > 0))
     return createStringError("-timeout must be a positive number of seconds");

@@ -3,6 +3,7 @@
 #include "ts/Driver/Program.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/Support/Text.h"
+#include "ts/Transforms/Contracts.h"
 #include "ts/Transforms/Scalar.h"
 
 using namespace ts;
@@ -49,9 +50,24 @@ Expected<Program> Program::load(Expected<SourceFile> Source,
   Expected<std::unique_ptr<Module>> M = Lang->Lower(*Source, Options);
   if (Error E = M ? addTests(**M, Options) : M.takeError())
     return E;
+  Program P{std::move(*Source), Lang, std::move(*M)};
+  if (Function *Entry = P.IR->findFunction(Options.Entry))
+    P.IR->setEntry(*Entry);
+  else if (!Options.Entry.empty() && Lang->HasFunctions)
+    return makeError(P.Source.getName(), {},
+                     "there is no function " + quote(Options.Entry));
+
+  bool UsesContracts =
+      (Options.Modular && Lang->HasFunctions) || Lang->Name == "simplec";
+  if (UsesContracts || (Lang->Name == "c" && Options.Entry.empty() &&
+                        P.IR->getEntry().getName() != "main"))
+    P.Modular = P.IR->clone();
   if (Options.Pre)
-    assumePrecondition(**M);
-  return Program{std::move(*Source), Lang, std::move(*M)};
+    assumePrecondition(*P.IR);
+  if (Lang->HasFunctions)
+    lowerContracts(*P.IR, UsesContracts ? CallMeaning::UsesContract
+                                        : CallMeaning::RunsBody);
+  return P;
 }
 
 Diagnostic Program::describe(Severity Level, SourceLoc Loc,

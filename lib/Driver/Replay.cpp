@@ -2,6 +2,7 @@
 
 #include "ts/Driver/Replay.h"
 #include "Execute.h"
+#include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -30,7 +31,8 @@ static Expected<StoredWitness> readWitness(const json::Object &Record,
 
   bool AreIntegers = true;
   auto Read = [&](const json::Value &V) {
-    std::optional<BigInt> Number = readInteger(V);
+    std::optional<BigInt> Number =
+        V.getAsString() ? parseValue(*V.getAsString()) : readInteger(V);
     AreIntegers &= Number.has_value();
     return Number.value_or(0);
   };

@@ -1,1 +1,4 @@
 add_subdirectory(Tinyscript)
+add_subdirectory(CFamily)
+add_subdirectory(C)
+add_subdirectory(SimpleC)

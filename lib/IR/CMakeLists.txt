@@ -1,6 +1,7 @@
 add_ts_library(TSIR
   CFG.cpp
   Clone.cpp
+  Contracts.cpp
   IRBuilder.cpp
   Lexer.cpp
   Module.cpp

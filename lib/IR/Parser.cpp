@@ -4,6 +4,7 @@
 #include "ts/IR/IRBuilder.h"
 #include "ts/IR/TextFormat.h"
 #include "ts/IR/Verifier.h"
+#include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -119,6 +120,23 @@ bool Parser::endLine() {
 
 bool Parser::parseType(Type &Ty) {
   StringRef Name = Tok.Spelling;
+  if (accept("[")) {
+    // A narrower index could be written everywhere, and equal arrays would then
+    // differ in their defaults.
+    auto ParsePart = [&](Type &Part, unsigned Least) {
+      StringRef Where = Tok.Spelling;
+      return (Where != "[" && parseType(Part) &&
+              (Part.isInt() || (Part.getWidth() >= Least &&
+                                Part.getWidth() <= Type::MaxArrayWidth))) ||
+             fail(Where, "expected int, or i" + Twine(Least) + " to i" +
+                             Twine(Type::MaxArrayWidth));
+    };
+    Type Index, Element;
+    if (!ParsePart(Index, 32) || !expect(":") || !ParsePart(Element, 1))
+      return false;
+    Ty = Type::getArray(Index, Element);
+    return expect("]");
+  }
   unsigned Width = 0;
   if (Name == "bool" || Name == "int")
     Ty = Name == "bool" ? Type::getBool() : Type::getInt();
@@ -136,6 +154,10 @@ static bool isTruthValue(const Token &T) {
 }
 
 bool Parser::parseLiteral(const Token &Literal, Type Ty, BigInt &Result) {
+  if (std::optional<BigInt> Array; Ty.isArray() &&
+                                   Literal.TheKind == Token::String &&
+                                   (Array = parseValue(Literal.Text)))
+    return Result = normalize(Ty, *Array), true;
   if (Ty.isBool() ? !isTruthValue(Literal) : Literal.TheKind != Token::Number)
     return fail(Literal.Spelling,
                 "expected a constant of type " + Ty.getName());
@@ -161,10 +183,11 @@ bool Parser::parseGlobal(Slot::Kind Kind) {
 }
 
 bool Parser::parseOperand(WrittenInstruction &W) {
-  if (!is(Token::ValueName) && !is(Token::Number) && !isTruthValue(Tok))
+  if (!is(Token::ValueName) && !is(Token::Number) && !is(Token::String) &&
+      !isTruthValue(Tok))
     return expected("a value");
   WrittenOperand &Operand = W.Operands.emplace_back(WrittenOperand{take()});
-  return Operand.Spelled.TheKind != Token::Number || !accept(":") ||
+  return Operand.Spelled.TheKind == Token::ValueName || !accept(":") ||
          parseType(Operand.Stated);
 }
 
@@ -345,6 +368,9 @@ static Type impliedType(const Instruction &I, unsigned Index) {
     return I.getCallee()->arguments()[Index]->getType();
   if (I.is(Opcode::Ret))
     return I.getParent()->getFunction().getReturnType();
+  if ((I.is(Op::Read) || I.is(Op::Write)) && Index > 0)
+    return Index == 1 ? I.getOperand(0)->getType().getIndex()
+                      : I.getType().getElement();
   if (I.is(Opcode::Apply) && isComparison(I.getOp()))
     for (const Value *Other : I.operands())
       if (Other)
@@ -379,9 +405,9 @@ bool Parser::resolve(WrittenFunction &Scope, WrittenInstruction &W) {
     if (Operand)
       continue;
     Type Ty = Written.Stated.isVoid() ? impliedType(I, Index) : Written.Stated;
-    Ty = isTruthValue(Written.Spelled) ? Type::getBool()
-         : Ty.isIntegral()             ? Ty
-                                       : Type::getInt();
+    Ty = isTruthValue(Written.Spelled)     ? Type::getBool()
+         : Ty.isIntegral() || Ty.isArray() ? Ty
+                                           : Type::getInt();
     BigInt Number;
     if (!parseLiteral(Written.Spelled, Ty, Number))
       return false;

@@ -1,6 +1,7 @@
 //===- Printer.cpp - Writing .tsir and DOT --------------------------------===//
 
 #include "ts/IR/TextFormat.h"
+#include "ts/SMT/ArrayValue.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/raw_ostream.h"
@@ -33,6 +34,8 @@ static std::string spellName(StringRef Name) {
 }
 
 static std::string spellConstant(Type Ty, const BigInt &Number) {
+  if (Ty.isArray() && !Number.isSmall())
+    return quoted(formatValue(Number));
   return !Ty.isBool() ? Number.toString() : Number.isZero() ? "false" : "true";
 }
 
@@ -95,8 +98,9 @@ std::string FunctionPrinter::spell(const Value *V, bool StatesType) const {
   if (!C)
     return Values[V->getId()];
   return spellConstant(C->getType(), C->getValue()) +
-         (StatesType && C->getType().isBits() ? ":" + C->getType().getName()
-                                              : "");
+         ((StatesType && C->getType().isBits()) || C->getType().isArray()
+              ? ":" + C->getType().getName()
+              : "");
 }
 
 SmallVector<std::string>

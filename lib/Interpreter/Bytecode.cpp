@@ -58,6 +58,9 @@ static Action actionFor(const Instruction &I) {
     return Action::Or;
   case Op::Not:
     return Ty.isBool() ? Action::NotBool : Action::Evaluate;
+  case Op::Read:
+  case Op::Write:
+    return Action::Access;
   case Op::Ite:
     return Action::Select;
   default:

@@ -23,6 +23,7 @@ enum class Action : uint8_t {
   Or,
   NotBool,
   Evaluate,
+  Access,
   Select,
   Move,
   Load,

@@ -2,6 +2,7 @@
 
 #include "ts/Interpreter/Interpreter.h"
 #include "Bytecode.h"
+#include "ts/SMT/ArrayValue.h"
 
 using namespace ts;
 
@@ -45,6 +46,7 @@ private:
   bool refuel();
   void start();
   bool evaluateSlowly(const Command &C, BigInt *R);
+  bool access(const Command &C, BigInt *R);
   bool readFirstTime(unsigned Global);
   BigInt choose(Type Ty);
   bool call(const Command *&C);
@@ -110,6 +112,21 @@ bool Interpreter::Execution::evaluateSlowly(const Command &C, BigInt *R) {
   Tank -= 8 + R[C.Result].bitLength() / 64;
   if (!Options.IsReplay && isOpaque(R[C.Result]))
     return end(RunEnd::Maxsize);
+  return Tank >= 0 || refuel();
+}
+
+bool Interpreter::Execution::access(const Command &C, BigInt *R) {
+  const BigInt &Array = R[C.A], &Index = R[C.Source->getOperand(1)->getId()];
+  // Any other large number stands for one that was too large to keep.
+  if (!Index.isSmall() || (!Array.isSmall() && !ArrayValue::isPacked(Array)))
+    return end(RunEnd::Maxsize);
+  if (C.Source->is(Op::Read))
+    return R[C.Result] = readElement(Array, Index), true;
+  std::optional<BigInt> Written = writeElement(Array, Index, R[C.B]);
+  if (!Written)
+    return end(RunEnd::Maxsize);
+  Tank -= 4 + Written->bitLength() / 2048;
+  R[C.Result] = std::move(*Written);
   return Tank >= 0 || refuel();
 }
 
@@ -248,6 +265,9 @@ const Command *Interpreter::Execution::execute() {
     case Action::Evaluate:
       GoesOn = evaluateSlowly(*C, R);
       break;
+    case Action::Access:
+      GoesOn = access(*C, R);
+      break;
     case Action::Select:
       R[C->Result] = R[!R[C->A].isSmall() ? C->A
                        : R[C->A].isZero() ? C->B
@@ -322,6 +342,9 @@ const Command *Interpreter::Execution::execute() {
 RunResult Interpreter::Execution::run() {
   start();
   Result.Last = execute()->Source;
+  if (Result.End == RunEnd::AssertionFailed)
+    for (const Caller &Open : llvm::reverse(Callers))
+      Result.Calls.push_back(Open.Call->Source);
   Result.FuelUsed -= Tank;
   return std::move(Result);
 }

@@ -1,6 +1,7 @@
 //===- JSONReport.cpp - Results for programs ------------------------------===//
 
 #include "ts/Report/Report.h"
+#include "ts/SMT/ArrayValue.h"
 #include "ts/Support/JSON.h"
 #include "ts/Support/Text.h"
 
@@ -33,7 +34,7 @@ void ts::writeValues(StringRef Key, const NamedValues &Values,
                      json::OStream &J) {
   J.attributeObject(Key, [&] {
     for (const auto &[Name, Value] : Values)
-      J.attribute(toUTF8(Name), Value.toString());
+      J.attribute(toUTF8(Name), formatValue(Value));
   });
 }
 
@@ -59,7 +60,7 @@ static void writeWitness(const CheckResult &R, json::OStream &J) {
   if (!W.Choices.empty())
     J.attributeArray("choices", [&] {
       for (const BigInt &Choice : W.Choices)
-        J.value(Choice.toString());
+        J.value(formatValue(Choice));
     });
   J.attributeBegin("options");
   J.rawValue(W.Options);
@@ -95,6 +96,13 @@ void ts::writeJSON(const CheckResult &R, json::OStream &J) {
     J.attribute("invariants",
                 json::Array(llvm::map_range(L.Invariants, toUTF8)));
   });
+  writeObjects("candidates", R.Candidates, J, [&](const CandidateFate &C) {
+    writePlace(C.Loc, J);
+    J.attribute("kind", C.Kind);
+    J.attribute("fate", C.Fate);
+  });
+  if (!R.Externals.empty())
+    J.attribute("externals", json::Array(llvm::map_range(R.Externals, toUTF8)));
   if (!R.CertificatePath.empty())
     J.attribute("certificate", toUTF8(R.CertificatePath));
   writeObjects("stats", R.Statistics, J, [&](const EngineEffort &E) {

@@ -1,6 +1,7 @@
 //===- TextReport.cpp - Results for people --------------------------------===//
 
 #include "ts/Report/Report.h"
+#include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -14,7 +15,7 @@ static void printValues(StringRef Label, const NamedValues &Values,
     return;
   OS << "  " << Label << ": ";
   llvm::interleaveComma(Values, OS, [&](const auto &Entry) {
-    OS << printable(Entry.first) << " = " << Entry.second;
+    OS << printable(Entry.first) << " = " << formatValue(Entry.second);
   });
   OS << '\n';
 }
@@ -24,6 +25,8 @@ static void printViolation(const CheckResult &R, raw_ostream &OS) {
   R.Failure.print(OS);
   for (const Diagnostic &Note : R.Notes)
     Note.print(OS);
+  if (!R.Run.Entry.empty())
+    OS << "  procedure: " << printable(R.Run.Entry) << '\n';
   printValues("inputs", R.Run.Inputs, OS);
   printValues("undefined names read as", R.Run.Undefined, OS);
   if (R.Run.Inputs.empty() && R.Run.Undefined.empty() && R.Run.Choices.empty())
@@ -31,7 +34,9 @@ static void printViolation(const CheckResult &R, raw_ostream &OS) {
   if (R.Run.Choices.empty())
     return;
   llvm::interleaveComma(ArrayRef(R.Run.Choices).take_front(ShownChoices),
-                        OS << "  choices: ");
+                        OS << "  choices: ", [&](const BigInt &Choice) {
+                          OS << formatValue(Choice);
+                        });
   OS << (R.Run.Choices.size() > ShownChoices
              ? ", ... (-format=json has them all)\n"
              : "\n");
@@ -57,6 +62,12 @@ void ts::printText(const CheckResult &R, raw_ostream &OS) {
     for (const std::string &Invariant : L.Invariants)
       OS << "    " << printable(Invariant) << '\n';
   }
+  for (const CandidateFate &C : R.Candidates)
+    OS << "  " << C.Kind << " at " << C.Loc.Line << ':' << C.Loc.Column << ": "
+       << C.Fate << '\n';
+  if (!R.Externals.empty())
+    OS << "  functions with no body: "
+       << printable(llvm::join(R.Externals, ", ")) << '\n';
   if (!R.CertificatePath.empty())
     OS << "  certificate: " << printable(R.CertificatePath) << '\n';
   for (const EngineEffort &E : R.Statistics)

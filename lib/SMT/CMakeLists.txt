@@ -1,4 +1,5 @@
 add_ts_library(TSSMT
+  ArrayValue.cpp
   Fold.cpp
   HornSolver.cpp
   Infix.cpp

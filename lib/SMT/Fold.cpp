@@ -4,6 +4,7 @@
 // right and at the top, so that a counter stays `start + n` however often it is
 // incremented.
 
+#include "ts/SMT/ArrayValue.h"
 #include "ts/SMT/Term.h"
 #include "ts/Support/Limits.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -122,6 +123,26 @@ Term TermBuilder::foldComparison(Op O, Term A, Term B) {
   return nullptr;
 }
 
+/// Looks past the writes that are known to be elsewhere.
+Term TermBuilder::foldRead(Term Array, Term Index) {
+  constexpr unsigned MaxWrites = 256;
+  Term Rest = Array;
+  for (unsigned I = 0; I < MaxWrites && Rest->is(Op::Write); ++I) {
+    Term IsSame = eq(Rest->getOperand(1), Index);
+    if (IsSame->isTrue())
+      return Rest->getOperand(2);
+    if (!IsSame->isFalse())
+      break;
+    Rest = Rest->getOperand(0);
+  }
+  Sort Element = Array->getSort().getElement();
+  if (Rest->isConstant() && (Index->isConstant() || Rest->getValue().isSmall()))
+    return getConstant(
+        Element, readElement(Rest->getValue(),
+                             Index->isConstant() ? Index->getValue() : 0));
+  return intern(Op::Read, Element, {Rest, Index});
+}
+
 Term TermBuilder::foldSum(Term A, Term B) {
   Sort S = A->getSort();
   Split X = split(A, Op::Add), Y = split(B, Op::Add);
@@ -165,6 +186,13 @@ Term TermBuilder::fold(Op O, Sort S, ArrayRef<Term> Operands) {
     return foldIte(Operands[0], Operands[1], Operands[2]);
 
   Term A = Operands.front(), B = Operands.back();
+  if (O == Op::Write) {
+    std::optional<BigInt> Written;
+    if (A->isConstant() && Operands[1]->isConstant() && B->isConstant())
+      Written =
+          writeElement(A->getValue(), Operands[1]->getValue(), B->getValue());
+    return Written ? getConstant(S, *Written) : nullptr;
+  }
   if (A->isConstant() && B->isConstant()) {
     if ((O == Op::Mul && isTooLargeToMultiply(A->getValue(), B->getValue())) ||
         (O == Op::Div && S.isReal()))
@@ -180,6 +208,8 @@ Term TermBuilder::fold(Op O, Sort S, ArrayRef<Term> Operands) {
   case Op::Le:
   case Op::ULe:
     return foldComparison(O, A, B);
+  case Op::Read:
+    return foldRead(A, B);
   case Op::Neg:
     return mul(A, BigInt(-1));
   case Op::Add:

@@ -1,6 +1,7 @@
 //===- Operation.cpp - The operations of terms and of the IR --------------===//
 
 #include "ts/SMT/Operation.h"
+#include "ts/SMT/ArrayValue.h"
 #include "llvm/Support/ErrorHandling.h"
 
 using namespace ts;
@@ -17,7 +18,9 @@ enum class Signature {
   Arithmetic,
   IntArithmetic,
   BitsArithmetic,
-  Conversion
+  Conversion,
+  ArrayRead,
+  ArrayWrite
 };
 
 struct Description {
@@ -37,6 +40,8 @@ static Signature signatureOf(Op O) {
 
 std::string Sort::getName() const {
   static constexpr const char *Names[] = {"void", "bool", "int", "i", "real"};
+  if (isArray())
+    return "[" + getIndex().getName() + ": " + getElement().getName() + "]";
   return Names[TheKind] + (isBits() ? std::to_string(Width) : "");
 }
 
@@ -56,6 +61,7 @@ unsigned ts::getArity(Op O) {
   case Signature::Conversion:
     return 1;
   case Signature::Choice:
+  case Signature::ArrayWrite:
     return 3;
   default:
     return 2;
@@ -86,7 +92,11 @@ Sort ts::inferSort(Op O, ArrayRef<Sort> Operands, Sort Target) {
   if (Operands.size() != getArity(O))
     return {};
   Sort S = Operands.back();
-  if (S.isVoid() || (Operands.size() > 1 && Operands[Operands.size() - 2] != S))
+  Sort Array = Operands.front();
+  bool IsAccess = O == Op::Read || O == Op::Write;
+  if (IsAccess ? !Array.isArray() || Operands[1] != Array.getIndex()
+               : S.isVoid() || (Operands.size() > 1 &&
+                                Operands[Operands.size() - 2] != S))
     return {};
   auto If = [](bool Applies, Sort Result) { return Applies ? Result : Sort(); };
   switch (signatureOf(O)) {
@@ -98,7 +108,7 @@ Sort ts::inferSort(Op O, ArrayRef<Sort> Operands, Sort Target) {
   case Signature::Equality:
     return Sort::getBool();
   case Signature::Order:
-    return If(!S.isBool(), Sort::getBool());
+    return If(!S.isBool() && !S.isArray(), Sort::getBool());
   case Signature::BitsOrder:
     return If(S.isBits(), Sort::getBool());
   case Signature::ArithmeticUnary:
@@ -110,6 +120,10 @@ Sort ts::inferSort(Op O, ArrayRef<Sort> Operands, Sort Target) {
     return If(S.isBits(), S);
   case Signature::Conversion:
     return If(canConvert(O, S, Target), Target);
+  case Signature::ArrayRead:
+    return Array.getElement();
+  case Signature::ArrayWrite:
+    return If(S == Array.getElement(), Array);
   }
   llvm_unreachable("unknown signature");
 }
@@ -117,6 +131,8 @@ Sort ts::inferSort(Op O, ArrayRef<Sort> Operands, Sort Target) {
 BigInt ts::normalize(Sort S, const BigInt &Value) {
   if (S.isBool())
     return !Value.isZero();
+  if (S.isArray())
+    return ArrayValue::unpack(Value).pack(S);
   return S.isBits() ? Value.wrapSigned(S.getWidth()) : Value;
 }
 
@@ -185,7 +201,10 @@ static BigInt evaluateUnwrapped(Op O, Sort S, const BigInt &A,
   case Op::SExt:
   case Op::Trunc:
     return A;
+  case Op::Read:
+    return readElement(A, B);
   case Op::Ite:
+  case Op::Write:
     break;
   }
   llvm_unreachable("not a unary or binary operation");

@@ -1,6 +1,7 @@
 //===- Printer.cpp - Terms as SMT-LIB -------------------------------------===//
 
 #include "ts/SMT/Printer.h"
+#include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
@@ -8,6 +9,8 @@
 using namespace ts;
 
 static std::string spell(Sort S) {
+  if (S.isArray())
+    return "(Array " + spell(S.getIndex()) + " " + spell(S.getElement()) + ")";
   if (S.isBits())
     return "(_ BitVec " + std::to_string(S.getWidth()) + ")";
   return S.isBool() ? "Bool" : S.isInt() ? "Int" : "Real";
@@ -19,6 +22,17 @@ static std::string spell(Sort S, const BigInt &Value) {
   if (S.isBits())
     return "(_ bv" + Value.wrapUnsigned(S.getWidth()).toString() + " " +
            std::to_string(S.getWidth()) + ")";
+  if (S.isArray()) {
+    ArrayValue Array = ArrayValue::unpack(Value);
+    std::string Opening, Text = "((as const " + spell(S) + ") " +
+                                spell(S.getElement(), Array.Default) + ")";
+    for (auto [Index, Element] : Array.Elements) {
+      Opening += "(store ";
+      Text += " " + spell(S.getIndex(), Index) + " " +
+              spell(S.getElement(), Element) + ")";
+    }
+    return Opening + Text;
+  }
   std::string Digits = Value.abs().toString() + (S.isReal() ? ".0" : "");
   return Value.isNegative() ? "(- " + Digits + ")" : Digits;
 }
@@ -68,6 +82,10 @@ static std::string functionName(Op O, bool OnBits) {
   switch (O) {
   case Op::Ite:
     return "ite";
+  case Op::Read:
+    return "select";
+  case Op::Write:
+    return "store";
   case Op::Eq:
     return "=";
   case Op::Le:
@@ -179,19 +197,19 @@ void SMTLibPrinter::comment(const Twine &Text) {
 }
 
 void SMTLibPrinter::setLogic(ArrayRef<Term> Formulas) {
-  bool HasInt = false, HasBits = false, HasReal = false, IsLinear = true;
+  bool HasInt = false, HasBits = false, NeedsAll = false, IsLinear = true;
   for (Term T : collectSubterms(Formulas)) {
     HasInt |= T->getSort().isInt();
     HasBits |= T->getSort().isBits();
-    HasReal |= T->getSort().isReal();
+    NeedsAll |= T->getSort().isReal() || T->getSort().isArray();
     IsLinear &=
         !isDivision(T) && !(T->is(Op::Mul) && !T->getOperand(0)->isConstant() &&
                             !T->getOperand(1)->isConstant());
   }
-  StringRef Logic = HasReal || (HasInt && HasBits) ? "ALL"
-                    : HasBits                      ? "QF_BV"
-                    : IsLinear                     ? "QF_LIA"
-                                                   : "QF_NIA";
+  StringRef Logic = NeedsAll || (HasInt && HasBits) ? "ALL"
+                    : HasBits                       ? "QF_BV"
+                    : IsLinear                      ? "QF_LIA"
+                                                    : "QF_NIA";
   OS << "(set-logic " << Logic << ")\n";
 }
 

@@ -2,6 +2,7 @@
 
 #include "ts/SMT/Solver.h"
 #include "Z3Translator.h"
+#include "ts/SMT/ArrayValue.h"
 
 using namespace ts;
 
@@ -169,6 +170,30 @@ Z3_ast Solver::State::evaluate(Term T) {
 }
 
 BigInt Solver::getValue(Term T) {
+  // Only the elements that some formula reads can matter.
+  if (Sort S = T->getSort(); S.isArray()) {
+    ArrayValue Array;
+    auto Read = [&](Z3_ast Ast, Sort Part) {
+      Z3_ast Value = nullptr;
+      Z3_model_eval(Self->Z3, Self->Model, Ast, /*model_completion=*/true,
+                    &Value);
+      Value = Self->Translator.keep(Value);
+      BigInt Number =
+          Z3_is_numeral_ast(Self->Z3, Value)
+              ? *BigInt::parse(Z3_get_numeral_string(Self->Z3, Value))
+              : 0;
+      return normalize(Part, Number).wrapSigned(64).getSmall();
+    };
+    Z3_ast Whole = Self->Translator.translate(T);
+    for (Term Index : Self->Translator.getReadIndices())
+      if (Z3_ast At = Self->Translator.translate(Index);
+          Index->getSort() == S.getIndex())
+        Array.Elements.emplace_back(
+            Read(At, S.getIndex()),
+            Read(Self->Translator.keep(Z3_mk_select(Self->Z3, Whole, At)),
+                 S.getElement()));
+    return Array.pack(S);
+  }
   Z3_ast Value = Self->evaluate(T);
   if (T->getSort().isBool())
     return Z3_get_bool_value(Self->Z3, Value) == Z3_L_TRUE;

@@ -1,6 +1,7 @@
 //===- Z3Translator.cpp - Terms to Z3's and back --------------------------===//
 
 #include "Z3Translator.h"
+#include "ts/SMT/ArrayValue.h"
 #include "llvm/Support/ErrorHandling.h"
 
 using namespace ts;
@@ -20,6 +21,14 @@ Z3_ast Z3Translator::keep(Z3_ast Ast) {
 Z3_sort Z3Translator::translate(Sort S) {
   if (S.isBool())
     return Z3_mk_bool_sort(Z3);
+  if (S.isArray()) {
+    // Like arithmetic, arrays rule out plain bit-blasting.
+    SawArithmetic = true;
+    Z3_sort Index = translate(S.getIndex());
+    Z3_sort Result = Z3_mk_array_sort(Z3, Index, translate(S.getElement()));
+    keep(Z3_sort_to_ast(Z3, Result));
+    return Result;
+  }
   (S.isBits() ? SawBits : SawArithmetic) = true;
   Z3_sort Result = S.isBits()  ? Z3_mk_bv_sort(Z3, S.getWidth())
                    : S.isInt() ? Z3_mk_int_sort(Z3)
@@ -31,6 +40,16 @@ Z3_sort Z3Translator::translate(Sort S) {
 Z3_ast Z3Translator::numeral(Sort S, const BigInt &Value) {
   if (S.isBool())
     return keep(Value.isZero() ? Z3_mk_false(Z3) : Z3_mk_true(Z3));
+  if (S.isArray()) {
+    ArrayValue Array = ArrayValue::unpack(Value);
+    Z3_sort Indices = Z3_get_array_sort_domain(Z3, translate(S));
+    Z3_ast Result = keep(
+        Z3_mk_const_array(Z3, Indices, numeral(S.getElement(), Array.Default)));
+    for (auto [Index, Element] : Array.Elements)
+      Result = keep(Z3_mk_store(Z3, Result, numeral(S.getIndex(), Index),
+                                numeral(S.getElement(), Element)));
+    return Result;
+  }
   BigInt Number = S.isBits() ? Value.wrapUnsigned(S.getWidth()) : Value;
   return keep(Z3_mk_numeral(Z3, Number.toString().c_str(), translate(S)));
 }
@@ -136,6 +155,11 @@ Z3_ast Z3Translator::translateNode(Term T) {
     return keep(Z3_mk_and(Z3, Args.size(), Args.data()));
   case Op::Or:
     return keep(Z3_mk_or(Z3, Args.size(), Args.data()));
+  case Op::Read:
+    ReadIndices.push_back(T->getOperand(1));
+    return keep(Z3_mk_select(Z3, Args[0], Args[1]));
+  case Op::Write:
+    return keep(Z3_mk_store(Z3, Args[0], Args[1], Args[2]));
   case Op::Xor:
     return keep(Z3_mk_xor(Z3, Args[0], Args[1]));
   case Op::Ite:

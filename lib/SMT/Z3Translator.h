@@ -25,7 +25,11 @@ public:
   bool sawBits() const { return SawBits; }
   bool sawArithmetic() const { return SawArithmetic; }
 
+  /// Every index at which an array was read.
+  ArrayRef<Term> getReadIndices() const { return ReadIndices; }
+
 private:
+  std::vector<Term> ReadIndices;
   Z3_ast translateNode(Term T);
   Z3_ast translateDivision(Op O, Sort S, Z3_ast A, Z3_ast B);
   Z3_ast translateConversion(Op O, Sort From, Sort To, Z3_ast A);

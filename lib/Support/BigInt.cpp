@@ -62,6 +62,17 @@ BigInt BigInt::adopt(Storage *Number) {
   return Result;
 }
 
+BigInt BigInt::fromWords(ArrayRef<uint64_t> Words) {
+  auto *Result = new Storage;
+  llvm::copy(Words, mpz_limbs_write(Result->Number, Words.size()));
+  mpz_limbs_finish(Result->Number, Words.size());
+  return adopt(Result);
+}
+
+ArrayRef<uint64_t> BigInt::getWords() const {
+  return {mpz_limbs_read(Large->Number), mpz_size(Large->Number)};
+}
+
 BigInt BigInt::compute(Operation Op, const BigInt &A, const BigInt &B) {
   static constexpr void (*Functions[])(mpz_ptr, mpz_srcptr, mpz_srcptr) = {
       mpz_add, mpz_sub, mpz_mul, mpz_tdiv_q, mpz_tdiv_r,

@@ -7,4 +7,6 @@ add_ts_library(TSSupport
   Text.cpp
   WorkerPool.cpp
   WorkerProcess.cpp
-  LINK LLVMSupport ${GMP_LIBRARY})
+  # Clang brings the shared LLVM, which must not meet a second copy of Support.
+  LINK $<IF:$<BOOL:$<TARGET_PROPERTY:TS_LINKS_CLANG>>,LLVM,LLVMSupport>
+    ${GMP_LIBRARY})

@@ -1,4 +1,5 @@
 add_ts_library(TSTransforms
+  Contracts.cpp
   Instrumentation/CompleteTraces.cpp
   Instrumentation/DefUse.cpp
   Instrumentation/Policy.cpp

@@ -1,6 +1,7 @@
 //===- Passes.cpp - The pass registry -------------------------------------===//
 
 #include "ts/Transforms/Passes.h"
+#include "ts/Transforms/Contracts.h"
 #include "ts/Transforms/Loops.h"
 #include "ts/Transforms/Scalar.h"
 
@@ -29,6 +30,19 @@ static std::vector<Pass> createPasses() {
                       [&P](Module &M, const PassOptions &Options) {
                         return instrument(M, P, Options.Policies);
                       }});
+  auto AddContractPass = [&](const char *Name, const char *Description,
+                             CallMeaning Calls) {
+    Passes.push_back(
+        {Name, Description, [Calls](Module &M, const PassOptions &) {
+           lowerContracts(M, Calls);
+           return Error::success();
+         }});
+  };
+  AddContractPass("contracts", "Assert each contract around its body",
+                  CallMeaning::RunsBody);
+  AddContractPass("summarize-calls",
+                  "Replace each call by its callee's contract",
+                  CallMeaning::UsesContract);
 #define TS_PASS(Name, Description, Body)                                       \
   Passes.push_back(forEachFunction(                                            \
       Name, Description,                                                       \

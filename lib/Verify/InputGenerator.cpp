@@ -17,7 +17,7 @@ InputGenerator::InputGenerator(const Problem &P, uint64_t Seed)
              !P.getObstacle().empty()))
           Inputs.push_back(&I);
         for (const Value *Operand : I.operands())
-          if (isa<Constant>(Operand) && !Operand->getType().isBool())
+          if (isa<Constant>(Operand) && Operand->getType().isIntegral())
             Constants.push_back(cast<Constant>(Operand)->getValue());
       }
   llvm::sort(Constants);
@@ -96,7 +96,7 @@ void ts::seedFromPathPrefixes(Problem &P, InputGenerator &Generator,
     Unknowns.push_back(Variable);
   for (const Encoding::Choice &C : VC.Choices)
     Unknowns.push_back(C.Result);
-  std::erase_if(Unknowns, [](Term T) { return T->getSort().isBool(); });
+  std::erase_if(Unknowns, [](Term T) { return !T->getSort().isIntegral(); });
   if (!VC.IsComplete || Unknowns.empty())
     return;
 

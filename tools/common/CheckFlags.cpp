@@ -48,17 +48,19 @@ template <typename T> static std::optional<T> ifGiven(const opt<T> &Flag) {
 }
 
 CheckOptions PolicyFlags::get() const {
-  return {.Language = Language,
-          .Policies = {Policies.begin(), Policies.end()},
-          .StepBound = StepBound,
-          .Inputs = {Inputs.begin(), Inputs.end()},
-          .SourcePrefix = SourcePrefix,
-          .Pre = ifGiven(Pre),
-          .Invariant = ifGiven(Invariant),
-          .Post = ifGiven(Post),
-          .MaxDepth = ifGiven(MaxDepth),
-          .DepthExceed = DepthExceed,
-          .CompleteTraces = CompleteTraces};
+  CheckOptions Options{.Language = Language,
+                       .Policies = {Policies.begin(), Policies.end()},
+                       .StepBound = StepBound,
+                       .Inputs = {Inputs.begin(), Inputs.end()},
+                       .SourcePrefix = SourcePrefix,
+                       .Pre = ifGiven(Pre),
+                       .Invariant = ifGiven(Invariant),
+                       .Post = ifGiven(Post),
+                       .MaxDepth = ifGiven(MaxDepth),
+                       .DepthExceed = DepthExceed,
+                       .CompleteTraces = CompleteTraces};
+  Dialect.copyTo(Options);
+  return Options;
 }
 
 /// LLVM registers -stats itself, so it can only be looked up.

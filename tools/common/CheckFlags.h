@@ -2,6 +2,7 @@
 #ifndef TS_TOOLS_COMMON_CHECKFLAGS_H
 #define TS_TOOLS_COMMON_CHECKFLAGS_H
 
+#include "common/DialectFlags.h"
 #include "common/Tool.h"
 #include "ts/Driver/Options.h"
 
@@ -18,6 +19,7 @@ private:
   llvm::cl::list<std::string> Policies, Inputs;
   llvm::cl::opt<uint64_t> StepBound, MaxDepth;
   llvm::cl::opt<bool> CompleteTraces;
+  DialectFlags Dialect;
 };
 
 /// Registers those, and the flags that say how to look for one.

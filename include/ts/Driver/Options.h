@@ -32,6 +32,11 @@ struct CheckOptions {
   std::string DepthExceed;
   bool CompleteTraces = false;
 
+  // For SimpleC and C. An empty one has the language's default.
+  std::string Standard, Entry, IntWidth;
+  bool Modular = false;
+  std::vector<std::string> Checks, IncludeDirectories, Defines;
+
   double Timeout = 10;
   /// Empty for all.
   std::vector<std::string> Engines;

@@ -44,7 +44,10 @@ struct Program {
 
   SourceFile Source;
   const Language *Lang;
+  /// Its contracts have been lowered, and its candidates left out.
   std::unique_ptr<Module> IR;
+  /// The module with its clauses, if each function is to be judged on its own.
+  std::unique_ptr<Module> Modular;
 };
 
 /// Lowers -pre, -invariant and -post into \p M.

@@ -83,6 +83,9 @@ struct RunResult {
   uint64_t Steps = 0, FuelUsed = 0, NumChoices = 0;
   /// What the entry returned, if it did.
   std::optional<BigInt> Returned;
+  /// If an assertion failed, the calls that were under way, the innermost
+  /// first.
+  std::vector<const Instruction *> Calls;
 };
 
 struct Bytecode;

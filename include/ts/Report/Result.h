@@ -36,6 +36,12 @@ struct LoopProof {
   std::string Method;
 };
 
+struct CandidateFate {
+  SourceLoc Loc;
+  /// Its keyword; and "kept", "dropped" or "undecided".
+  StringRef Kind, Fate;
+};
+
 struct EngineEffort {
   StringRef Name;
   uint64_t Attempts, Queries;
@@ -63,6 +69,10 @@ struct CheckResult {
   std::vector<LoopProof> Loops;
   std::string CertificatePath;
   std::vector<EngineEffort> Statistics;
+  std::vector<CandidateFate> Candidates;
+
+  /// The functions that have no body, and so were taken to return anything.
+  std::vector<std::string> Externals;
 
   ExitStatus getExitStatus() const {
     return ts::getExitStatus(Answer, IsBounded);

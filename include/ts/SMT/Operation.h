@@ -29,7 +29,8 @@ Sort inferSort(Op O, ArrayRef<Sort> Operands, Sort Target = {});
 BigInt normalize(Sort S, const BigInt &Value);
 
 /// The one definition of each operation, on normalised values. \p Operand is
-/// the sort of \p A. A unary operation ignores \p B, and Ite is not covered.
+/// the sort of \p A. A unary operation ignores \p B, and Ite and Write are not
+/// covered.
 BigInt evaluate(Op O, Sort Result, Sort Operand, const BigInt &A,
                 const BigInt &B);
 } // namespace ts

@@ -8,8 +8,10 @@
 namespace ts {
 class Sort {
 public:
-  enum Kind : uint8_t { Void, Bool, Int, Bits, Real };
+  enum Kind : uint8_t { Void, Bool, Int, Bits, Real, Array };
   static constexpr unsigned MaxWidth = 256;
+  /// Of an array's indices and elements.
+  static constexpr unsigned MaxArrayWidth = 64;
 
   constexpr Sort() = default;
   static constexpr Sort getBool() { return {Bool, 0}; }
@@ -20,18 +22,30 @@ public:
   /// Only terms can be real; the IR has no such type.
   static constexpr Sort getReal() { return {Real, 0}; }
 
+  /// A total map. Each of the two is `int`, or an `iN` up to MaxArrayWidth.
+  static constexpr Sort getArray(Sort Index, Sort Element) {
+    Sort Result{Array, Element.Width};
+    Result.IndexWidth = Index.Width;
+    return Result;
+  }
+
   Kind getKind() const { return TheKind; }
   bool isVoid() const { return TheKind == Void; }
   bool isBool() const { return TheKind == Bool; }
   bool isInt() const { return TheKind == Int; }
   bool isBits() const { return TheKind == Bits; }
   bool isReal() const { return TheKind == Real; }
+  bool isArray() const { return TheKind == Array; }
   /// Whether this is `int` or an `iN`.
   bool isIntegral() const { return isInt() || isBits(); }
   unsigned getWidth() const { return Width; }
 
+  Sort getIndex() const { return IndexWidth ? getBits(IndexWidth) : getInt(); }
+  Sort getElement() const { return Width ? getBits(Width) : getInt(); }
   /// A number that differs between sorts.
-  uint32_t getKey() const { return TheKind | uint32_t(Width) << 8; }
+  uint32_t getKey() const {
+    return TheKind | uint32_t(Width) << 8 | uint32_t(IndexWidth) << 24;
+  }
   /// The name in the IR's syntax.
   std::string getName() const;
   friend bool operator==(Sort, Sort) = default;
@@ -40,6 +54,7 @@ private:
   constexpr Sort(Kind K, unsigned Width) : TheKind(K), Width(Width) {}
 
   Kind TheKind = Void;
+  uint8_t IndexWidth = 0;
   uint16_t Width = 0;
 };
 } // namespace ts

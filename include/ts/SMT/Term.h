@@ -121,6 +121,7 @@ private:
   Term fold(Op O, Sort S, ArrayRef<Term> Operands);
   Term foldIte(Term Condition, Term A, Term B);
   Term foldComparison(Op O, Term A, Term B);
+  Term foldRead(Term Array, Term Index);
   Term foldSum(Term A, Term B);
   Term foldProduct(Term A, Term B);
 

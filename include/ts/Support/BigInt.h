@@ -50,6 +50,10 @@ public:
   static std::optional<BigInt> parse(StringRef Text);
   static BigInt fromUnsigned(uint64_t Value);
   std::string toString() const;
+  /// The natural number with these digits in base 2^64, the lowest first.
+  static BigInt fromWords(ArrayRef<uint64_t> Words);
+  /// The digits of the magnitude, which must not be small.
+  ArrayRef<uint64_t> getWords() const;
 
   bool isSmall() const { return !Large; }
   /// The value, which must be small.

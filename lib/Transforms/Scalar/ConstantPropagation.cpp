@@ -23,7 +23,7 @@ static Value *foldLocally(Instruction &I) {
   if (A && I.is(Op::Ite))
     return I.getOperand(A->getValue().isZero() ? 2 : 1);
   const auto *B = A ? dyn_cast<Constant>(I.operands().back()) : nullptr;
-  if (!B ||
+  if (!B || I.is(Op::Write) ||
       (I.is(Op::Mul) && A->getValue().bitLength() + B->getValue().bitLength() >
                             limits::NumberBits))
     return nullptr;

@@ -63,7 +63,7 @@ private:
 
 bool ConcreteEngine::addGoal(const Instruction &I) {
   if (!I.is(Opcode::Apply) || !isComparison(I.getOp()) ||
-      I.getOperand(0)->getType().isBool() ||
+      !I.getOperand(0)->getType().isIntegral() ||
       &I.getParent()->getFunction() != &P.getFunction() ||
       Generator.getInputs().empty() ||
       (P.getObstacle().empty() && P.getRanges().getRange(&I).isSingle()))

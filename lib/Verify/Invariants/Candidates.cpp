@@ -121,7 +121,7 @@ void Guesser::proposeComparison(Term Comparison) {
   propose(Comparison);
   propose(Terms.negate(Comparison));
   Term A = Comparison->getOperand(0), B = Comparison->getOperand(1);
-  if (A->getSort().isBool())
+  if (!A->getSort().isIntegral())
     return;
   if (Comparison->is(Op::ULe))
     return propose(Terms.apply(Op::ULe, {B, A}));
@@ -294,6 +294,9 @@ std::vector<Term> ts::guessInvariants(TermBuilder &Terms, const LoopView &View,
   if (Kind != CandidateKind::Guarded) {
     Candidates = Kind == CandidateKind::Linear ? G.guessLinear(All, false)
                                                : G.guessNonlinear(All, 6);
+    for (Term Hint : View.Hints)
+      if (States.holds(Hint, All))
+        Candidates.insert(Candidates.begin(), Hint);
     if (All.empty() && Kind == CandidateKind::Linear)
       Candidates.push_back(Terms.getBool(false));
     Candidates.resize(std::min(Candidates.size(), MaxCandidates));

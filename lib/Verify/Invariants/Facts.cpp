@@ -26,6 +26,8 @@ static SmallVector<Term, 3> describeRange(TermBuilder &Terms, Term X,
     return {Terms.getBool(false)};
   if (R.isSingle())
     return {Terms.eq(X, Terms.getConstant(S, R.getSingle()))};
+  if (S.isArray())
+    return {};
   SmallVector<Term, 3> Formulas;
   Interval Bounds = R.getBounds(), Full = Range::getFull(S).getBounds();
   if (Bounds.getLow() > Full.getLow())

@@ -2,12 +2,13 @@
 
 #include "Invariants/LoopView.h"
 #include "ts/Analysis/Liveness.h"
+#include "ts/Transforms/Contracts.h"
 
 using namespace ts;
 
 static constexpr unsigned MaxDepth = 12;
 static constexpr size_t MaxPhis = 48, MaxFixed = 10, MaxComparisons = 24,
-                        MaxBlocks = 400;
+                        MaxBlocks = 400, MaxHints = 200;
 
 namespace {
 /// Writes values in terms of what is visible at one header.
@@ -105,7 +106,11 @@ static LoopView viewLoop(Problem &P, const Loop &L,
                  MaxComparisons);
         }
 
-  std::vector<Term> All;
+  for (const Instruction &I : *L.Header)
+    if (const Value *Hint = I.is(Opcode::Assert) ? I.getOperand(0) : getHint(I))
+      AddNew(View.Hints, Names.express(Hint, 8 * MaxDepth), MaxHints);
+
+  std::vector<Term> All = View.Hints;
   for (auto [Now, AtEntry] : View.Phis)
     llvm::append_values(All, Now, AtEntry ? AtEntry : Now);
   llvm::append_range(All, llvm::concat<Term>(View.Fixed, View.Comparisons));

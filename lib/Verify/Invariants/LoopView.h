@@ -19,6 +19,8 @@ struct LoopView {
   std::vector<Term> Fixed;
   /// The program's comparisons, nearest first.
   std::vector<Term> Comparisons;
+  /// What the header asserts, and the program's own candidates.
+  std::vector<Term> Hints;
   /// All the variables in the above.
   std::vector<Term> Variables;
 };

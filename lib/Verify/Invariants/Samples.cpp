@@ -1,6 +1,7 @@
 //===- Samples.cpp - States that runs showed at a header ------------------===//
 
 #include "Invariants/Samples.h"
+#include "ts/SMT/ArrayValue.h"
 #include <numeric>
 #include <set>
 
@@ -28,6 +29,11 @@ const Samples::Column &Samples::operator[](Term Root) {
                        &Else = Columns[T->getOperand(2)];
           for (size_t Row = 0; Row < NumRows; ++Row)
             Result[Row] = Result[Row].isZero() ? Else[Row] : Then[Row];
+        } else if (T->is(Op::Write)) {
+          for (auto [Array, Index, Element] :
+               llvm::zip_equal(Result, Columns[T->getOperand(1)],
+                               Columns[T->getOperand(2)]))
+            Array = writeElement(Array, Index, Element).value_or(0);
         } else {
           for (Term Operand :
                T->operands().drop_front(T->operands().size() > 1))
@@ -149,7 +155,7 @@ std::vector<Samples> ts::sampleLoops(Problem &P, ArrayRef<LoopView> Views,
     for (auto [OfLoop, Reservoir] : llvm::zip_equal(States, Visits))
       for (State &S : Reservoir.Kept)
         if (OfLoop.size() < 2 * Wanted && llvm::all_of(S, [](const BigInt &N) {
-              return N.bitLength() <= MaxBits;
+              return N.bitLength() <= MaxBits || ArrayValue::isPacked(N);
             }))
           OfLoop.insert(std::move(S));
     if (llvm::all_of(States, [&](const std::set<State> &OfLoop) {

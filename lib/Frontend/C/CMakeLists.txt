@@ -1,0 +1,21 @@
+add_ts_library(TSCRequest Request.cpp LINK TSCFamily)
+
+find_library(CLANG_LIBRARY clang-cpp REQUIRED HINTS ${LLVM_LIBRARY_DIR})
+add_ts_library(TSCCompiler
+  Compiler.cpp
+  Expressions.cpp
+  Objects.cpp
+  Statements.cpp
+  Unit.cpp
+  LINK TSCRequest ${CLANG_LIBRARY})
+target_compile_definitions(TSCCompiler PRIVATE
+  TS_CLANG_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+# Clang's headers are slow to optimise, and the time goes to Clang itself.
+target_compile_options(TSCCompiler PRIVATE -O0)
+
+# ts-cc carries the header within it; the installed copy is for other compilers.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ts-contracts.h)
+file(READ ts-contracts.h macros)
+file(CONFIGURE OUTPUT ContractMacros.inc CONTENT "R\"ts(@macros@)ts\"" @ONLY)
+target_include_directories(TSCCompiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+install(FILES ts-contracts.h DESTINATION ${CMAKE_INSTALL_DATADIR}/ts/include)

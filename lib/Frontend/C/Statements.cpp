@@ -1,0 +1,369 @@
+//===- Statements.cpp - Lowering C's statements and contracts -------------===//
+
+#include "FunctionLowering.h"
+#include "ts/IR/CFG.h"
+#include "ts/Support/Limits.h"
+#include "ts/Support/Text.h"
+#include "clang/AST/Attr.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+using namespace ts::c;
+using ts::Clause;
+using Statements = FunctionLowering::Statements;
+
+static Statements getStatements(const Stmt *S) {
+  const auto *Block = dyn_cast<CompoundStmt>(S);
+  return Block ? Statements(Block->body_begin(), Block->body_end())
+               : Statements();
+}
+
+static const Expr *getCondition(const Stmt *Macro) {
+  return cast<CallExpr>(Macro)->getArg(0);
+}
+
+static std::optional<Clause> getContractClause(const Stmt *S) {
+  for (Clause Kind : {Clause::Requires, Clause::Ensures,
+                      Clause::CandidateRequires, Clause::CandidateEnsures})
+    if (getCalleeName(S) == "__ts_" + getName(Kind).str())
+      return Kind;
+  return std::nullopt;
+}
+
+/// Visits \p Root and all below it, in order, except below what \p Visit
+/// rejects.
+static void walk(const Stmt *Root, llvm::function_ref<bool(const Stmt *)> Visit) {
+  for (SmallVector<const Stmt *> Stack{Root}; !Stack.empty();)
+    if (const Stmt *S = Stack.pop_back_val(); S && Visit(S)) {
+      size_t First = Stack.size();
+      llvm::append_range(Stack, S->children());
+      std::reverse(Stack.begin() + First, Stack.end());
+    }
+}
+
+void ts::c::lowerFunction(Unit &U, const FunctionDecl &Definition) {
+  Statements Body = getStatements(Definition.getBody());
+  Statements Clauses = Body.take_while(
+      [](const Stmt *S) { return getContractClause(S).has_value(); });
+  Function *F = U.getFunction(&Definition);
+  if (!Clauses.empty()) {
+    Function *Shell =
+        std::exchange(F, U.createFunction(&Definition, BodySuffix));
+    FunctionLowering(U, Definition, *Shell).lowerContract(Clauses, *F);
+  }
+  FunctionLowering(U, Definition, *F)
+      .lowerBody(Body.drop_front(Clauses.size()));
+}
+
+FunctionLowering::FunctionLowering(Unit &U, const FunctionDecl &Definition,
+                                   Function &F)
+    : U(U), Definition(Definition), F(F),
+      B(IRBuilder::atEnd(*F.createBlock("entry"))), Math(B, U.Rules.Checks) {
+  const auto *Next = F.arguments().begin();
+  for (const ParmVarDecl *Parameter : Definition.parameters())
+    for (const Cell &C :
+         (Locals[Parameter] = createObject(
+              Parameter->getType(),
+              Parameter->getName().empty() ? "unnamed" : Parameter->getName()))
+             .Leaves)
+      at(Parameter->getLocation()).createStore(C.Home, *Next++);
+}
+
+void FunctionLowering::lowerOldValues(const Stmt *Root) {
+  walk(Root, [&](const Stmt *S) {
+    const auto *Comma = dyn_cast<BinaryOperator>(S);
+    if (!Comma || getCalleeName(Comma->getLHS()) != "__ts_old")
+      return true;
+    lowerOldValues(Comma->getRHS());
+    Values Old = lower(Comma->getRHS());
+    Evaluated[Comma] = Old;
+    return false;
+  });
+}
+
+void FunctionLowering::lowerContract(Statements Clauses, Function &Body) {
+  auto State = [&](bool Preconditions) {
+    for (const Stmt *S : Clauses)
+      if (Clause Kind = *getContractClause(S);
+          isPrecondition(Kind) == Preconditions) {
+        if (Preconditions)
+          lowerOldValues(S);
+        Value *Holds = lowerTruth(getCondition(S));
+        createClause(at(S->getBeginLoc()), Kind, Holds);
+      }
+  };
+  State(true);
+  for (const Stmt *S : Clauses)
+    if (!isPrecondition(*getContractClause(S)))
+      lowerOldValues(S);
+  at(Definition.getLocation());
+  Returned = call(Definition, Body,
+                  Values(F.arguments().begin(), F.arguments().end()));
+  State(false);
+  lowerReturn(*Returned);
+  finish();
+}
+
+void FunctionLowering::lowerBody(Statements Body) {
+  for (const Stmt *S : Body)
+    lowerOldValues(S);
+  lowerBlock(Body);
+  at(Definition.getEndLoc());
+  QualType T = Definition.getReturnType();
+  lowerReturn(Definition.isMain() ? getZeros(T) : choose(T, "return"));
+  finish();
+}
+
+void FunctionLowering::lowerReturn(ArrayRef<Value *> Result) {
+  if (Definition.getReturnType()->isRecordType())
+    store({U.getResultCells(&Definition)}, Definition.getReturnType(), Result);
+  B.createRet(F.getReturnType().isVoid() ? ArrayRef<Value *>() : Result);
+}
+
+void FunctionLowering::finish() {
+  if (U.hasFailed())
+    return;
+  for (const auto &[From, Label] : Jumps) {
+    const Position &To = Labels[Label];
+    B.moveToEnd(*From.Block);
+    at(Label->getBeginLoc());
+    // A jump past a declaration leaves the variable uninitialised.
+    for (const VarDecl *Skipped :
+         llvm::make_range(std::ranges::mismatch(To.InScope, From.InScope).in1,
+                          To.InScope.end()))
+      store(Locals[Skipped], Skipped->getType(),
+            choose(Skipped->getType(), Skipped->getName()));
+    B.createBr(To.Block);
+  }
+  std::vector<BasicBlock *> Reachable = getReversePostorder(F);
+  llvm::SmallPtrSet<BasicBlock *, 32> IsReachable(Reachable.begin(),
+                                                  Reachable.end());
+  for (BasicBlock *Block : F.blocks())
+    if (!IsReachable.contains(Block))
+      for (BasicBlock *Successor : Block->successors())
+        Successor->forgetPredecessor(Block);
+  F.setBlocks(Reachable);
+}
+
+void FunctionLowering::placeLabel(const Stmt *Label) {
+  at(Label->getBeginLoc());
+  enter(F.createBlock(isa<LabelStmt>(Label) ? "label" : "case"));
+  Labels[Label] = {&B.getBlock(), InScope};
+}
+
+ts::BasicBlock *FunctionLowering::createJump(const Stmt *Label) {
+  return Jumps.emplace_back(Position{F.createBlock("jump"), InScope}, Label)
+      .first.Block;
+}
+
+auto FunctionLowering::lowerBlock(Statements Body) -> Values {
+  size_t Outer = InScope.size();
+  Values Last;
+  for (const Stmt *S : Body)
+    if (Last.clear(); isa<Expr>(S))
+      Last = lower(cast<Expr>(S));
+    else
+      lowerStatement(S);
+  InScope.resize(Outer);
+  return Last;
+}
+
+void FunctionLowering::lowerDeclaration(const VarDecl *Variable) {
+  QualType T = Variable->getType();
+  const Expr *Init = Variable->getInit();
+  if (Variable->hasAttr<CleanupAttr>())
+    return U.unsupported(Variable->getLocation(), "cleanup functions");
+  // One that cannot be lowered does no harm until it is given a value or used.
+  if (Variable->hasGlobalStorage() ||
+      ((Init || T->isVariablyModifiedType()) &&
+       !isSupported(T, Variable->getLocation())))
+    return;
+  Place Object = Locals[Variable] = createObject(T, Variable->getName());
+  InScope.push_back(Variable);
+  bool StartsArbitrary = !Init;
+  walk(Init, [&](const Stmt *S) {
+    StartsArbitrary |=
+        isa<DeclRefExpr>(S) && cast<DeclRefExpr>(S)->getDecl() == Variable;
+    return true;
+  });
+  at(Variable->getLocation());
+  if (StartsArbitrary)
+    store(Object, T, choose(T, Variable->getName()));
+  if (!Init)
+    return;
+  // A list clears its object first, which must not show to one that reads
+  // itself.
+  Place Target = StartsArbitrary ? createObject(T, "tmp") : Object;
+  initialize(Target, T, Init);
+  if (StartsArbitrary)
+    store(Object, T, load(Target, T));
+}
+
+void FunctionLowering::lowerIf(const IfStmt *S) {
+  Value *Condition = lowerTruth(S->getCond());
+  at(S->getIfLoc());
+  // This is how <assert.h> spells an assertion.
+  if (isa<NullStmt>(S->getThen()) &&
+      getCalleeName(S->getElse()) == "__assert_fail") {
+    B.createAssert(Condition, "assertion fails");
+    return;
+  }
+  BasicBlock *Then = F.createBlock("then"), *Join = F.createBlock("endif");
+  BasicBlock *Else = S->getElse() ? F.createBlock("else") : Join;
+  B.createCondBr(Condition, Then, Else);
+  for (auto [Block, Arm] :
+       {std::pair(Then, S->getThen()), {Else, S->getElse()}})
+    if (Arm) {
+      B.moveToEnd(*Block);
+      lowerStatement(Arm);
+      enter(Join);
+    }
+}
+
+void FunctionLowering::lowerLoop(const Stmt *S, const Expr *Condition,
+                                 const Stmt *Body, const Expr *Increment) {
+  Statements Invariants = getStatements(Body).take_while([](const Stmt *First) {
+    return llvm::is_contained({"__ts_invariant", "__ts_candidate_invariant"},
+                              getCalleeName(First));
+  });
+  BasicBlock *Header = F.createBlock("loop"), *Latch = F.createBlock("latch"),
+             *Exit = F.createBlock("endloop");
+  auto Test = [&] {
+    for (const Stmt *Invariant : Invariants) {
+      Value *Holds = lowerTruth(getCondition(Invariant));
+      if (at(Invariant->getBeginLoc());
+          getCalleeName(Invariant) == "__ts_invariant")
+        B.createAssert(Holds, "loop invariant fails");
+      else
+        createClause(B, Clause::CandidateInvariant, Holds);
+    }
+    if (!Condition)
+      return;
+    Value *GoesOn = lowerTruth(Condition);
+    BasicBlock *Next = F.createBlock("body");
+    at(Condition->getBeginLoc()).createCondBr(GoesOn, Next, Exit);
+    B.moveToEnd(*Next);
+  };
+
+  at(S->getBeginLoc());
+  enter(Header);
+  if (!isa<DoStmt>(S))
+    Test();
+  at(S->getBeginLoc()).createIterate();
+  B.createStep();
+  {
+    llvm::SaveAndRestore Break(BreakTarget, Exit),
+        Continue(ContinueTarget, Latch);
+    if (Invariants.empty())
+      lowerStatement(Body);
+    else
+      lowerBlock(getStatements(Body).drop_front(Invariants.size()));
+    enter(Latch);
+    // Only a statement expression can jump from here, and Clang binds it to
+    // this loop.
+    if (Increment)
+      lower(Increment);
+    if (isa<DoStmt>(S))
+      Test();
+  }
+  at(S->getBeginLoc()).createBr(Header);
+  B.moveToEnd(*Exit);
+}
+
+void FunctionLowering::lowerSwitch(const SwitchStmt *S) {
+  Value *Subject = lowerInteger(S->getCond());
+  BasicBlock *Exit = F.createBlock("endswitch"), *Otherwise = Exit;
+  for (const SwitchCase *Label = S->getSwitchCaseList(); Label;
+       Label = Label->getNextSwitchCase()) {
+    const auto *Case = dyn_cast<CaseStmt>(Label);
+    if (!Case) {
+      Otherwise = createJump(Label);
+      continue;
+    }
+    auto Compare = [&](Op O, const Expr *Bound) {
+      Value *Number = Math.convert(
+          lowerInteger(Bound), isSigned(Bound->getType()), Subject->getType());
+      at(Case->getBeginLoc());
+      return Math.apply(O, Subject, Number, isSigned(S->getCond()->getType()));
+    };
+    Value *Matches =
+        Case->getRHS() ? B.createOp(Op::And, {Compare(Op::Ge, Case->getLHS()),
+                                              Compare(Op::Le, Case->getRHS())})
+                       : Compare(Op::Eq, Case->getLHS());
+    BasicBlock *Next = F.createBlock("switch");
+    B.createCondBr(Matches, createJump(Case), Next);
+    B.moveToEnd(*Next);
+  }
+  B.createBr(Otherwise);
+  startDeadBlock();
+  llvm::SaveAndRestore Break(BreakTarget, Exit);
+  lowerStatement(S->getBody());
+  enter(Exit);
+}
+
+void FunctionLowering::lowerStatement(const Stmt *S) {
+  llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  if (Depth > limits::Nesting)
+    return U.unsupported(S->getBeginLoc(), "statements nested over " +
+                                               Twine(limits::Nesting) +
+                                               " deep");
+  auto Leave = [&](BasicBlock *Target) {
+    if (!Target)
+      return U.unsupported(S->getBeginLoc(), "jumps out of a loop's condition");
+    at(S->getBeginLoc()).createBr(Target);
+    startDeadBlock();
+  };
+
+  if (const auto *E = dyn_cast<Expr>(S)) {
+    lower(E);
+  } else if (isa<CompoundStmt>(S)) {
+    lowerBlock(getStatements(S));
+  } else if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
+    for (const Decl *D : Declarations->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(D))
+        lowerDeclaration(Variable);
+      else if (const auto *Alias = dyn_cast<TypedefNameDecl>(D);
+               Alias && Alias->getUnderlyingType()->isVariablyModifiedType())
+        U.unsupported(D->getLocation(), "variable-length arrays");
+  } else if (const auto *If = dyn_cast<IfStmt>(S)) {
+    lowerIf(If);
+  } else if (const auto *While = dyn_cast<WhileStmt>(S)) {
+    lowerLoop(S, While->getCond(), While->getBody(), nullptr);
+  } else if (const auto *Do = dyn_cast<DoStmt>(S)) {
+    lowerLoop(S, Do->getCond(), Do->getBody(), nullptr);
+  } else if (const auto *For = dyn_cast<ForStmt>(S)) {
+    size_t Outer = InScope.size();
+    if (For->getInit())
+      lowerStatement(For->getInit());
+    lowerLoop(S, For->getCond(), For->getBody(), For->getInc());
+    InScope.resize(Outer);
+  } else if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
+    lowerSwitch(Switch);
+  } else if (isa<SwitchCase, LabelStmt>(S)) {
+    placeLabel(S);
+    lowerStatement(isa<LabelStmt>(S) ? cast<LabelStmt>(S)->getSubStmt()
+                                     : cast<SwitchCase>(S)->getSubStmt());
+  } else if (const auto *Goto = dyn_cast<GotoStmt>(S)) {
+    at(S->getBeginLoc()).createStep();
+    Leave(createJump(Goto->getLabel()->getStmt()));
+  } else if (isa<BreakStmt, ContinueStmt>(S)) {
+    Leave(isa<BreakStmt>(S) ? BreakTarget : ContinueTarget);
+  } else if (const auto *Return = dyn_cast<ReturnStmt>(S)) {
+    at(S->getBeginLoc());
+    Values Result = Return->getRetValue()
+                        ? lower(Return->getRetValue())
+                        : choose(Definition.getReturnType(), "return");
+    at(S->getBeginLoc());
+    lowerReturn(Result);
+    startDeadBlock();
+  } else if (const auto *Attributed = dyn_cast<AttributedStmt>(S)) {
+    lowerStatement(Attributed->getSubStmt());
+  } else if (!isa<NullStmt>(S)) {
+    U.unsupported(S->getBeginLoc(), isa<AsmStmt>(S) ? "assembly statements"
+                                    : isa<IndirectGotoStmt>(S)
+                                        ? "computed jumps"
+                                        : "statements of the kind " +
+                                              quote(S->getStmtClassName()));
+  }
+}

@@ -1,0 +1,269 @@
+//===- Unit.cpp - Lowering a file's types and declarations ----------------===//
+
+#include "FunctionLowering.h"
+#include "ts/SMT/ArrayValue.h"
+#include "ts/Support/Text.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+using namespace ts::c;
+using ts::BigInt;
+
+static constexpr uint64_t MaxObjectBytes = 1 << 30;
+static constexpr size_t MaxErrors = 20;
+
+ts::Diagnostic ts::c::describe(Severity Level, const SourceFile &Source,
+                               const SourceManager &Files, SourceLocation Where,
+                               const Twine &Message) {
+  Where = Files.getFileLoc(Where);
+  SourceLoc Loc{Files.getSpellingLineNumber(Where),
+                Files.getSpellingColumnNumber(Where)};
+  if (Files.isWrittenInMainFile(Where))
+    return Diagnostic::at(Level, Source, Loc, Message);
+  return {Level, Files.getBufferName(Where).str(), Loc, Message.str()};
+}
+
+BigInt ts::c::toBigInt(const llvm::APSInt &Number) {
+  llvm::SmallString<48> Digits;
+  Number.toString(Digits);
+  return *BigInt::parse(Digits);
+}
+
+void Unit::error(SourceLocation Where, const Twine &Message) {
+  Diagnostic D =
+      describe(Severity::Error, Source, AST.getSourceManager(), Where, Message);
+  if (Problems.size() < MaxErrors &&
+      llvm::none_of(Problems, [&](const Diagnostic &Earlier) {
+        return Earlier.Loc.Line == D.Loc.Line;
+      }))
+    Problems.push_back(std::move(D));
+}
+
+ts::SourceLoc Unit::locate(SourceLocation Where) const {
+  const SourceManager &Files = AST.getSourceManager();
+  for (Where = Files.getFileLoc(Where); Where.isValid();
+       Where = Files.getIncludeLoc(Files.getFileID(Where)))
+    if (Files.isWrittenInMainFile(Where))
+      return Source.locate(Source.getText().data() +
+                           Files.getFileOffset(Where));
+  return {};
+}
+
+StringRef Unit::findObstacle(QualType T) const {
+  if (T.isVolatileQualified())
+    return "volatile objects";
+  if (T->isVoidType())
+    return "";
+  if (T->isIncompleteType())
+    return "objects of unknown size";
+  if (T->isIntegralOrEnumerationType())
+    return AST.getIntWidth(T) > 128 ? "integers of over 128 bits" : "";
+  if (T->isPointerType() || T->isFunctionType())
+    return "pointers";
+  if (T->isFloatingType())
+    return "floating-point numbers";
+  if (T->isVariablyModifiedType())
+    return "variable-length arrays";
+  if (T->isUnionType())
+    return "unions";
+  if (uint64_t(AST.getTypeSizeInChars(T).getQuantity()) > MaxObjectBytes)
+    return "objects of over 1 GiB";
+  if (const ConstantArrayType *Array = AST.getAsConstantArrayType(T))
+    return Array->isZeroSize() ? "arrays of length zero"
+                               : findObstacle(Array->getElementType());
+  if (!T->isStructureType())
+    return T->isAtomicType() ? "atomic types"
+                             : "vector and other extended types";
+  for (const FieldDecl *Field : T->getAsRecordDecl()->fields())
+    if (StringRef Found =
+            Field->isBitField() ? "bit-fields" : findObstacle(Field->getType());
+        !Found.empty())
+      return Found;
+  return "";
+}
+
+ts::Type Unit::getIntegerType(QualType T) const {
+  if (const auto *Enum = T->getAs<EnumType>())
+    T = Enum->getDecl()->getIntegerType();
+  unsigned Width = AST.getIntWidth(T);
+  // No signed type that outranks an unbounded int can be narrower than it.
+  if (Rules.Int.isInt() ? isSigned(T) && Width >= AST.getIntWidth(AST.IntTy) &&
+                              !T->isBitIntType()
+                        : T->isSpecificBuiltinType(BuiltinType::Int) ||
+                              T->isSpecificBuiltinType(BuiltinType::UInt))
+    return Rules.Int;
+  return Type::getBits(Width);
+}
+
+const Layout &Unit::getLayout(QualType T) {
+  auto [Entry, IsNew] = Layouts.try_emplace(T.getCanonicalType().getTypePtr());
+  Layout &Leaves = Entry->second;
+  T = QualType(Entry->first, 0);
+  if (!IsNew || T->isVoidType() || !findObstacle(T).empty())
+    return Leaves;
+  if (const ConstantArrayType *Array = AST.getAsConstantArrayType(T)) {
+    for (Leaf &L : Leaves = getLayout(Array->getElementType()))
+      L.Length = std::max<uint64_t>(L.Length, 1) * Array->getZExtSize();
+  } else if (const RecordDecl *Record = T->getAsRecordDecl()) {
+    for (const FieldDecl *Field : Record->fields())
+      for (const Leaf &L : getLayout(Field->getType()))
+        Leaves.push_back({(Field->getName().empty() ? "" : ".") +
+                              Field->getName().str() + L.Path,
+                          L.Element, L.Length});
+  } else {
+    Leaves.push_back({"", getIntegerType(T)});
+  }
+  return Leaves;
+}
+
+std::pair<size_t, size_t> Unit::getLeavesOf(const FieldDecl *Field) {
+  size_t First = 0;
+  for (const FieldDecl *Earlier : Field->getParent()->fields())
+    if (Earlier->getFieldIndex() < Field->getFieldIndex())
+      First += getLayout(Earlier->getType()).size();
+  return {First, getLayout(Field->getType()).size()};
+}
+
+void Unit::readInitializer(const Expr *Init, uint64_t Index,
+                           MutableArrayRef<Contents> Leaves) {
+  Init = Init->IgnoreParens();
+  const ConstantArrayType *Array = AST.getAsConstantArrayType(Init->getType());
+  Expr::EvalResult Result;
+  if (isa<ImplicitValueInitExpr>(Init))
+    return;
+  if (const auto *Text = dyn_cast<clang::StringLiteral>(Init)) {
+    for (uint64_t I = 0;
+         I < std::min<uint64_t>(Text->getLength(), Array->getZExtSize()); ++I)
+      Leaves[0].emplace_back(Index * Array->getZExtSize() + I,
+                             Text->getCodeUnit(I));
+  } else if (const auto *List = dyn_cast<InitListExpr>(Init)) {
+    const RecordDecl *Record = Init->getType()->getAsRecordDecl();
+    if (List->isTransparent() || List->isStringLiteralInit() ||
+        (!Array && !Record))
+      for (const Expr *Only : List->inits().take_front())
+        readInitializer(Only, Index, Leaves);
+    else if (Array)
+      for (auto [I, Element] :
+           llvm::enumerate(List->inits().take_front(Array->getZExtSize())))
+        readInitializer(Element, Index * Array->getZExtSize() + I, Leaves);
+    else
+      for (auto [Field, Member] : llvm::zip(Record->fields(), List->inits())) {
+        auto [First, Count] = getLeavesOf(Field);
+        readInitializer(Member, Index, Leaves.slice(First, Count));
+      }
+  } else if (const auto *Literal =
+                 dyn_cast<CompoundLiteralExpr>(Init->IgnoreImpCasts());
+             Literal && Init->getType()->isRecordType()) {
+    readInitializer(Literal->getInitializer(), Index, Leaves);
+  } else if (Init->EvaluateAsInt(Result, AST)) {
+    Leaves[0].emplace_back(Index, toBigInt(Result.Val.getInt()));
+  } else {
+    unsupported(Init->getExprLoc(), "initialisers of this form");
+  }
+}
+
+Cells Unit::getGlobal(const VarDecl *Variable) {
+  if (auto Known = Globals.find(Variable->getCanonicalDecl());
+      Known != Globals.end())
+    return Known->second;
+  const Layout &Leaves = getLayout(Variable->getType());
+  std::vector<Contents> Initial(Leaves.size());
+  if (const Expr *Init = Variable->getAnyInitializer())
+    readInitializer(Init, 0, Initial);
+  if (Variable->getMostRecentDecl()->hasAttr<AliasAttr>())
+    unsupported(Variable->getLocation(), "aliases");
+  // One that is only declared `extern` is an input.
+  bool IsDefined = Variable->hasDefinition() != VarDecl::DeclarationOnly;
+  std::string Name = Variable->getName().str();
+  if (Variable->isStaticLocal())
+    Name = cast<FunctionDecl>(Variable->getDeclContext())->getName().str() +
+           "." + Name;
+
+  Cells Result;
+  for (auto [L, Given] : llvm::zip_equal(Leaves, Initial)) {
+    Cell &C = Result.emplace_back(Cell{nullptr, getType(L)});
+    if (L.Length) {
+      ArrayValue Array;
+      for (const auto &[Index, Number] : Given)
+        Array.Elements.emplace_back(
+            Index, normalize(L.Element, Number).wrapSigned(64).getSmall());
+      C.Fixed = Array.pack(C.Ty);
+    } else if (!Given.empty()) {
+      C.Fixed = normalize(C.Ty, Given.back().second);
+    }
+    if (IsDefined && Variable->getType().isConstant(AST))
+      continue;
+    C.Home = M->createGlobal(C.Ty, Name + L.Path);
+    if (IsDefined)
+      C.Home->Initializer = C.Fixed;
+  }
+  return Globals[Variable->getCanonicalDecl()] = Result;
+}
+
+Cells Unit::getResultCells(const FunctionDecl *Definition) {
+  auto [Entry, IsNew] = Globals.try_emplace(Definition);
+  if (IsNew && Definition->getReturnType()->isRecordType())
+    for (const Leaf &L : getLayout(Definition->getReturnType())) {
+      Slot *Home = M->createGlobal(getType(L),
+                                   Definition->getName() + ".return" + L.Path);
+      Home->Initializer = 0;
+      Entry->second.push_back({Home, Home->getType()});
+    }
+  return Entry->second;
+}
+
+ts::Function *Unit::createFunction(const FunctionDecl *Definition,
+                                   StringRef Suffix) {
+  QualType Result = Definition->getReturnType();
+  if (StringRef Obstacle = findObstacle(Result.getUnqualifiedType());
+      !Obstacle.empty())
+    unsupported(Definition->getLocation(), Obstacle);
+  Function *F = M->createFunction(
+      (Definition->getName() + Suffix).str(),
+      Result->isIntegralOrEnumerationType() ? getIntegerType(Result) : Type());
+  for (const ParmVarDecl *Parameter : Definition->parameters())
+    for (const Leaf &L : getLayout(Parameter->getType()))
+      F->addArgument(getType(L), Parameter->getName().str() + L.Path);
+  return F;
+}
+
+ts::Function *Unit::getFunction(const FunctionDecl *Definition) {
+  if (Function *Known = M->findFunction(Definition->getName()))
+    return Known;
+  Worklist.push_back(Definition);
+  return createFunction(Definition, "");
+}
+
+llvm::Expected<std::unique_ptr<ts::Module>>
+Unit::lower(const CompileOptions &Options) {
+  StringRef EntryName =
+      Options.Entry.empty() ? StringRef("main") : Options.Entry;
+  std::vector<const FunctionDecl *> OfThisFile;
+  for (const Decl *D : AST.getTranslationUnitDecl()->decls()) {
+    const auto *F = dyn_cast<FunctionDecl>(D);
+    if (!F || !F->doesThisDeclarationHaveABody())
+      continue;
+    if (F->hasAttr<ConstructorAttr>() || F->hasAttr<DestructorAttr>() ||
+        F->hasAttr<OverloadableAttr>())
+      unsupported(F->getLocation(), "constructors, destructors and overloads");
+    else if (F->getName() == EntryName)
+      getFunction(F);
+    else if (AST.getSourceManager().isInMainFile(F->getLocation()))
+      OfThisFile.push_back(F);
+  }
+  if (Worklist.empty() && !Options.Entry.empty())
+    return makeError(Source.getName(), {},
+                     "there is no function " + quote(EntryName));
+  if (Worklist.empty() || Options.Modular)
+    for (const FunctionDecl *F : OfThisFile)
+      getFunction(F);
+  if (Worklist.empty())
+    return makeError(Source.getName(), {}, "the file defines no function");
+  // NOLINTNEXTLINE(modernize-loop-convert): lowering adds to the list.
+  for (size_t Next = 0; Next < Worklist.size(); ++Next)
+    lowerFunction(*this, *Worklist[Next]);
+  if (hasFailed())
+    return llvm::make_error<DiagnosticError>(std::move(Problems));
+  return std::move(M);
+}

@@ -1,0 +1,4 @@
+add_ts_library(TSCFamily
+  Arithmetic.cpp
+  Dialect.cpp
+  LINK TSIR)

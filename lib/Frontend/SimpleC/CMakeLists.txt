@@ -1,0 +1,5 @@
+add_ts_library(TSSimpleC
+  Expressions.cpp
+  Lexer.cpp
+  Parser.cpp
+  LINK TSCFamily)
