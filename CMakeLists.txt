@@ -7,6 +7,7 @@ option(TS_BUILD_TESTS "Build the unit tests and configure lit" ON)
 option(TS_WERROR "Treat warnings as errors" OFF)
 option(TS_SANITIZE "Build with ASan, UBSan and assertions" OFF)
 option(TS_FUZZ "Build the libFuzzer targets (needs Clang and TS_SANITIZE)" OFF)
+set(TS_SEPARATE "" CACHE STRING "Libraries to compile file by file, for quick edits")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

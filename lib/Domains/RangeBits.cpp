@@ -4,14 +4,14 @@
 
 using namespace ts;
 
-static constexpr unsigned Wide = MachineWord::MaxWidth;
+static constexpr unsigned Widest = MachineWord::MaxWidth;
 
 Tnum Range::getStoredBits() const {
-  return {{Wide, Bits.Ones}, {Wide, ~(Bits.Zeros | Bits.Ones)}};
+  return {{Widest, Bits.Ones}, {Widest, ~(Bits.Zeros | Bits.Ones)}};
 }
 
 void Range::storeBits(Tnum Known) {
-  Known = Known.sextOrTrunc(Wide);
+  Known = Known.sextOrTrunc(Widest);
   Bits = {~Known.getHigh().getUnsigned(), Known.Value.getUnsigned()};
 }
 
@@ -32,7 +32,7 @@ Tnum Range::getBits(Sort S) const {
 }
 
 Range Range::meet(Tnum Known) const {
-  Known = Known.sextOrTrunc(Wide).meet(getStoredBits());
+  Known = Known.sextOrTrunc(Widest).meet(getStoredBits());
   if (Known.isEmpty() || isEmpty())
     return {};
 
@@ -62,8 +62,8 @@ Range Range::meet(Tnum Known) const {
       break;
   }
   if (Result.isSingle())
-    return Known.contains(MachineWord(Wide, Result.getSingle())) ? Result
-                                                                 : Range();
+    return Known.contains(MachineWord(Widest, Result.getSingle())) ? Result
+                                                                   : Range();
   Result.storeBits(Known);
   return Result;
 }

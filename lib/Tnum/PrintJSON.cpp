@@ -9,7 +9,7 @@ using namespace ts;
 using namespace ts::tnum;
 using JSON = llvm::json::OStream;
 
-static constexpr size_t MaxListed = 256;
+static constexpr size_t MaxMembersInJSON = 256;
 
 static void printLine(raw_ostream &OS, function_ref<void(JSON &)> Fields) {
   JSON J(OS);
@@ -25,7 +25,7 @@ static void printStep(JSON &J, const Step &S) {
       "member_count",
       (BigInt(!S.Result.isEmpty()) << countUnknownBits(S.Result)).toString());
   J.attributeArray("members", [&] {
-    for (MachineWord X : listMembers(S.Result, MaxListed))
+    for (MachineWord X : listMembers(S.Result, MaxMembersInJSON))
       J.value(llvm::utostr(X.getUnsigned()));
   });
   using Value = llvm::json::Value;
@@ -39,7 +39,7 @@ static void printStep(JSON &J, const Step &S) {
     return;
   J.attribute("occurring_count", llvm::utostr(S.Real->Values.size()));
   J.attributeArray("occurring", [&] {
-    for (uint64_t X : ArrayRef(S.Real->Values).take_front(MaxListed))
+    for (uint64_t X : ArrayRef(S.Real->Values).take_front(MaxMembersInJSON))
       J.value(llvm::utostr(X));
   });
 }

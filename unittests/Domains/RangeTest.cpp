@@ -23,7 +23,7 @@ static std::pair<Range, std::vector<BigInt>> randomSet(Random &Dice, Sort S) {
   for (int64_t Left = Dice.between(1, 3); Left > 0; --Left) {
     Range One = Range::of(
         Members.emplace_back(normalize(S, Centre + Dice.between(-4, 4))));
-    R = Dice.oneIn(5) ? R.widen(One, S) : R.join(One);
+    R = Dice.oneIn(5) ? R.widen(One, S) : R.join(One, S);
   }
   for (int Offset = -4; Offset <= 4; ++Offset)
     if (BigInt Near = normalize(S, Centre + Offset); R.contains(Near))

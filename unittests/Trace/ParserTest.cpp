@@ -6,7 +6,7 @@
 using namespace ts;
 using namespace ts::trace;
 
-static const std::string Declarations =
+static const std::string Preamble =
     "@lifeline{a;b} @message{m; i(v:Integer); f(Float)} @variable{x:Integer; "
     "r:Float; w:String; k:Clock}\n";
 
@@ -67,7 +67,7 @@ TEST(ParserTest, LocatesFaultsInTerms) {
        "2:11: expected type Integer, but '1.5' has type Float"},
       {"@message{} o", "2:1: a second '@message' section"}};
   for (auto [Text, Error] : Cases)
-    EXPECT_EQ(checkModel(Declarations + Text), std::string("f:") + Error);
+    EXPECT_EQ(checkModel(Preamble + Text), std::string("f:") + Error);
 }
 
 TEST(ParserTest, LocatesFaultsInSections) {
@@ -87,15 +87,14 @@ TEST(ParserTest, RefusesInputPastTheLimits) {
     Lifelines += "l" + std::to_string(I) + ";";
   }
   for (const std::string &Text :
-       {Loops, Declarations + "[" + std::string(100000, '('),
-        Declarations + "[" + std::string(100000, '!'),
-        Declarations + "[" + std::string(100000, '9'),
-        "@lifeline{" + Lifelines})
+       {Loops, Preamble + "[" + std::string(100000, '('),
+        Preamble + "[" + std::string(100000, '!'),
+        Preamble + "[" + std::string(100000, '9'), "@lifeline{" + Lifelines})
     EXPECT_NE(checkModel(Text).find("the limit of"), std::string::npos);
 }
 
 TEST(ParserTest, LocatesFaultsInMultiTraces) {
-  std::unique_ptr<Model> M = readModel(Declarations + "o");
+  std::unique_ptr<Model> M = readModel(Preamble + "o");
   const std::pair<const char *, const char *> Cases[] = {
       {"{[a,b]; [b]}", "1:10: lifeline 'b' is already in a group"},
       {"{[#any] a!m; [#all]}", "1:15: lifeline 'a' is already in a group"},
@@ -117,7 +116,7 @@ TEST(ParserTest, LocatesFaultsInMultiTraces) {
 }
 
 TEST(ParserTest, ALifelineInNoGroupHasAnEmptyLog) {
-  std::unique_ptr<Model> M = readModel(Declarations + "o");
+  std::unique_ptr<Model> M = readModel(Preamble + "o");
   EXPECT_TRUE(readTrace("[#any] a!f(-1)", *M).HasEmptyLog);
   EXPECT_TRUE(readTrace("{[a] a!m; [b]}", *M).HasEmptyLog);
   EXPECT_FALSE(readTrace("{[#all] a!m; [#any]}", *M).HasEmptyLog);

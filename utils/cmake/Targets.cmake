@@ -4,6 +4,9 @@ function(add_ts_library name)
   add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(${name} PUBLIC ${ARG_LINK})
+  if(name IN_LIST TS_SEPARATE)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
+  endif()
 endfunction()
 
 # add_ts_tool(NAME SOURCE... LINK LAYER...), installed with docs/man/NAME.1.

@@ -7,7 +7,7 @@
 
 using namespace ts;
 
-static constexpr unsigned MaxValues = 1 << 22;
+static constexpr unsigned MaxInlinedValues = 1 << 22;
 
 static bool isRecursive(const Function &F) {
   llvm::SmallPtrSet<const Function *, 8> Seen;
@@ -72,7 +72,8 @@ const Instruction *ts::inlineCalls(Function &F, InlineScope Scope) {
       continue;
     if (!Recursive.contains(&Callee))
       Recursive[&Callee] = isRecursive(Callee);
-    if (Recursive[&Callee] || F.getNumIds() + Callee.getNumIds() > MaxValues) {
+    if (Recursive[&Callee] ||
+        F.getNumIds() + Callee.getNumIds() > MaxInlinedValues) {
       Left = &Call;
       continue;
     }
