@@ -2,6 +2,7 @@ add_ts_library(TSIR
   CFG.cpp
   Clone.cpp
   Contracts.cpp
+  Effects.cpp
   IRBuilder.cpp
   Lexer.cpp
   Module.cpp

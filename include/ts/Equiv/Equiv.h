@@ -1,0 +1,113 @@
+//===- Equiv.h - Can an observer tell two programs apart? -------*- C++ -*-===//
+#ifndef TS_EQUIV_EQUIV_H
+#define TS_EQUIV_EQUIV_H
+
+// docs/equivalence.md defines the question. Parameters are matched by position
+// and input globals by name; nothing else needs to correspond.
+
+#include "ts/IR/Module.h"
+#include "ts/SMT/Solver.h"
+#include <array>
+#include <functional>
+
+namespace ts::equiv {
+class Supervisor;
+
+enum Side : unsigned { Original, Patched };
+inline constexpr std::array<Side, 2> BothSides{Original, Patched};
+template <typename T> using PerSide = std::array<T, 2>;
+
+struct Options {
+  Deadline Limit;
+  /// The globals that are compared on return, by their name on each side. If
+  /// unset, all that both sides declare.
+  std::optional<std::vector<PerSide<std::string>>> Results;
+  bool ComparesReturnValue = true;
+  /// Makes it a difference if just one side runs for ever.
+  bool ChecksTermination = false;
+  bool InfersCondition = false;
+  /// Lets a condition that cannot be stated at a predecessor be dropped there.
+  /// This is unsound.
+  bool IgnoresRescopeFailures = false;
+  /// Places at which the sides wait for each other. Column 0 stands for the
+  /// first instruction of a line.
+  std::vector<PerSide<SourceLoc>> SyncPoints;
+  /// Unsound options that took effect in making the modules.
+  std::vector<std::string> Unsound;
+
+  /// Names a place in reports; by default "line:column".
+  std::function<std::string(Side, SourceLoc)> DescribePlace;
+  /// Names \p Count elements of an array from a constant index, in conditions.
+  /// An empty result leaves it as "array[index]".
+  std::function<std::string(StringRef Array, const BigInt &Index,
+                            unsigned Count)>
+      NameCell;
+  /// Told where the work is, for a caller that may have to end it by force.
+  std::function<void(StringRef Place)> OnProgress;
+  /// Makes the decisions, and keeps the trace tree. It may be null.
+  Supervisor *Guide = nullptr;
+};
+
+enum class Verdict { Equivalent, Conditional, Different, Unknown };
+StringRef getName(Verdict V);
+
+struct NamedValue {
+  std::string Name;
+  Type Ty;
+  BigInt Value;
+};
+
+/// An event, or a way to end: "return", "exit", "abort", "failure" or
+/// "diverges".
+struct Observation {
+  std::string Label;
+  std::vector<NamedValue> Data;
+  std::string Place;
+};
+
+/// An input, and what the interpreter made of it on both sides.
+struct Example {
+  /// The arguments, and the globals that were read.
+  std::vector<NamedValue> Inputs;
+  /// What the environment was asked, as in "clock()#0", and its answers.
+  std::vector<NamedValue> Answers;
+  /// Each ends with the outcome, unless the run was cut after a mismatch.
+  PerSide<std::vector<Observation>> Traces;
+  /// How many equal observations were left out at the start of both traces.
+  uint64_t NumSkipped = 0;
+  /// The first position in the traces at which they differ.
+  std::optional<size_t> Mismatch;
+};
+
+struct StatedCondition {
+  std::string Text, Place;
+  /// Whether the sides differ on every input outside it.
+  bool IsExact = false;
+};
+
+struct Result {
+  Verdict Answer = Verdict::Unknown;
+  /// What the answer would be, but for the unsound options.
+  std::optional<Verdict> Tentative;
+  std::vector<std::string> Unsound;
+  /// What decided.
+  std::string Method;
+  /// Why and where the answer is unknown.
+  std::string Reason, Place;
+  /// Whether each side was proved to end if the other does.
+  bool TerminatesMutually = false;
+  std::vector<StatedCondition> Conditions, Assumptions;
+  /// A run that differs, and for a conditional verdict one that does not.
+  std::optional<Example> Difference, Agreement;
+  /// Whatever else the verdict rests on. Front ends add their stubs.
+  std::vector<std::string> Notes;
+};
+
+/// Compares the entries of two modules, which pass the IR verifier and have no
+/// contract clauses left. Mismatched signatures are an error.
+Expected<Result> compare(const Module &OriginalProgram,
+                         const Module &PatchedProgram, SolverContext &Solvers,
+                         const Options &Opts);
+} // namespace ts::equiv
+
+#endif // TS_EQUIV_EQUIV_H

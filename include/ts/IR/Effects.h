@@ -1,0 +1,45 @@
+//===- Effects.h - How a program meets its environment ----------*- C++ -*-===//
+#ifndef TS_IR_EFFECTS_H
+#define TS_IR_EFFECTS_H
+
+// An effect is a call to an intrinsic named `@ts.KIND.NAME`. Its body is the
+// closest that plain IR comes, so only ts-equiv needs to know the names.
+
+#include "ts/IR/IRBuilder.h"
+
+namespace ts {
+struct Effect {
+  enum Kind : uint8_t {
+    /// An observer sees the name and the arguments.
+    Event,
+    /// Ends the run with its argument as the status.
+    Exit,
+    /// An uninterpreted function, which the environment is free to choose.
+    Answer,
+    /// A function with a fixed meaning that we do not model. A proof holds for
+    /// any meaning, and a run that calls it confirms nothing.
+    Opaque,
+    /// A place that cannot be analysed. The name says why.
+    Unsupported
+  };
+  Kind TheKind;
+  StringRef Name;
+};
+
+/// What calling \p F stands for, if it is one of the intrinsics.
+std::optional<Effect> getEffect(const Function &F);
+
+/// One name may be used with several signatures; they count as different.
+void createEvent(IRBuilder &B, const Twine &Name, ArrayRef<Value *> Data);
+/// Equal arguments get equal answers. With state, such as a clock has, pass the
+/// number of calls so far; or use a named `havoc`, which does just that.
+Value *createAnswer(IRBuilder &B, const Twine &Name, Type Result,
+                    ArrayRef<Value *> Arguments);
+Value *createOpaque(IRBuilder &B, const Twine &Name, Type Result,
+                    ArrayRef<Value *> Arguments);
+/// These two end the block.
+void createExit(IRBuilder &B, Value *Status);
+void createUnsupported(IRBuilder &B, const Twine &Reason);
+} // namespace ts
+
+#endif // TS_IR_EFFECTS_H
