@@ -9,7 +9,7 @@ namespace fs = llvm::sys::fs;
 
 bool FileQueue::isWanted(StringRef Path) const {
   const Language *L = findLanguage(Path, Options);
-  return L && Path.ends_with(L->Extension);
+  return L && Path.ends_with_insensitive(L->Extension);
 }
 
 std::error_code FileQueue::pushContents(const std::string &Folder) {

@@ -48,10 +48,11 @@ ArrayRef<Language> ts::getLanguages() {
 const Language *ts::findLanguage(StringRef Path, const CheckOptions &Options) {
   StringRef Name = Options.Language;
   if (!Options.Standard.empty() &&
-      (Name.empty() ? Path == "-" || Path.ends_with(".c") : Name == "c"))
+      (Name.empty() ? Path == "-" || Path.ends_with_insensitive(".c")
+                    : Name == "c"))
     Name = Options.Standard == "simplec" ? "simplec" : "c";
   for (const Language &L : getLanguages())
-    if (Name.empty() ? Path == "-" || Path.ends_with(L.Extension)
+    if (Name.empty() ? Path == "-" || Path.ends_with_insensitive(L.Extension)
                      : Name == L.Name)
       return &L;
   return nullptr;

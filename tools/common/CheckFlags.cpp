@@ -9,7 +9,7 @@ using namespace ts;
 
 static cat ours() { return cat(toolCategory()); }
 
-PolicyFlags::PolicyFlags()
+PolicyFlags::PolicyFlags(StringRef MacroFlag)
     : Language("x", desc("The input's language (default: by its extension)"),
                value_desc("language"), ours()),
       SourcePrefix("source-prefix",
@@ -40,7 +40,8 @@ PolicyFlags::PolicyFlags()
                desc("Cut runs after this many iterations of one loop"),
                value_desc("iterations"), ours()),
       CompleteTraces("complete-traces", desc("Judge a run only at its end"),
-                     ours()) {}
+                     ours()),
+      Dialect(MacroFlag) {}
 
 template <typename T> static std::optional<T> ifGiven(const opt<T> &Flag) {
   return Flag.getNumOccurrences() ? std::optional<T>(Flag.getValue())
@@ -66,8 +67,9 @@ CheckOptions PolicyFlags::get() const {
 /// LLVM registers -stats itself, so it can only be looked up.
 static Option &statsOption() { return *getRegisteredOptions()["stats"]; }
 
-CheckFlags::CheckFlags()
-    : Timeout("timeout", desc("The time for each check or run (default: 10)"),
+CheckFlags::CheckFlags(StringRef MacroFlag)
+    : Policy(MacroFlag),
+      Timeout("timeout", desc("The time for each check or run (default: 10)"),
               value_desc("seconds"), init(CheckOptions().Timeout), ours()),
       Megabytes(
           "memory",

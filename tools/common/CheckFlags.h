@@ -10,7 +10,7 @@ namespace ts {
 /// Registers -x and the flags that say what a violation is.
 class PolicyFlags {
 public:
-  PolicyFlags();
+  explicit PolicyFlags(StringRef MacroFlag = "D");
   CheckOptions get() const;
 
 private:
@@ -25,7 +25,7 @@ private:
 /// Registers those, and the flags that say how to look for one.
 class CheckFlags {
 public:
-  CheckFlags();
+  explicit CheckFlags(StringRef MacroFlag = "D");
   CheckOptions get() const;
   unsigned getMegabytes() const { return Megabytes; }
 

@@ -7,6 +7,11 @@
 namespace ts {
 class DialectFlags {
 public:
+  /// \p MacroFlag names the flag that defines a macro.
+  explicit DialectFlags(llvm::StringRef MacroFlag = "D")
+      : Defines(MacroFlag, Help("Define a C macro"), Takes("name[=value]"),
+                llvm::cl::Prefix, Ours) {}
+
   /// Sets the fields of the same names.
   template <typename OptionsType> void copyTo(OptionsType &Options) const {
     Options.Standard = Standard;
@@ -42,9 +47,7 @@ private:
       Takes("a,b"), llvm::cl::CommaSeparated, Ours};
   llvm::cl::list<std::string> Includes{"I", Help("Look for C headers here"),
                                        Takes("folder"), llvm::cl::Prefix, Ours};
-  llvm::cl::list<std::string> Defines{"D", Help("Define a C macro"),
-                                      Takes("name[=value]"), llvm::cl::Prefix,
-                                      Ours};
+  llvm::cl::list<std::string> Defines;
 };
 } // namespace ts
 

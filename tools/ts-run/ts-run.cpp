@@ -10,7 +10,7 @@ using namespace ts;
 
 int main(int Argc, char **Argv) {
   cl::cat Ours(toolCategory());
-  CheckFlags Flags;
+  CheckFlags Flags(/*MacroFlag=*/"macro");
   cl::opt<std::string> Path(cl::Positional,
                             cl::desc("<file, or - for standard input>"), Ours);
   cl::list<std::string> Definitions("D", cl::desc("Define a variable"),
