@@ -1,0 +1,72 @@
+//===- ARM.h - What the rules for ARM and Thumb share -----------*- C++ -*-===//
+#ifndef TS_LIB_FRONTEND_MACHINE_ARM_H
+#define TS_LIB_FRONTEND_MACHINE_ARM_H
+
+#include "Emitter.h"
+#include "Registers.h"
+
+namespace ts::machine {
+class Disassembler;
+
+namespace arm {
+/// LLVM's numbering, which it keeps in the operands.
+enum class Shift : uint8_t { None, ASR, LSL, LSR, ROR, RRX };
+
+struct Operand {
+  enum Kind : uint8_t { Absent, Immediate, General, Float, Other };
+  Kind TheKind = Absent;
+  /// The immediate, the general register, or the first word of the others.
+  uint32_t Number = 0;
+  /// Of a floating-point or vector register.
+  unsigned NumWords = 0;
+};
+
+/// Operands are numbered as in LLVM, without the condition and the S bit.
+class ARMEmitter : public Emitter {
+public:
+  ARMEmitter(const MachineInstruction &I, Environment &Env,
+             const Disassembler &MC);
+
+  bool isThumb() const { return I.At.IsThumb; }
+  uint32_t getPC() const { return I.At.Address + (isThumb() ? 4 : 8); }
+  uint32_t number(unsigned Index) const { return Operands[Index].Number; }
+  bool isPC(unsigned Index) const { return number(Index) == PC; }
+
+  /// These two make the instruction unsupported if they meet the pc.
+  Expr get(unsigned Index);
+  void set(unsigned Index, Expr E);
+  Expr getOrPC(unsigned Index);
+  /// As getOrPC, with the pc aligned, as for a literal.
+  Expr getBase(unsigned Index);
+  /// \p Target includes the mode.
+  void jump(Expr Target, bool IsReturn = false);
+  void call(Expr Target);
+
+  /// If the instruction has the S bit, sets N and Z for \p Result and keeps V.
+  void updateSignAndZero(Expr Result);
+  Expr shiftByConstant(Expr A, Shift Kind, unsigned Amount);
+
+  SmallVector<Operand, 8> Operands;
+  unsigned Condition = Always;
+  bool SetsFlags = false;
+  static constexpr unsigned Always = 14;
+};
+
+using Rules = RuleTable<ARMEmitter>;
+void addArithmeticRules(Rules &Table);
+void addControlRules(Rules &Table);
+void addFloatRules(Rules &Table);
+void addMediaRules(Rules &Table);
+void addMemoryRules(Rules &Table);
+
+/// Adds \p Name for ARM, and Thumb-2's opcode of that name.
+void addWithThumb(Rules &Table, const Twine &Name, const Rules::Rule &R);
+/// The `bool` that decides whether the instruction runs; null if it always
+/// does.
+Expr liftCondition(ARMEmitter &E, StringRef Opcode);
+
+std::unique_ptr<Lifter> createLifter();
+} // namespace arm
+} // namespace ts::machine
+
+#endif // TS_LIB_FRONTEND_MACHINE_ARM_H

@@ -1,0 +1,208 @@
+//===- ARMLifter.cpp - Decoding ARM and Thumb -----------------------------===//
+
+#include "ARM.h"
+#include "Disassembler.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Endian.h"
+
+namespace ts::machine::arm {
+static Operand readOperand(const llvm::MCOperand &Given,
+                           const llvm::MCRegisterInfo &Registers) {
+  if (Given.isImm())
+    return {Operand::Immediate, static_cast<uint32_t>(Given.getImm())};
+  if (!Given.getReg())
+    return {};
+  // Names are like R1, SP, S1, D1, Q1, and D1_D2 for a pair.
+  StringRef Name = Registers.getName(Given.getReg());
+  unsigned Number = Registers.getEncodingValue(Given.getReg());
+  size_t Size = StringRef("SDQ").find(Name[0]);
+  if (Size != StringRef::npos && llvm::isDigit(Name[1]))
+    return {Operand::Float, FirstFloat + (Number << Size),
+            static_cast<unsigned>(1 + Name.count('_')) << Size};
+  return {Name.size() <= 3 ? Operand::General : Operand::Other, Number};
+}
+
+ARMEmitter::ARMEmitter(const MachineInstruction &I, Environment &Env,
+                       const Disassembler &MC)
+    : Emitter(I, Env) {
+  auto Roles = MC.getInstructions().get(I.Inst.getOpcode()).operands();
+  for (auto [Index, Given] : llvm::enumerate(I.Inst)) {
+    bool HasRole = Index < Roles.size();
+    if (HasRole && Roles[Index].isOptionalDef())
+      SetsFlags = Given.isReg() && Given.getReg();
+    else if (!HasRole || !Roles[Index].isPredicate())
+      Operands.push_back(readOperand(Given, MC.getRegisters()));
+    else if (Given.isImm())
+      Condition = Given.getImm();
+  }
+  if (I.At.ITState)
+    Condition = I.At.ITState >> 4;
+  else if (!isThumb())
+    Condition = std::min(field(28, 4), Always);
+}
+
+Expr ARMEmitter::getOrPC(unsigned Index) {
+  require(Operands[Index].TheKind == Operand::General);
+  return isPC(Index) ? word(getPC()) : read(number(Index));
+}
+
+Expr ARMEmitter::getBase(unsigned Index) {
+  return isPC(Index) ? word(getPC() & ~3u) : get(Index);
+}
+
+Expr ARMEmitter::get(unsigned Index) {
+  require(!isPC(Index));
+  return getOrPC(Index);
+}
+
+void ARMEmitter::set(unsigned Index, Expr E) {
+  require(Operands[Index].TheKind == Operand::General && !isPC(Index));
+  write(number(Index), E);
+}
+
+void ARMEmitter::jump(Expr Target, bool IsReturn) {
+  // Only the last instruction of an IT block may branch.
+  require(!I.Next.ITState);
+  leave(Effect::Jump, Target, IsReturn);
+}
+
+void ARMEmitter::call(Expr Target) {
+  require(!I.Next.ITState);
+  write(LR, word(I.Next.getPointer()));
+  leave(Effect::Call, Target);
+}
+
+void addWithThumb(Rules &Table, const Twine &Name, const Rules::Rule &R) {
+  Table.add(Name + " t2" + Name, R);
+}
+
+/// LLVM overlooks some bits that should be zero, or should repeat others.
+static bool hasUnpredictableBits(const MachineInstruction &I) {
+  auto Is = [&](uint32_t Mask, uint32_t Bits) {
+    return (I.Encoding & Mask) == Bits;
+  };
+  if (I.At.IsThumb) {
+    bool IsShiftedData = Is(0xfe000000, 0xea000000);
+    bool IsExtension = Is(0xff80f080, 0xfa00f080);
+    bool IsBitField = Is(0xfb108000, 0xf3000000);
+    bool IsReversalOrCount = Is(0xffd0f0c0, 0xfa90f080);
+    return (IsShiftedData && !Is(1 << 15, 0)) ||
+           (IsExtension && !Is(1 << 6, 0)) ||
+           (IsBitField && !Is(1 << 26 | 1 << 5, 0)) ||
+           (IsReversalOrCount && !Is(0xf, I.Encoding >> 16 & 0xf));
+  }
+  if (Is(0xf0000000, 0xf0000000))
+    return false;
+  bool IsIndexedMode3 = Is(0x0e400090, 0x90) && !Is(0x60, 0);
+  bool IsHalfProduct = Is(0x0ff00090, 0x01600080) || Is(0x0ff000b0, 0x012000a0);
+  bool IsMove = Is(0x0fa00ff0, 0x01a00000);
+  return (IsIndexedMode3 && !Is(0xf00, 0)) ||
+         (IsHalfProduct && !Is(0xf000, 0)) || (IsMove && !Is(0xf0000, 0));
+}
+
+namespace {
+class ARMLifter final : public Lifter {
+public:
+  ARMLifter() {
+    addArithmeticRules(Table);
+    addControlRules(Table);
+    addFloatRules(Table);
+    addMediaRules(Table);
+    addMemoryRules(Table);
+  }
+
+  MachineInstruction decode(ArrayRef<uint8_t> Bytes, Position At) override {
+    MachineInstruction I{At, At};
+    if (At.IsThumb) {
+      decodeThumb(Bytes, I);
+      return I;
+    }
+    I.Next.Address += 4;
+    if (Bytes.size() >= 4 && At.Address % 4 == 0) {
+      I.Encoding = llvm::support::endian::read32le(Bytes.data());
+      I.IsValid =
+          ARM.decode(Bytes.take_front(4), I.Inst) && !hasUnpredictableBits(I);
+    }
+    return I;
+  }
+
+  std::string print(const MachineInstruction &I) override {
+    return (I.At.IsThumb ? Thumb : ARM).print(I, I.At.Address);
+  }
+
+  Value *liftGuard(const MachineInstruction &I, Environment &Env) override {
+    if (!I.IsValid)
+      return nullptr;
+    ARMEmitter E(I, Env, ARM);
+    return liftCondition(E, getOpcodeName(I)).V;
+  }
+
+  Effect lift(const MachineInstruction &I, Environment &Env) override {
+    if (!I.IsValid)
+      return {Effect::Unsupported};
+    ARMEmitter E(I, Env, ARM);
+    return Table.run(getOpcodeName(I), E);
+  }
+
+  StringRef getOpcodeName(const MachineInstruction &I) const override {
+    return ARM.getOpcodeName(I);
+  }
+
+  std::vector<StringRef> getSupportedOpcodes() const override {
+    return Table.getNames();
+  }
+
+private:
+  void decodeThumb(ArrayRef<uint8_t> Bytes, MachineInstruction &I);
+  /// Decodes a hint or an IT instruction, for its effect on LLVM's state.
+  void feed(uint8_t LowByte) {
+    llvm::MCInst Ignored;
+    Thumb.decode({LowByte, 0xbf}, Ignored);
+  }
+
+  static constexpr StringRef Features = "+vfp4,+neon,+hwdiv,+hwdiv-arm,+mp";
+  Disassembler ARM{"armv7a-linux-gnueabihf", Features};
+  Disassembler Thumb{"thumbv7a-linux-gnueabihf", Features};
+  Rules Table;
+};
+} // namespace
+
+void ARMLifter::decodeThumb(ArrayRef<uint8_t> Bytes, MachineInstruction &I) {
+  using llvm::support::endian::read16le;
+  unsigned Size = Bytes.size() >= 2 && Bytes[1] >= 0xe8 ? 4 : 2;
+  uint8_t State = I.At.ITState;
+  I.Next.Address += Size;
+  I.Next.ITState = State & 7 ? (State & 0xe0) | (State << 1 & 0x1f) : 0;
+  if (Bytes.size() < Size || I.At.Address % 2)
+    return;
+  I.Encoding = read16le(Bytes.data());
+  if (Size == 4)
+    I.Encoding = I.Encoding << 16 | read16le(Bytes.data() + 2);
+
+  bool IsIT = I.Encoding >> 8 == 0xbf && (I.Encoding & 0xf);
+  if (IsIT) {
+    // Blocks do not nest, and "always" has no opposite.
+    if (State || Bytes[0] >= 0xf0 ||
+        (Bytes[0] >= 0xe0 && !llvm::isPowerOf2_32(Bytes[0] & 0xf)))
+      return;
+    I.Next.ITState = Bytes[0];
+  }
+
+  // LLVM keeps an IT state between calls. Give it a block of this instruction
+  // alone, and then use up whatever is left with nops.
+  if (State)
+    feed((State & 0xf0) | 8);
+  I.IsValid =
+      Thumb.decode(Bytes.take_front(Size), I.Inst) && !hasUnpredictableBits(I);
+  for (unsigned Left = IsIT ? 4 : State != 0; Left; --Left)
+    feed(0);
+
+  // In a block these ignore the condition, or are unpredictable.
+  if (State && llvm::is_contained<StringRef>(
+                   {"tBKPT", "tMOVSr", "tCBZ", "tCBNZ", "tBcc", "t2Bcc"},
+                   getOpcodeName(I)))
+    I.IsValid = false;
+}
+
+std::unique_ptr<Lifter> createLifter() { return std::make_unique<ARMLifter>(); }
+} // namespace ts::machine::arm

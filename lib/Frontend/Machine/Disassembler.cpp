@@ -1,0 +1,91 @@
+//===- Disassembler.cpp - LLVM's decoder and printer ----------------------===//
+
+#include "Disassembler.h"
+#include "ARM.h"
+#include "PPC.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCDisassembler/MCDisassembler.h"
+#include "llvm/MC/MCInstPrinter.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/MCTargetOptions.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/TargetSelect.h"
+
+namespace ts::machine {
+struct Disassembler::Parts {
+  std::unique_ptr<llvm::MCRegisterInfo> Registers;
+  std::unique_ptr<llvm::MCInstrInfo> Instructions;
+  std::unique_ptr<llvm::MCAsmInfo> Syntax;
+  std::unique_ptr<llvm::MCSubtargetInfo> Subtarget;
+  std::unique_ptr<llvm::MCContext> Context;
+  std::unique_ptr<llvm::MCDisassembler> Decoder;
+  std::unique_ptr<llvm::MCInstPrinter> Printer;
+};
+
+static const llvm::Target &findTarget(StringRef Triple) {
+  [[maybe_unused]] static const bool Registered = [] {
+    LLVMInitializeARMTargetInfo();
+    LLVMInitializeARMTargetMC();
+    LLVMInitializeARMDisassembler();
+    LLVMInitializePowerPCTargetInfo();
+    LLVMInitializePowerPCTargetMC();
+    LLVMInitializePowerPCDisassembler();
+    return true;
+  }();
+  std::string Error;
+  return *llvm::TargetRegistry::lookupTarget(Triple, Error);
+}
+
+Disassembler::Disassembler(StringRef Triple, StringRef Features)
+    : MC(std::make_unique<Parts>()) {
+  const llvm::Target &T = findTarget(Triple);
+  llvm::Triple Parsed(Triple);
+  MC->Registers.reset(T.createMCRegInfo(Triple));
+  MC->Instructions.reset(T.createMCInstrInfo());
+  MC->Syntax.reset(
+      T.createMCAsmInfo(*MC->Registers, Triple, llvm::MCTargetOptions()));
+  MC->Subtarget.reset(T.createMCSubtargetInfo(Triple, "", Features));
+  MC->Context = std::make_unique<llvm::MCContext>(
+      Parsed, MC->Syntax.get(), MC->Registers.get(), MC->Subtarget.get());
+  MC->Decoder.reset(T.createMCDisassembler(*MC->Subtarget, *MC->Context));
+  MC->Printer.reset(T.createMCInstPrinter(Parsed, 0, *MC->Syntax,
+                                          *MC->Instructions, *MC->Registers));
+  MC->Printer->setPrintBranchImmAsAddress(true);
+}
+
+Disassembler::~Disassembler() = default;
+
+bool Disassembler::decode(ArrayRef<uint8_t> Bytes, llvm::MCInst &Result) {
+  uint64_t Size = 0;
+  return MC->Decoder->getInstruction(Result, Size, Bytes, 0, llvm::nulls()) ==
+             llvm::MCDisassembler::Success &&
+         Size == Bytes.size();
+}
+
+std::string Disassembler::print(const MachineInstruction &I, uint32_t Address) {
+  if (!I.IsValid)
+    return "<invalid>";
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  MC->Printer->printInst(&I.Inst, Address, "", *MC->Subtarget, Out);
+  std::replace(Text.begin(), Text.end(), '\t', ' ');
+  return StringRef(Text).trim().str();
+}
+
+StringRef Disassembler::getOpcodeName(const MachineInstruction &I) const {
+  return I.IsValid ? MC->Instructions->getName(I.Inst.getOpcode()) : "";
+}
+
+const llvm::MCInstrInfo &Disassembler::getInstructions() const {
+  return *MC->Instructions;
+}
+
+const llvm::MCRegisterInfo &Disassembler::getRegisters() const {
+  return *MC->Registers;
+}
+
+std::unique_ptr<Lifter> Lifter::create(Architecture Arch) {
+  return Arch == Architecture::ARM ? arm::createLifter() : ppc::createLifter();
+}
+} // namespace ts::machine

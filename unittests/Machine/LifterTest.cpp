@@ -1,0 +1,3 @@
+//===- LifterTest.cpp - What an emulator cannot check ---------------------===//
+
+#include "Execution.h"
