@@ -1,5 +1,6 @@
 add_ts_library(TSAnalysis
   AffineAnalysis.cpp
+  CallGraph.cpp
   KnownBits.cpp
   Liveness.cpp
   Loops.cpp

@@ -9,8 +9,9 @@ static constexpr unsigned NarrowingDepth = 4;
 
 class RangeAnalysis::Solver {
 public:
-  Solver(RangeAnalysis &Facts, const LoopNest &Nest)
-      : Facts(Facts), Nest(Nest), Graph(Nest.getCFG()),
+  Solver(RangeAnalysis &Facts, const LoopNest &Nest,
+         ArrayRef<const Value *> Watched)
+      : Facts(Facts), Nest(Nest), Graph(Nest.getCFG()), Watched(Watched),
         Scopes(Facts.Reached.size()), Loops(Nest.loops().size()),
         FirstIncoming(Facts.Values.size()),
         Fuel(20000 + 32 * Facts.Values.size()) {}
@@ -57,6 +58,7 @@ private:
   RangeAnalysis &Facts;
   const LoopNest &Nest;
   const CFG &Graph;
+  ArrayRef<const Value *> Watched;
   std::vector<Scope> Scopes;
   SmallVector<const BasicBlock *, 32> OpenScopes;
   SmallVector<Narrowed, 16> Undo;
@@ -286,6 +288,10 @@ void RangeAnalysis::Solver::visitBlock(BasicBlock &Block) {
     if (I.is(Opcode::Assert))
       Facts.MayFail[I.getId()] =
           IsLive && Facts.getRange(I.getOperand(0)).contains(0);
+    if (I.is(Opcode::Assert) ? Facts.MayFail[I.getId()]
+                             : IsLive && I.is(Opcode::Call))
+      for (auto [V, Known] : llvm::zip_equal(Watched, Facts.AtRisk))
+        Known = Known.join(Facts.getRange(V), V->getType());
     if (I.is(Opcode::Assert) || I.is(Opcode::Assume))
       IsLive = IsLive && narrow(I.getOperand(0), Range::of(1));
     else if (!I.getType().isVoid() && !(IsHeader && I.is(Opcode::Phi)))
@@ -344,11 +350,12 @@ void RangeAnalysis::Solver::solve() {
   closeScopesAbove(nullptr);
 }
 
-RangeAnalysis::RangeAnalysis(const LoopNest &Nest)
-    : Values(Nest.getFunction().getNumIds()),
+RangeAnalysis::RangeAnalysis(const LoopNest &Nest,
+                             ArrayRef<const Value *> Watched)
+    : Values(Nest.getFunction().getNumIds()), AtRisk(Watched.size()),
       Reached(Nest.getFunction().blocks().size()), MayFail(Values.size()),
       OpenEdges(Reached.size()) {
-  Solver(*this, Nest).solve();
+  Solver(*this, Nest, Watched).solve();
 }
 
 bool RangeAnalysis::canTakeEdge(const BasicBlock *From,

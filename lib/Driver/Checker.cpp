@@ -184,10 +184,10 @@ void Checker::Check::addWarnings() {
   auto HasAssertion = [](const Function *F) {
     return !F->collect(Opcode::Assert).empty();
   };
-  if (Result.Property == AssertionsProperty &&
+  if (Result.Property == AssertionsProperty && !IsModular &&
       llvm::none_of(Instrumented->functions(), HasAssertion))
     Result.Problems.push_back(
-        P.describe(Severity::Warning, {}, "nothing is asserted"));
+        P.describe(Severity::Warning, {}, NothingAsserted));
   if (std::optional<SourceLoc> Loc = findContradiction(
           IsModular ? *Instrumented : *P.IR, Owner.Solvers, Limit))
     Result.Problems.push_back(P.describe(

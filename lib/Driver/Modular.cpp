@@ -1,17 +1,16 @@
-//===- Modular.cpp - Judging each procedure on its own --------------------===//
+//===- Modular.cpp - Each procedure alone, and Houdini across them --------===//
 
 #include "Modular.h"
+#include "ts/Analysis/CallGraph.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Contracts.h"
 
 using namespace ts;
+using llvm::BitVector;
 
 /// The message of a candidate's assertion, before its number. Unlike a pointer,
 /// it survives copying.
 static constexpr StringRef CandidateMessage = "candidate ";
-/// Short turns come first, so that a hard procedure hides no violation in
-/// another.
-static constexpr unsigned Turns[] = {2, 4, ~0U};
 
 namespace {
 class ModularCheck {
@@ -22,83 +21,193 @@ public:
 
 private:
   struct Procedure {
-    StringRef Name;
+    const Function *F;
     /// False if it is checked only for the candidates that it breaks.
     bool IsJudged;
     CheckResult Latest;
+
+    bool isOpen() const { return Latest.Answer == Verdict::Unknown; }
+  };
+  /// Some candidates, and what is known of the procedures under them.
+  struct Selection {
+    BitVector Chosen;
+    std::vector<Procedure> Procedures;
   };
 
-  Expected<CheckResult> check(StringRef Name, bool IsJudged,
-                              const llvm::BitVector &Selection,
-                              unsigned MaxRounds);
-  Expected<CheckResult> merge();
-  Expected<StringRef> findFate(unsigned Number);
+  std::unique_ptr<Module> extract(const Function &F, const BitVector &Chosen);
+  std::unique_ptr<Module> isolate(const Procedure &Next,
+                                  const BitVector &Chosen);
+  const Function &getOwner(unsigned Number) const;
+  void drop(Selection &S, unsigned Number) const;
+  Error settle(Selection &S, unsigned MaxRounds,
+               std::optional<CheckResult> &Violation);
+  Expected<bool> dropUnproved(Selection &S, unsigned MaxRounds);
+  Expected<StringRef> findFate(const Selection &S, unsigned Number);
+  Expected<CheckResult> merge(const Selection &S);
 
   const Program &P;
   const CheckOptions &Options;
   EntryChecker Check;
   std::vector<const Instruction *> Candidates;
-  llvm::BitVector Selected;
-  std::vector<Procedure> Procedures;
+  /// Lacks only the candidates that real runs break.
+  Selection Largest;
+  /// The whole module, under the selection that was used last.
+  std::unique_ptr<Module> Lowered;
+  BitVector LoweredFor;
 };
 } // namespace
+
+static std::optional<unsigned> getCandidateNumber(StringRef Message) {
+  unsigned Number = 0;
+  return Message.consume_front(CandidateMessage) &&
+                 !Message.getAsInteger(10, Number)
+             ? std::optional(Number)
+             : std::nullopt;
+}
+
+static std::vector<Instruction *> collectAssertions(const Module &M) {
+  std::vector<Instruction *> All;
+  for (const Function *F : M.functions())
+    llvm::append_range(All, F->collect(Opcode::Assert));
+  return All;
+}
 
 ModularCheck::ModularCheck(const Program &P, const CheckOptions &Options,
                            EntryChecker Check)
     : P(P), Options(Options), Check(Check),
       Candidates(getCandidates(*P.Modular)) {
   for (const Instruction *Candidate : Candidates)
-    Selected.push_back(getClause(*Candidate) != Clause::CandidateInvariant);
+    Largest.Chosen.push_back(getClause(*Candidate) !=
+                             Clause::CandidateInvariant);
   for (const Function *F : P.Modular->functions()) {
     bool IsJudged = Options.Entry.empty() || &P.Modular->getEntry() == F;
     if (&P.Modular->getEntry() == F ||
-        (isProcedure(*F) && (IsJudged || Selected.any())))
-      Procedures.push_back({F->getName(), IsJudged});
+        (isProcedure(*F) && (IsJudged || Largest.Chosen.any())))
+      Largest.Procedures.push_back({F, IsJudged});
   }
 }
 
-Expected<CheckResult> ModularCheck::check(StringRef Name, bool IsJudged,
-                                          const llvm::BitVector &Selection,
-                                          unsigned MaxRounds) {
-  std::unique_ptr<Module> M = P.Modular->clone();
-  M->setEntry(*M->findFunction(Name));
+std::unique_ptr<Module> ModularCheck::extract(const Function &F,
+                                              const BitVector &Chosen) {
+  if (!Lowered || LoweredFor != Chosen) {
+    Lowered = P.Modular->clone();
+    CandidateAssertions Numbers = lowerContracts(
+        *Lowered, CallMeaning::UsesContract, LoweredFor = Chosen);
+    for (Instruction *Assert : collectAssertions(*Lowered))
+      if (Numbers.contains(Assert))
+        Assert->setName(
+            Lowered->save(CandidateMessage + Twine(Numbers[Assert])));
+      else if (getCandidateNumber(Assert->getMessage()))
+        Assert->setName("assertion fails");
+  }
+  std::unique_ptr<Module> M =
+      extractProgram(*Lowered->findFunction(F.getName()));
   if (Options.Pre)
     assumePrecondition(*M);
-  CandidateAssertions Numbers =
-      lowerContracts(*M, CallMeaning::UsesContract, Selection);
-  for (Function *F : M->functions())
-    for (Instruction *Assert : F->collect(Opcode::Assert))
-      if (Numbers.contains(Assert)) {
-        Assert->setName(M->save(CandidateMessage + Twine(Numbers[Assert])));
-      } else if (!IsJudged) {
-        // Erasing it keeps the runs that break a candidate later on.
-        Assert->erase();
-      }
-  return Check(std::move(M), MaxRounds);
+  return M;
 }
 
-Expected<StringRef> ModularCheck::findFate(unsigned Number) {
+std::unique_ptr<Module> ModularCheck::isolate(const Procedure &Next,
+                                              const BitVector &Chosen) {
+  std::unique_ptr<Module> M = extract(*Next.F, Chosen);
+  // Erasing them keeps the runs that break a candidate later on.
+  for (Instruction *Assert : collectAssertions(*M))
+    if (!Next.IsJudged && !getCandidateNumber(Assert->getMessage()))
+      Assert->erase();
+  return M;
+}
+
+const Function &ModularCheck::getOwner(unsigned Number) const {
+  const Function &Home = Candidates[Number]->getParent()->getFunction();
+  StringRef Name = Home.getName();
+  const Function *Shell =
+      Name.consume_back(BodySuffix) ? P.Modular->findFunction(Name) : nullptr;
+  return Shell ? *Shell : Home;
+}
+
+/// Also forgets the proofs that may have assumed the candidate.
+void ModularCheck::drop(Selection &S, unsigned Number) const {
+  S.Chosen.reset(Number);
+  const Function *Owner = &getOwner(Number);
+  for (Procedure &Other : S.Procedures)
+    if (!Other.isOpen() &&
+        (Other.F == Owner || llvm::is_contained(findCallees(*Other.F), Owner)))
+      Other.Latest = {};
+}
+
+/// Checks the open procedures, and drops the candidates that their runs break,
+/// until something else fails or there is no such run.
+Error ModularCheck::settle(Selection &S, unsigned MaxRounds,
+                           std::optional<CheckResult> &Violation) {
+  for (bool HasDropped = true; std::exchange(HasDropped, false);)
+    for (Procedure &Next : S.Procedures)
+      while (Next.isOpen()) {
+        Expected<CheckResult> R = Check(isolate(Next, S.Chosen), MaxRounds);
+        if (!R)
+          return R.takeError();
+        if (R->Answer != Verdict::Violates) {
+          Next.Latest = std::move(*R);
+          break;
+        }
+        std::optional<unsigned> Number = getCandidateNumber(R->Failure.Message);
+        if (!Number)
+          return Violation = std::move(*R), Error::success();
+        drop(S, *Number);
+        HasDropped = true;
+      }
+  return Error::success();
+}
+
+/// Drops the candidates that an open procedure is not shown to keep, even with
+/// its other assertions assumed. \returns whether there was one.
+Expected<bool> ModularCheck::dropUnproved(Selection &S, unsigned MaxRounds) {
+  BitVector Before = S.Chosen;
+  for (const Procedure &Next : S.Procedures)
+    for (unsigned Number = 0; Next.isOpen() && Number < Candidates.size();
+         ++Number) {
+      if (!S.Chosen[Number])
+        continue;
+      std::unique_ptr<Module> M = isolate(Next, S.Chosen);
+      for (Instruction *Assert : collectAssertions(*M))
+        if (getCandidateNumber(Assert->getMessage()) != Number) {
+          IRBuilder::before(*Assert).createAssume(Assert->getOperand(0));
+          Assert->erase();
+        }
+      Expected<CheckResult> R = Check(std::move(M), MaxRounds);
+      if (!R)
+        return R.takeError();
+      if (R->Answer != Verdict::Satisfies)
+        drop(S, Number);
+    }
+  return Before != S.Chosen;
+}
+
+Expected<StringRef> ModularCheck::findFate(const Selection &S,
+                                           unsigned Number) {
+  constexpr unsigned MaxRounds = 3;
   if (getClause(*Candidates[Number]) != Clause::CandidateInvariant)
-    return Selected[Number] ? "kept" : "dropped";
-  StringRef Owner = Candidates[Number]->getParent()->getFunction().getName();
-  Owner.consume_back(BodySuffix);
-  Expected<CheckResult> Alone =
-      check(Owner, false, llvm::BitVector(Selected).set(Number), Turns[1]);
+    return S.Chosen[Number]         ? "kept"
+           : Largest.Chosen[Number] ? "undecided"
+                                    : "dropped";
+  Expected<CheckResult> Alone = Check(
+      isolate({&getOwner(Number), false}, BitVector(S.Chosen).set(Number)),
+      MaxRounds);
   if (!Alone)
     return Alone.takeError();
-  return Alone->Answer == Verdict::Violates            ? "dropped"
-         : Alone->getExitStatus() == ExitStatus::Holds ? "kept"
-                                                       : "undecided";
+  if (Alone->Answer == Verdict::Violates && S.Chosen == Largest.Chosen)
+    return "dropped";
+  return Alone->getExitStatus() == ExitStatus::Holds ? "kept" : "undecided";
 }
 
-Expected<CheckResult> ModularCheck::merge() {
-  CheckResult All = Procedures.front().Latest;
-  for (auto &[Name, IsJudged, R] : Procedures) {
+Expected<CheckResult> ModularCheck::merge(const Selection &S) {
+  CheckResult All = S.Procedures.front().Latest;
+  for (const auto &[F, IsJudged, R] : S.Procedures) {
     if (R.Answer == Verdict::Unknown) {
-      R.Reason += " in " + quote(Name);
-      return std::move(R);
+      CheckResult Open = R;
+      Open.Reason += " in " + quote(F->getName());
+      return Open;
     }
-    if (Name == Procedures.front().Name)
+    if (F == S.Procedures.front().F)
       continue;
     if (R.IsBounded && !std::exchange(All.IsBounded, true))
       All.Reason = R.Reason;
@@ -106,19 +215,27 @@ Expected<CheckResult> ModularCheck::merge() {
       All.Engine = R.Engine;
     llvm::append_range(All.Loops, R.Loops);
     llvm::append_range(All.Statistics, R.Statistics);
+    for (const std::string &Name : R.Externals)
+      if (!llvm::is_contained(All.Externals, Name))
+        All.Externals.push_back(Name);
     for (const Diagnostic &D : R.Problems)
       if (llvm::none_of(All.Problems, [&](const Diagnostic &Known) {
             return Known.getSummary() == D.getSummary();
           }))
         All.Problems.push_back(D);
   }
-  for (unsigned Number = 0; Options.Explain && Number < Candidates.size();
-       ++Number) {
-    Expected<StringRef> Fate = findFate(Number);
+  if (collectAssertions(*Lowered).empty())
+    All.Problems.push_back(P.describe(Severity::Warning, {}, NothingAsserted));
+
+  // That of a loop's candidate takes a check of its own.
+  for (auto [Number, Candidate] : llvm::enumerate(Candidates)) {
+    Clause Kind = *getClause(*Candidate);
+    if (Kind == Clause::CandidateInvariant && !Options.Explain)
+      continue;
+    Expected<StringRef> Fate = findFate(S, Number);
     if (!Fate)
       return Fate.takeError();
-    All.Candidates.push_back({Candidates[Number]->getLoc(),
-                              getName(*getClause(*Candidates[Number])), *Fate});
+    All.Candidates.push_back({Candidate->getLoc(), getName(Kind), *Fate});
   }
   llvm::stable_sort(All.Candidates,
                     [](const CandidateFate &A, const CandidateFate &B) {
@@ -128,37 +245,36 @@ Expected<CheckResult> ModularCheck::merge() {
 }
 
 Expected<CheckResult> ModularCheck::run() {
-  auto IsOpen = [](const Procedure &Any) {
-    return Any.Latest.Answer == Verdict::Unknown;
-  };
-  for (unsigned MaxRounds : Turns)
-    for (bool HasDropped = true; std::exchange(HasDropped, false);)
-      for (Procedure &Next : Procedures)
-        while (IsOpen(Next)) {
-          bool IsLast = llvm::count_if(Procedures, IsOpen) == 1;
-          Expected<CheckResult> R = check(Next.Name, Next.IsJudged, Selected,
-                                          IsLast ? ~0U : MaxRounds);
-          if (!R)
-            return R;
-          if (R->Answer != Verdict::Violates) {
-            Next.Latest = std::move(*R);
-            if (IsLast && IsOpen(Next))
-              return merge();
-            break;
-          }
-          StringRef Message = R->Failure.Message;
-          unsigned Number = 0;
-          if (!Message.consume_front(CandidateMessage) ||
-              Message.getAsInteger(10, Number) || Number >= Selected.size() ||
-              !Selected[Number])
-            return R;
-          // Any proof so far may have assumed it.
-          Selected.reset(Number);
-          HasDropped = true;
-          for (Procedure &Other : Procedures)
-            Other.Latest = {};
-        }
-  return merge();
+  // Short turns come first, so that a hard procedure hides no violation in
+  // another.
+  for (unsigned Rounds : {2U, 3U, 4U, 5U, 6U, 7U, ~0U}) {
+    auto CountOpen = [](const Selection &S) {
+      return llvm::count_if(S.Procedures, std::mem_fn(&Procedure::isOpen));
+    };
+    if (CountOpen(Largest) == 1 && Largest.Chosen.none())
+      Rounds = ~0U;
+    std::optional<CheckResult> Violation;
+    if (Error E = settle(Largest, Rounds, Violation))
+      return E;
+    if (Violation)
+      return std::move(*Violation);
+    if (CountOpen(Largest) == 0 || Rounds == ~0U)
+      break;
+
+    // A proof under any selection will do, and may not need the hard ones.
+    for (Selection Fewer = Largest; Fewer.Chosen.any() && !Violation;) {
+      Expected<bool> HasDropped = dropUnproved(Fewer, Rounds - 1);
+      if (!HasDropped)
+        return HasDropped.takeError();
+      if (!*HasDropped)
+        break;
+      if (Error E = settle(Fewer, Rounds, Violation))
+        return E;
+      if (CountOpen(Fewer) == 0)
+        return merge(Fewer);
+    }
+  }
+  return merge(Largest);
 }
 
 Expected<CheckResult> ts::checkProcedures(const Program &P,

@@ -6,6 +6,7 @@
 #include "ts/Report/Result.h"
 
 namespace ts {
+inline constexpr StringRef NothingAsserted = "nothing is asserted";
 /// Checks a module from its entry, giving the engines at most so many rounds.
 using EntryChecker = function_ref<Expected<CheckResult>(std::unique_ptr<Module>,
                                                         unsigned MaxRounds)>;

@@ -3,12 +3,15 @@ add_ts_library(TSSMT
   Fold.cpp
   HornSolver.cpp
   Infix.cpp
+  IntegerEncoding.cpp
+  IntegerSolver.cpp
   Operation.cpp
   Polynomial.cpp
   Printer.cpp
   Solver.cpp
   Term.cpp
   Z3Context.cpp
+  Z3Solver.cpp
   Z3Translator.cpp
   LINK TSSupport)
 target_link_libraries(TSSMT PRIVATE ${Z3_LIBRARY} Threads::Threads)

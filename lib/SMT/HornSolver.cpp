@@ -1,5 +1,6 @@
 //===- HornSolver.cpp - Linear Horn clauses, by Spacer --------------------===//
 
+#include "IntegerEncoding.h"
 #include "Z3Translator.h"
 #include "ts/SMT/Horn.h"
 
@@ -112,10 +113,45 @@ HornAnswer SpacerQuery::solve(TermBuilder &Terms, uint64_t Budget,
   return Answer;
 }
 
+/// Spacer seldom generalises over bit-vectors, so it gets their signed values.
+static HornSystem encodeAsIntegers(TermBuilder &Terms, HornSystem System) {
+  IntegerEncoding Encoding(Terms);
+  for (HornSystem::Predicate &P : System.Predicates)
+    for (Term &Parameter : P.Parameters)
+      Parameter = Encoding.encode(Parameter);
+  for (HornSystem::Clause &C : System.Clauses) {
+    for (Term &Argument : C.Arguments)
+      Argument = Encoding.encode(Argument);
+    std::vector<Term> Parts = C.Arguments;
+    Parts.push_back(Encoding.encode(C.Constraint));
+    C.Constraint = Terms.conjoin(Parts.back(), Encoding.getDefinitions(Parts));
+  }
+  return System;
+}
+
 HornAnswer ts::solveHorn(SolverContext &Context, TermBuilder &Terms,
                          const HornSystem &System, uint64_t Budget,
                          Deadline Limit) {
   Context.countQuery();
   std::shared_ptr<Z3Context> Z3 = Context.acquire();
-  return SpacerQuery(*Z3, System).solve(Terms, Budget, Limit);
+  auto HasBits = [](const HornSystem::Predicate &P) {
+    return llvm::any_of(P.Parameters,
+                        [](Term T) { return T->getSort().isBits(); });
+  };
+  if (llvm::none_of(System.Predicates, HasBits))
+    return SpacerQuery(*Z3, System).solve(Terms, Budget, Limit);
+
+  HornSystem Encoded = encodeAsIntegers(Terms, System);
+  HornAnswer Answer = SpacerQuery(*Z3, Encoded).solve(Terms, Budget, Limit);
+  for (auto [Invariant, Ours, Theirs] :
+       llvm::zip(Answer.Invariants, Encoded.Predicates, System.Predicates)) {
+    Substitution Back(Terms);
+    for (auto [Integer, Original] :
+         llvm::zip_equal(Ours.Parameters, Theirs.Parameters))
+      Back.set(Integer, Original->getSort().isBits()
+                            ? Terms.apply(Op::SExt, Original, Sort::getInt())
+                            : Original);
+    Invariant = Back(Invariant);
+  }
+  return Answer;
 }

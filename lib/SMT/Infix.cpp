@@ -119,6 +119,12 @@ Phrase InfixPrinter::printApplication(Term T) {
     if (std::optional<Polynomial> P = Polynomial::expand(T))
       return printPolynomial(*P, T->getSort());
     break;
+  case Op::SExt:
+    return print(First);
+  case Op::Read:
+    return {print(First).within(Atom) + "[" + print(T->getOperand(1)).Text +
+                "]",
+            Atom};
   case Op::Div:
     return join(T->operands(), "/", Product);
   case Op::Rem:

@@ -7,6 +7,7 @@ add_ts_library(TSTransforms
   Instrumentation/StateTests.cpp
   Instrumentation/Taint.cpp
   Loops/BoundLoops.cpp
+  Loops/Reducible.cpp
   Loops/Unroll.cpp
   Passes.cpp
   Scalar/ConstantPropagation.cpp

@@ -3,14 +3,19 @@ add_ts_library(TSVerify
   Engines/Abstract.cpp
   Engines/Acceleration.cpp
   Engines/BMC.cpp
+  Engines/Cells.cpp
   Engines/Concrete.cpp
+  Engines/Exhaustive.cpp
   Engines/Induction.cpp
+  Engines/Inlining.cpp
   Engines/Spacer.cpp
+  Engines/Summaries.cpp
   Evidence.cpp
   Explanation.cpp
   Export.cpp
   InputGenerator.cpp
   Invariants/Candidates.cpp
+  Invariants/CellCandidates.cpp
   Invariants/Equalities.cpp
   Invariants/Facts.cpp
   Invariants/Houdini.cpp
@@ -18,6 +23,9 @@ add_ts_library(TSVerify
   Invariants/Samples.cpp
   Problem.cpp
   Schedule.cpp
+  Subproblem.cpp
+  Summaries/Guesses.cpp
+  Summaries/Shell.cpp
   Vacuity.cpp
   LINK TSTransforms TSVCGen)
 target_include_directories(TSVerify PRIVATE .)

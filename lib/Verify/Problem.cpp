@@ -1,6 +1,7 @@
 //===- Problem.cpp - What the engines work on -----------------------------===//
 
 #include "ts/Verify/Problem.h"
+#include "ts/Transforms/Loops.h"
 #include "ts/Transforms/Scalar.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -11,7 +12,7 @@ Problem::Problem(const Module &Program, SolverContext &Solvers, Deadline Limit,
     : Solvers(Solvers), Limit(Limit), Prepared(prepare(Program, KeepsNames)),
       Graph(Prepared->getEntry()), Nest(Graph) {
   if (Obstacle.empty() && !Nest.isWalkable())
-    Obstacle = "a loop has several entries, or is nested too deeply";
+    Obstacle = "the loops are too tangled, or nested too deeply";
 }
 
 std::unique_ptr<Module> Problem::prepare(const Module &Program,
@@ -20,6 +21,7 @@ std::unique_ptr<Module> Problem::prepare(const Module &Program,
   Function &F = M->getEntry();
   if (inlineCalls(F))
     Obstacle = "a call is recursive, or too large to inline";
+  makeReducible(F);
   promoteSlots(F);
   if (KeepsNames)
     recordCurrentValues(F);

@@ -3,6 +3,7 @@
 #include "Evidence.h"
 #include "Invariants/Facts.h"
 #include "Invariants/Houdini.h"
+#include "Subproblem.h"
 
 using namespace ts;
 
@@ -27,12 +28,13 @@ private:
   bool takeTurn(size_t Index, Budget B);
   bool acceptWitness(RunInputs Inputs, Budget B);
   bool acceptProof(Proof Claim, Budget B);
+  bool acceptReduction(const Reduction &To, Budget B);
 
   const Module &Program;
   const VerifyOptions &Options;
   Problem P;
   /// Null before an engine's first turn and after its last.
-  SmallVector<std::unique_ptr<Engine>, 6> Engines;
+  SmallVector<std::unique_ptr<Engine>, 10> Engines;
   Verification Result;
   StringRef Doubt;
 };
@@ -78,6 +80,26 @@ bool Schedule::acceptProof(Proof Claim, Budget B) {
   return true;
 }
 
+bool Schedule::acceptReduction(const Reduction &To, Budget B) {
+  constexpr unsigned PatientRounds = 3;
+  Result.Answer = Verification::Safe;
+  if (!Options.WantsInvariants && !Options.WantsCertificate)
+    return true;
+  // Trying every run leaves nothing to show, and a proof may soon turn up.
+  VerifyOptions Again = Options;
+  SmallVector<EngineInfo> Provers(To.Safe ? getDirectEngines()
+                                          : Options.Engines);
+  llvm::erase_if(Provers, [](const EngineInfo &E) {
+    return E.Create == createExhaustiveEngine;
+  });
+  Again.Engines = Provers;
+  Again.MaxRounds = B.Round + PatientRounds;
+  Verification Shown = verify(To.Safe ? *To.Safe : Program, P.Solvers, Again);
+  Result.Loops = std::move(Shown.Loops);
+  Result.Certificate = std::move(Shown.Certificate);
+  return true;
+}
+
 /// \returns whether the problem is decided.
 bool Schedule::takeTurn(size_t Index, Budget B) {
   if (B.Round == 0) {
@@ -95,6 +117,8 @@ bool Schedule::takeTurn(size_t Index, Budget B) {
     IsDecided = acceptWitness(std::move(*Inputs), B);
   else if (auto *Claim = std::get_if<Proof>(&Found))
     IsDecided = acceptProof(std::move(*Claim), B);
+  else if (auto *Other = std::get_if<Reduction>(&Found))
+    IsDecided = acceptReduction(*Other, B);
   else if (std::holds_alternative<Exhausted>(Found))
     Engines[Index].reset();
 

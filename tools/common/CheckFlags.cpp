@@ -75,10 +75,11 @@ CheckFlags::CheckFlags(StringRef MacroFlag)
           "memory",
           desc("The memory of each worker; 0 for no limit (default: 2048)"),
           value_desc("MiB"), init(limits::WorkerMegabytes), ours()),
-      Engines("engine",
-              desc("Use only these: abstract, concrete, bmc, induction, "
-                   "acceleration, spacer"),
-              value_desc("a,b"), CommaSeparated, ours()),
+      Engines(
+          "engine",
+          desc("Use only these: abstract, concrete, bmc, induction, "
+               "acceleration, spacer, exhaustive, inlining, summaries, cells"),
+          value_desc("a,b"), CommaSeparated, ours()),
       Certificate("certificate", desc("Write each proof here, as SMT-LIB"),
                   value_desc("folder"), ours()),
       Explain("explain", desc("Print the loop invariants behind each proof"),

@@ -12,7 +12,12 @@ namespace ts {
 class RangeAnalysis {
 public:
   /// \p Nest must be walkable.
-  explicit RangeAnalysis(const LoopNest &Nest);
+  explicit RangeAnalysis(const LoopNest &Nest,
+                         ArrayRef<const Value *> Watched = {});
+
+  /// For each watched value, which no loop may define: what it can be on a run
+  /// that goes on to fail or to make a call.
+  ArrayRef<Range> getRangesAtRisk() const { return AtRisk; }
 
   /// Where \p V is defined, which must be in a reachable block.
   Range getRange(const Value *V) const {
@@ -30,7 +35,7 @@ public:
 private:
   class Solver;
 
-  std::vector<Range> Values;
+  std::vector<Range> Values, AtRisk;
   std::vector<bool> Reached, MayFail;
   /// For each block, one bit a successor.
   std::vector<uint8_t> OpenEdges;

@@ -11,6 +11,11 @@ namespace ts {
 /// What becomes of a run that needs one iteration too many.
 enum class CutAction { Discard, Fail };
 
+/// Gives each cycle that has several entries one header, which branches on
+/// local slots. If there is such a cycle, values that cross blocks are left in
+/// slots too.
+void makeReducible(Function &F);
+
 /// Cuts each run that begins more than \p MaxDepth iterations in one entry of a
 /// loop, by counting them.
 Error boundLoops(Function &F, uint64_t MaxDepth, CutAction Action);

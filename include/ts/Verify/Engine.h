@@ -16,10 +16,17 @@ struct Proof {
   bool IsSelfEvident = false;
 };
 
+/// The program is safe because this one has been proved so. With none, it is
+/// safe because every run has been tried.
+struct Reduction {
+  std::unique_ptr<Module> Safe;
+};
+
 /// The engine has nothing more to try.
 struct Exhausted {};
 /// Nothing yet, inputs that seem to fail, or a proof. The schedule checks them.
-using Finding = std::variant<std::monostate, Exhausted, RunInputs, Proof>;
+using Finding =
+    std::variant<std::monostate, Exhausted, RunInputs, Proof, Reduction>;
 
 /// What one attempt may spend. It is never time, so that verdicts repeat.
 struct Budget {

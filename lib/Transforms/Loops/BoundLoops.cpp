@@ -14,6 +14,7 @@ static void cutUnless(IRBuilder &B, Value *MayGoOn, CutAction Action) {
 }
 
 Error ts::boundLoops(Function &F, uint64_t MaxDepth, CutAction Action) {
+  makeReducible(F);
   CFG Graph(F);
   LoopNest Nest(Graph);
   if (!Nest.isWalkable())

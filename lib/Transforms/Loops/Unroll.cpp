@@ -81,6 +81,7 @@ bool Unroller::repeatLoop(const Loop &L) {
 
 Error ts::unrollLoops(Function &F, uint64_t MaxDepth) {
   F.getModule().IsOptimized = true;
+  makeReducible(F);
   demoteValues(F);
   CFG Graph(F);
   LoopNest Nest(Graph);

@@ -52,12 +52,12 @@ private:
   std::vector<unsigned> GoalOfValue;
   Interpreter Machine;
 
-  std::optional<RunInputs> Failing;
+  std::optional<RunInputs> Failing, Unfinished;
   RunEnd LastEnd = RunEnd::Terminated;
   uint64_t NumRuns = 0;
   int64_t Fuel = 0, FuelOfRound = 0;
   size_t MaxBits = 0;
-  bool SawNews = false;
+  bool SawNews = false, HasFinishedRun = false;
 };
 } // namespace
 
@@ -99,9 +99,12 @@ void ConcreteEngine::run(RunInputs Inputs, Style How, int64_t Share) {
        .Limit = P.Limit,
        .Observe = Observe});
   LastEnd = Result.End;
+  HasFinishedRun |= LastEnd == RunEnd::Terminated || LastEnd == RunEnd::Aborted;
   Fuel = P.Limit.hasPassed()
              ? 0
              : Fuel - Overhead - static_cast<int64_t>(Result.FuelUsed);
+  if (LastEnd == RunEnd::OutOfFuel && (!Unfinished || Generator.Dice.oneIn(4)))
+    Unfinished = Inputs;
   if (LastEnd == RunEnd::AssertionFailed) {
     Failing = std::move(Inputs);
   } else if (std::exchange(SawNews, false) && P.Seeds.size() < MaxSeeds) {
@@ -249,6 +252,9 @@ Finding ConcreteEngine::attempt(Budget B) {
     if (Explores || Turn < 16 || Turn % 8 < 2)
       pursueGoals(Inputs);
   }
+  // Where every run is long, sharing the fuel out gets none of them anywhere.
+  if (!Failing && Unfinished && !HasFinishedRun && B.Round > 0)
+    run(*Unfinished, Style::Tiny, 1);
   if (Failing)
     return *std::exchange(Failing, std::nullopt);
   return {};

@@ -1,6 +1,7 @@
 //===- Induction.cpp - Houdini and k-induction ----------------------------===//
 
 #include "Invariants/Candidates.h"
+#include "Invariants/CellCandidates.h"
 #include "Invariants/Facts.h"
 #include "Invariants/Houdini.h"
 
@@ -75,6 +76,10 @@ Finding InductionEngine::attempt(Budget B) {
         return *Found;
     if (P.loops().size() <= MaxLoopsToSample)
       Views = viewLoops(P);
+    for (const LoopView &View : Views)
+      if (View.Cell)
+        for (Term Formula : guessAboutCell(P.getTerms(), View))
+          Facts.push_back({View.Where, Formula});
   }
   Seen = sampleLoops(P, Views, Generator, B);
 

@@ -1,6 +1,7 @@
 //===- LoopView.cpp - The program as seen from one header -----------------===//
 
 #include "Invariants/LoopView.h"
+#include "Invariants/CellCandidates.h"
 #include "ts/Analysis/Liveness.h"
 #include "ts/Transforms/Contracts.h"
 
@@ -18,6 +19,7 @@ public:
   /// \returns null if there is no such term. For a later phi it guesses one of
   /// the operands, which is good enough for a candidate.
   Term express(const Value *V, unsigned Depth = MaxDepth);
+  void set(const Value *V, Term T) { Known[V] = T; }
 
 private:
   Term expressAnew(const Instruction &I, unsigned Depth);
@@ -57,6 +59,44 @@ Term Expresser::express(const Value *V, unsigned Depth) {
     return Found->second;
   Term Result = expressAnew(*cast<Instruction>(V), Depth);
   return Known[V] = Result;
+}
+
+static void viewCell(Problem &P, const Argument &Cell, LoopView &View) {
+  constexpr size_t MaxFacts = 12;
+  TermBuilder &Terms = P.getTerms();
+  const Loop &L = *View.Where;
+  View.Cell = P.getVariable(&Cell);
+  for (const Instruction *Assert : P.getFunction().collect(Opcode::Assert)) {
+    const auto *Either = dyn_cast<Instruction>(Assert->getOperand(0));
+    const auto *Elsewhere = Either && Either->is(Op::Or)
+                                ? dyn_cast<Instruction>(Either->getOperand(0))
+                                : nullptr;
+    if (!Elsewhere || !Elsewhere->is(Op::Ne) ||
+        Elsewhere->getOperand(1) != &Cell)
+      continue;
+    Expresser AtCell(P, L);
+    AtCell.set(Elsewhere->getOperand(0), View.Cell);
+    if (Term Claim = AtCell.express(Either->getOperand(1));
+        Claim && View.CellClaims.size() < MaxFacts)
+      View.CellClaims.push_back(Claim);
+  }
+
+  // The element that an iteration reads is still what it was on entry.
+  Expresser Names(P, L), Unwritten(P, L);
+  for (auto [Now, AtEntry] : View.Phis)
+    if (AtEntry && Now->getSort().isArray())
+      Unwritten.set(P.getValue(Now), AtEntry);
+  for (const BasicBlock *Block : L.Members)
+    for (const Instruction &I : *Block) {
+      Term Array = I.is(Op::Write) ? Names.express(I.getOperand(0)) : nullptr;
+      Term Index = Array ? Names.express(I.getOperand(1)) : nullptr;
+      Term Written = Index ? Unwritten.express(I.getOperand(2)) : nullptr;
+      while (Written && Array->is(Op::Write))
+        Array = Array->getOperand(0);
+      if (Written && View.Writes.size() < MaxFacts)
+        View.Writes.push_back(
+            Terms.eq(Terms.apply(Op::Read, {Array, Index}), Written));
+    }
 }
 
 static LoopView viewLoop(Problem &P, const Loop &L,
@@ -115,6 +155,9 @@ static LoopView viewLoop(Problem &P, const Loop &L,
     llvm::append_values(All, Now, AtEntry ? AtEntry : Now);
   llvm::append_range(All, llvm::concat<Term>(View.Fixed, View.Comparisons));
   View.Variables = collectVariables(All);
+  if (ArrayRef<Argument *> Arguments = P.getFunction().arguments();
+      !Arguments.empty() && Arguments.back()->getName() == CellName)
+    viewCell(P, *Arguments.back(), View);
   return View;
 }
 

@@ -23,6 +23,12 @@ struct LoopView {
   std::vector<Term> Hints;
   /// All the variables in the above.
   std::vector<Term> Variables;
+
+  /// The arbitrary index, if the program has one; see CellCandidates.h.
+  Term Cell = nullptr;
+  /// What the program asserts about that cell, and that each element which the
+  /// loop writes holds the value written.
+  std::vector<Term> CellClaims, Writes;
 };
 
 std::vector<LoopView> viewLoops(Problem &P);

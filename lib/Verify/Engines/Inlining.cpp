@@ -1,0 +1,102 @@
+//===- Inlining.cpp - Recursion, up to a depth ----------------------------===//
+
+#include "Subproblem.h"
+#include "ts/IR/Clone.h"
+#include "ts/IR/IRBuilder.h"
+
+using namespace ts;
+
+static constexpr StringRef TooDeep = "the calls can nest more deeply";
+
+namespace {
+/// What `bmc` is to loops: it gives each level of calls its own copy of the
+/// functions, which leaves no recursion for the other engines.
+class InliningEngine final : public Engine {
+public:
+  explicit InliningEngine(Problem &P)
+      : P(P), Callees(findCallees(P.getFunction())) {}
+  Finding attempt(Budget B) override;
+
+private:
+  double estimateSize() const;
+  std::unique_ptr<Module> unfold(bool FailsAtCut) const;
+
+  Problem &P;
+  std::vector<Function *> Callees;
+  unsigned Depth = 2;
+};
+} // namespace
+
+double InliningEngine::estimateSize() const {
+  llvm::DenseMap<const Function *, double> Below;
+  auto SizeOf = [&](const Function &F) {
+    double Size = F.getNumIds();
+    for (const Instruction *Call : F.collect(Opcode::Call))
+      Size += Below.lookup(Call->getCallee());
+    return Size;
+  };
+  for (unsigned Level = 0; Level < Depth; ++Level) {
+    llvm::DenseMap<const Function *, double> Sizes;
+    for (const Function *F : Callees)
+      Sizes[F] = SizeOf(*F);
+    Below = std::move(Sizes);
+  }
+  return SizeOf(P.getFunction());
+}
+
+std::unique_ptr<Module> InliningEngine::unfold(bool FailsAtCut) const {
+  std::unique_ptr<Module> M = P.getModule().clone();
+  llvm::DenseMap<const Function *, Function *> Below;
+  auto Descend = [&](Function *F) {
+    for (Instruction *Call : F->collect(Opcode::Call))
+      Call->setCallee(Below.at(Call->getCallee()));
+    return F;
+  };
+  for (unsigned Level = 0; Level <= Depth; ++Level) {
+    llvm::DenseMap<const Function *, Function *> Copies;
+    for (const Function *Callee : Callees) {
+      const Function *F = M->findFunction(Callee->getName());
+      if (Level > 0) {
+        Copies[F] = Descend(cloneFunction(*F, "level"));
+        continue;
+      }
+      Copies[F] = cloneSignature(*F, "cut");
+      IRBuilder B = IRBuilder::atEnd(*Copies[F]->createBlock("entry"));
+      if (FailsAtCut)
+        B.createAssert(B.getBool(false), TooDeep);
+      B.createAbort();
+    }
+    Below = std::move(Copies);
+  }
+  Descend(&M->getEntry());
+  return M;
+}
+
+Finding InliningEngine::attempt(Budget B) {
+  constexpr double MaxSize = 1 << 21;
+  for (; estimateSize() <=
+             std::min<double>(B.scale(2000) + P.getFunction().getNumIds(),
+                              MaxSize) &&
+         !P.Limit.hasPassed();
+       Depth += (Depth + 1) / 2) {
+    std::unique_ptr<Module> M = unfold(true);
+    Verification V = verifyPart(P, *M, B.Round + 1);
+    if (V.Answer == Verification::Safe)
+      return Reduction{std::move(M)};
+    if (V.Answer == Verification::Unknown)
+      return {};
+    if (V.Failure.Last->getMessage() != TooDeep)
+      return std::move(V.Witness);
+    M = unfold(false);
+    if (Verification Within = verifyPart(P, *M, 1);
+        Within.Answer == Verification::Unsafe)
+      return std::move(Within.Witness);
+  }
+  return {};
+}
+
+std::unique_ptr<Engine> ts::createInliningEngine(Problem &P) {
+  return P.getObstacle().empty() || findCallees(P.getFunction()).empty()
+             ? nullptr
+             : std::make_unique<InliningEngine>(P);
+}
