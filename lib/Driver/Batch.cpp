@@ -122,7 +122,7 @@ void BatchRun::work(StringRef Request, WorkerChannel &Channel) {
   for (const std::string &Property :
        llvm::drop_begin(Properties, Request.front())) {
     Channel.limitTime(Options.Timeout + GraceSeconds);
-    Channel.send(render(Problems.empty()
+    Channel.post(render(Problems.empty()
                             ? Verifier.check(*P, Property)
                             : makeErrorResult(Path, Property, Problems)));
   }
@@ -172,7 +172,7 @@ void BatchRun::print(File &F) {
                                 [&](StringRef Earlier) {
                                   return Rendered::unpack(Earlier).Err == R.Err;
                                 });
-    if (IsNews || Out.is_displayed())
+    if (IsNews || (HasProgressLine && Out.is_displayed()))
       showProgress(false);
     if (IsNews) {
       Out.flush();

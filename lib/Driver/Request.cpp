@@ -156,13 +156,13 @@ void ts::answerRequest(StringRef Line, const CheckOptions &Defaults,
                                "a string or an integer");
     Id.clear();
     llvm::raw_string_ostream(Id) << *Given;
-    Channel.send(static_cast<char>(RequestId) + Id);
+    Channel.post(static_cast<char>(RequestId) + Id);
     Request R{.Options = Defaults};
     if (Error E = R.read(*Fields))
       return E;
     return (R.Runs ? verifyAndRun : verifyOnly)(Id, R, Solvers, Channel);
   }();
-  Channel.send(Answer ? *Answer
+  Channel.post(Answer ? *Answer
                       : answerWithout(Id, Verdict::Error,
                                       llvm::toString(Answer.takeError())));
 }

@@ -26,6 +26,7 @@ struct WorkerPool::Worker {
   /// The first is running.
   std::deque<Task> Tasks;
   std::string Unsent, Received;
+  uint64_t NumBytesReceived = 0;
   Stopwatch SinceLastJob;
   bool IsSlow = false;
 };
@@ -81,7 +82,7 @@ WorkerPool::Worker *WorkerPool::chooseWorker() {
 void WorkerPool::reclaimWaitingTasks(Worker &W) {
   W.IsSlow = true;
   while (W.Tasks.size() > 1 &&
-         W.Process->Tickets->take(W.Tasks.back().Ticket)) {
+         W.Process->Shared->Tickets.take(W.Tasks.back().Ticket)) {
     Queue.push_front(std::move(W.Tasks.back()));
     W.Tasks.pop_back();
   }
@@ -104,7 +105,7 @@ void WorkerPool::dispatch() {
       continue;
     }
     T.Ticket = ++LastTicket;
-    W->Process->Tickets->post(T.Ticket);
+    W->Process->Shared->Tickets.post(T.Ticket);
     FrameHeader Header{T.Ticket, T.Work.Request.size()};
     W->Unsent.append(reinterpret_cast<const char *>(&Header), sizeof(Header));
     W->Unsent += T.Work.Request;
@@ -124,11 +125,12 @@ void WorkerPool::dispatch() {
 
 void WorkerPool::bury(Worker &W) {
   JobEnd End = W.Process->reap();
+  deliver(W, W.Process->Shared->Unsent.from(W.NumBytesReceived));
   for (; W.Tasks.size() > 1; W.Tasks.pop_back())
     Queue.push_front(std::move(W.Tasks.back()));
   if (!W.Tasks.empty()) {
     Task &First = W.Tasks.front();
-    bool NeverStarted = W.Process->Tickets->take(First.Ticket);
+    bool NeverStarted = W.Process->Shared->Tickets.take(First.Ticket);
     if (NeverStarted && !std::exchange(First.WasRetried, true))
       Queue.push_front(std::move(First));
     else
@@ -144,8 +146,12 @@ void WorkerPool::receive(Worker &W) {
     return;
   if (Size <= 0)
     return bury(W);
+  deliver(W, {Chunk, static_cast<size_t>(Size)});
+}
 
-  W.Received.append(Chunk, Size);
+void WorkerPool::deliver(Worker &W, StringRef Bytes) {
+  W.NumBytesReceived += Bytes.size();
+  W.Received += Bytes;
   StringRef Rest = W.Received;
   for (FrameHeader Header; Rest.size() >= sizeof(Header);
        Rest = Rest.drop_front(sizeof(Header) + Header.Size)) {

@@ -44,18 +44,38 @@ static void setAlarm(double Seconds) {
   setitimer(ITIMER_REAL, &Timer, nullptr);
 }
 
-static void sendFrame(int Socket, uint64_t Ticket, StringRef Body) {
-  // Waiting for a slow reader must not count against the job.
-  setAlarm(0);
-  FrameHeader Header{Ticket, Body.size()};
-  std::string Frame(reinterpret_cast<const char *>(&Header), sizeof(Header));
-  Frame += Body;
-  for (StringRef Rest = Frame; !Rest.empty();) {
+static void sendAll(int Socket, StringRef Rest) {
+  while (!Rest.empty()) {
     ssize_t Sent = RetryAfterSignal(-1, ::send, Socket, Rest.data(),
                                     Rest.size(), MSG_NOSIGNAL);
     if (Sent < 0)
       _exit(0);
     Rest = Rest.drop_front(Sent);
+  }
+}
+
+static void flush(int Socket, Outbox &Unsent) {
+  // Waiting for a slow reader must not count against the job.
+  setAlarm(0);
+  sendAll(Socket, Unsent.from(Unsent.Start));
+  Unsent.Start = Unsent.End.load();
+}
+
+static void postFrame(int Socket, Outbox &Unsent, uint64_t Ticket,
+                      StringRef Body) {
+  FrameHeader Header{Ticket, Body.size()};
+  for (StringRef Part :
+       {StringRef(reinterpret_cast<const char *>(&Header), sizeof(Header)),
+        Body}) {
+    if (Unsent.End - Unsent.Start + Part.size() > Unsent.Bytes.size())
+      flush(Socket, Unsent);
+    if (Part.size() > Unsent.Bytes.size()) {
+      sendAll(Socket, Part);
+      Unsent.Start += Part.size();
+    } else {
+      llvm::copy(Part, Unsent.Bytes.begin() + (Unsent.End - Unsent.Start));
+    }
+    Unsent.End += Part.size();
   }
 }
 
@@ -75,7 +95,14 @@ void WorkerChannel::limitTime(double Seconds) {
 
 void WorkerChannel::liftTimeLimit() { setAlarm(0); }
 
-void WorkerChannel::send(StringRef Message) { sendFrame(Socket, 0, Message); }
+void WorkerChannel::post(StringRef Message) {
+  postFrame(Socket, Unsent, 0, Message);
+}
+
+void WorkerChannel::send(StringRef Message) {
+  post(Message);
+  flush(Socket, Unsent);
+}
 
 static void *orExit(void *Memory) {
   if (!Memory)
@@ -98,7 +125,7 @@ static void limitMemory(unsigned Megabytes) {
       nullptr);
 }
 
-[[noreturn]] static void serve(pid_t Parent, int Socket, TicketBoard &Tickets,
+[[noreturn]] static void serve(pid_t Parent, int Socket, SharedPages &Shared,
                                const WorkerPool::Handler &Handle,
                                unsigned Megabytes) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -118,18 +145,19 @@ static void limitMemory(unsigned Megabytes) {
   mallopt(M_TRIM_THRESHOLD, -1);
   constexpr double LongJobSeconds = 0.02;
 
-  WorkerChannel Channel(Socket);
+  WorkerChannel Channel(Socket, Shared.Unsent);
   while (true) {
     FrameHeader Header;
     receiveExactly(Socket, &Header, sizeof(Header));
-    bool IsOurs = Tickets.take(Header.Ticket);
+    bool IsOurs = Shared.Tickets.take(Header.Ticket);
     std::string Request(Header.Size, '\0');
     receiveExactly(Socket, Request.data(), Request.size());
     if (!IsOurs)
       continue;
     Stopwatch Clock;
     Handle(Request, Channel);
-    sendFrame(Socket, FrameHeader::EndOfJob, {});
+    postFrame(Socket, Shared.Unsent, FrameHeader::EndOfJob, {});
+    flush(Socket, Shared.Unsent);
     if (Clock.seconds() > LongJobSeconds)
       malloc_trim(0);
   }
@@ -138,11 +166,11 @@ static void limitMemory(unsigned Megabytes) {
 std::unique_ptr<WorkerProcess>
 WorkerProcess::start(const WorkerPool::Handler &Handle, unsigned Megabytes) {
   auto Process = std::make_unique<WorkerProcess>();
-  void *Shared = mmap(nullptr, sizeof(TicketBoard), PROT_READ | PROT_WRITE,
+  void *Shared = mmap(nullptr, sizeof(SharedPages), PROT_READ | PROT_WRITE,
                       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (Shared == MAP_FAILED)
     return nullptr;
-  Process->Tickets = new (Shared) TicketBoard;
+  Process->Shared = new (Shared) SharedPages;
 
   int Ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends) != 0)
@@ -152,7 +180,7 @@ WorkerProcess::start(const WorkerPool::Handler &Handle, unsigned Megabytes) {
   Process->Id = fork();
   if (Process->Id == 0) {
     close(Ends[0]);
-    serve(Parent, Ends[1], *Process->Tickets, Handle, Megabytes);
+    serve(Parent, Ends[1], *Process->Shared, Handle, Megabytes);
   }
   close(Ends[1]);
   return Process->Id > 0 ? std::move(Process) : nullptr;
@@ -175,6 +203,6 @@ WorkerProcess::~WorkerProcess() {
   }
   if (Socket >= 0)
     close(Socket);
-  if (Tickets)
-    munmap(Tickets, sizeof(TicketBoard));
+  if (Shared)
+    munmap(Shared, sizeof(SharedPages));
 }

@@ -31,6 +31,26 @@ private:
   std::array<std::atomic<uint64_t>, Capacity> Places{};
 };
 
+/// The end of a worker's stream of frames that is not on the socket yet. It is
+/// in shared memory, where the pool finds it if the worker dies.
+struct Outbox {
+  /// What the stream holds from \p Position on.
+  StringRef from(uint64_t Position) const {
+    return Position < Start || Position >= End
+               ? ""
+               : StringRef(&Bytes[Position - Start], End - Position);
+  }
+
+  /// Positions in the stream.
+  std::atomic<uint64_t> Start = 0, End = 0;
+  std::array<char, 1 << 14> Bytes;
+};
+
+struct SharedPages {
+  TicketBoard Tickets;
+  Outbox Unsent;
+};
+
 class WorkerProcess {
 public:
   /// \returns null if the system refuses another process.
@@ -43,7 +63,7 @@ public:
 
   pid_t Id = -1;
   int Socket = -1;
-  TicketBoard *Tickets = nullptr;
+  SharedPages *Shared = nullptr;
 };
 } // namespace ts
 

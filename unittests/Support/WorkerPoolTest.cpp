@@ -9,7 +9,8 @@
 using namespace ts;
 
 static void obey(StringRef Request, WorkerChannel &Channel) {
-  Channel.send(Request);
+  Channel.send(Request.take_front(2));
+  Channel.post(Request.substr(2));
   if (Request == "hang") {
     Channel.limitTime(0.05);
     pause();
@@ -44,6 +45,9 @@ TEST(WorkerPoolTest, DeadWorkerCostsOnlyItsOwnJob) {
     Requests[5] = "crash";
     Wanted[5] = JobEnd::Crashed;
     Requests[6] = std::string(3 << 20, 'x');
+    // On both sides of what a worker can hold back.
+    for (size_t I = 10; I < 60; ++I)
+      Requests[I] = std::string((1 << 14) + 20 - I, 'y');
     EXPECT_EQ(runAll(Requests, Workers), Wanted);
   }
 }

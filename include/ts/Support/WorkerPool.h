@@ -11,10 +11,11 @@
 #include <vector>
 
 namespace ts {
+struct Outbox;
 /// A worker's side of the job that it is running.
 class WorkerChannel {
 public:
-  explicit WorkerChannel(int Socket) : Socket(Socket) {}
+  WorkerChannel(int Socket, Outbox &Unsent) : Socket(Socket), Unsent(Unsent) {}
 
   /// Has the kernel end this worker unless it sends a message or finishes the
   /// job within \p Seconds.
@@ -23,9 +24,13 @@ public:
   /// Hands \p Message to the job's OnMessage, and lifts the time limit. It is
   /// delivered even if this worker dies later.
   void send(StringRef Message);
+  /// The same, but it may wait until the job ends or this worker dies, and may
+  /// leave the time limit running. That saves waking the pool.
+  void post(StringRef Message);
 
 private:
   int Socket;
+  Outbox &Unsent;
 };
 
 enum class JobEnd { Finished, TimedOut, OutOfMemory, Crashed };
@@ -72,6 +77,7 @@ private:
   Worker *chooseWorker();
   void reclaimWaitingTasks(Worker &W);
   void receive(Worker &W);
+  void deliver(Worker &W, StringRef Bytes);
   void bury(Worker &W);
   void endTask(Task T, JobEnd End);
 
