@@ -8,7 +8,7 @@ import lit.formats
 
 config.name = "ts"
 config.test_format = lit.formats.ShTest(execute_external=True)
-config.suffixes = [".test", ".tinyscript", ".tsir"]
+config.suffixes = [".test", ".tinyscript", ".tsir", ".c"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(config.build_dir, "test")

@@ -1,7 +1,9 @@
 add_ts_library(TSTnum
   Calculator.cpp
   Expression.cpp
+  Implementation.cpp
   Induction.cpp
+  KernelFunction.cpp
   Lemma.cpp
   Margin.cpp
   Operators.cpp
@@ -12,4 +14,4 @@ add_ts_library(TSTnum
   Prover.cpp
   Scoreboard.cpp
   Theorems.cpp
-  LINK TSDomains Threads::Threads)
+  LINK TSCRequest TSTransforms TSVCGen Threads::Threads)

@@ -10,8 +10,7 @@ using namespace ts;
 using namespace ts::tnum;
 
 SymbolicWord LemmaBuilder::createWord(const Twine &Name) {
-  return {&Owner.Terms,
-          Owner.Terms.createVariable(Sort::getBits(Owner.Width), Name)};
+  return {&Owner.Terms, Owner.Terms.createVariable(Sort::getBits(Width), Name)};
 }
 
 SymbolicTnum LemmaBuilder::createTnum(StringRef Name) {

@@ -2,6 +2,7 @@
 
 #include "common/Tool.h"
 #include "ts/Support/Text.h"
+#include "ts/Tnum/Implementation.h"
 #include "ts/Tnum/Plot.h"
 #include "ts/Tnum/Printing.h"
 #include "ts/Tnum/Theorems.h"
@@ -61,6 +62,21 @@ cl::opt<std::string> EmitSMTLib(
     cl::desc(
         "Print the queries instead of solving them, or write a file for each"),
     cl::sub(Prove), cl::cat(toolCategory()));
+
+cl::opt<std::string> ImplementationPath(
+    "impl", cl::value_desc("file.c"),
+    cl::desc("Prove the operator in this C file, not the built-in one"),
+    cl::sub(Prove), cl::cat(toolCategory()));
+cl::opt<std::string> EntryName(
+    "entry", cl::value_desc("name"),
+    cl::desc("Its function (default: the kernel's name, such as tnum_add)"),
+    cl::sub(Prove), cl::cat(toolCategory()));
+cl::list<std::string> Includes("I", cl::Prefix, cl::value_desc("folder"),
+                               cl::desc("Look for C headers here"),
+                               cl::sub(Prove), cl::cat(toolCategory()));
+cl::list<std::string> Defines("D", cl::Prefix, cl::value_desc("name[=value]"),
+                              cl::desc("Define a C macro"), cl::sub(Prove),
+                              cl::cat(toolCategory()));
 
 cl::opt<std::string> PlotPath("plot", cl::value_desc("file.svg"),
                               cl::desc("Draw a map of all pairs"),
@@ -162,9 +178,26 @@ static void stateBuiltInOperators(Theory &T) {
     stateOperator(T, O, Variants.empty() ? getMulVariants() : Variants);
 }
 
+static void stateOwnOperators(Theory &T) {
+  require(!OperatorNames.empty(), "-impl needs -op, as in -op=add");
+  require(VariantNames.empty(), "-impl takes no variant");
+  require(EntryName.empty() || OperatorNames.size() == 1,
+          "-entry goes with one operator");
+  SourceFile Source = orExit(SourceFile::read(ImplementationPath));
+  for (const std::string &Name : OperatorNames)
+    if (Error E = stateImplementation(T, orExit(parseOperator(Name)), Source,
+                                      {.Entry = EntryName,
+                                       .IncludeDirectories = Includes,
+                                       .Defines = Defines}))
+      std::exit(reportError(std::move(E)));
+}
+
 static ExitStatus runProve() {
   Theory T(getWidth(MachineWord::MaxWidth));
-  stateBuiltInOperators(T);
+  bool IsOwn = ImplementationPath.getNumOccurrences();
+  require(IsOwn || (EntryName.empty() && Includes.empty() && Defines.empty()),
+          "-entry, -I and -D need -impl");
+  (IsOwn ? stateOwnOperators : stateBuiltInOperators)(T);
   if (EmitSMTLib.getNumOccurrences()) {
     if (EmitSMTLib.empty())
       printSMTLib(T, outs());

@@ -44,7 +44,11 @@ class LemmaBuilder {
 public:
   LemmaBuilder(Theory &Owner, const Twine &Subject, const Twine &Name,
                const Twine &Statement)
-      : Owner(Owner), Draft{Subject.str(), Name.str(), Statement.str()} {}
+      : Owner(Owner), Draft{Subject.str(), Name.str(), Statement.str()},
+        Width(Owner.Width) {}
+
+  /// Of the variables made from now on; at first the theory's.
+  void setWidth(unsigned Bits) { Width = Bits; }
 
   // Each makes a variable, which counterexamples show.
   SymbolicWord anyWord(StringRef Name) { return show(Name, createWord(Name)); }
@@ -69,6 +73,7 @@ private:
   Theory &Owner;
   Lemma Draft;
   std::vector<Term> Premises;
+  unsigned Width;
   bool ForgetsProducts = false;
 };
 
