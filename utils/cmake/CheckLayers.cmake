@@ -1,0 +1,21 @@
+# cmake -DROOT=FOLDER -P CheckLayers.cmake
+# Fails if a layer includes one that lib/CMakeLists.txt adds later, or if Z3 shows outside lib/SMT.
+cmake_minimum_required(VERSION 3.25)
+
+file(STRINGS ${ROOT}/lib/CMakeLists.txt later REGEX "^add_subdirectory")
+list(TRANSFORM later REPLACE "add_subdirectory\\((.*)\\)" "\\1")
+while(later)
+  list(POP_FRONT later layer)
+  list(JOIN later "|" names)
+  file(GLOB_RECURSE files ${ROOT}/lib/${layer}/* ${ROOT}/include/ts/${layer}/*)
+  foreach(file IN LISTS files)
+    set(forbidden "\"ts/(${names})/")
+    if(NOT file MATCHES "/lib/SMT/[^/]*$")
+      string(APPEND forbidden "|[\"<]z3")
+    endif()
+    file(STRINGS ${file} lines REGEX "^#include (${forbidden})")
+    if(lines)
+      message(SEND_ERROR "${file}: ${layer} may not have ${lines}")
+    endif()
+  endforeach()
+endwhile()
