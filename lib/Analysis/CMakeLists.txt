@@ -1,6 +1,7 @@
 add_ts_library(TSAnalysis
   AffineAnalysis.cpp
   CallGraph.cpp
+  Dependence.cpp
   KnownBits.cpp
   Liveness.cpp
   Loops.cpp

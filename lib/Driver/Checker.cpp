@@ -7,6 +7,7 @@
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Loops.h"
 #include "ts/Transforms/Scalar.h"
+#include "ts/Transforms/Twin.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -82,10 +83,10 @@ void Checker::Check::record(Verification V) {
 void Checker::Check::recordViolation(Verification V) {
   Result.Answer = Verdict::Violates;
   Witness &W = Result.Run;
-  for (const Slot *S : (IsModular ? Instrumented : P.IR)->globals()) {
+  for (const Slot *S : Instrumented->globals()) {
     // Made-up values of stored secrets could be taken for the real ones.
     if (!S->isInput() || !V.Replay->wasInputRead(*S) ||
-        Owner.Policies.Stored.contains(S->getName()))
+        Owner.Policies.Stored.contains(S->getName().rtrim(TwinSuffix)))
       continue;
     BigInt Value = V.Witness.find(*S) ? *V.Witness.find(*S) : BigInt();
     if (Result.Property != "defuse" || Owner.Policies.startsDefined(*S))
@@ -120,9 +121,9 @@ void Checker::Check::recordViolation(Verification V) {
   if (const Policy *Broken = findPolicy(Result.Property)) {
     std::unique_ptr<Module> Inlined =
         P.Lang->HasFunctions ? P.cloneForPolicy() : nullptr;
-    for (const Note &N :
-         Broken->Explain({Inlined ? *Inlined : *P.IR, V.Witness, *V.Replay},
-                         Owner.Policies))
+    for (const Note &N : Broken->Explain(
+             {Inlined ? *Inlined : *P.IR, *Instrumented, V.Witness, *V.Replay},
+             Owner.Policies))
       Result.Notes.push_back(P.describe(Severity::Note, N.Loc, N.Message));
   }
 }

@@ -9,10 +9,11 @@ using namespace ts;
 /// Of the outputs that are collected and not printed at once.
 static constexpr size_t MaxOutputBytes = 64 << 20;
 
-RunInputs ts::bindInputs(const Program &P, const NamedValues &Values) {
+RunInputs ts::bindInputs(const Program &P, const Module &M,
+                         const NamedValues &Values) {
   RunInputs Inputs;
   for (const auto &[Name, Value] : Values) {
-    if (const Slot *S = P.IR->findGlobal(Name))
+    if (const Slot *S = M.findGlobal(Name))
       Inputs.set(*S, Value);
     for (const Argument *A : P.IR->getEntry().arguments())
       if (P.getInputName(*A) == Name)

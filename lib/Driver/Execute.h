@@ -31,8 +31,9 @@ private:
   const Instruction *IdleStep = nullptr;
 };
 
-/// Sets the globals and arguments that \p Values name.
-RunInputs bindInputs(const Program &P, const NamedValues &Values);
+/// Sets the globals and arguments that \p Values name, for a run of \p M.
+RunInputs bindInputs(const Program &P, const Module &M,
+                     const NamedValues &Values);
 } // namespace ts
 
 #endif // TS_LIB_DRIVER_EXECUTE_H

@@ -92,7 +92,7 @@ Expected<RunOutcome> ts::replay(const StoredWitness &W,
       W.Property, llvm::cantFail(makePolicyOptions(W.Options)));
   if (!M)
     return M.takeError();
-  RunInputs Inputs = bindInputs(*P, W.Values);
+  RunInputs Inputs = bindInputs(*P, **M, W.Values);
   Inputs.Choices = W.Choices;
   RunOutcome Outcome{P->Source.getName().str()};
   Execution(*P, **M, Request, Outcome)

@@ -55,6 +55,7 @@ Error Gate::loadState() {
 
 /// The checks see only the public values, so their answers reveal no others.
 bool Gate::passesChecks() {
+  Verifier.Policies.StateIsPublic = true;
   for (Slot *S : P.IR->globals())
     if (auto Found = Current.Variables.find(S->getName());
         Found != Current.Variables.end() && !Found->second.IsTainted &&
@@ -79,7 +80,7 @@ void Gate::runOnState() {
       hasState() ? trackTaint(P.IR->getEntry(), Verifier.Policies)
                  : std::vector<const Slot *>();
   Execution Run(P, *P.IR, Request, Outcome);
-  Run.execute(bindInputs(P, Values),
+  Run.execute(bindInputs(P, *P.IR, Values),
               {.MaxSteps = Request.MaxSteps,
                .Limit = Deadline::after(Options.Timeout)});
 

@@ -2,10 +2,12 @@ add_ts_library(TSTransforms
   Contracts.cpp
   Instrumentation/CompleteTraces.cpp
   Instrumentation/DefUse.cpp
+  Instrumentation/Noninterference.cpp
   Instrumentation/Policy.cpp
   Instrumentation/Runtime.cpp
   Instrumentation/StateTests.cpp
   Instrumentation/Taint.cpp
+  Instrumentation/Twin.cpp
   Loops/BoundLoops.cpp
   Loops/Reducible.cpp
   Loops/Unroll.cpp

@@ -26,10 +26,10 @@ PolicyFlags::PolicyFlags(StringRef MacroFlag)
       DepthExceed("depth-exceed",
                   desc("Whether a run cut by -max-depth is harmless"),
                   value_desc("lenient|strict"), ours()),
-      Policies(
-          "policy",
-          desc("Any of runtime, defuse, taint, invariant, post, assertions"),
-          value_desc("a,b"), CommaSeparated, ours()),
+      Policies("policy",
+               desc("Any of runtime, defuse, taint, invariant, post, "
+                    "noninterference, assertions"),
+               value_desc("a,b"), CommaSeparated, ours()),
       Inputs("inputs",
              desc("The names, or globs, that defuse takes to be defined"),
              value_desc("a,b*"), CommaSeparated, ours()),

@@ -1,1 +1,2 @@
-add_ts_unittest(VerifyTests APITest.cpp EvidenceTest.cpp LINK TSStress ts::ts)
+add_ts_unittest(VerifyTests APITest.cpp EvidenceTest.cpp NoninterferenceTest.cpp
+  LINK TSStress ts::ts)

@@ -15,6 +15,10 @@ struct PolicyOptions {
   /// The variables of a stored state, and whether each is tainted.
   std::map<std::string, bool, std::less<>> Stored;
 
+  /// Whether later scripts can read the untainted variables that this one
+  /// leaves.
+  bool StateIsPublic = false;
+
   bool startsDefined(const Slot &S) const;
   bool startsTainted(const Slot &S) const;
 };
@@ -28,6 +32,7 @@ inline constexpr StringRef PreTest = "test.pre",
 struct Violation {
   /// Before instrumentation, with its calls inlined.
   const Module &Program;
+  const Module &Instrumented;
   const RunInputs &Inputs;
   /// It has just run the instrumented program up to the failure.
   const Interpreter &Replay;
