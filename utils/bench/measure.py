@@ -49,7 +49,7 @@ def peak_megabytes(command: Sequence[str | Path]) -> float:
 
 def term(dice: random.Random, depth: int) -> str:
     if depth == 0 or dice.random() < 0.3:
-        return dice.choice(NAMES) if dice.random() < 0.55 else str(dice.randint(-255, 255))
+        return str(dice.choice(NAMES) if dice.random() < 0.55 else dice.randint(-255, 255))
     return f"({term(dice, depth - 1)}){dice.choice('+-*')}({term(dice, depth - 1)})"
 
 
