@@ -1,5 +1,6 @@
 add_subdirectory(common)
 add_subdirectory(ts-cc)
+add_subdirectory(ts-equiv)
 add_subdirectory(ts-opt)
 add_subdirectory(ts-run)
 add_subdirectory(ts-stress)

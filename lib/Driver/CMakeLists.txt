@@ -18,3 +18,5 @@ add_ts_library(TSDriver
   State.cpp
   StateFile.cpp
   LINK TSCRequest TSSimpleC TSReport TSTinyscript TSVerify)
+
+add_subdirectory(Compare)

@@ -16,6 +16,10 @@ class Supervisor;
 enum Side : unsigned { Original, Patched };
 inline constexpr std::array<Side, 2> BothSides{Original, Patched};
 template <typename T> using PerSide = std::array<T, 2>;
+inline Side other(Side S) { return S == Original ? Patched : Original; }
+inline StringRef getName(Side S) {
+  return S == Original ? "original" : "patched";
+}
 
 struct Options {
   Deadline Limit;

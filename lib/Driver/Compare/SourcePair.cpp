@@ -1,0 +1,198 @@
+//===- SourcePair.cpp - Two source files as a pair ------------------------===//
+
+#include "Precondition.h"
+#include "ts/Driver/Program.h"
+#include "ts/Equiv/Stubs.h"
+#include "ts/IR/Contracts.h"
+#include "ts/Support/Text.h"
+#include "ts/Transforms/Contracts.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace ts;
+using namespace ts::equiv;
+
+static Error chooseEntry(Module &M, const Language &Lang, StringRef Path,
+                         StringRef Name) {
+  if (Function *F = M.findFunction(Name); F && !Name.empty())
+    return M.setEntry(*F), Error::success();
+  if (!Name.empty())
+    return makeError(Path, {},
+                     Lang.HasFunctions ? "there is no function " + quote(Name)
+                                       : "a script has no function for -entry");
+  SmallVector<StringRef> Names;
+  for (const Function *F : M.functions())
+    if (isProcedure(*F))
+      Names.push_back(F->getName());
+  if (Lang.Extension != ".c" || Names.size() < 2 ||
+      M.getEntry().getName() == "main")
+    return Error::success();
+  return makeError(Path, {},
+                   "there is no 'main'; name one of these with -entry: " +
+                       printable(llvm::join(Names, ", ")));
+}
+
+/// C returns a structure through globals, which are no state of the program.
+static bool holdsReturnedField(const Slot &Global) {
+  return Global.getName().contains(".return.");
+}
+
+static Expected<std::vector<Stub>> getStubs(const CompareOptions &Options) {
+  std::vector<Stub> Stubs;
+  if (!Options.StubFile.empty()) {
+    Expected<SourceFile> Source = SourceFile::read(Options.StubFile);
+    if (Error E =
+            Source ? parseStubs(*Source).moveInto(Stubs) : Source.takeError())
+      return E;
+  }
+  for (const std::string &Name : Options.IgnoredFunctions)
+    Stubs.insert(Stubs.begin(), Stub::ignore(Name));
+  for (const char *Name : {"clock", "rand", "__VERIFIER_nondet_*"})
+    Stubs.push_back({.Name = Name, .IsStateful = true, .IsForExternals = true});
+  return Stubs;
+}
+
+static Error chooseResults(ProgramPair &Programs, const CompareOptions &Options,
+                           bool IsC) {
+  auto &Results = Programs.Question.Results.emplace();
+  auto Find = [&](Side S, const Twine &Name) -> const Slot * {
+    const Slot *Global = Programs.Modules[S]->findGlobal(Name.str());
+    return Global && !Global->isShadow() ? Global : nullptr;
+  };
+  std::set<StringRef> Unmatched(Options.Observed.begin(),
+                                Options.Observed.end());
+  for (Side S : BothSides) {
+    Module &M = *Programs.Modules[S], &Twin = *Programs.Modules[other(S)];
+    std::vector<Slot *> Written = getModifiedGlobals(M.getEntry());
+    for (const Slot *Global : M.globals()) {
+      StringRef Name = Global->getName();
+      if (StringRef Field = Name; IsC && holdsReturnedField(*Global)) {
+        if (!Field.consume_front(M.getEntry().getName().str() + ".return."))
+          continue;
+        std::string Other =
+            (Twin.getEntry().getName() + ".return." + Field).str();
+        if (!Find(other(S), Other))
+          return makeError(
+              Twin.getSourceName(), {},
+              "the signatures differ: the result here has no member " +
+                  quote(Field));
+        if (S == Original)
+          Results.push_back({Name.str(), Other});
+        continue;
+      }
+      // A structure stands for its members.
+      auto Wanted = llvm::find_if(Options.Observed, [&](const std::string &O) {
+        return Name == O || Name.starts_with(O + ".");
+      });
+      bool IsWanted = Wanted != Options.Observed.end();
+      if (Global->isShadow() || (!IsWanted && !Options.Observed.empty()))
+        continue;
+      if (IsWanted)
+        Unmatched.erase(*Wanted);
+      // A side that never mentions a variable leaves it as it was.
+      if (IsWanted && !Twin.findGlobal(Name)) {
+        Twin.createGlobal(Global->getType(), Name)->Initializer =
+            Global->Initializer;
+        if (S == Patched)
+          Results.push_back({Name.str(), Name.str()});
+      }
+      if (S == Original && Find(Patched, Name))
+        Results.push_back({Name.str(), Name.str()});
+      else if (!Find(other(S), Name) && llvm::is_contained(Written, Global))
+        Programs.Notes.push_back(
+            quote(Name) + " is not compared, as only the " + getName(S).str() +
+            " side has it; see -observe");
+    }
+  }
+  if (Unmatched.empty())
+    return Error::success();
+  return makeError(Options.Paths[Original], {},
+                   "there is no global " + quote(*Unmatched.begin()) +
+                       " to observe");
+}
+
+static Expected<PerSide<SourceLoc>> parseSyncPoint(StringRef Text) {
+  PerSide<SourceLoc> Places;
+  auto [First, Second] = Text.split(',');
+  for (Side S : BothSides) {
+    auto [Line, Column] = (S == Original ? First : Second).split(':');
+    if (Line.getAsInteger(10, Places[S].Line) || Places[S].Line == 0 ||
+        (!Column.empty() && Column.getAsInteger(10, Places[S].Column)))
+      return llvm::createStringError(
+          "-sync takes LINE[:COLUMN],LINE[:COLUMN], not " + quote(Text));
+  }
+  return Places;
+}
+
+static Expected<PerSide<const Language *>>
+findLanguages(const CompareOptions &Options) {
+  PerSide<const Language *> Found;
+  for (Side S : BothSides) {
+    // -x names the source that the IR is paired with.
+    StringRef Path = Options.Paths[S];
+    Found[S] = findLanguage(Path, Path.ends_with_insensitive(".tsir")
+                                      ? CheckOptions()
+                                      : Options.Common);
+    if (!Found[S])
+      return makeError(Path, {},
+                       "cannot tell the language from the file's extension; "
+                       "name it with -x, as in -x tinyscript");
+  }
+  if (Found[Original] == Found[Patched] || Found[Original]->Name == "tsir" ||
+      Found[Patched]->Name == "tsir")
+    return Found;
+  return makeError(Options.Paths[Patched], {},
+                   "cannot compare " + Found[Original]->Name + " with " +
+                       Found[Patched]->Name +
+                       "; give two files of one language, or one in .tsir");
+}
+
+Expected<ProgramPair> ts::loadSourcePair(const CompareOptions &Options,
+                                         const PerSide<std::string> &Contents,
+                                         const PerSide<std::string> &Entry) {
+  PerSide<const Language *> Languages;
+  std::vector<Stub> Stubs;
+  if (Error E = findLanguages(Options).moveInto(Languages))
+    return E;
+  if (Error E = getStubs(Options).moveInto(Stubs))
+    return E;
+  bool IsC = llvm::any_of(
+      Languages, [](const Language *L) { return L->Extension == ".c"; });
+
+  ProgramPair Programs;
+  std::set<std::string> StubNotes;
+  for (Side S : BothSides) {
+    CheckOptions Lowering = Options.Common;
+    Lowering.Entry = Entry[S];
+    Expected<SourceFile> Source =
+        SourceFile::create(Options.Paths[S], Contents[S]);
+    if (Error E = Source ? Languages[S]
+                               ->Lower(*Source, Lowering)
+                               .moveInto(Programs.Modules[S])
+                         : Source.takeError())
+      return E;
+    Module &M = *Programs.Modules[S];
+    if (Error E = chooseEntry(M, *Languages[S], Options.Paths[S], Entry[S]))
+      return E;
+    if (Error E = applyStubs(M, Stubs, StubNotes))
+      return E;
+    lowerContracts(M, CallMeaning::RunsBody);
+    for (Slot *Global : M.globals())
+      if (IsC && !Options.StartsFromImage && !Global->isShadow() &&
+          !holdsReturnedField(*Global))
+        Global->Initializer.reset();
+  }
+  Programs.Notes.assign(StubNotes.begin(), StubNotes.end());
+  if (Languages[Original]->HasFunctions && Languages[Patched]->HasFunctions)
+    Programs.Entry = Programs.Modules[Original]->getEntry().getName();
+
+  if (Error E = chooseResults(Programs, Options, IsC))
+    return E;
+  if (Options.Common.Pre)
+    if (Error E = assumeOfInputs(Programs, *Options.Common.Pre))
+      return E;
+  for (const std::string &Text : Options.SyncPoints)
+    if (Error E = parseSyncPoint(Text).moveInto(
+            Programs.Question.SyncPoints.emplace_back()))
+      return E;
+  return Programs;
+}

@@ -1,0 +1,34 @@
+add_ts_library(TSEquiv
+  Affine.cpp
+  Alignment.cpp
+  Comparisons.cpp
+  Concatenation.cpp
+  Conditions.cpp
+  Decisions.cpp
+  Domain.cpp
+  Drawing.cpp
+  Equiv.cpp
+  Guidance.cpp
+  Identity.cpp
+  JSONReport.cpp
+  Lines.cpp
+  Oracle.cpp
+  Pair.cpp
+  PairGraph.cpp
+  Prompt.cpp
+  Propagation.cpp
+  Rewrite.cpp
+  Runner.cpp
+  Scenario.cpp
+  Search.cpp
+  Simplify.cpp
+  Slice.cpp
+  Step.cpp
+  Strategies.cpp
+  Stubs.cpp
+  Subject.cpp
+  Termination.cpp
+  TextReport.cpp
+  TraceTree.cpp
+  Widening.cpp
+  LINK TSTransforms TSVCGen)

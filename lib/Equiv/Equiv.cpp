@@ -1,0 +1,51 @@
+//===- Equiv.cpp - Can an observer tell two programs apart? ---------------===//
+
+#include "Conditions.h"
+#include "Guidance.h"
+
+using namespace ts;
+using namespace ts::equiv;
+
+StringRef equiv::getName(Verdict V) {
+  static constexpr const char *Names[] = {"equivalent", "conditional",
+                                          "different", "unknown"};
+  return Names[static_cast<int>(V)];
+}
+
+static Result decide(Pair &P, Replayer &Judge,
+                     std::optional<Strategy> &Winner) {
+  Search Attempt(P, Judge);
+  Result Found = Attempt.run(Search::AllRounds);
+  Winner = Attempt.Winner;
+  if (Found.Answer == Verdict::Different && P.Opts.InfersCondition)
+    inferCondition(P, Judge, Attempt.Witness, Found);
+  return Found;
+}
+
+Expected<Result> equiv::compare(const Module &OriginalProgram,
+                                const Module &PatchedProgram,
+                                SolverContext &Solvers, const Options &Opts) {
+  Expected<std::unique_ptr<Pair>> Created =
+      Pair::create({&OriginalProgram, &PatchedProgram}, Solvers, Opts);
+  if (!Created)
+    return Created.takeError();
+  Pair &P = **Created;
+  Replayer Judge(P);
+  std::optional<Strategy> Winner;
+  // The supervised run needs time of its own.
+  if (Opts.Guide)
+    P.Logic.Limit = shortenDeadline(Opts.Limit, 0.5);
+  Result Found = decide(P, Judge, Winner);
+  P.Logic.Limit = Opts.Limit;
+  if (Opts.Guide)
+    Found = Guidance(P, Judge, Winner).run(std::move(Found));
+
+  llvm::append_range(Found.Notes, P.Notes);
+  llvm::append_range(Found.Unsound, Opts.Unsound);
+  if (!Found.Unsound.empty() && (Found.Answer == Verdict::Equivalent ||
+                                 Found.Answer == Verdict::Conditional)) {
+    Found.Tentative = std::exchange(Found.Answer, Verdict::Unknown);
+    Found.Reason = "an unsound option took effect";
+  }
+  return Found;
+}

@@ -1,0 +1,263 @@
+//===- Runner.cpp - Concrete runs of both sides ---------------------------===//
+
+#include "Runner.h"
+#include "ts/SMT/ArrayValue.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace ts;
+using namespace ts::equiv;
+
+/// The instruction at which an intrinsic is about to make its choice.
+static bool isAboutToAsk(const Instruction &I) {
+  const Function &F = I.getParent()->getFunction();
+  return I.is(Opcode::Assume) && F.IsMonitor && !F.getReturnType().isVoid();
+}
+
+static bool isObservable(const Instruction &I) {
+  std::optional<Effect> E = getEffect(I);
+  return I.is(Opcode::Output) || (E && !asksEnvironment(*E));
+}
+
+Runner::Runner(Pair &P, Side S, const Module &M, Filter Watched)
+    : P(P), S(S), IsWatched(std::move(Watched)),
+      Machine(M, [&](const Instruction &I) {
+        return (isAboutToAsk(I) && P.matters(I.getParent()->getFunction())) ||
+               isObservable(I) || (IsWatched && IsWatched(I));
+      }) {}
+
+Trace Runner::run(Scenario &Given, uint64_t Fuel, Watcher Watch) {
+  constexpr size_t MaxRecorded = 1 << 18;
+  Trace Seen;
+  bool IsAsking = false;
+  RunInputs Inputs;
+  for (auto [Input, Number] : llvm::zip_equal(P.inputs(), Given.Inputs)) {
+    if (Input.Global[S])
+      Inputs.set(*Input.Global[S], Number);
+    else if (!Input.Global[other(S)])
+      Inputs.Arguments.push_back(Number);
+  }
+
+  auto Observe = [&](const Instruction &I, Frame Values) {
+    auto Read = [&](auto Operands) {
+      std::vector<BigInt> Data;
+      for (const Value *V : Operands)
+        Data.push_back(Values[V]);
+      return Data;
+    };
+    if (isAboutToAsk(I)) {
+      const Function &F = I.getParent()->getFunction();
+      IsAsking = true;
+      Seen.Asked.emplace_back(&P.getSymbol(F), Read(F.arguments()));
+      if (Seen.Asked.back().first->Is == Symbol::Opaque && !Seen.NumTrusted)
+        Seen.NumTrusted = Seen.Events.size();
+    } else if (isObservable(I)) {
+      Effect::Kind Kind =
+          I.is(Opcode::Output) ? Effect::Event : getEffect(I)->TheKind;
+      if (Kind != Effect::Unsupported)
+        Seen.Events.push_back(
+            {P.getEventKind(I), Read(I.operands()), I.getLoc()});
+      Seen.End = Kind == Effect::Exit ? Trace::Exited : Trace::Cut;
+      if (Kind != Effect::Event)
+        return false;
+    }
+    return Seen.Events.size() + Seen.Asked.size() < MaxRecorded &&
+           (!Watch || !IsWatched(I) || Watch(I, Values));
+  };
+  auto Choose = [&](Type) {
+    return std::exchange(IsAsking, false) ? Given.answer(P, Seen.Asked.back())
+                                          : BigInt();
+  };
+  RunResult Run = Machine.run(Inputs, {.Fuel = Fuel,
+                                       .Limit = P.Logic.Limit,
+                                       .Observe = Observe,
+                                       .Choose = Choose});
+
+  Seen.LastLoc = Run.Last->getLoc();
+  Seen.End = Run.End == RunEnd::Terminated         ? Trace::Returned
+             : Run.End == RunEnd::Aborted          ? Trace::Aborted
+             : Run.End == RunEnd::AssertionFailed  ? Trace::Failed
+             : Run.End == RunEnd::AssumptionFailed ? Trace::Discarded
+                                                   : Seen.End;
+  if (Seen.End != Trace::Returned)
+    return Seen;
+  if (Run.Returned && P.Opts.ComparesReturnValue)
+    Seen.Results.push_back(*Run.Returned);
+  for (const Slot *Global : P.Sides[S].getResults())
+    Seen.Results.push_back(*Machine.getFinalValue(*Global));
+  return Seen;
+}
+
+Replayer::Replayer(Pair &P)
+    : P(P), Runners{Runner(P, Original, P.Sides[Original].getPlain()),
+                    Runner(P, Patched, P.Sides[Patched].getPlain())} {}
+
+/// Brent's method, on the state at the cut points of the entry.
+bool Replayer::revisitsState(Side S, Scenario &Given, uint64_t Fuel) {
+  const Routine &Entry = P.Sides[S].getEntry();
+  if (Entry.IsCalled)
+    return false;
+  auto GoesBack = [&](const Instruction &I) {
+    return &I.getParent()->getFunction() == &Entry.F &&
+           llvm::any_of(I.blocks(), [&](const BasicBlock *To) {
+             return Entry.Graph->getPosition(To) <=
+                    Entry.Graph->getPosition(I.getParent());
+           });
+  };
+  auto IsWatched = [&](const Instruction &I) {
+    return I.is(Opcode::Store) ? !I.getSlot()->isLocal() ||
+                                     &I.getParent()->getFunction() == &Entry.F
+                               : GoesBack(I);
+  };
+
+  // A location that was never stored to holds what it started with.
+  std::vector<std::optional<BigInt>> State(Entry.getNumLocations()), Saved;
+  const Instruction *SavedAt = nullptr;
+  uint64_t Visits = 0;
+  bool Repeats = false;
+  Runner(P, S, P.Sides[S].getFlat(), IsWatched)
+      .run(Given, Fuel, [&](const Instruction &I, Frame Values) {
+        if (I.is(Opcode::Store)) {
+          State[Entry.locate(*I.getSlot())] = Values[I.getOperand(0)];
+          return true;
+        }
+        const BasicBlock *Next = I.blocks()[I.is(Opcode::CondBr) &&
+                                            Values[I.getOperand(0)].isZero()];
+        Repeats =
+            SavedAt == &*Next->begin() &&
+            llvm::all_of(Entry.Live[Next->getId()].set_bits(),
+                         [&](unsigned L) { return State[L] == Saved[L]; });
+        if (std::has_single_bit(++Visits))
+          Saved = State, SavedAt = &*Next->begin();
+        return !Repeats;
+      });
+  return Repeats;
+}
+
+Replayer::Finding Replayer::replay(Scenario &Given, uint64_t Fuel) {
+  Mismatch.reset();
+  for (Side S : BothSides)
+    if (Traces[S] = Runners[S].run(Given, Fuel);
+        Traces[S].End == Trace::Discarded)
+      return Excluded;
+  auto &[A, B] = Traces;
+  HasSeenValidRun |= A.hasEnded() && B.hasEnded();
+
+  size_t Common = 0;
+  for (auto [X, Y] : llvm::zip(A.Events, B.Events)) {
+    if (X.Kind != Y.Kind || X.Data != Y.Data)
+      break;
+    ++Common;
+  }
+  for (Side S : BothSides)
+    if (P.Opts.ChecksTermination && Traces[S].End == Trace::Cut &&
+        Traces[other(S)].hasEnded() && revisitsState(S, Given, Fuel))
+      Traces[S].End = Trace::Diverged;
+  auto IsCutThere = [&](const Trace &T) {
+    return T.End == Trace::Cut && T.Events.size() == Common;
+  };
+  if (IsCutThere(A) || IsCutThere(B))
+    return Inconclusive;
+  if (Common == A.Events.size() && Common == B.Events.size() &&
+      A.End == B.End && A.Results == B.Results)
+    return Agree;
+  for (const Trace &T : Traces)
+    if (T.NumTrusted && *T.NumTrusted <= Common)
+      return Inconclusive;
+  Mismatch = Common;
+  return Differ;
+}
+
+void Replayer::shrink(Scenario &Given, uint64_t Fuel, Finding Kept,
+                      Term Within) {
+  constexpr unsigned MaxTries = 64;
+  unsigned Tries = 0;
+  for (auto [Index, Input] : llvm::enumerate(P.inputs()))
+    for (int Plain : {0, 1, 2, -1}) {
+      Scenario Plainer = Given;
+      Plainer.Inputs[Index] = normalize(Input.Variable->getSort(), Plain);
+      if (Plainer.Inputs == Given.Inputs || ++Tries > MaxTries)
+        break;
+      if ((!Within || Plainer.evaluate(P).holds(Within)) &&
+          replay(Plainer, Fuel) == Kept) {
+        Given = std::move(Plainer);
+        break;
+      }
+    }
+}
+
+Observation Replayer::describeEnd(Side S) const {
+  static constexpr const char *Labels[] = {"return", "exit", "abort", "failure",
+                                           "diverges"};
+  const Trace &Mine = Traces[S], &Theirs = Traces[other(S)];
+  Observation End{Labels[Mine.End], {}, P.describe(S, Mine.LastLoc)};
+  if (Mine.End != Trace::Returned)
+    return End;
+  ArrayRef<const Slot *> Globals = P.Sides[S].getResults();
+  size_t First = Mine.Results.size() - Globals.size();
+  if (First > 0)
+    End.Data.push_back(
+        {"", P.Sides[S].getEntry().F.getReturnType(), Mine.Results[0]});
+  for (auto [Index, Global] : llvm::enumerate(Globals))
+    if (Theirs.End == Trace::Returned &&
+        Mine.Results[First + Index] != Theirs.Results[First + Index])
+      End.Data.push_back({Global->getName().str(), Global->getType(),
+                          Mine.Results[First + Index]});
+  return End;
+}
+
+static std::string spellQuestion(const Scenario::Question &Asked) {
+  std::string List =
+      llvm::join(llvm::map_range(Asked.second, formatValue), ", ");
+  const std::string &Name = Asked.first->Name;
+  return Name.ends_with('#') ? Name + List : Name + "(" + List + ")";
+}
+
+Example Replayer::describe(Scenario Given, uint64_t Fuel) {
+  constexpr size_t Context = 8;
+  // A run that was found in time is shown even if the time is now up.
+  llvm::SaveAndRestore Limit(P.Logic.Limit, Deadline());
+  replay(Given, Fuel);
+  Example Shown;
+  size_t Focus = Mismatch.value_or(Traces[Original].Events.size());
+  Shown.NumSkipped = Focus - std::min(Focus, Context);
+  if (Mismatch)
+    Shown.Mismatch = Focus - Shown.NumSkipped;
+
+  std::set<Scenario::Question> Asked;
+  std::set<std::string> Differing;
+  for (Side S : BothSides) {
+    const Trace &T = Traces[S];
+    for (const Trace::Entry &E : ArrayRef(T.Events)
+                                     .take_front(Focus + Context)
+                                     .slice(Shown.NumSkipped)) {
+      Observation &O = Shown.Traces[S].emplace_back(Observation{
+          StringRef(E.Kind->Name).rtrim('#').str(), {}, P.describe(S, E.Loc)});
+      for (auto [Ty, Number] : llvm::zip_equal(E.Kind->Data, E.Data))
+        O.Data.push_back({"", Ty, Number});
+    }
+    if (T.End != Trace::Cut && T.End != Trace::Exited &&
+        T.Events.size() <= Focus + Context)
+      for (const NamedValue &V :
+           Shown.Traces[S].emplace_back(describeEnd(S)).Data)
+        Differing.insert(V.Name);
+    for (const Scenario::Question &Q : T.Asked)
+      if (Asked.insert(Q).second)
+        Shown.Answers.push_back(
+            {spellQuestion(Q), Q.first->Result, Given.answer(P, Q)});
+  }
+
+  for (auto [Input, Number] : llvm::zip_equal(P.inputs(), Given.Inputs)) {
+    std::string Name = Input.Variable->getName().str();
+    bool IsArgument = !Input.Global[Original] && !Input.Global[Patched];
+    if (IsArgument && llvm::any_of(P.Sides, [&](const Subject &Program) {
+          return Program.getPlain().findGlobal(Name);
+        }))
+      Name = "%" + Name;
+    if (IsArgument || Runners[Original].hasRead(Input) ||
+        Runners[Patched].hasRead(Input) ||
+        (Input.IsLive && Differing.contains(Name)))
+      Shown.Inputs.push_back({Name, Input.Variable->getSort(), Number});
+  }
+  return Shown;
+}

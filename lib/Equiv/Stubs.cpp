@@ -1,0 +1,171 @@
+//===- Stubs.cpp - Stand-ins for functions --------------------------------===//
+
+#include "ts/Equiv/Stubs.h"
+#include "Lines.h"
+#include "ts/IR/Contracts.h"
+#include "ts/IR/Effects.h"
+#include "ts/Support/Diagnostics.h"
+#include "ts/Support/Limits.h"
+#include "ts/Support/Text.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace ts;
+using namespace ts::equiv;
+
+static bool parseProperty(StringRef Word, Stub &S) {
+  S.IsEvent |= Word == "event";
+  S.IsStateful |= Word == "stateful";
+  if (Word == "event" || Word == "stateful")
+    return true;
+  auto [Key, Text] = Word.split('=');
+  if (Key == "result")
+    return Text.size() <= limits::LiteralDigits &&
+           (S.Result = BigInt::parse(Text)).has_value();
+  if (Key != "reads" && Key != "writes")
+    return false;
+  for (StringRef Name : llvm::split(Text, ','))
+    if ((Key == "reads" ? S.Reads : S.Writes).emplace_back(Name).empty())
+      return false;
+  return true;
+}
+
+Expected<std::vector<Stub>> equiv::parseStubs(const SourceFile &Source) {
+  SmallVector<StringRef, 0> Lines = getMeaningfulLines(Source.getText());
+  if (Error E = takeFormatLine(Source, Lines, "ts-stubs"))
+    return E;
+  Diagnostics Problems(Source);
+  std::vector<Stub> Stubs;
+  std::set<StringRef> Names;
+  for (StringRef Line : Lines) {
+    SmallVector<StringRef> Words;
+    llvm::SplitString(Line.split('#').first, Words);
+    if (!Names.insert(Words.front()).second)
+      Problems.error(Words.front(), quote(Words.front()) + " has two stubs");
+    Stub &S = Stubs.emplace_back(Stub{Words.front().str()});
+    for (StringRef Word : llvm::drop_begin(Words))
+      if (!parseProperty(Word, S))
+        Problems.error(Word, "expected event, stateful, reads=NAMES, "
+                             "writes=NAMES or result=NUMBER");
+    if (Problems.getNumErrors())
+      return Problems.takeError();
+  }
+  return Stubs;
+}
+
+static std::string describeStub(StringRef Name, const Stub &S) {
+  std::vector<std::string> Reads = S.Reads;
+  if (S.ReadsArguments)
+    Reads.insert(Reads.begin(), "its arguments");
+  if (S.IsStateful)
+    Reads.push_back("the number of its calls");
+  return "the stub for " + quote(Name) +
+         (S.IsEvent ? " is an event" : " is silent") + ", depends only on " +
+         llvm::join(Reads, ", ") + ", and writes " +
+         (S.Writes.empty() ? "nothing" : "only " + llvm::join(S.Writes, ", "));
+}
+
+/// The instructions that hold what a call returns. After an external function's
+/// event, they are choices that bear its name.
+static SmallVector<Instruction *> getResultsOf(Instruction &Call,
+                                               StringRef Name) {
+  if (!Call.getType().isVoid())
+    return {&Call};
+  SmallVector<Instruction *> Results;
+  for (auto Next = std::next(Call.getIterator());
+       Next->is(Opcode::Havoc) &&
+       Next->getName().starts_with(Name.str() + "()");
+       ++Next)
+    Results.push_back(&*Next);
+  return Results;
+}
+
+/// \p Label is the name, with the arguments that are not values.
+static Error replaceCall(Instruction &Call, StringRef Name, StringRef Label,
+                         const Stub &S, std::vector<Value *> &Replacements) {
+  IRBuilder B = IRBuilder::before(Call);
+  Module &M = B.getFunction().getModule();
+  for (const std::string &Global :
+       llvm::concat<const std::string>(S.Reads, S.Writes))
+    if (!M.findGlobal(Global))
+      return makeError(M.getSourceName(), Call.getLoc(),
+                       "the stub for " + quote(Name) + " names " +
+                           quote(Global) + ", which is no global here");
+  SmallVector<Value *> Data;
+  if (S.ReadsArguments)
+    llvm::append_range(Data, Call.operands());
+  else
+    Label = Name;
+  for (const std::string &Global : S.Reads)
+    Data.push_back(B.createLoad(M.findGlobal(Global)));
+  if (S.IsEvent)
+    createEvent(B, Label, Data);
+  if (S.IsStateful) {
+    Slot *Count = M.findGlobal(("#calls:" + Name).str());
+    if (!Count)
+      Count = M.createShadow(Type::getBits(64), "#calls:" + Name, 0);
+    Data.push_back(B.createLoad(Count));
+    B.createStore(
+        Count,
+        B.createOp(Op::Add, {Data.back(), B.getConstant(Count->getType(), 1)}));
+  }
+  for (const std::string &Global : S.Writes)
+    B.createStore(M.findGlobal(Global),
+                  createAnswer(B, Label + "." + Global,
+                               M.findGlobal(Global)->getType(), Data));
+  SmallVector<Instruction *> Results = getResultsOf(Call, Name);
+  for (auto [Index, Result] : llvm::enumerate(Results)) {
+    Type Ty = Result->getType();
+    Replacements[Result->getId()] =
+        S.Result
+            ? B.getConstant(Ty, normalize(Ty, *S.Result))
+            : createAnswer(B, Index ? Label + "." + Twine(Index) : Twine(Label),
+                           Ty, Data);
+  }
+  if (Call.getType().isVoid())
+    Results.push_back(&Call);
+  for (Instruction *Old : Results)
+    Old->erase();
+  return Error::success();
+}
+
+Error equiv::applyStubs(Module &M, ArrayRef<Stub> Stubs,
+                        std::set<std::string> &Notes) {
+  llvm::SetVector<Function *> Reached;
+  Reached.insert(&M.getEntry());
+  for (size_t Next = 0; Next < Reached.size(); ++Next) {
+    Function &F = *Reached[Next];
+    std::vector<Value *> Replacements(F.getNumIds());
+    for (Instruction *Call : F.collect(Opcode::Call)) {
+      std::optional<Effect> E = getEffect(*Call->getCallee());
+      if (E && E->TheKind != Effect::Event)
+        continue;
+      StringRef Label = E ? E->Name : Call->getCallee()->getName(),
+                Name = Label.split(' ').first;
+      const Stub *Found = llvm::find_if(Stubs, [&](const Stub &S) {
+        StringRef Pattern = S.Name;
+        return (E || !S.IsForExternals) &&
+               (Pattern.consume_back("*") ? Name.starts_with(Pattern)
+                                          : Name == Pattern);
+      });
+      if (Found != Stubs.end() && !Name.ends_with(BodySuffix)) {
+        Notes.insert(describeStub(Name, *Found));
+        if (Error Failure =
+                replaceCall(*Call, Name, Label, *Found, Replacements))
+          return Failure;
+      } else if (E) {
+        Notes.insert(quote(Name) + " has no stub: each call is an event, and "
+                                   "writes nothing");
+      } else if (isExternal(*Call->getCallee())) {
+        return makeError(M.getSourceName(), Call->getLoc(),
+                         "this IR does not keep the arguments of " +
+                             quote(Name) + "; compare the source");
+      } else {
+        Reached.insert(Call->getCallee());
+      }
+    }
+    Replacements.resize(F.getNumIds());
+    F.replaceUses(Replacements);
+  }
+  return Error::success();
+}
