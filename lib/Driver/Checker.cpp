@@ -4,6 +4,7 @@
 #include "Modular.h"
 #include "RunNotes.h"
 #include "ts/IR/Contracts.h"
+#include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Loops.h"
 #include "ts/Transforms/Scalar.h"
@@ -88,7 +89,8 @@ void Checker::Check::recordViolation(Verification V) {
     if (!S->isInput() || !V.Replay->wasInputRead(*S) ||
         Owner.Policies.Stored.contains(S->getName().rtrim(TwinSuffix)))
       continue;
-    BigInt Value = V.Witness.find(*S) ? *V.Witness.find(*S) : BigInt();
+    BigInt Value = toShownValue(
+        S->getType(), V.Witness.find(*S) ? *V.Witness.find(*S) : BigInt());
     if (Result.Property != "defuse" || Owner.Policies.startsDefined(*S))
       W.Inputs.emplace_back(S->getName(), Value);
     else if (!Value.isZero())
@@ -96,7 +98,8 @@ void Checker::Check::recordViolation(Verification V) {
   }
   const Function &Entry = Instrumented->getEntry();
   for (const Argument *A : Entry.arguments())
-    W.Inputs.emplace_back(P.getInputName(*A), getInput(V.Witness, A));
+    W.Inputs.emplace_back(P.getInputName(*A),
+                          toShownValue(A->getType(), getInput(V.Witness, A)));
   W.Choices = V.Witness.Choices;
   W.Entry = P.Lang->HasFunctions ? Entry.getName() : "";
   if (Owner.WitnessOptions.empty())
@@ -109,7 +112,7 @@ void Checker::Check::recordViolation(Verification V) {
     W.Options = Narrowed.toWitnessJSON();
   }
   if (Result.Property == AssertionsProperty)
-    Result.Notes = describeRun(P, *Instrumented, V.Witness, Limit);
+    Result.Notes = describeRun(P, *Instrumented, V.Witness, Limit, W.Choices);
 
   if (Options.CompleteTraces) {
     // The flag was tested at the end; the report wants the place that set it.

@@ -48,16 +48,19 @@ void Execution::trace(const Instruction &I, Frame Values) {
           std::exchange(IdleStep, I.is(Opcode::Step) ? &I : nullptr);
       Step && !HasEffect && !P.Lang->HasFunctions)
     traceLine(*Step, "skip");
-  auto Operand = [&] { return formatValue(Values[I.getOperand(0)]); };
+  auto Show = [&](Type Ty, const Value *V) {
+    return formatValue(toShownValue(Ty, Values[V]));
+  };
   if (I.is(Opcode::Output))
-    traceLine(I, "output " + Operand());
+    traceLine(I, "output " + Show(I.getOperand(0)->getType(), I.getOperand(0)));
   else if (I.is(Opcode::Store) && I.getSlot()->getName() != "#stdout")
-    traceLine(I, I.getSlot()->getName() + " := " + Operand());
+    traceLine(I, I.getSlot()->getName() +
+                     " := " + Show(I.getSlot()->getType(), I.getOperand(0)));
   else if (I.is(Opcode::CondBr))
     traceLine(I, Values[I.getOperand(0)].isZero() ? "test is false"
                                                   : "test is true");
   else if (I.is(Opcode::Havoc))
-    traceLine(I, "chooses " + formatValue(Values[&I]));
+    traceLine(I, "chooses " + Show(I.getType(), &I));
   else if (I.is(Opcode::Abort))
     traceLine(I, "abort");
 }
@@ -114,7 +117,9 @@ void Execution::execute(const RunInputs &Inputs, RunOptions Options) {
   RunResult Result = Machine.run(Inputs, Options);
   Outcome.End = Result.End == RunEnd::Stopped ? RunEnd::Maxsize : Result.End;
   Outcome.Steps = Result.Steps;
-  Outcome.Returned = Result.Returned;
+  if (Result.Returned)
+    Outcome.Returned =
+        toShownValue(P.IR->getEntry().getReturnType(), *Result.Returned);
   if (Result.End == RunEnd::Terminated || Result.End == RunEnd::Aborted)
     return;
   // A test's locations are in its flag, not in the file.

@@ -10,9 +10,9 @@ using namespace ts;
 
 static Expected<std::unique_ptr<Module>> lowerC(const SourceFile &Source,
                                                 const CheckOptions &O) {
-  return c::requestLowering(Source,
-                            {O.Standard, O.Entry, O.IntWidth, O.Modular,
-                             O.Checks, O.IncludeDirectories, O.Defines});
+  return c::requestLowering(Source, {O.Standard, O.Entry, O.IntWidth, O.Modular,
+                                     O.Checks, O.IncludeDirectories, O.Defines,
+                                     O.KeepsEffects});
 }
 
 static Expected<std::unique_ptr<Module>>

@@ -2,6 +2,7 @@
 
 #include "ts/Driver/Run.h"
 #include "Execute.h"
+#include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
 
 using namespace ts;
@@ -94,7 +95,8 @@ void Gate::runOnState() {
     Current.Variables[S->getName().str()] = {*Value, IsTainted};
     // A run that was cut short may stop between a shadow and its variable.
     if (!hasState() || (!IsTainted && !Outcome.Stop))
-      Outcome.Variables.emplace_back(S->getName(), *Value);
+      Outcome.Variables.emplace_back(S->getName(),
+                                     toShownValue(S->getType(), *Value));
   }
 }
 

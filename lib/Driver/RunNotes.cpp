@@ -4,34 +4,57 @@
 #include "ts/IR/Contracts.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace ts;
 
 static constexpr size_t MaxChoices = 16, MaxCalls = 8;
 
-static std::string describeChoice(const Program &P, StringRef Name,
-                                  const BigInt &Value) {
-  std::string Text = (Name.empty() ? "this choice" : quote(Name)) + " is " +
-                     formatValue(Value);
-  StringRef Callee = Name.substr(Name.rfind(' ') + 1);
-  if (const Function *F =
-          Callee.consume_back("()") ? P.IR->findFunction(Callee) : nullptr;
-      F && isProcedure(*F))
-    Text += P.IR->findFunction((Callee + BodySuffix).str())
+/// The procedure whose result or effect \p Choice stands for, if any.
+static const Function *findSummarized(const Program &P,
+                                      const Instruction &Choice) {
+  StringRef Name = Choice.getName(), Callee = Name.substr(Name.rfind(' ') + 1);
+  const Function *F =
+      Callee.consume_back("()") ? P.IR->findFunction(Callee) : nullptr;
+  return F && isProcedure(*F) ? F : nullptr;
+}
+
+static bool hasContract(const Function &F) {
+  return F.getModule().findFunction((F.getName() + BodySuffix).str());
+}
+
+static std::string describeChoice(const Instruction &Choice,
+                                  const BigInt &Value,
+                                  const Function *Summarized) {
+  std::string Text =
+      Choice.getType().isArray() && Value.isSmall() ? "every element of " : "";
+  Text += (Choice.getName().empty() ? "this choice" : quote(Choice.getName())) +
+          " is " + formatValue(Value);
+  if (Summarized)
+    Text += hasContract(*Summarized)
                 ? ", which the contract allows"
-                : "; " + quote(Callee) +
+                : "; " + quote(Summarized->getName()) +
                       " has no contract, so any value is possible";
   return Text;
 }
 
 std::vector<Diagnostic> ts::describeRun(const Program &P, const Module &M,
-                                        const RunInputs &Inputs,
-                                        Deadline Limit) {
+                                        const RunInputs &Inputs, Deadline Limit,
+                                        MutableArrayRef<BigInt> Choices) {
   std::vector<Diagnostic> Notes;
+  llvm::SmallPtrSet<const Function *, 4> Blamed;
+  size_t Position = 0;
   auto Observe = [&](const Instruction &I, Frame Values) {
-    if (Notes.size() < MaxChoices && I.getLoc().isValid())
+    BigInt Value = toShownValue(I.getType(), Values[&I]);
+    // A missing contract is mentioned, however late in the run it is met.
+    const Function *Summarized = findSummarized(P, I);
+    bool IsNews = Summarized && !hasContract(*Summarized) &&
+                  Blamed.insert(Summarized).second;
+    if ((Notes.size() < MaxChoices || IsNews) && I.getLoc().isValid())
       Notes.push_back(P.describe(Severity::Note, I.getLoc(),
-                                 describeChoice(P, I.getName(), Values[&I])));
+                                 describeChoice(I, Value, Summarized)));
+    if (Position < Choices.size())
+      Choices[Position++] = std::move(Value);
     return true;
   };
   Interpreter Machine(M,

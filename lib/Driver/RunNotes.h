@@ -8,9 +8,10 @@
 
 namespace ts {
 /// Replays \p M, a form of \p P, and notes its first choices and the calls that
-/// were open when it failed.
+/// were open when it failed. Puts each of \p Choices in the form that is shown.
 std::vector<Diagnostic> describeRun(const Program &P, const Module &M,
-                                    const RunInputs &Inputs, Deadline Limit);
+                                    const RunInputs &Inputs, Deadline Limit,
+                                    MutableArrayRef<BigInt> Choices);
 } // namespace ts
 
 #endif // TS_LIB_DRIVER_RUNNOTES_H

@@ -64,7 +64,7 @@ Trace Runner::run(Scenario &Given, uint64_t Fuel, Watcher Watch) {
     return Seen.Events.size() + Seen.Asked.size() < MaxRecorded &&
            (!Watch || !IsWatched(I) || Watch(I, Values));
   };
-  auto Choose = [&](Type) {
+  auto Choose = [&](const Instruction &, Frame) {
     return std::exchange(IsAsking, false) ? Given.answer(P, Seen.Asked.back())
                                           : BigInt();
   };

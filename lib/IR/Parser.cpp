@@ -140,9 +140,11 @@ bool Parser::parseType(Type &Ty) {
   unsigned Width = 0;
   if (Name == "bool" || Name == "int")
     Ty = Name == "bool" ? Type::getBool() : Type::getInt();
-  else if (Name.consume_front("i") && !Name.getAsInteger(10, Width) &&
-           Width >= 1 && Width <= Type::MaxWidth)
-    Ty = Type::getBits(Width);
+  else if ((Name.starts_with("i") || Name.starts_with("u")) &&
+           !Name.drop_front().getAsInteger(10, Width) && Width >= 1 &&
+           Width <= Type::MaxWidth)
+    Ty = Name[0] == 'u' ? Type::getBits(Width).asUnsigned()
+                        : Type::getBits(Width);
   else
     return expected("a type: bool, int, or i1 to i" + Twine(Type::MaxWidth));
   take();

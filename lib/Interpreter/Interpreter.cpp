@@ -48,7 +48,7 @@ private:
   bool evaluateSlowly(const Command &C, BigInt *R);
   bool access(const Command &C, BigInt *R);
   bool readFirstTime(unsigned Global);
-  BigInt choose(Type Ty);
+  BigInt choose(const Instruction &Havoc, Frame Values);
   bool call(const Command *&C);
   bool leave(const Command *&C);
   const Command *execute();
@@ -138,11 +138,12 @@ bool Interpreter::Execution::readFirstTime(unsigned Global) {
   return true;
 }
 
-BigInt Interpreter::Execution::choose(Type Ty) {
+BigInt Interpreter::Execution::choose(const Instruction &Havoc, Frame Values) {
   size_t Index = Result.NumChoices++;
-  return normalize(Ty, Index < Inputs.Choices.size() ? Inputs.Choices[Index]
-                       : Options.Choose              ? Options.Choose(Ty)
-                                                     : BigInt());
+  return normalize(Havoc.getType(),
+                   Index < Inputs.Choices.size() ? Inputs.Choices[Index]
+                   : Options.Choose              ? Options.Choose(Havoc, Values)
+                                                 : BigInt());
 }
 
 bool Interpreter::Execution::call(const Command *&C) {
@@ -289,7 +290,7 @@ const Command *Interpreter::Execution::execute() {
       R[C->Result] = Owner.Initial[C->A];
       break;
     case Action::Havoc:
-      R[C->Result] = choose(C->Source->getType());
+      R[C->Result] = choose(*C->Source, Frame(R));
       break;
     case Action::Assume:
       GoesOn = Holds(RunEnd::AssumptionFailed);

@@ -90,6 +90,19 @@ std::optional<BigInt> ts::writeElement(const BigInt &Array, const BigInt &Index,
   return fromWords(Words);
 }
 
+BigInt ts::toShownValue(Sort S, const BigInt &Value) {
+  if (!S.isShownUnsigned())
+    return Value;
+  if (!S.isArray())
+    return Value.wrapUnsigned(S.getWidth());
+  uint64_t Mask = llvm::maskTrailingOnes<uint64_t>(S.getWidth());
+  ArrayValue Array = ArrayValue::unpack(Value);
+  Array.Default &= Mask;
+  for (auto &[Index, Element] : Array.Elements)
+    Element &= Mask;
+  return Array.pack(Sort::getArray(S.getIndex(), Sort::getInt()));
+}
+
 std::string ts::formatValue(const BigInt &Value) {
   if (!ArrayValue::isPacked(Value))
     return Value.toString();

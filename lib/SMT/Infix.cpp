@@ -94,19 +94,33 @@ Phrase InfixPrinter::printApplication(Term T) {
   };
   Term First = T->getOperand(0);
   bool IsBool = T->getSort().isBool();
+  // Few readers know the precedence of these.
+  auto Bitwise = [&](StringRef Symbol) {
+    return Phrase{"(" + print(First).within(Atom) + " " + Symbol.str() + " " +
+                      print(T->getOperand(1)).within(Atom) + ")",
+                  Atom};
+  };
   switch (T->getOp()) {
   case Op::Not:
     if (IsComparison(First))
       return printComparison(First, true);
     return {(IsBool ? "!" : "~") + print(First).within(Atom), Atom};
   case Op::And:
+    return IsBool ? join(T->operands(), "&&", Conjunction) : Bitwise("&");
   case Op::Or:
-    if (IsBool)
-      return T->is(Op::And) ? join(T->operands(), "&&", Conjunction)
-                            : join(T->operands(), "||", Disjunction);
-    return {"(" + print(First).within(Atom) + (T->is(Op::And) ? " & " : " | ") +
-                print(T->getOperand(1)).within(Atom) + ")",
-            Atom};
+    return IsBool ? join(T->operands(), "||", Disjunction) : Bitwise("|");
+  case Op::Xor:
+    return Bitwise("^");
+  case Op::Shl:
+    return Bitwise("<<");
+  case Op::AShr:
+    return Bitwise(">>");
+  case Op::LShr:
+    return Bitwise(">>u");
+  case Op::UDiv:
+    return join(T->operands(), "/u", Product);
+  case Op::URem:
+    return join(T->operands(), "%u", Product);
   case Op::Ite:
     return {print(First).within(Disjunction) + " ? " +
                 print(T->getOperand(1)).within(Disjunction) + " : " +

@@ -1,6 +1,7 @@
 //===- IntegerEncoding.cpp - Wrapping terms as integer ones ---------------===//
 
 #include "IntegerEncoding.h"
+#include "ts/SMT/ArrayValue.h"
 #include "ts/SMT/Polynomial.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -203,6 +204,46 @@ auto IntegerEncoding::shift(Op O, Term A, Term Count) -> Number {
           N.High >> Bits};
 }
 
+/// Z3 is far quicker on choices among the values written than on the arrays.
+/// \p Index is already encoded.
+auto IntegerEncoding::unfoldRead(Term Array, Term Index, unsigned Depth)
+    -> Number {
+  constexpr size_t MaxDepth = 400, MaxElements = 40000, MaxTable = 64;
+  if (auto Known = Elements.find({Array, Index}); Known != Elements.end())
+    return Known->second;
+  auto Choose = [&](Term Condition, auto Then, auto Else) {
+    if (Condition->isConstant())
+      return Condition->isTrue() ? Then() : Else();
+    Number First = Then();
+    return choose(Condition, First, Else());
+  };
+  auto From = [&](unsigned Operand) {
+    return [=, this] {
+      return unfoldRead(Array->getOperand(Operand), Index, Depth + 1);
+    };
+  };
+  bool Unfolds = Depth < MaxDepth && Elements.size() < MaxElements;
+  ArrayValue Table = Array->isConstant() ? ArrayValue::unpack(Array->getValue())
+                                         : ArrayValue();
+  Number Result;
+  if (Unfolds && Array->is(Op::Write)) {
+    Result = Choose(
+        Terms.eq(exact(Array->getOperand(1)), Index),
+        [&] { return read(Array->getOperand(2), true); }, From(0));
+  } else if (Unfolds && Array->is(Op::Ite)) {
+    Result = Choose(exact(Array->getOperand(0)), From(1), From(2));
+  } else if (Array->isConstant() && Table.Elements.size() <= MaxTable) {
+    Result = constant(Table.Default);
+    for (auto [Position, Element] : Table.Elements)
+      Result = choose(Terms.eq(Index, Terms.getInt(Position)),
+                      constant(Element), Result);
+  } else {
+    Result = confine(Terms.apply(Op::Read, {exact(Array), Index}),
+                     Array->getSort().getElement());
+  }
+  return Elements[{Array, Index}] = Result;
+}
+
 /// \p T is an application whose result is an `iN`.
 auto IntegerEncoding::encodeBits(Term T) -> Number {
   Term A = T->operands().front(), B = T->operands().back();
@@ -251,7 +292,7 @@ auto IntegerEncoding::encodeBits(Term T) -> Number {
                         0, Modulus - 1};
   }
   case Op::Read:
-    return confine(Terms.apply(O, {X.Value, exact(B)}), T->getSort());
+    return unfoldRead(A, exact(B), 0);
   default:
     llvm_unreachable("no such operation gives an iN");
   }

@@ -42,6 +42,7 @@ private:
   Number divide(Op O, const Number &A, const Number &B);
   Number lowBits(const Number &A, unsigned Count);
   Number bitwiseAnd(Term A, Term B);
+  Number unfoldRead(Term Array, Term Index, unsigned Depth);
   Number shift(Op O, Term A, Term Count);
   Number wrap(const Number &N, unsigned Width, bool IsSigned);
   Number read(Term T, bool IsSigned);
@@ -55,6 +56,7 @@ private:
   TermBuilder &Terms;
   llvm::DenseMap<Term, Number> Encoded;
   llvm::DenseMap<std::pair<Term, unsigned>, Term> Wrapped;
+  llvm::DenseMap<std::pair<Term, Term>, Number> Elements;
   llvm::DenseMap<Term, Term> Definitions;
   unsigned NumBitFields = 0;
   bool IsExact = true;

@@ -42,7 +42,8 @@ std::string Sort::getName() const {
   static constexpr const char *Names[] = {"void", "bool", "int", "i", "real"};
   if (isArray())
     return "[" + getIndex().getName() + ": " + getElement().getName() + "]";
-  return Names[TheKind] + (isBits() ? std::to_string(Width) : "");
+  return (IsUnsigned ? "u" : Names[TheKind]) +
+         (isBits() ? std::to_string(Width) : "");
 }
 
 StringRef ts::getName(Op O) { return Descriptions[static_cast<int>(O)].Name; }

@@ -30,14 +30,40 @@ struct Solver::State {
   std::optional<IntegerSolver> Integers;
   /// Which of the two gave the last answer, and so goes first.
   bool UsesIntegers = false;
+  bool HasWonAsCircuit = false, KeepsBits = false;
 };
+
+/// The cells of the multipliers and dividers in a circuit for \p Formulas.
+static uint64_t countCells(ArrayRef<Term> Formulas) {
+  uint64_t Cells = 0;
+  for (Term T : collectSubterms(Formulas)) {
+    uint64_t Width = T->getSort().getWidth();
+    if (T->is(Op::Mul) ? !T->getOperand(1)->isConstant()
+                       : T->is(Op::Div) || T->is(Op::Rem) || T->is(Op::UDiv) ||
+                             T->is(Op::URem))
+      Cells += Width * Width;
+  }
+  return Cells;
+}
 
 /// Either view can take seconds where the other takes a millisecond, so they
 /// take turns under a growing budget.
 Satisfiability Solver::State::decideBits(uint64_t Budget) {
   constexpr uint64_t FirstShare = 60000, Growth = 8;
-  if (!Integers)
-    UsesIntegers = Integers.emplace(Context, Limit).suits(Direct.getFormulas());
+  bool IsFirst = !Integers;
+  bool SuitsIntegers = (IsFirst ? Integers.emplace(Context, Limit) : *Integers)
+                           .suits(Direct.getFormulas());
+  UsesIntegers |= IsFirst && SuitsIntegers;
+  // A unit of the budget takes several times longer on a circuit, and Z3 does
+  // not count the time to build one.
+  auto CheckCircuit = [&](uint64_t Share) {
+    Share = SuitsIntegers && !HasWonAsCircuit ? Share / 4 + 1 : Share;
+    Satisfiability Answer = countCells(Direct.getFormulas()) <= Share / 2
+                                ? Direct.check(Share)
+                                : Satisfiability::Unknown;
+    HasWonAsCircuit |= Answer != Satisfiability::Unknown;
+    return Answer;
+  };
   uint64_t Most = Budget ? Budget : INT_MAX;
   for (uint64_t Share = FirstShare; !Limit.hasPassed(); Share *= Growth) {
     if (2 * Share > Most)
@@ -46,7 +72,7 @@ Satisfiability Solver::State::decideBits(uint64_t Budget) {
     for (int Turn = 0; Turn < 2; ++Turn, UsesIntegers = !UsesIntegers)
       if (Satisfiability Answer =
               UsesIntegers ? Integers->check(Direct.getFormulas(), Share)
-                           : Direct.check(Share);
+                           : CheckCircuit(Share);
           Answer != Satisfiability::Unknown)
         return Answer;
     if (Share == Most)
@@ -59,6 +85,8 @@ Solver::Solver(SolverContext &Context, Deadline Limit)
     : Self(std::make_unique<State>(Context, Limit)) {}
 
 Solver::~Solver() = default;
+
+void Solver::keepBits() { Self->KeepsBits = true; }
 
 void Solver::add(Term Formula) { Self->Direct.add(Formula); }
 
@@ -77,8 +105,9 @@ Satisfiability Solver::check(uint64_t Budget, Term Extra) {
     return Answer;
   }
   Self->Owner.countQuery();
-  return Self->Direct.sawBits() ? Self->decideBits(Budget)
-                                : Self->Direct.check(Budget);
+  return Self->Direct.sawBits() && !Self->KeepsBits
+             ? Self->decideBits(Budget)
+             : Self->Direct.check(Budget);
 }
 
 BigInt Solver::getValue(Term T) {

@@ -46,6 +46,7 @@ static void decide(Theory &T, const Lemma &L, SolverContext &Context,
                    double Seconds, WorkerChannel &Channel) {
   Channel.limitTime(Seconds);
   Solver Search(Context, {});
+  Search.keepBits();
   Search.add(L.Negation);
   Satisfiability Answer = Search.check(0);
   if (Answer == Satisfiability::Unsat)

@@ -71,7 +71,9 @@ private:
                       bool AssertsEnsures);
   void replaceByChoices(Instruction &Call, const Function &Callee,
                         SourceLoc Loc);
-  void lowerCall(Instruction &Call, bool IsInClause);
+  Function *getCalledCopy(const Function &F);
+  void letClausesRunCallees();
+  void lowerCall(Instruction &Call);
   void lowerClause(Instruction &I, const Role &R);
 
   Module &M;
@@ -120,16 +122,38 @@ void ContractLowering::replaceByChoices(Instruction &Call,
   Call.erase();
 }
 
-void ContractLowering::lowerCall(Instruction &Call, bool IsInClause) {
+/// A copy of \p F that asserts all of its contract, and is no procedure.
+Function *ContractLowering::getCalledCopy(const Function &F) {
+  StringRef Stem = F.getName(),
+            Suffix = Stem.consume_back(BodySuffix) ? BodySuffix : "";
+  std::string Name = (Stem + ".called" + Suffix).str();
+  Function *Known = M.findFunction(Name);
+  return Known ? Known : copyShell(F, Name, true);
+}
+
+/// A function that a clause calls is part of what the clause says, so it runs,
+/// and so does all that it calls.
+void ContractLowering::letClausesRunCallees() {
+  size_t NumOriginals = Roles.size();
+  for (size_t Next = 0; Next < Roles.size(); ++Next) {
+    const Function &F = *Roles[Next].Shell;
+    bool IsCopy = Next >= NumOriginals;
+    for (Instruction *Call : F.collect(Opcode::Call))
+      if (const Function &Callee = *Call->getCallee();
+          isProcedure(Callee)
+              ? IsCopy || getBody(F)
+              : IsCopy && Callee.getName().ends_with(BodySuffix))
+        Call->setCallee(getCalledCopy(Callee));
+  }
+}
+
+void ContractLowering::lowerCall(Instruction &Call) {
   const Function &Callee = *Call.getCallee();
   const Function *Body = getBody(Callee);
-  // A function that a clause calls is part of what the clause says, so it runs.
-  if (Calls == CallMeaning::RunsBody || IsInClause) {
-    if (!Body || (Calls == CallMeaning::RunsBody && &Callee != &M.getEntry()))
-      return;
-    std::string Name = Callee.getName().str() + ".called";
-    return Call.setCallee(M.findFunction(Name) ? M.findFunction(Name)
-                                               : copyShell(Callee, Name, true));
+  if (Calls == CallMeaning::RunsBody) {
+    if (Body && &Callee == &M.getEntry())
+      Call.setCallee(getCalledCopy(Callee));
+    return;
   }
   if (!Body)
     return replaceByChoices(Call, Callee, Call.getLoc());
@@ -180,12 +204,13 @@ CandidateAssertions ContractLowering::run() {
     if (IsModular && !Global->isShadow())
       Global->Initializer.reset();
 
-  size_t NumOriginals = Roles.size();
+  if (IsModular)
+    letClausesRunCallees();
+  // NOLINTNEXTLINE(modernize-loop-convert): lowering adds to the list.
   for (size_t Next = 0; Next < Roles.size(); ++Next)
-    for (Function *F = Roles[Next].Shell;
-         Instruction * Call : F->collect(Opcode::Call))
+    for (Instruction *Call : Roles[Next].Shell->collect(Opcode::Call))
       if (isProcedure(*Call->getCallee()))
-        lowerCall(*Call, Next >= NumOriginals || getBody(*F));
+        lowerCall(*Call);
   for (const Role &R : Roles) {
     R.Shell->replaceUses(Replacements[R.Shell]);
     for (Instruction *I : getClauses(*R.Shell))

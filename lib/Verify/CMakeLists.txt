@@ -1,5 +1,6 @@
 add_ts_library(TSVerify
   Certificate.cpp
+  Constraints.cpp
   Engines/Abstract.cpp
   Engines/Acceleration.cpp
   Engines/BMC.cpp

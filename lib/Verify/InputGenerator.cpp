@@ -1,11 +1,12 @@
 //===- InputGenerator.cpp - Inputs that are worth a run -------------------===//
 
 #include "InputGenerator.h"
+#include "ts/SMT/ArrayValue.h"
 
 using namespace ts;
 
 InputGenerator::InputGenerator(const Problem &P, uint64_t Seed)
-    : Dice(Seed), Constants{0} {
+    : Dice(Seed), Assumed(P.getNest().getCFG()), Constants{0} {
   llvm::append_range(Inputs, P.getFunction().arguments());
   for (const Function *F : P.getModule().functions())
     for (const BasicBlock *Block : F->blocks())
@@ -23,6 +24,68 @@ InputGenerator::InputGenerator(const Problem &P, uint64_t Seed)
   llvm::sort(Constants);
   Constants.erase(std::unique(Constants.begin(), Constants.end()),
                   Constants.end());
+  if (HasChoices)
+    findSingleChoices(P.getNest());
+}
+
+void InputGenerator::findSingleChoices(const LoopNest &Nest) {
+  const CFG &Graph = Nest.getCFG();
+  std::vector<size_t> MadeBy(Nest.getFunction().blocks().size());
+  for (const BasicBlock *Block : Graph.blocks()) {
+    const BasicBlock *Above = Graph.getImmediateDominator(Block);
+    size_t &Made = MadeBy[Block->getId()] = Above ? MadeBy[Above->getId()] : 0;
+    for (const Instruction &I : *Block) {
+      if (I.is(Opcode::Havoc) && !Nest.getLoopFor(Block).Parent)
+        Positions[Inputs.emplace_back(&I)] = Made;
+      Made += I.is(Opcode::Havoc);
+    }
+  }
+}
+
+void InputGenerator::set(RunInputs &Run, const Value *Input,
+                         BigInt Number) const {
+  if (!Input->is(Opcode::Havoc))
+    return setInput(Run, Input, std::move(Number));
+  size_t Position = Positions.at(Input);
+  Run.Choices.resize(std::max(Run.Choices.size(), Position + 1));
+  Run.Choices[Position] = std::move(Number);
+}
+
+BigInt InputGenerator::get(const RunInputs &Run, const Value *Input) const {
+  if (!Input->is(Opcode::Havoc))
+    return getInput(Run, Input);
+  size_t Position = Positions.at(Input);
+  return Position < Run.Choices.size() ? Run.Choices[Position] : BigInt();
+}
+
+BigInt InputGenerator::drawArray(Type Ty, Style How) {
+  auto Draw = [&](Type Part, Style PartStyle) {
+    return draw(Part, PartStyle).wrapSigned(64).getSmall();
+  };
+  ArrayValue Array{Draw(Ty.getElement(), How)};
+  for (uint64_t Left = Dice.below(12); Left > 0; --Left) {
+    int64_t Index = Draw(Ty.getIndex(), Dice.oneIn(2) ? Tiny : Likely);
+    Array.Elements.emplace_back(Index, Draw(Ty.getElement(), How));
+  }
+  return Array.pack(Ty);
+}
+
+/// A number that is out of bounds goes to the nearer one, or some way in.
+BigInt InputGenerator::fit(const Value *V, BigInt Number, Style How,
+                           Constraints::Lookup Known) {
+  auto [Low, High, Excluded] = Assumed.getAllowed(V, Known);
+  bool IsLow = Low && Number < *Low, IsHigh = High && Number > *High;
+  if (IsLow || IsHigh) {
+    BigInt Inward = How <= One || (How >= Likely && Dice.oneIn(2))
+                        ? BigInt()
+                        : Number.abs();
+    if (Low && High && *Low <= *High)
+      Inward = Inward.mod(*High - *Low + 1);
+    Number = IsLow ? *Low + Inward : *High - Inward;
+  }
+  if (Number == Excluded)
+    Number += Number == High ? -1 : 1;
+  return normalize(V->getType(), Number);
 }
 
 BigInt InputGenerator::draw(Type Ty, Style How) {
@@ -30,6 +93,8 @@ BigInt InputGenerator::draw(Type Ty, Style How) {
     return How == One;
   if (Ty.isBool())
     return Dice.oneIn(2);
+  if (Ty.isArray())
+    return drawArray(Ty, How);
   if (How == Mixed && Dice.oneIn(3)) {
     unsigned Bits = Ty.isBits() && Dice.oneIn(2)
                         ? Ty.getWidth() - 1
@@ -50,7 +115,8 @@ BigInt InputGenerator::draw(Type Ty, Style How) {
 RunInputs InputGenerator::create(Style How) {
   RunInputs Result;
   for (const Value *V : Inputs)
-    setInput(Result, V, draw(V->getType(), How));
+    if (!V->is(Opcode::Havoc))
+      setInput(Result, V, draw(V->getType(), How));
   return Result;
 }
 
@@ -62,7 +128,7 @@ RunInputs InputGenerator::mutate(RunInputs Base, Style How) {
       Base.Choices[Index] = draw(Type::getInt(), How);
     } else if (!Inputs.empty()) {
       const Value *V = Dice.pick(Inputs);
-      setInput(Base, V, draw(V->getType(), How));
+      set(Base, V, draw(V->getType(), How));
     }
   } while (Dice.oneIn(2));
   return Base;
@@ -70,18 +136,40 @@ RunInputs InputGenerator::mutate(RunInputs Base, Style How) {
 
 RunResult InputGenerator::run(Interpreter &Machine, RunInputs &Run, Style How,
                               RunOptions Options) {
-  // A choice often only decides whether to go on, so vary how rare zero is.
-  uint64_t ZeroOdds =
-      HasChoices ? uint64_t(2) << Dice.below(How >= Likely ? 16 : 4) : 1;
-  auto Choose = [&](Type Ty) {
-    bool IsZero = How > One && Dice.oneIn(ZeroOdds);
-    BigInt Number = draw(Ty, IsZero ? Zero : How);
-    return Run.Choices.emplace_back(
-        How > One && !IsZero && Number.isZero() ? normalize(Ty, 1) : Number);
+  for (const Value *V : Inputs)
+    if (!Assumed.empty() && !V->is(Opcode::Havoc))
+      setInput(Run, V, fit(V, getInput(Run, V), How, [&](const Value *Earlier) {
+                 return getInput(Run, Earlier);
+               }));
+
+  // A choice often only decides which way to go, so each has its own odds of
+  // being zero in this run.
+  uint64_t Salt = HasChoices ? Dice.next() : 0;
+  auto DrawChoice = [&](const Instruction &Havoc) {
+    if (How <= One || (Positions.contains(&Havoc) && !Dice.oneIn(8)))
+      return draw(Havoc.getType(), How);
+    Random Bias(Salt + Havoc.getId());
+    bool ZeroIsUsual = Bias.oneIn(4);
+    if (Dice.oneIn(uint64_t(2) << Bias.below(How >= Likely ? 16 : 4)) !=
+        ZeroIsUsual)
+      return BigInt();
+    BigInt Number = draw(Havoc.getType(), How);
+    return Number.isZero() ? normalize(Havoc.getType(), 1) : Number;
+  };
+  std::vector<BigInt> Given = std::exchange(Run.Choices, {}), Made;
+  auto Choose = [&](const Instruction &Havoc, Frame Values) {
+    bool IsGiven = Made.size() < Given.size();
+    BigInt Number = IsGiven ? normalize(Havoc.getType(), Given[Made.size()])
+                            : DrawChoice(Havoc);
+    return Made.emplace_back(
+        fit(&Havoc, Number, IsGiven ? Zero : How,
+            [&](const Value *Earlier) { return Values[Earlier]; }));
   };
   Options.Choose = Choose;
   Options.IsReplay = true;
-  return Machine.run(Run, Options);
+  RunResult Result = Machine.run(Run, Options);
+  Run.Choices = std::move(Made);
+  return Result;
 }
 
 void ts::seedFromPathPrefixes(Problem &P, InputGenerator &Generator,

@@ -2,6 +2,7 @@
 #ifndef TS_LIB_VERIFY_INPUTGENERATOR_H
 #define TS_LIB_VERIFY_INPUTGENERATOR_H
 
+#include "Constraints.h"
 #include "ts/Support/Random.h"
 #include "ts/Verify/Problem.h"
 
@@ -14,8 +15,14 @@ public:
 
   InputGenerator(const Problem &P, uint64_t Seed);
 
-  /// The arguments and `input` instructions.
+  /// The arguments, the `input` instructions, and the choices that no loop
+  /// repeats.
   ArrayRef<const Value *> getInputs() const { return Inputs; }
+  bool isInput(const Value *V) const {
+    return isa<Argument>(V) || V->is(Opcode::Input) || Positions.contains(V);
+  }
+  void set(RunInputs &Run, const Value *Input, BigInt Number) const;
+  BigInt get(const RunInputs &Run, const Value *Input) const;
   /// In ascending order.
   ArrayRef<BigInt> getConstants() const { return Constants; }
   bool isDeterministic() const { return Inputs.empty() && !HasChoices; }
@@ -24,14 +31,24 @@ public:
   RunInputs create(Style How);
   /// Redraws a few of the inputs and choices of \p Base.
   RunInputs mutate(RunInputs Base, Style How);
-  /// Runs \p Run, appending to its choices as more are needed.
+  /// Runs \p Run, appending to its choices as more are needed, and moving its
+  /// values to where assumptions want them.
   RunResult run(Interpreter &Machine, RunInputs &Run, Style How,
                 RunOptions Options);
 
   Random Dice;
 
 private:
+  void findSingleChoices(const LoopNest &Nest);
+  BigInt drawArray(Type Ty, Style How);
+  BigInt fit(const Value *V, BigInt Number, Style How,
+             Constraints::Lookup Known);
+
+  Constraints Assumed;
   std::vector<const Value *> Inputs;
+  /// Where such a choice is among those of a run, unless branches before it
+  /// make some.
+  llvm::DenseMap<const Value *, size_t> Positions;
   std::vector<BigInt> Constants;
   bool HasChoices = false;
 };

@@ -109,7 +109,8 @@ observe(const Module &M,
                    return (Outputs += I.is(Opcode::Output)) < 100;
                  },
              .Choose =
-                 [&](Type Ty) {
+                 [&](const Instruction &Havoc, Frame) {
+                   Type Ty = Havoc.getType();
                    return normalize(
                        Ty, Seed % 2 || Ty.isBool()
                                ? Dice.between(-1, 1) * Dice.between(1, 9)

@@ -36,6 +36,8 @@ struct CheckOptions {
   std::string Standard, Entry, IntWidth;
   bool Modular = false;
   std::vector<std::string> Checks, IncludeDirectories, Defines;
+  /// No flag: ts-equiv sets it. See c::CompileOptions.
+  bool KeepsEffects = false;
 
   double Timeout = 10;
   /// Empty for all.

@@ -57,7 +57,7 @@ struct RunOptions {
   /// stores one, and before any other. Returning false stops the run.
   function_ref<bool(const Instruction &, Frame)> Observe;
   /// Supplies the choices that the inputs lack.
-  function_ref<BigInt(Type)> Choose;
+  function_ref<BigInt(const Instruction &Havoc, Frame)> Choose;
 };
 
 enum class RunEnd {

@@ -29,6 +29,9 @@ BigInt readElement(const BigInt &Array, const BigInt &Index);
 std::optional<BigInt> writeElement(const BigInt &Array, const BigInt &Index,
                                    const BigInt &Element);
 
+/// \p Value as a report shows it, which normalize() undoes. Elements of 64 bits
+/// keep their sign.
+BigInt toShownValue(Sort S, const BigInt &Value);
 /// A number in decimal, or an array as in "[0: 5, 3: -1, else: 0]"; and back.
 std::string formatValue(const BigInt &Value);
 std::optional<BigInt> parseValue(StringRef Text);

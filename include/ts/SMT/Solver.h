@@ -38,6 +38,10 @@ public:
   Solver(SolverContext &Context, Deadline Limit);
   ~Solver();
 
+  /// Formulas over `iN` are tried both as circuits and as bounded integers.
+  /// This rules out the latter, for those who know that it is of no use.
+  void keepBits();
+
   void add(Term Formula);
   void push();
   void pop();

@@ -26,8 +26,17 @@ public:
   static constexpr Sort getArray(Sort Index, Sort Element) {
     Sort Result{Array, Element.Width};
     Result.IndexWidth = Index.Width;
+    Result.IsUnsigned = Element.IsUnsigned;
     return Result;
   }
+  /// The same sort, with a hint to show its values without a sign. No operation
+  /// and no comparison of sorts heeds that.
+  constexpr Sort asUnsigned() const {
+    Sort Result = *this;
+    Result.IsUnsigned = Width != 0;
+    return Result;
+  }
+  bool isShownUnsigned() const { return IsUnsigned; }
 
   Kind getKind() const { return TheKind; }
   bool isVoid() const { return TheKind == Void; }
@@ -41,20 +50,24 @@ public:
   unsigned getWidth() const { return Width; }
 
   Sort getIndex() const { return IndexWidth ? getBits(IndexWidth) : getInt(); }
-  Sort getElement() const { return Width ? getBits(Width) : getInt(); }
+  Sort getElement() const {
+    Sort Element = Width ? getBits(Width) : getInt();
+    return IsUnsigned ? Element.asUnsigned() : Element;
+  }
   /// A number that differs between sorts.
   uint32_t getKey() const {
     return TheKind | uint32_t(Width) << 8 | uint32_t(IndexWidth) << 24;
   }
   /// The name in the IR's syntax.
   std::string getName() const;
-  friend bool operator==(Sort, Sort) = default;
+  friend bool operator==(Sort A, Sort B) { return A.getKey() == B.getKey(); }
 
 private:
   constexpr Sort(Kind K, unsigned Width) : TheKind(K), Width(Width) {}
 
   Kind TheKind = Void;
-  uint8_t IndexWidth = 0;
+  uint8_t IndexWidth : 7 = 0;
+  bool IsUnsigned : 1 = false;
   uint16_t Width = 0;
 };
 } // namespace ts

@@ -3,6 +3,7 @@ add_ts_library(TSCRequest Request.cpp LINK TSCFamily)
 find_library(CLANG_LIBRARY clang-cpp REQUIRED HINTS ${LLVM_LIBRARY_DIR})
 add_ts_library(TSCCompiler
   Compiler.cpp
+  Contracts.cpp
   Expressions.cpp
   Objects.cpp
   Statements.cpp

@@ -47,7 +47,7 @@ static std::vector<std::string>
 getClangArguments(const CompileOptions &Options) {
   std::vector<std::string> Arguments{
       "-xc", "-std=" + (Options.Standard.empty() ? "gnu17" : Options.Standard),
-      "-fwrapv", "-w", "-D__TS__=1", "-resource-dir=" TS_CLANG_RESOURCES,
+      "-fwrapv", "-w", "-D__TS__=1", "-resource-dir", TS_CLANG_RESOURCES,
       "-isystem/<ts>",
       // Old-style code must pass.
       "-Wno-implicit-function-declaration", "-Wno-implicit-int",
@@ -84,7 +84,8 @@ Expected<std::unique_ptr<Module>> c::compile(const SourceFile &Source,
           clang::tooling::getClangStripDependencyFileAdjuster(), Headers,
           &Errors);
   if (AST && Errors.Problems.empty())
-    return Unit(AST->getASTContext(), Source, *Rules).lower(Options);
+    return Unit(AST->getASTContext(), Source, *Rules, Options.KeepsEffects)
+        .lower(Options);
   if (Errors.Problems.empty())
     return makeError(Source.getName(), {}, "Clang cannot read the file");
   if (looksLikeSimpleC(Source.getText()))

@@ -1,6 +1,7 @@
 //===- Expressions.cpp - Lowering C's expressions -------------------------===//
 
 #include "FunctionLowering.h"
+#include "ts/IR/Effects.h"
 #include "ts/Support/Limits.h"
 #include "ts/Support/Text.h"
 #include "clang/AST/Attr.h"
@@ -105,12 +106,8 @@ auto FunctionLowering::dispatch(const Expr *E) -> Values {
     return load(lowerPlace(E), E->getType());
   if (Expr::EvalResult Result;
       isa<IntegerLiteral, CharacterLiteral, DeclRefExpr,
-          UnaryExprOrTypeTraitExpr, OffsetOfExpr, TypeTraitExpr>(E) &&
-      E->EvaluateAsInt(Result, U.AST))
-    return {B.getConstant(U.getIntegerType(E->getType()),
-                          toBigInt(Result.Val.getInt()))};
-  if (Expr::EvalResult Result;
-      E->getStmtClass() == Stmt::CXXBoolLiteralExprClass &&
+          UnaryExprOrTypeTraitExpr, OffsetOfExpr, TypeTraitExpr,
+          CXXBoolLiteralExpr>(E) &&
       E->EvaluateAsInt(Result, U.AST))
     return {B.getConstant(U.getIntegerType(E->getType()),
                           toBigInt(Result.Val.getInt()))};
@@ -329,8 +326,14 @@ bool FunctionLowering::lowerVerifierCall(const CallExpr *E, StringRef Name) {
                                             ? "assertion fails"
                                             : Name.str() + "() is reached");
   } else if (!IsDefined && IsOneOf({"abort", "exit", "_Exit", "_exit"})) {
+    Value *Status = nullptr;
     for (const Expr *Argument : E->arguments())
-      lower(Argument);
+      Status = lowerInteger(Argument);
+    if (Status && U.KeepsEffects) {
+      createExit(at(E->getExprLoc()), Status);
+      startDeadBlock();
+      return true;
+    }
   } else {
     if (Name.starts_with("__ts_"))
       U.error(E->getExprLoc(),
@@ -344,8 +347,20 @@ bool FunctionLowering::lowerVerifierCall(const CallExpr *E, StringRef Name) {
   return true;
 }
 
+auto FunctionLowering::lowerAbsolute(const CallExpr *E) -> Values {
+  Value *V = lowerInteger(E->getArg(0));
+  at(E->getExprLoc());
+  Value *IsNegative = B.createOp(Op::Lt, {V, B.getConstant(V->getType(), 0)});
+  return {B.createOp(Op::Ite, {IsNegative, Math.negate(V, true), V})};
+}
+
 auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
   const FunctionDecl &Callee = *E->getDirectCallee();
+  if (llvm::is_contained({Builtin::BIabs, Builtin::BIlabs, Builtin::BIllabs},
+                         Callee.getBuiltinID()) &&
+      E->getNumArgs() == 1 &&
+      U.AST.hasSameType(E->getType(), E->getArg(0)->getType()))
+    return lowerAbsolute(E);
   if (Callee.getBuiltinID() == Builtin::BI__builtin_expect) {
     Values Result = lower(E->getArg(0));
     lower(E->getArg(1));
@@ -360,15 +375,28 @@ auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
   }
   // A message, and the stream that it goes to, give the callee no access to the
   // program's objects.
-  for (const Expr *Argument : E->arguments()) {
+  std::string Event = Callee.getName().str();
+  llvm::raw_string_ostream Spelling(Event);
+  Values Data;
+  for (auto [Position, Argument] : llvm::enumerate(E->arguments())) {
     const Expr *Bare = Argument->IgnoreParenImpCasts();
+    if (const auto *Predefined = dyn_cast<PredefinedExpr>(Bare))
+      Bare = Predefined->getFunctionName();
     const auto *Name = dyn_cast<DeclRefExpr>(Bare);
-    if (!isa<clang::StringLiteral, PredefinedExpr>(Bare) &&
-        !(Name &&
-          llvm::is_contained({"stdout", "stderr"}, Name->getDecl()->getName())))
-      lower(Argument);
+    if (const auto *Text = dyn_cast<clang::StringLiteral>(Bare))
+      Text->outputString(Spelling << ' ' << Position + 1 << ':');
+    else if (Name &&
+             llvm::is_contained({"stdout", "stderr"},
+                                Name->getDecl()->getName()) &&
+             Name->getType()->isPointerType())
+      Spelling << ' ' << Position + 1 << ':' << Name->getDecl()->getName();
+    else
+      llvm::append_range(Data, lower(Argument));
   }
-  at(E->getExprLoc()).createCall(getExternal(U.getModule(), Callee.getName()));
+  if (at(E->getExprLoc()); U.KeepsEffects)
+    createEvent(B, Event, Data);
+  else
+    B.createCall(getExternal(U.getModule(), Callee.getName()));
   if (!Callee.isNoReturn())
     return choose(E->getType(), Callee.getName().str() + "()");
   B.createAbort();

@@ -11,6 +11,12 @@ void lowerFunction(Unit &U, const clang::FunctionDecl &Definition);
 
 /// The name of the function that \p S calls, if it is a direct call.
 StringRef getCalleeName(const clang::Stmt *S);
+/// None, unless \p S is a block.
+ArrayRef<clang::Stmt *> getStatements(const clang::Stmt *S);
+/// Visits \p Root and all below it, in order, except below what \p Visit
+/// rejects.
+void walk(const clang::Stmt *Root,
+          function_ref<bool(const clang::Stmt *)> Visit);
 
 class FunctionLowering {
 public:
@@ -67,10 +73,15 @@ private:
   Values lowerConditional(const clang::AbstractConditionalOperator *E);
   Values lowerCall(const clang::CallExpr *E);
   bool lowerVerifierCall(const clang::CallExpr *E, StringRef Name);
+  Values lowerAbsolute(const clang::CallExpr *E);
   Values lowerExternalCall(const clang::CallExpr *E);
   Values call(const clang::FunctionDecl &Callee, Function &Target,
               ArrayRef<Value *> Arguments);
   Values unsupported(const clang::Expr *E, const Twine &Feature);
+
+  // Contracts.cpp
+  Value *lowerClause(const clang::Stmt *Macro);
+  void lowerOldValues(const clang::Stmt *S);
 
   // Statements.cpp
   void lowerStatement(const clang::Stmt *S);
@@ -81,7 +92,6 @@ private:
                  const clang::Stmt *Body, const clang::Expr *Increment);
   void lowerSwitch(const clang::SwitchStmt *S);
   void lowerReturn(ArrayRef<Value *> Result);
-  void lowerOldValues(const clang::Stmt *S);
   void placeLabel(const clang::Stmt *Label);
   /// A block that will lead to \p Label.
   BasicBlock *createJump(const clang::Stmt *Label);

@@ -12,10 +12,7 @@ static constexpr uint64_t MaxCopiedElements = 1 << 12;
 
 bool FunctionLowering::isSupported(QualType T, SourceLocation Where) {
   StringRef Obstacle = U.findObstacle(T);
-  if (llvm::any_of(U.getLayout(T), [](const Leaf &L) {
-        return L.Length && L.Element.getWidth() > Type::MaxArrayWidth;
-      }))
-    Obstacle = "arrays of integers of over 64 bits";
+
   if (!Obstacle.empty())
     U.unsupported(Where, Obstacle);
   return Obstacle.empty();

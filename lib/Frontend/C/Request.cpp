@@ -143,6 +143,7 @@ c::requestLowering(const SourceFile &Source, const CompileOptions &Options) {
   Request.put(Source.getName());
   Request.put(Source.getText());
   Request.putNumber(Options.Modular);
+  Request.putNumber(Options.KeepsEffects);
   for (const std::string *Text : textsOf(Options))
     Request.put(*Text);
   for (const std::vector<std::string> *List : listsOf(Options)) {
@@ -172,7 +173,8 @@ c::requestLowering(const SourceFile &Source, const CompileOptions &Options) {
 static Message answer(Message Request, Lowerer Lower) {
   std::string Name = Request.take();
   Expected<SourceFile> Source = SourceFile::create(Name, Request.take());
-  CompileOptions Options{.Modular = Request.takeNumber() != 0};
+  CompileOptions Options{.Modular = Request.takeNumber() != 0,
+                         .KeepsEffects = Request.takeNumber() != 0};
   for (std::string *Text : textsOf(Options))
     *Text = Request.take();
   for (std::vector<std::string> *List : listsOf(Options))

@@ -13,47 +13,20 @@ using namespace ts::c;
 using ts::Clause;
 using Statements = FunctionLowering::Statements;
 
-static Statements getStatements(const Stmt *S) {
+Statements ts::c::getStatements(const Stmt *S) {
   const auto *Block = dyn_cast<CompoundStmt>(S);
   return Block ? Statements(Block->body_begin(), Block->body_end())
                : Statements();
 }
 
-static const Expr *getCondition(const Stmt *Macro) {
-  return cast<CallExpr>(Macro)->getArg(0);
-}
-
-static std::optional<Clause> getContractClause(const Stmt *S) {
-  for (Clause Kind : {Clause::Requires, Clause::Ensures,
-                      Clause::CandidateRequires, Clause::CandidateEnsures})
-    if (getCalleeName(S) == "__ts_" + getName(Kind).str())
-      return Kind;
-  return std::nullopt;
-}
-
-/// Visits \p Root and all below it, in order, except below what \p Visit
-/// rejects.
-static void walk(const Stmt *Root, llvm::function_ref<bool(const Stmt *)> Visit) {
+void ts::c::walk(const Stmt *Root,
+                 llvm::function_ref<bool(const Stmt *)> Visit) {
   for (SmallVector<const Stmt *> Stack{Root}; !Stack.empty();)
     if (const Stmt *S = Stack.pop_back_val(); S && Visit(S)) {
       size_t First = Stack.size();
       llvm::append_range(Stack, S->children());
       std::reverse(Stack.begin() + First, Stack.end());
     }
-}
-
-void ts::c::lowerFunction(Unit &U, const FunctionDecl &Definition) {
-  Statements Body = getStatements(Definition.getBody());
-  Statements Clauses = Body.take_while(
-      [](const Stmt *S) { return getContractClause(S).has_value(); });
-  Function *F = U.getFunction(&Definition);
-  if (!Clauses.empty()) {
-    Function *Shell =
-        std::exchange(F, U.createFunction(&Definition, BodySuffix));
-    FunctionLowering(U, Definition, *Shell).lowerContract(Clauses, *F);
-  }
-  FunctionLowering(U, Definition, *F)
-      .lowerBody(Body.drop_front(Clauses.size()));
 }
 
 FunctionLowering::FunctionLowering(Unit &U, const FunctionDecl &Definition,
@@ -68,41 +41,6 @@ FunctionLowering::FunctionLowering(Unit &U, const FunctionDecl &Definition,
               Parameter->getName().empty() ? "unnamed" : Parameter->getName()))
              .Leaves)
       at(Parameter->getLocation()).createStore(C.Home, *Next++);
-}
-
-void FunctionLowering::lowerOldValues(const Stmt *Root) {
-  walk(Root, [&](const Stmt *S) {
-    const auto *Comma = dyn_cast<BinaryOperator>(S);
-    if (!Comma || getCalleeName(Comma->getLHS()) != "__ts_old")
-      return true;
-    lowerOldValues(Comma->getRHS());
-    Values Old = lower(Comma->getRHS());
-    Evaluated[Comma] = Old;
-    return false;
-  });
-}
-
-void FunctionLowering::lowerContract(Statements Clauses, Function &Body) {
-  auto State = [&](bool Preconditions) {
-    for (const Stmt *S : Clauses)
-      if (Clause Kind = *getContractClause(S);
-          isPrecondition(Kind) == Preconditions) {
-        if (Preconditions)
-          lowerOldValues(S);
-        Value *Holds = lowerTruth(getCondition(S));
-        createClause(at(S->getBeginLoc()), Kind, Holds);
-      }
-  };
-  State(true);
-  for (const Stmt *S : Clauses)
-    if (!isPrecondition(*getContractClause(S)))
-      lowerOldValues(S);
-  at(Definition.getLocation());
-  Returned = call(Definition, Body,
-                  Values(F.arguments().begin(), F.arguments().end()));
-  State(false);
-  lowerReturn(*Returned);
-  finish();
 }
 
 void FunctionLowering::lowerBody(Statements Body) {
@@ -231,7 +169,7 @@ void FunctionLowering::lowerLoop(const Stmt *S, const Expr *Condition,
              *Exit = F.createBlock("endloop");
   auto Test = [&] {
     for (const Stmt *Invariant : Invariants) {
-      Value *Holds = lowerTruth(getCondition(Invariant));
+      Value *Holds = lowerClause(Invariant);
       if (at(Invariant->getBeginLoc());
           getCalleeName(Invariant) == "__ts_invariant")
         B.createAssert(Holds, "loop invariant fails");

@@ -50,7 +50,7 @@ ts::SourceLoc Unit::locate(SourceLocation Where) const {
   return {};
 }
 
-StringRef Unit::findObstacle(QualType T) const {
+StringRef Unit::findObstacle(QualType T, bool IsInArray) const {
   if (T.isVolatileQualified())
     return "volatile objects";
   if (T->isVoidType())
@@ -58,7 +58,9 @@ StringRef Unit::findObstacle(QualType T) const {
   if (T->isIncompleteType())
     return "objects of unknown size";
   if (T->isIntegralOrEnumerationType())
-    return AST.getIntWidth(T) > 128 ? "integers of over 128 bits" : "";
+    return AST.getIntWidth(T) <= (IsInArray ? Type::MaxArrayWidth : 128) ? ""
+           : IsInArray ? "arrays of integers of over 64 bits"
+                       : "integers of over 128 bits";
   if (T->isPointerType() || T->isFunctionType())
     return "pointers";
   if (T->isFloatingType())
@@ -71,13 +73,14 @@ StringRef Unit::findObstacle(QualType T) const {
     return "objects of over 1 GiB";
   if (const ConstantArrayType *Array = AST.getAsConstantArrayType(T))
     return Array->isZeroSize() ? "arrays of length zero"
-                               : findObstacle(Array->getElementType());
+                               : findObstacle(Array->getElementType(), true);
   if (!T->isStructureType())
     return T->isAtomicType() ? "atomic types"
                              : "vector and other extended types";
   for (const FieldDecl *Field : T->getAsRecordDecl()->fields())
-    if (StringRef Found =
-            Field->isBitField() ? "bit-fields" : findObstacle(Field->getType());
+    if (StringRef Found = Field->isBitField()
+                              ? "bit-fields"
+                              : findObstacle(Field->getType(), IsInArray);
         !Found.empty())
       return Found;
   return "";
@@ -88,12 +91,13 @@ ts::Type Unit::getIntegerType(QualType T) const {
     T = Enum->getDecl()->getIntegerType();
   unsigned Width = AST.getIntWidth(T);
   // No signed type that outranks an unbounded int can be narrower than it.
-  if (Rules.Int.isInt() ? isSigned(T) && Width >= AST.getIntWidth(AST.IntTy) &&
-                              !T->isBitIntType()
-                        : T->isSpecificBuiltinType(BuiltinType::Int) ||
-                              T->isSpecificBuiltinType(BuiltinType::UInt))
-    return Rules.Int;
-  return Type::getBits(Width);
+  bool IsInt = Rules.Int.isInt()
+                   ? isSigned(T) && Width >= AST.getIntWidth(AST.IntTy) &&
+                         !T->isBitIntType()
+                   : T->isSpecificBuiltinType(BuiltinType::Int) ||
+                         T->isSpecificBuiltinType(BuiltinType::UInt);
+  Type Result = IsInt ? Rules.Int : Type::getBits(Width);
+  return isSigned(T) ? Result : Result.asUnsigned();
 }
 
 const Layout &Unit::getLayout(QualType T) {
@@ -201,6 +205,25 @@ Cells Unit::getGlobal(const VarDecl *Variable) {
   return Globals[Variable->getCanonicalDecl()] = Result;
 }
 
+/// Those that cannot be lowered are left out, as no code has asked for them.
+void Unit::addUnusedGlobals() {
+  for (const Decl *D : AST.getTranslationUnitDecl()->decls()) {
+    const auto *Variable = dyn_cast<VarDecl>(D);
+    if (!Variable || Variable->hasAttr<AliasAttr>() ||
+        AST.getSourceManager().isInSystemHeader(D->getLocation()))
+      continue;
+    const Layout &Leaves = getLayout(Variable->getType());
+    if (!findObstacle(Variable->getType()).empty())
+      continue;
+    std::vector<Contents> Initial(Leaves.size());
+    if (const Expr *Init = Variable->getAnyInitializer())
+      readInitializer(Init, 0, Initial);
+    if (!hasFailed())
+      getGlobal(Variable);
+    Problems.clear();
+  }
+}
+
 Cells Unit::getResultCells(const FunctionDecl *Definition) {
   auto [Entry, IsNew] = Globals.try_emplace(Definition);
   if (IsNew && Definition->getReturnType()->isRecordType())
@@ -265,5 +288,7 @@ Unit::lower(const CompileOptions &Options) {
     lowerFunction(*this, *Worklist[Next]);
   if (hasFailed())
     return llvm::make_error<DiagnosticError>(std::move(Problems));
+  if (KeepsEffects)
+    addUnusedGlobals();
   return std::move(M);
 }

@@ -41,8 +41,9 @@ inline bool isSigned(clang::QualType T) {
 /// dropped.
 class Unit {
 public:
-  Unit(clang::ASTContext &AST, const SourceFile &Source, Dialect Rules)
-      : AST(AST), Rules(Rules), Source(Source),
+  Unit(clang::ASTContext &AST, const SourceFile &Source, Dialect Rules,
+       bool KeepsEffects)
+      : AST(AST), Rules(Rules), KeepsEffects(KeepsEffects), Source(Source),
         M(std::make_unique<Module>(Source.getName())) {}
   Expected<std::unique_ptr<Module>> lower(const CompileOptions &Options);
 
@@ -55,7 +56,7 @@ public:
   SourceLoc locate(clang::SourceLocation Where) const;
 
   /// The feature that keeps \p T from being lowered, in the plural; or nothing.
-  StringRef findObstacle(clang::QualType T) const;
+  StringRef findObstacle(clang::QualType T, bool IsInArray = false) const;
   /// Empty for void, and for a type with an obstacle.
   const Layout &getLayout(clang::QualType T);
   /// The leaves of \p Field, as a position and a count among its struct's.
@@ -79,11 +80,13 @@ public:
 
   clang::ASTContext &AST;
   const Dialect Rules;
+  const bool KeepsEffects;
 
 private:
   using Contents = std::vector<std::pair<uint64_t, BigInt>>;
   void readInitializer(const clang::Expr *Init, uint64_t Index,
                        MutableArrayRef<Contents> Leaves);
+  void addUnusedGlobals();
 
   const SourceFile &Source;
   std::unique_ptr<Module> M;

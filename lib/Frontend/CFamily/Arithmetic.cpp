@@ -1,6 +1,7 @@
 //===- Arithmetic.cpp - C's integer operators, with their checks ----------===//
 
 #include "ts/Frontend/CFamily/Arithmetic.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace ts;
 
@@ -42,6 +43,11 @@ Value *Arithmetic::speculate(Value *Condition, bool Wanted,
   Value *Result = Emit();
   Guards.pop_back();
   return Result;
+}
+
+Value *Arithmetic::withoutChecks(function_ref<Value *()> Emit) {
+  llvm::SaveAndRestore None(Checks, CheckSet());
+  return Emit();
 }
 
 void Arithmetic::checkOverflow(Op O, Value *Left, Value *Right) {

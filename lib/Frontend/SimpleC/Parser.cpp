@@ -152,7 +152,7 @@ void Parser::parseWhile(StringRef Keyword) {
           !is("candidateInvariant"))
         expected("'invariant', 'candidate_invariant' or '{'");
       StringRef Word = take();
-      Value *Holds = parseCondition();
+      Value *Holds = parseClause(Word != "invariant");
       if (Word == "invariant")
         at(Word).createAssert(Holds, "loop invariant fails");
       else
@@ -221,7 +221,7 @@ Function *Parser::parseContract(Function &Shell) {
     B.moveToEnd(isPrecondition(*Kind) ? *Before : *After);
     llvm::SaveAndRestore Visible(Result,
                                  isPrecondition(*Kind) ? nullptr : Returned);
-    Value *Holds = parseCondition();
+    Value *Holds = parseClause(isCandidate(*Kind));
     createClause(at(Word), *Kind, Holds);
   } while (accept(","));
   IRBuilder::atEnd(*Before).createBr(After);

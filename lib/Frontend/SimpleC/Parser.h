@@ -62,6 +62,11 @@ private:
   bool allowsBitwise(StringRef Operator);
   bool isTooDeep();
   Value *parseCondition() { return Math.truth(parseExpression()); }
+  /// A wrong candidate is never an error, so -check leaves it alone.
+  Value *parseClause(bool IsCandidate) {
+    return IsCandidate ? Math.withoutChecks([&] { return parseCondition(); })
+                       : parseCondition();
+  }
   Value *toInt(Value *V) { return Math.convert(V, true, Int); }
   Value *zero() { return B.getConstant(Int, 0); }
 

@@ -17,6 +17,8 @@ public:
 
 private:
   Satisfiability decide(ArrayRef<Term> Cases, uint64_t SolverBudget);
+  Satisfiability findFailure(const VerificationCondition &VC, Budget B);
+  Finding unrollFully(EncodingLimits Limits, Budget B);
   Proof makeProof(const VerificationCondition &VC) const;
 
   Problem &P;
@@ -57,10 +59,41 @@ Proof BMCEngine::makeProof(const VerificationCondition &VC) const {
   return Result;
 }
 
+Satisfiability BMCEngine::findFailure(const VerificationCondition &VC,
+                                      Budget B) {
+  SmallVector<Term> Failures;
+  for (const Encoding::Failure &F : VC.Failures)
+    if (P.getRanges().canFail(*F.Assert))
+      Failures.push_back(F.Condition);
+  return decide(Failures, B.forSolver());
+}
+
+/// Where folding ends every loop, one query settles the matter.
+Finding BMCEngine::unrollFully(EncodingLimits Limits, Budget B) {
+  std::vector<LoopPlan> Endless = Plans;
+  for (LoopPlan &Plan : Endless)
+    Plan.Unroll = Plan.Unroll ? Limits.Size : 0;
+  VerificationCondition VC =
+      encodeFunction(P.getNest(), Terms, Endless, {}, Limits);
+  if (!VC.IsComplete || llvm::any_of(P.loops(), [&](const Loop &L) {
+        return P.leadsToOpenAssertion(L) && !VC.Cuts[L.Index].empty();
+      }))
+    return {};
+  QueriesLeft = 1;
+  Satisfiability Fails = findFailure(VC, B);
+  if (Fails == Satisfiability::Sat)
+    return P.readInputs(VC, *Prover);
+  return Fails == Satisfiability::Unsat ? makeProof(VC) : Finding();
+}
+
 Finding BMCEngine::attempt(Budget B) {
-  constexpr uint64_t MaxSize = 1 << 24;
+  constexpr uint64_t MaxSize = 1 << 24, LastRoundToUnrollFully = 4;
   uint64_t Size =
       std::min(MaxSize, B.scale(3000) + 4 * P.getFunction().getNumIds());
+  if (!P.loops().empty() && B.Round <= LastRoundToUnrollFully)
+    if (Finding Found = unrollFully({Size, P.Limit, &Inputs}, B);
+        Found.index() != 0)
+      return Found;
   QueriesLeft = B.Round == 0 ? 2 : 6;
   while (true) {
     VerificationCondition VC =
@@ -68,16 +101,13 @@ Finding BMCEngine::attempt(Budget B) {
     if (!VC.IsComplete)
       return Size == MaxSize ? Finding(Exhausted()) : Finding();
 
-    SmallVector<Term> Failures, Cuts;
-    for (const Encoding::Failure &F : VC.Failures)
-      if (P.getRanges().canFail(*F.Assert))
-        Failures.push_back(F.Condition);
-    Satisfiability Fails = decide(Failures, B.forSolver());
+    Satisfiability Fails = findFailure(VC, B);
     if (Fails == Satisfiability::Sat)
       return P.readInputs(VC, *Prover);
     if (Fails == Satisfiability::Unknown)
       return {};
 
+    SmallVector<Term> Cuts;
     for (const Loop &L : P.loops())
       if (P.leadsToOpenAssertion(L))
         llvm::append_range(Cuts, VC.Cuts[L.Index]);

@@ -38,7 +38,7 @@ private:
   bool addGoal(const Instruction &I);
   bool observe(const Instruction &I, Frame Values);
   bool isOver() const { return Failing || Fuel <= 0; }
-  void run(RunInputs Inputs, Style How, int64_t Share);
+  void run(RunInputs &Inputs, Style How, int64_t Share);
   std::optional<Point> measure(Goal &G, const RunInputs &Base,
                                const Value *Input, const BigInt &Number);
   Point approach(Goal &G, const RunInputs &Base, const Value *Input,
@@ -84,8 +84,9 @@ bool ConcreteEngine::observe(const Instruction &I, Frame Values) {
   return true;
 }
 
-/// The run may take one part in \p Share of the round's fuel.
-void ConcreteEngine::run(RunInputs Inputs, Style How, int64_t Share) {
+/// The run may take one part in \p Share of the round's fuel. \p Inputs keeps
+/// its first choices.
+void ConcreteEngine::run(RunInputs &Inputs, Style How, int64_t Share) {
   constexpr size_t MaxSeeds = 256, MaxSeedChoices = 256;
   ++NumRuns;
   auto Observe = [&](const Instruction &I, Frame Values) {
@@ -105,12 +106,11 @@ void ConcreteEngine::run(RunInputs Inputs, Style How, int64_t Share) {
              : Fuel - Overhead - static_cast<int64_t>(Result.FuelUsed);
   if (LastEnd == RunEnd::OutOfFuel && (!Unfinished || Generator.Dice.oneIn(4)))
     Unfinished = Inputs;
-  if (LastEnd == RunEnd::AssertionFailed) {
-    Failing = std::move(Inputs);
-  } else if (std::exchange(SawNews, false) && P.Seeds.size() < MaxSeeds) {
-    Inputs.Choices.resize(std::min(Inputs.Choices.size(), MaxSeedChoices));
-    P.Seeds.push_back(std::move(Inputs));
-  }
+  if (LastEnd == RunEnd::AssertionFailed)
+    Failing = Inputs;
+  Inputs.Choices.resize(std::min(Inputs.Choices.size(), MaxSeedChoices));
+  if (std::exchange(SawNews, false) && !Failing && P.Seeds.size() < MaxSeeds)
+    P.Seeds.push_back(Inputs);
 }
 
 /// \returns nothing if the run misses the comparison, or if the search is done.
@@ -120,9 +120,9 @@ ConcreteEngine::measure(Goal &G, const RunInputs &Base, const Value *Input,
   if (isOver() || G.isCovered())
     return std::nullopt;
   RunInputs Inputs = Base;
-  setInput(Inputs, Input, normalize(Input->getType(), Number));
+  Generator.set(Inputs, Input, normalize(Input->getType(), Number));
   // Next to a run that never ended, more fuel is likely to be wasted as well.
-  run(std::move(Inputs), Style::Tiny, LastEnd == RunEnd::OutOfFuel ? 96 : 8);
+  run(Inputs, Style::Tiny, LastEnd == RunEnd::OutOfFuel ? 96 : 8);
   return G.LastRun == NumRuns && !G.isCovered()
              ? std::optional(Point{Number, G.Gap})
              : std::nullopt;
@@ -180,7 +180,7 @@ SmallVector<const Value *> ConcreteEngine::findInfluences(const Goal &G) {
   for (size_t Next = 0; Next < std::min(Seen.size(), MaxValues); ++Next) {
     const Value *V = Seen[Next];
     DependsOnPath |= V->is(Opcode::Phi) || V->is(Opcode::Call);
-    if (isa<Argument>(V) || V->is(Opcode::Input))
+    if (Generator.isInput(V))
       Inputs.push_back(V);
     else if (const auto *I = dyn_cast<Instruction>(V))
       Seen.insert(I->operands().begin(), I->operands().end());
@@ -191,6 +191,7 @@ SmallVector<const Value *> ConcreteEngine::findInfluences(const Goal &G) {
     if (const Value *Other = All[(First + I) % All.size()];
         !Seen.contains(Other))
       Inputs.push_back(Other);
+  llvm::erase_if(Inputs, [](const Value *V) { return V->getType().isArray(); });
   return Inputs;
 }
 
@@ -205,8 +206,9 @@ void ConcreteEngine::pursueGoals(const RunInputs &Start) {
       return;
     RunInputs Base = Start;
     for (const Value *Input : findInfluences(*G)) {
-      Point Nearest = approach(*G, Base, Input, {getInput(Base, Input), Gap});
-      setInput(Base, Input, Nearest.Input);
+      Point Nearest =
+          approach(*G, Base, Input, {Generator.get(Base, Input), Gap});
+      Generator.set(Base, Input, Nearest.Input);
       Gap = Nearest.Gap;
     }
   }
@@ -221,7 +223,8 @@ Finding ConcreteEngine::attempt(Budget B) {
       4 * P.getFunction().getNumIds();
   MaxBits = std::min<size_t>(limits::NumberBits, B.scale(1024));
   if (Generator.isDeterministic()) {
-    run({}, Style::Zero, 1);
+    RunInputs None;
+    run(None, Style::Zero, 1);
     bool MayGoFurther =
         LastEnd == RunEnd::OutOfFuel ||
         (LastEnd == RunEnd::Maxsize && MaxBits < limits::NumberBits);
@@ -253,8 +256,10 @@ Finding ConcreteEngine::attempt(Budget B) {
       pursueGoals(Inputs);
   }
   // Where every run is long, sharing the fuel out gets none of them anywhere.
-  if (!Failing && Unfinished && !HasFinishedRun && B.Round > 0)
-    run(*Unfinished, Style::Tiny, 1);
+  if (!Failing && Unfinished && !HasFinishedRun && B.Round > 0) {
+    RunInputs Again = *Unfinished;
+    run(Again, Style::Tiny, 1);
+  }
   if (Failing)
     return *std::exchange(Failing, std::nullopt);
   return {};

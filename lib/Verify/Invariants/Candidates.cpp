@@ -40,6 +40,8 @@ private:
   Rows Where;
   /// Under a guard, samples are few and only a snug bound is worth a try.
   bool IsStrict = false;
+  bool ComparesUnsigned =
+      llvm::any_of(View.Comparisons, [](Term T) { return T->is(Op::ULe); });
   llvm::SmallSetVector<Term, 32> Proposed;
 };
 } // namespace
@@ -145,7 +147,10 @@ void Guesser::proposeCongruence(Term T) {
     if ((Modulus = BigInt::gcd(Modulus, Values[Row] - Values[Where[0]])) == 1)
       return;
   if (Modulus > 1 && Modulus.bitLength() <= 20)
-    propose(makeCongruence(Terms, T, Modulus, Values[Where[0]]));
+    // Only a power of two survives wrapping, so that part is tried alone too.
+    for (const BigInt &Part :
+         {Modulus, T->getSort().isBits() ? Modulus & -Modulus : Modulus})
+      propose(makeCongruence(Terms, T, Part, Values[Where[0]]));
 }
 
 /// How fast \p A can move for each unit that \p B moves, if B moves one way.
@@ -179,6 +184,10 @@ void Guesser::proposePair(Term A, Term B) {
   proposeBound(A, B);
   proposeBound(B, A);
   proposeCongruence(Terms.sub(A, B));
+  if (A->getSort().isBits() && ComparesUnsigned) {
+    propose(Terms.apply(Op::ULe, {A, B}));
+    propose(Terms.apply(Op::ULe, {B, A}));
+  }
   if (IsStrict)
     return;
   proposeBound(Terms.add(A, B), zeroLike(A));

@@ -12,11 +12,18 @@ Term ts::makeCongruence(TermBuilder &Terms, Term T, const BigInt &Modulus,
   if (S.isInt())
     return Terms.eq(Terms.apply(Op::EMod, {T, Terms.getInt(Modulus)}),
                     Terms.getInt(Residue.mod(Modulus)));
-  BigInt Mask = BigInt::gcd(Modulus, BigInt(1) << S.getWidth()) - 1;
-  if (Mask.isZero())
+  auto Number = [&](const BigInt &N) { return Terms.getConstant(S, N); };
+  if (BigInt Mask = Modulus - 1; (Modulus & Mask).isZero())
+    return Terms.eq(Terms.apply(Op::And, {T, Number(Mask)}),
+                    Number(Residue & Mask));
+  if (normalize(S, Modulus) != Modulus)
     return Terms.getBool(true);
-  return Terms.eq(Terms.apply(Op::And, {T, Terms.getConstant(S, Mask)}),
-                  Terms.getConstant(S, Residue & Mask));
+  // Of the signed value, whose remainder takes its sign.
+  Term Rest = Terms.apply(Op::Rem, {T, Number(Modulus)});
+  BigInt Least = Residue.mod(Modulus);
+  return Terms.disjoin(
+      Terms.eq(Rest, Number(Least)),
+      Terms.eq(Rest, Number(Least.isZero() ? Least : Least - Modulus)));
 }
 
 static SmallVector<Term, 3> describeRange(TermBuilder &Terms, Term X,
@@ -34,19 +41,9 @@ static SmallVector<Term, 3> describeRange(TermBuilder &Terms, Term X,
     Formulas.push_back(Terms.le(Terms.getConstant(S, Bounds.getLow()), X));
   if (Bounds.getHigh() < Full.getHigh())
     Formulas.push_back(Terms.le(X, Terms.getConstant(S, Bounds.getHigh())));
-  if (Congruence C = R.getCongruence(); C.getModulus() > 1) {
-    // Here the modulus is exact on `iN` too, of the signed value.
-    bool IsPowerOfTwo = llvm::isPowerOf2_64(C.getModulus());
-    Formulas.push_back(makeCongruence(
-        Terms,
-        S.isInt() || IsPowerOfTwo ? X
-                                  : Terms.apply(Op::SExt, X, Sort::getInt()),
-        C.getModulus(), C.getResidue()));
-    if (S.isBits() && !IsPowerOfTwo && Bounds.getLow() >= 0)
-      Formulas.back() = Terms.eq(
-          Terms.apply(Op::URem, {X, Terms.getConstant(S, C.getModulus())}),
-          Terms.getConstant(S, C.getResidue()));
-  }
+  if (Congruence C = R.getCongruence(); C.getModulus() > 1)
+    Formulas.push_back(
+        makeCongruence(Terms, X, C.getModulus(), C.getResidue()));
   if (hasKnownBits(S))
     if (Tnum Bits = R.getBits(S);
         Bits != Range(Bounds, R.getCongruence()).getBits(S))

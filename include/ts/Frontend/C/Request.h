@@ -18,6 +18,9 @@ struct CompileOptions {
   /// Lowers every function of the file, even if there is an entry.
   bool Modular = false;
   std::vector<std::string> Checks, IncludeDirectories, Defines;
+  /// For comparing programs: exit() and calls of functions with no body become
+  /// effects, and globals exist even if nothing uses them.
+  bool KeepsEffects = false;
 };
 
 /// Has ts-cc lower \p Source. It is looked for beside this program, and then on

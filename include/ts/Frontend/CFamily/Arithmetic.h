@@ -29,6 +29,7 @@ public:
   /// Emits, with no branch, an operand that has no effects and counts only if
   /// \p Condition is \p Wanted.
   Value *speculate(Value *Condition, bool Wanted, function_ref<Value *()> Emit);
+  Value *withoutChecks(function_ref<Value *()> Emit);
 
 private:
   void check(Value *Holds, const Twine &Message);

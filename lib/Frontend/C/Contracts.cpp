@@ -1,0 +1,127 @@
+//===- Contracts.cpp - Lowering the macros of ts-contracts.h --------------===//
+
+#include "FunctionLowering.h"
+#include "ts/Support/Text.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+using namespace clang;
+using namespace ts::c;
+using ts::Clause;
+
+static std::optional<Clause> getContractClause(const Stmt *S) {
+  for (Clause Kind : {Clause::Requires, Clause::Ensures,
+                      Clause::CandidateRequires, Clause::CandidateEnsures})
+    if (getCalleeName(S) == "__ts_" + getName(Kind).str())
+      return Kind;
+  return std::nullopt;
+}
+
+void ts::c::lowerFunction(Unit &U, const FunctionDecl &Definition) {
+  FunctionLowering::Statements Body = getStatements(Definition.getBody());
+  FunctionLowering::Statements Clauses = Body.take_while(
+      [](const Stmt *S) { return getContractClause(S).has_value(); });
+  Function *F = U.getFunction(&Definition);
+  if (!Clauses.empty()) {
+    Function *Shell =
+        std::exchange(F, U.createFunction(&Definition, BodySuffix));
+    FunctionLowering(U, Definition, *Shell).lowerContract(Clauses, *F);
+  }
+  FunctionLowering(U, Definition, *F)
+      .lowerBody(Body.drop_front(Clauses.size()));
+}
+
+/// The variable that \p S assigns to, if any.
+static const VarDecl *getAssigned(const Stmt *S) {
+  const auto *Unary = dyn_cast<UnaryOperator>(S);
+  const auto *Binary = dyn_cast<BinaryOperator>(S);
+  const Expr *Target = Unary && Unary->isIncrementDecrementOp()
+                           ? Unary->getSubExpr()
+                       : Binary && Binary->isAssignmentOp() ? Binary->getLHS()
+                                                            : nullptr;
+  while (Target) {
+    Target = Target->IgnoreParenImpCasts();
+    if (const auto *Name = dyn_cast<DeclRefExpr>(Target))
+      return dyn_cast<VarDecl>(Name->getDecl());
+    const auto *Member = dyn_cast<MemberExpr>(Target);
+    const auto *Element = dyn_cast<ArraySubscriptExpr>(Target);
+    Target = Member    ? Member->getBase()
+             : Element ? Element->getBase()
+                       : nullptr;
+  }
+  return nullptr;
+}
+
+/// A variable that outlives \p Macro, and that it or its callees assign to.
+static const VarDecl *findChangedVariable(const Stmt *Macro) {
+  const VarDecl *Changed = nullptr;
+  llvm::SmallPtrSet<const Decl *, 8> OwnVariables;
+  llvm::SetVector<const Stmt *> Code;
+  Code.insert(Macro);
+  for (size_t Next = 0; Next < Code.size(); ++Next)
+    walk(Code[Next], [&](const Stmt *S) {
+      if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+        OwnVariables.insert(Declarations->decl_begin(),
+                            Declarations->decl_end());
+      if (const auto *Call = dyn_cast<CallExpr>(S);
+          Call && Call->getDirectCallee() && Call->getDirectCallee()->hasBody())
+        Code.insert(Call->getDirectCallee()->getBody());
+      if (const VarDecl *Target = getAssigned(S);
+          Target && (Target->hasGlobalStorage() ||
+                     (Next == 0 && !OwnVariables.contains(Target))))
+        Changed = Target;
+      return !Changed;
+    });
+  return Changed;
+}
+
+ts::Value *FunctionLowering::lowerClause(const Stmt *Macro) {
+  // The program that is verified must be the one that a compiler sees.
+  if (const VarDecl *Changed = findChangedVariable(Macro))
+    U.error(Macro->getBeginLoc(),
+            "a clause may not change " + quote(Changed->getName()));
+  auto Lower = [&] { return lowerTruth(cast<CallExpr>(Macro)->getArg(0)); };
+  // A wrong candidate is never an error.
+  return getCalleeName(Macro).contains("candidate") ? Math.withoutChecks(Lower)
+                                                    : Lower();
+}
+
+void FunctionLowering::lowerOldValues(const Stmt *Root) {
+  walk(Root, [&](const Stmt *S) {
+    const auto *Comma = dyn_cast<BinaryOperator>(S);
+    if (!Comma || getCalleeName(Comma->getLHS()) != "__ts_old")
+      return true;
+    lowerOldValues(Comma->getRHS());
+    // It is read ahead of whatever guards it in the clause, so it cannot fail.
+    Values Old;
+    Math.withoutChecks([&] {
+      Old = lower(Comma->getRHS());
+      return nullptr;
+    });
+    Evaluated[Comma] = Old;
+    return false;
+  });
+}
+
+void FunctionLowering::lowerContract(Statements Clauses, Function &Body) {
+  auto State = [&](bool Preconditions) {
+    for (const Stmt *S : Clauses)
+      if (Clause Kind = *getContractClause(S);
+          isPrecondition(Kind) == Preconditions) {
+        if (Preconditions)
+          lowerOldValues(S);
+        Value *Holds = lowerClause(S);
+        createClause(at(S->getBeginLoc()), Kind, Holds);
+      }
+  };
+  State(true);
+  for (const Stmt *S : Clauses)
+    if (!isPrecondition(*getContractClause(S)))
+      lowerOldValues(S);
+  at(Definition.getLocation());
+  Returned = call(Definition, Body,
+                  Values(F.arguments().begin(), F.arguments().end()));
+  State(false);
+  lowerReturn(*Returned);
+  finish();
+}
