@@ -34,64 +34,86 @@ CFG::CFG(const Function &F)
 }
 
 void CFG::findPredecessors() {
+  // A large function is out of the cache, so each block is read only once.
+  SmallVector<std::pair<BasicBlock *, Node *>, 128> Edges;
   for (BasicBlock *B : Order)
-    for (BasicBlock *Successor : B->successors())
-      ++node(Successor).NumPredecessors;
+    for (BasicBlock *Successor : B->successors()) {
+      Node &N = node(Successor);
+      ++N.NumPredecessors;
+      Edges.push_back({B, &N});
+      if (N.Position <= getPosition(B))
+        Retreating.push_back({B, Successor});
+    }
   unsigned Total = 0;
   for (Node &N : Nodes) {
     N.FirstPredecessor = Total;
     Total += std::exchange(N.NumPredecessors, 0);
   }
   Predecessors.resize(Total);
-  for (BasicBlock *B : Order)
-    for (BasicBlock *Successor : B->successors())
-      if (Node &N = node(Successor);
-          N.NumPredecessors == 0 || predecessors(Successor).back() != B)
-        Predecessors[N.FirstPredecessor + N.NumPredecessors++] = B;
+  for (auto [From, To] : Edges)
+    if (unsigned Next = To->FirstPredecessor + To->NumPredecessors;
+        To->NumPredecessors == 0 || Predecessors[Next - 1] != From) {
+      Predecessors[Next] = From;
+      ++To->NumPredecessors;
+    }
 }
 
 /// The iterative method of Cooper, Harvey and Kennedy.
 void CFG::findDominators() {
-  auto Meet = [&](BasicBlock *A, BasicBlock *B) {
+  // All by position, which keeps the work within a few small arrays.
+  SmallVector<unsigned, 128> Sources(Predecessors.size()),
+      Dominators(Order.size(), None);
+  SmallVector<Node *, 64> Sorted(Order.size());
+  for (Node &N : Nodes)
+    if (N.Position != None)
+      Sorted[N.Position] = &N;
+  llvm::transform(Predecessors, Sources.begin(), [&](const BasicBlock *B) {
+    return B ? getPosition(B) : None;
+  });
+  auto Meet = [&](unsigned A, unsigned B) {
     while (A != B) {
-      BasicBlock *&Later = getPosition(A) > getPosition(B) ? A : B;
-      Later = node(Later).Dominator;
+      unsigned &Later = A > B ? A : B;
+      Later = Dominators[Later];
     }
     return A;
   };
+  Dominators.front() = 0;
   for (bool Changed = true; std::exchange(Changed, false);)
-    for (BasicBlock *B : llvm::drop_begin(Order)) {
+    for (const Node *N : llvm::drop_begin(Sorted)) {
       // Latest first, or a long chain of `&&` would take quadratic time.
-      BasicBlock *Dominator = nullptr;
-      for (BasicBlock *P : llvm::reverse(predecessors(B)))
-        if (P == Order.front() || node(P).Dominator)
-          Dominator = Dominator ? Meet(Dominator, P) : P;
-      Changed |= std::exchange(node(B).Dominator, Dominator) != Dominator;
+      unsigned Dominator = None;
+      for (unsigned P : llvm::reverse(ArrayRef(Sources).slice(
+               N->FirstPredecessor, N->NumPredecessors)))
+        if (Dominators[P] != None)
+          Dominator = Dominator == None ? P : Meet(Dominator, P);
+      Changed |=
+          std::exchange(Dominators[N->Position], Dominator) != Dominator &&
+          !Retreating.empty();
     }
 
   // A block's offset within its dominator's subtree, then its own number.
-  for (BasicBlock *B : llvm::reverse(llvm::drop_begin(Order))) {
-    Node &N = node(B), &Parent = node(N.Dominator);
-    Parent.TreeSize += N.TreeSize;
-    N.Preorder = Parent.TreeSize - 1;
+  for (Node *N : llvm::reverse(llvm::drop_begin(Sorted))) {
+    Node &Parent = *Sorted[Dominators[N->Position]];
+    N->Dominator = Order[Parent.Position];
+    Parent.TreeSize += N->TreeSize;
+    N->Preorder = Parent.TreeSize - 1;
   }
-  for (BasicBlock *B : llvm::drop_begin(Order)) {
-    Node &N = node(B), &Parent = node(N.Dominator);
-    N.Preorder = Parent.Preorder + Parent.TreeSize - N.Preorder;
+  for (Node *N : llvm::drop_begin(Sorted)) {
+    const Node &Parent = *Sorted[Dominators[N->Position]];
+    N->Preorder = Parent.Preorder + Parent.TreeSize - N->Preorder;
   }
 }
 
 std::vector<BasicBlock *> CFG::getDominatorPreorder() const {
   std::vector<BasicBlock *> Preorder(Order.size());
-  for (BasicBlock *B : Order)
-    Preorder[node(B).Preorder] = B;
+  for (const Node &N : Nodes)
+    if (N.Position != None)
+      Preorder[N.Preorder] = Order[N.Position];
   return Preorder;
 }
 
 bool CFG::isReducible() const {
-  for (BasicBlock *B : Order)
-    for (BasicBlock *Successor : B->successors())
-      if (getPosition(Successor) <= getPosition(B) && !dominates(Successor, B))
-        return false;
-  return true;
+  return llvm::all_of(Retreating, [&](const auto &Edge) {
+    return dominates(Edge.second, Edge.first);
+  });
 }

@@ -79,6 +79,8 @@ Function::collect(function_ref<bool(const Instruction &)> Wanted) const {
 
 std::vector<Instruction *> Function::collect(Opcode Code) const {
   std::vector<Instruction *> Found;
+  if (!(Opcodes >> llvm::to_underlying(Code) & 1))
+    return Found;
   for (BasicBlock *Block : Blocks)
     for (Instruction &I : *Block)
       if (I.is(Code))

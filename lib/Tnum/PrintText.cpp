@@ -79,7 +79,7 @@ void tnum::printText(const Calculation &C, raw_ostream &OS) {
 }
 
 void tnum::printText(const Lemma &L, const Outcome &Result, raw_ostream &OS) {
-  OS << formatv("{0,-14} {1,-12} {2,-9} {3,6:f2} s", L.Subject, L.Name,
+  OS << formatv("{0,-14} {1,-13} {2,-9} {3,6:f2} s", L.Subject, L.Name,
                 getName(Result.Answer), Result.Seconds);
   if (!Result.Reason.empty())
     OS << "  (" << Result.Reason << ')';

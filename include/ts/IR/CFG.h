@@ -57,6 +57,8 @@ private:
   const Function &F;
   std::vector<Node> Nodes;
   std::vector<BasicBlock *> Order, Predecessors;
+  /// The edges that do not lead to a later block.
+  SmallVector<std::pair<BasicBlock *, BasicBlock *>, 4> Retreating;
 };
 } // namespace ts
 

@@ -39,10 +39,7 @@ public:
   const Instruction &getTerminator() const { return Body.back(); }
   ArrayRef<BasicBlock *> successors() const { return getTerminator().blocks(); }
 
-  void insert(List::iterator Before, Instruction &I) {
-    I.Parent = this;
-    Body.insert(Before, I);
-  }
+  void insert(List::iterator Before, Instruction &I);
   /// Moves \p First and the rest of its block, terminator included, to the end
   /// of this one. Phis in the successors are updated.
   void takeTail(Instruction &First);
@@ -103,6 +100,8 @@ public:
   bool IsMonitor = false;
 
 private:
+  friend class BasicBlock;
+
   Module &Parent;
   StringRef Name;
   Type ReturnType;
@@ -111,7 +110,15 @@ private:
   std::vector<BasicBlock *> Blocks;
   std::vector<Constant *> LargeConstants;
   unsigned NumIds = 0;
+  /// A bit for each opcode that was ever inserted, to spare futile walks.
+  uint32_t Opcodes = 0;
 };
+
+inline void BasicBlock::insert(List::iterator Before, Instruction &I) {
+  Parent->Opcodes |= 1U << llvm::to_underlying(I.getOpcode());
+  I.Parent = this;
+  Body.insert(Before, I);
+}
 
 /// Owns the memory of everything in it.
 class Module {
