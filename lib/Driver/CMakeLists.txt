@@ -4,6 +4,7 @@ add_ts_library(TSDriver
   Execute.cpp
   FileQueue.cpp
   Languages.cpp
+  Lockstep.cpp
   Modular.cpp
   Options.cpp
   Pipeline.cpp
@@ -17,6 +18,6 @@ add_ts_library(TSDriver
   Server.cpp
   State.cpp
   StateFile.cpp
-  LINK TSCRequest TSSimpleC TSReport TSTinyscript TSVerify)
+  LINK TSCRequest TSEquiv TSSimpleC TSReport TSTinyscript TSVerify)
 
 add_subdirectory(Compare)

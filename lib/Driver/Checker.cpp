@@ -1,6 +1,7 @@
 //===- Checker.cpp - One program, one property, one verdict ---------------===//
 
 #include "ts/Driver/Checker.h"
+#include "Lockstep.h"
 #include "Modular.h"
 #include "RunNotes.h"
 #include "ts/IR/Contracts.h"
@@ -29,6 +30,7 @@ private:
   Verification solve(const Module &M);
   Expected<std::unique_ptr<Module>> cutAtDepth(const Module &M,
                                                CutAction Action) const;
+  Verification solveUnbounded();
   Error decideLenient();
   Error decideStrict();
   void record(Verification V);
@@ -56,6 +58,24 @@ Verification Checker::Check::solve(const Module &M) {
     if (Options.Statistics && S.Attempts)
       Result.Statistics.push_back({S.Name, S.Attempts, S.Queries, S.Seconds});
   return V;
+}
+
+Verification Checker::Check::solveUnbounded() {
+  if (Result.Property != NoninterferencePolicy || !Options.Engines.empty())
+    return solve(*Instrumented);
+  // Two runs in a row need invariants that sum up a whole loop; in lockstep,
+  // equalities will do.
+  unsigned AllRounds = std::exchange(MaxRounds, 1);
+  Verification V = solve(*Instrumented);
+  MaxRounds = AllRounds;
+  if (V.Answer == Verification::Unknown)
+    V = compareInLockstep(P, *Instrumented, Owner.Policies, Owner.Solvers,
+                          std::min(Limit, Deadline::after(Options.Timeout / 2),
+                                   [](Deadline A, Deadline B) {
+                                     return A.getTime() < B.getTime();
+                                   }));
+  return V.Answer == Verification::Unknown ? solve(*Instrumented)
+                                           : std::move(V);
 }
 
 static std::string describeMethod(const LoopExplanation &L) {
@@ -150,7 +170,7 @@ Error Checker::Check::decideLenient() {
   if (!Within)
     return Within.takeError();
   record(solve(**Within));
-  if (Result.Answer != Verdict::Satisfies || !Options.MaxDepth)
+  if (Result.Answer != Verdict::Satisfies)
     return Error::success();
 
   std::unique_ptr<Module> Uncut =
@@ -158,7 +178,9 @@ Error Checker::Check::decideLenient() {
   Verification V = solve(*Uncut);
   Result.IsBounded = V.Answer != Verification::Safe;
   if (Result.IsBounded)
-    Result.Reason = "runs past depth " + std::to_string(*Options.MaxDepth) +
+    Result.Reason = (Options.MaxDepth ? "runs past depth " +
+                                            std::to_string(*Options.MaxDepth)
+                                      : "runs that never end") +
                     " were not checked";
   else
     record(std::move(V));
@@ -218,10 +240,12 @@ Error Checker::Check::saveCertificate() {
                       /*LowerCase=*/true) +
       ".smt2";
   if (Result.Answer == Verdict::Satisfies && Certificate.empty())
-    Result.Problems.push_back(P.describe(Severity::Warning, {},
-                                         "the proof of " +
-                                             quote(Result.Property) +
-                                             " is too long for a certificate"));
+    Result.Problems.push_back(
+        P.describe(Severity::Warning, {},
+                   "the proof of " + quote(Result.Property) +
+                       (Result.Engine == "lockstep"
+                            ? " is relational, and has no certificate"
+                            : " is too long for a certificate")));
   if (Result.Answer != Verdict::Satisfies || Certificate.empty())
     return llvm::errorCodeToError(llvm::sys::fs::exists(Path)
                                       ? llvm::sys::fs::remove(Path)
@@ -266,7 +290,7 @@ Expected<CheckResult> Checker::Check::decide() {
   bool IsStrict = Options.DepthExceed.empty() ? Result.Property == "runtime"
                                               : Options.DepthExceed == "strict";
   if (!Options.MaxDepth && (IsStrict || !Options.CompleteTraces))
-    record(solve(*Instrumented));
+    record(solveUnbounded());
   else if (Error E = IsStrict ? decideStrict() : decideLenient())
     return E;
   if (Result.Answer == Verdict::Satisfies &&

@@ -68,8 +68,10 @@ static Error emitFormulas(const Program &P, const CheckOptions &Options,
         return F->collect(Opcode::Assert).empty();
       }))
     P.describe(Severity::Warning, {},
-               "nothing is asserted, so the formula is trivial; choose a "
-               "policy, as in -policy=taint")
+               Twine("nothing is asserted, so the formula is trivial") +
+                   (P.IR->IsOptimized || !Options.getChosenPolicies().empty()
+                        ? ""
+                        : "; is a policy missing, such as -policy=taint?"))
         .print(Log);
   if (Options.DepthExceed == "strict")
     P.describe(Severity::Warning, {},

@@ -4,6 +4,7 @@
 #include "Execute.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
+#include "ts/Transforms/Twin.h"
 
 using namespace ts;
 
@@ -18,6 +19,12 @@ public:
 
 private:
   bool hasState() const { return File || Request.GivenState; }
+  bool hidesSecrets() const { return hasState() || Request.IsVerified; }
+  bool hidesProgress() const {
+    return Request.IsVerified &&
+           llvm::is_contained(Options.Policies, NoninterferencePolicy);
+  }
+  void releaseOutputs();
   Error loadState();
   bool passesChecks();
   void runOnState();
@@ -78,9 +85,13 @@ void Gate::runOnState() {
   for (const auto &[Name, V] : Current.Variables)
     Values.emplace_back(Name, V.Value);
   std::vector<const Slot *> Taints =
-      hasState() ? trackTaint(P.IR->getEntry(), Verifier.Policies)
-                 : std::vector<const Slot *>();
-  Execution Run(P, *P.IR, Request, Outcome);
+      hidesSecrets() && !P.Lang->HasFunctions
+          ? trackTaint(P.IR->getEntry(), Verifier.Policies)
+          : std::vector<const Slot *>();
+  RunRequest Adjusted{.MaxSteps = Request.MaxSteps,
+                      .Outputs = hidesProgress() ? nullptr : Request.Outputs,
+                      .Trace = Request.Trace};
+  Execution Run(P, *P.IR, Adjusted, Outcome);
   Run.execute(bindInputs(P, *P.IR, Values),
               {.MaxSteps = Request.MaxSteps,
                .Limit = Deadline::after(Options.Timeout)});
@@ -89,15 +100,30 @@ void Gate::runOnState() {
     const BigInt *Value = Run.getMachine().getFinalValue(*S);
     if (!Value || S->isShadow())
       continue;
-    const Slot *Shadow = hasState() ? Taints[S->getIndex()] : nullptr;
+    const Slot *Shadow = Taints.empty() ? nullptr : Taints[S->getIndex()];
     bool IsTainted = Shadow ? !Run.getMachine().getFinalValue(*Shadow)->isZero()
                             : Verifier.Policies.startsTainted(*S);
     Current.Variables[S->getName().str()] = {*Value, IsTainted};
     // A run that was cut short may stop between a shadow and its variable.
-    if (!hasState() || (!IsTainted && !Outcome.Stop))
+    if (!hidesSecrets() || (!IsTainted && !Outcome.Stop))
       Outcome.Variables.emplace_back(S->getName(),
                                      toShownValue(S->getType(), *Value));
   }
+}
+
+/// The proof knows nothing of limits, and how far a run got before it met one
+/// can depend on a secret.
+void Gate::releaseOutputs() {
+  Outcome.Steps.reset();
+  if (Outcome.Stop) {
+    Outcome.Outputs.clear();
+    Outcome.Stop =
+        P.describe(Severity::Error, {},
+                   "the run was cut short, so its outputs are withheld");
+  }
+  if (Request.Outputs)
+    for (const BigInt &Value : std::exchange(Outcome.Outputs, {}))
+      *Request.Outputs << Value << '\n';
 }
 
 Error Gate::commit() {
@@ -132,6 +158,8 @@ Expected<RunOutcome> Gate::run() {
   runOnState();
   if (Error E = hasState() && !Outcome.Stop ? commit() : Error::success())
     return E;
+  if (hidesProgress())
+    releaseOutputs();
   return std::move(Outcome);
 }
 

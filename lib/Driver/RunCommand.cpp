@@ -63,6 +63,7 @@ ExitStatus Runner::report(Expected<RunOutcome> Outcome,
     json::OStream J(Out);
     J.object([&] {
       if (!Problems.empty()) {
+        J.attribute("file", toUTF8(Problems.front().File));
         J.attribute("status", "Invalid");
         return J.attribute("reason", toUTF8(Problems.front().getSummary()));
       }

@@ -27,8 +27,8 @@ void ts::printText(const RunOutcome &Outcome, raw_ostream &OS) {
   if (Outcome.Stop)
     Outcome.Stop->print(OS);
   OS << printable(Outcome.File) << ": " << Outcome.getStatus();
-  if (Outcome.End)
-    OS << " after " << countOf(Outcome.Steps, "step");
+  if (Outcome.End && Outcome.Steps)
+    OS << " after " << countOf(*Outcome.Steps, "step");
   if (Outcome.Returned)
     OS << ", returning " << *Outcome.Returned;
   OS << '\n';
@@ -41,7 +41,8 @@ void ts::writeJSONFields(const RunOutcome &Outcome, json::OStream &J) {
     J.attribute("reason", toUTF8(Outcome.Stop->Message));
     writeLocation(*Outcome.Stop, Outcome.File, J);
   }
-  J.attribute("steps", Outcome.Steps);
+  if (Outcome.Steps)
+    J.attribute("steps", *Outcome.Steps);
   J.attributeArray("outputs", [&] {
     for (const BigInt &Value : Outcome.Outputs)
       J.value(Value.toString());

@@ -19,11 +19,11 @@ static Error systemError(StringRef Path, StringRef Action) {
 
 Expected<std::unique_ptr<StateFile>> StateFile::lock(StringRef Given) {
   // All the names of one file must share one lock, and a link must survive.
-  llvm::SmallString<128> Target;
-  std::string Path = llvm::sys::fs::is_symlink_file(Given) &&
-                             !llvm::sys::fs::real_path(Given, Target)
-                         ? std::string(Target)
-                         : Given.str();
+  llvm::SmallString<128> Target = Given;
+  if (llvm::sys::fs::is_symlink_file(Given))
+    if (std::error_code EC = llvm::sys::fs::real_path(Given, Target))
+      return makeError(Given, {}, "cannot follow the link: " + EC.message());
+  std::string Path(Target);
   // The state itself is replaced on each write, so it cannot carry the lock.
   int Lock =
       open((Path + ".lock").c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0666);

@@ -1,5 +1,4 @@
 //===- IntegerSolver.h - Wrapping formulas, as integers ---------*- C++ -*-===//
-//-*-===//
 #ifndef TS_SMT_INTEGERSOLVER_H
 #define TS_SMT_INTEGERSOLVER_H
 

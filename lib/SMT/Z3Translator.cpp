@@ -2,6 +2,7 @@
 
 #include "Z3Translator.h"
 #include "ts/SMT/ArrayValue.h"
+#include "ts/Support/Limits.h"
 #include "llvm/Support/ErrorHandling.h"
 
 using namespace ts;
@@ -128,6 +129,17 @@ static auto bitsOperation(Op O) {
   }
 }
 
+bool Z3Translator::isOversized(Term Product) const {
+  size_t Bits = 0;
+  for (Term Factor : Product->operands()) {
+    if (!Factor->isConstant() && !Oversized.contains(Factor))
+      return false;
+    Bits += Factor->isConstant() ? Factor->getValue().bitLength()
+                                 : limits::NumberBits + 1;
+  }
+  return Bits > limits::NumberBits;
+}
+
 Z3_ast Z3Translator::translateNode(Term T) {
   if (T->isConstant())
     return numeral(T->getSort(), T->getValue());
@@ -175,6 +187,12 @@ Z3_ast Z3Translator::translateNode(Term T) {
   case Op::Sub:
     return keep(Z3_mk_sub(Z3, 2, Args.data()));
   case Op::Mul:
+    // Z3 would multiply these out, at any cost. An unknown value keeps unsat
+    // right, and no model is trusted without a replay.
+    if (isOversized(T)) {
+      Oversized.insert(T);
+      return keep(Z3_mk_fresh_const(Z3, "product", translate(S)));
+    }
     return keep(Z3_mk_mul(Z3, 2, Args.data()));
   default:
     return translateDivision(O, S, Args[0], Args[1]);

@@ -4,6 +4,7 @@
 
 #include "Z3Context.h"
 #include "ts/SMT/Term.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace ts {
 /// Holds a reference to every Z3 term that it hands out.
@@ -30,6 +31,7 @@ public:
 
 private:
   std::vector<Term> ReadIndices;
+  bool isOversized(Term Product) const;
   Z3_ast translateNode(Term T);
   Z3_ast translateDivision(Op O, Sort S, Z3_ast A, Z3_ast B);
   Z3_ast translateConversion(Op O, Sort From, Sort To, Z3_ast A);
@@ -37,6 +39,8 @@ private:
 
   Z3Context &Z3;
   llvm::DenseMap<Term, Z3_ast> Translated;
+  /// Products of constants that were too large to fold.
+  llvm::DenseSet<Term> Oversized;
   std::vector<Z3_ast> Kept;
   unsigned NumVariables = 0;
   bool SawBits = false, SawArithmetic = false;

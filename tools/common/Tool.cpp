@@ -23,12 +23,25 @@ static cl::opt<cl::boolOrDefault> &colorOption() {
       cl::getRegisteredOptions()["color"]);
 }
 
+/// LLVM looks for a subcommand only in the first argument.
+static void putSubcommandFirst(MutableArrayRef<char *> Arguments) {
+  auto *Found = llvm::find_if(Arguments, [](StringRef Word) {
+    return !Word.empty() &&
+           llvm::any_of(cl::getRegisteredSubcommands(), [&](cl::SubCommand *S) {
+             return S->getName() == Word;
+           });
+  });
+  if (Found != Arguments.end())
+    std::rotate(Arguments.begin(), Found, Found + 1);
+}
+
 void ts::parseCommandLine(int Argc, char **Argv, StringRef Overview) {
   ToolName = sys::path::filename(Argv[0]);
   cl::SetVersionPrinter(
       [](raw_ostream &OS) { OS << ToolName << ' ' << getVersion() << '\n'; });
   colorOption().Categories = {&toolCategory()};
   cl::HideUnrelatedOptions(toolCategory());
+  putSubcommandFirst({Argv + 1, Argv + Argc});
   if (!cl::ParseCommandLineOptions(Argc, Argv, Overview, &errs()))
     std::exit(static_cast<int>(ExitStatus::BadInput));
 }

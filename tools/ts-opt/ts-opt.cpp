@@ -60,7 +60,7 @@ int main(int Argc, char **Argv) {
 
   if (PrintPasses) {
     for (const Pass &P : getPasses())
-      outs() << left_justify(P.Name, 22) << P.Description << '\n';
+      outs() << left_justify(P.Name, 28) << P.Description << '\n';
     return finish(ExitStatus::Holds);
   }
   CheckOptions Options = Flags.get();

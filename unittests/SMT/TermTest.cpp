@@ -139,3 +139,18 @@ TEST(SolverTest, HardQueryEndsAtItsBudgetOrDeadline) {
   EXPECT_EQ(Solver(Context, {}).check(0, Terms.eq(Sum, Sum)),
             Satisfiability::Sat);
 }
+
+TEST(SolverTest, AnErrorInZ3IsUnknownAndSpoilsNoLaterSolver) {
+  TermBuilder Terms;
+  SolverContext Context;
+  Term Truth = Terms.createVariable(Sort::getBool(), "p");
+  {
+    Solver Broken(Context, {});
+    Broken.add(Terms.createVariable(Sort::getInt(), "not a formula"));
+    Broken.add(Truth);
+    EXPECT_EQ(Broken.check(0), Satisfiability::Unknown);
+  }
+  Solver Next(Context, {});
+  Next.add(Truth);
+  EXPECT_EQ(Next.check(0), Satisfiability::Sat);
+}

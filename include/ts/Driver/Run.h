@@ -28,10 +28,11 @@ struct RunOutcome {
   std::optional<RunEnd> End;
   /// Where and why the run stopped, unless it terminated or aborted.
   std::optional<Diagnostic> Stop;
-  uint64_t Steps = 0;
+  /// Nothing where the count could tell a secret.
+  std::optional<uint64_t> Steps = 0;
   std::vector<BigInt> Outputs;
   std::optional<BigInt> Returned;
-  /// The script's variables at the end. With a state, only the untainted.
+  /// The script's variables at the end. At the gate, only the untainted.
   NamedValues Variables;
   /// With a state, what it has become, if the run terminated or aborted.
   std::optional<State> NewState;

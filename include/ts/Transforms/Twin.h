@@ -5,10 +5,11 @@
 #include "ts/Transforms/Instrumentation.h"
 
 namespace ts {
+inline constexpr StringRef NoninterferencePolicy = "noninterference";
 /// Follows a secret's name in that of its value in the second run.
 inline constexpr StringRef TwinSuffix = "'";
-/// The input that says which output, from 0, the two runs are compared at.
-inline constexpr StringRef ComparedOutput = "output.index";
+/// The input that says how many outputs precede the one that is compared.
+inline constexpr StringRef ComparedOutput = "outputs.before";
 
 struct Twin {
   /// The same program and globals, but it starts by reading other secrets.

@@ -25,7 +25,11 @@ static llvm::SmallSetVector<const Slot *, 8> slotsReadBy(const Function &Test) {
   return Slots;
 }
 
-static std::vector<Note> showValues(const Violation &V, StringRef Test) {
+static std::vector<Note> showValues(const Violation &V, StringRef Test,
+                                    const PolicyOptions &Options) {
+  // Made-up values of stored secrets could be taken for the real ones.
+  if (llvm::is_contained(llvm::make_second_range(Options.Stored), true))
+    return {};
   std::string Text;
   for (const Slot *S : slotsReadBy(*V.Program.findFunction(Test))) {
     const BigInt *Value = V.Replay.getFinalValue(*S);
@@ -75,8 +79,8 @@ Error ts::instrumentInvariant(Function &F, const PolicyOptions &) {
 }
 
 std::vector<Note> ts::explainInvariant(const Violation &V,
-                                       const PolicyOptions &) {
-  return showValues(V, InvariantTest);
+                                       const PolicyOptions &Options) {
+  return showValues(V, InvariantTest, Options);
 }
 
 Error ts::instrumentPost(Function &F, const PolicyOptions &) {
@@ -91,6 +95,7 @@ Error ts::instrumentPost(Function &F, const PolicyOptions &) {
   return Error::success();
 }
 
-std::vector<Note> ts::explainPost(const Violation &V, const PolicyOptions &) {
-  return showValues(V, PostTest);
+std::vector<Note> ts::explainPost(const Violation &V,
+                                  const PolicyOptions &Options) {
+  return showValues(V, PostTest, Options);
 }

@@ -71,9 +71,11 @@ Expected<Twin> ts::createTwin(Module &M, const PolicyOptions &Options) {
     return makeError(M.getSourceName(), {},
                      "'noninterference' is for scripts, which have no "
                      "arguments, result or arbitrary choices");
-  // Those of another policy would end a run early.
-  for (Instruction *Assert : F.collect(Opcode::Assert))
-    Assert->erase();
+  if (!F.collect(Opcode::Assert).empty())
+    return makeError(M.getSourceName(), {},
+                     "'noninterference' cannot share a module with other "
+                     "assertions; instrument for it alone");
+  M.IsOptimized = true;
   removeUnreachableBlocks(F);
   Twin Result;
   Instruction &End = mergeExits(F);
