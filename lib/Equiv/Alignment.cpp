@@ -2,7 +2,6 @@
 
 #include "Alignment.h"
 #include "Runner.h"
-#include "llvm/ADT/Sequence.h"
 
 using namespace ts;
 using namespace ts::equiv;
@@ -111,14 +110,19 @@ bool Alignment::matchPaces(Pair &P) {
   bool Changed = false;
   for (PerSide<const BasicBlock *> Headers : Partners) {
     auto CountFits = [&](const Strides &Pace) {
-      return llvm::count_if(llvm::seq(Runs[Original].size()), [&](size_t Run) {
+      unsigned Score = 0;
+      for (size_t Run = 0; Run < Runs[Original].size(); ++Run) {
         PerSide<int64_t> Steps;
         for (Side S : BothSides)
           Steps[S] = (Runs[S][Run].lookup(Headers[S]) - Pace[S].Peel +
                       Pace[S].Unroll - 1) /
                      Pace[S].Unroll;
-        return Steps[Original] > 1 && Steps[Original] == Steps[Patched];
-      });
+        // A last, partial step may leave one side behind.
+        int64_t Gap = std::abs(Steps[Original] - Steps[Patched]);
+        if (Gap <= 1 && std::min(Steps[Original], Steps[Patched]) > 1 + Gap)
+          Score += 3 - Gap;
+      }
+      return Score;
     };
     auto Best = std::ranges::max_element(Candidates, {}, CountFits);
     Changed |= Best != Candidates.begin();

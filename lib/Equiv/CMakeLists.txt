@@ -21,12 +21,14 @@ add_ts_library(TSEquiv
   Runner.cpp
   Scenario.cpp
   Search.cpp
+  Shortcuts.cpp
   Simplify.cpp
   Slice.cpp
   Step.cpp
   Strategies.cpp
   Stubs.cpp
   Subject.cpp
+  TailCalls.cpp
   Termination.cpp
   TextReport.cpp
   TraceTree.cpp

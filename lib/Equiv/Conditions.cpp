@@ -48,7 +48,7 @@ void equiv::inferCondition(Pair &P, Replayer &Judge, Scenario Witness,
                            Result &Found) {
   constexpr unsigned MaxDepth = 64, ProofRounds = 1;
   constexpr uint64_t Budget = 4000000, MaxInstructions = 1 << 18;
-  constexpr size_t MaxReadable = 100;
+  constexpr size_t MaxReadable = 100, MaxFallback = 24;
   TermBuilder &Terms = P.Terms;
   std::optional<std::pair<Unrolling, Term>> Fallback;
   Deadline Whole = P.Logic.Limit;
@@ -96,7 +96,7 @@ void equiv::inferCondition(Pair &P, Replayer &Judge, Scenario Witness,
       }
     }
     Term Short = simplify(P, Terms.conjoin(Runs.Ends, Runs.Agrees), Runs.Valid);
-    if (collectSubterms(Short).size() <= MaxReadable)
+    if (collectSubterms(Short).size() <= (Fallback ? MaxFallback : MaxReadable))
       Fallback = {Runs, Short};
   }
 

@@ -1,8 +1,9 @@
 //===- Domain.cpp - What is known of both states at a node ----------------===//
 
 #include "Domain.h"
-#include "Affine.h"
+
 #include "ts/SMT/ArrayValue.h"
+#include "ts/SMT/Polynomial.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace ts;
@@ -47,13 +48,16 @@ bool Domain::widen(ArrayRef<Term> State) {
   return Changed;
 }
 
-bool Domain::widen(const Point &State) {
+bool Domain::widen(const Point &State, bool IsSample) {
+  constexpr size_t MinPoints = 32;
   Valuation Values(variables(), State);
   if (!split(ArrayRef(State)) &&
       llvm::all_of(
           Definitions,
           [&](auto D) { return Values(D.first) == Values(D.second); }) &&
-      llvm::all_of(Constraints, [&](Term C) { return Values.holds(C); }))
+      llvm::all_of(Constraints, [&](Term C) { return Values.holds(C); }) &&
+      !(IsSample && Level == Richness::Everything &&
+        Points.size() < MinPoints && !llvm::is_contained(Points, State)))
     return false;
   Points.push_back(State);
   AtPoints.push_back(std::move(Values));
@@ -68,32 +72,69 @@ void Domain::keepFirst(ArrayRef<Term> Candidates) {
       return Constraints.push_back(Candidate);
 }
 
+Equations Domain::fit(ArrayRef<Term> Columns) {
+  std::vector<Point> Rows;
+  for (Valuation &Values : AtPoints)
+    Rows.push_back(Values(Columns));
+  return fitEquations(P.get().Terms, Columns, Rows);
+}
+
+/// Whether \p T is short and has small coefficients, unlike an accident of a
+/// few points.
+static bool isPlausible(Term T) {
+  constexpr size_t MaxMonomials = 5;
+  constexpr int64_t Small = 1 << 8;
+  std::optional<Polynomial> Expanded = Polynomial::expand(T);
+  return Expanded && Expanded->getCoefficients().size() <= MaxMonomials &&
+         llvm::all_of(Expanded->getCoefficients(), [&](const auto &Entry) {
+           return Entry.first.empty() ||
+                  normalize(T->getSort(), Entry.second).abs() < Small;
+         });
+}
+
+void Domain::findProducts(std::vector<Term> Free) {
+  TermBuilder &Terms = P.get().Terms;
+  auto WithProducts = [&](ArrayRef<Term> Factors) {
+    std::vector<Term> Columns = Factors;
+    for (size_t I = 0; I < Factors.size(); ++I)
+      for (size_t J = 0; J <= I; ++J)
+        Columns.push_back(Terms.mul(Factors[I], Factors[J]));
+    return Columns;
+  };
+  if (Free.front()->getSort().isInt())
+    return llvm::append_range(Constraints, fit(WithProducts(Free)).Unsolved);
+  // Words obey many quadratic equations by parity alone, so only those that
+  // define a variable are kept.
+  for (size_t I = Free.size(); I-- > 0 && Free.size() > 1;) {
+    Term Defined = Free[I];
+    std::vector<Term> Others = Free;
+    Others.erase(Others.begin() + I);
+    std::vector<Term> Columns = WithProducts(Others);
+    Columns.push_back(Defined);
+    if (Points.size() < Others.size() + 3)
+      continue;
+    for (auto [Variable, Definition] : fit(Columns).Solved)
+      if (Variable == Defined && isPlausible(Definition)) {
+        Constraints.push_back(Terms.eq(Defined, Definition));
+        Free = Others;
+      }
+  }
+}
+
 void Domain::findEquations(ArrayRef<size_t> Group) {
   constexpr size_t MaxColumns = 40, MaxQuadratic = 6;
-  TermBuilder &Terms = P.get().Terms;
   std::vector<Term> Columns;
-  auto Fit = [&] {
-    std::vector<Point> Rows;
-    for (Valuation &Values : AtPoints)
-      Rows.push_back(Values(Columns));
-    return fitEquations(Terms, Columns, Rows);
-  };
   for (size_t Index : Group.take_back(MaxColumns))
     Columns.push_back(variables()[Index]);
-  Equations Linear = Fit();
+  Equations Linear = fit(Columns);
   llvm::append_range(Definitions, Linear.Solved);
   llvm::append_range(Constraints, Linear.Unsolved);
-
   for (auto [Variable, Definition] : Linear.Solved)
     std::erase(Columns, Variable);
-  size_t NumFree = Columns.size();
-  if (Level < Richness::Everything || NumFree == 0 || NumFree > MaxQuadratic ||
-      !Columns.front()->getSort().isInt())
-    return;
-  for (size_t I = 0; I < NumFree; ++I)
-    for (size_t J = 0; J <= I; ++J)
-      Columns.push_back(Terms.mul(Columns[I], Columns[J]));
-  llvm::append_range(Constraints, Fit().Unsolved);
+  if (Level == Richness::Everything && !Columns.empty() &&
+      Columns.size() <= MaxQuadratic &&
+      (P.get().Multiplies || Columns.front()->getSort().isInt()))
+    findProducts(std::move(Columns));
 }
 
 /// Finds the arrays that differ from an earlier one in just a few cells.
@@ -193,6 +234,8 @@ void Domain::rebuild() {
     }
     for (Term Test : Words.Tests)
       keepFirst({Test, P.get().Terms.negate(Test)});
+    for (Term Guess : Words.Guesses)
+      keepFirst(Guess);
   }
   for (auto [Index, Variable] : llvm::enumerate(variables()))
     if (Constants[Index] || Leaders[Index] != Index)
@@ -228,7 +271,11 @@ Term Domain::covers(ArrayRef<Term> State) const {
   for (auto [Variable, Definition] : Definitions)
     Parts.push_back(P.get().Logic.equal(Insert(Variable), Insert(Definition)));
   for (Term Constraint : Constraints)
-    Parts.push_back(Insert(Constraint));
+    if (Term Fact = Insert(Constraint); Fact->is(Op::Eq))
+      Parts.push_back(
+          P.get().Logic.equal(Fact->getOperand(0), Fact->getOperand(1)));
+    else
+      Parts.push_back(Fact);
   return Terms.conjoin(Parts);
 }
 

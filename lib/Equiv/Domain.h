@@ -2,6 +2,7 @@
 #ifndef TS_LIB_EQUIV_DOMAIN_H
 #define TS_LIB_EQUIV_DOMAIN_H
 
+#include "Affine.h"
 #include "Pair.h"
 
 namespace ts::equiv {
@@ -11,7 +12,7 @@ enum class Richness : uint8_t {
   Equalities,
   /// Affine equations; bounds and orders on the variables that are compared.
   Linear,
-  /// Bounds and orders on every variable; quadratic equations on `int`.
+  /// Bounds and orders on every variable; quadratic equations.
   Everything
 };
 
@@ -25,6 +26,8 @@ public:
     std::vector<bool> IsCompared;
     /// Conditions that may be always true, or always false.
     std::vector<Term> Tests;
+    /// Facts that may always hold.
+    std::vector<Term> Guesses;
   };
 
   Domain(Pair &P, Vocabulary Words, Richness Level)
@@ -35,8 +38,9 @@ public:
   void clear() { *this = Domain(P, std::move(Words), Level); }
   /// Covers every state.
   void openUp();
-  /// \returns whether it had to grow to cover \p State.
-  bool widen(const Point &State);
+  /// \returns whether it changed. It may learn from a state that \p IsSample
+  /// even if that is covered.
+  bool widen(const Point &State, bool IsSample);
   /// Keeps only the equalities that are plain from the terms of \p State.
   bool widen(ArrayRef<Term> State);
 
@@ -52,7 +56,9 @@ public:
 private:
   template <typename T> bool split(ArrayRef<T> State);
   void rebuild();
+  Equations fit(ArrayRef<Term> Columns);
   void findEquations(ArrayRef<size_t> Group);
+  void findProducts(std::vector<Term> Free);
   void findCellDifferences(ArrayRef<size_t> Group);
   void findOrders(ArrayRef<size_t> Group);
   void findBounds(size_t Index);

@@ -28,7 +28,7 @@ static void writeObservation(const Observation &O, json::OStream &J) {
     writeList("data", O.Data, J, [&](const NamedValue &V) {
       J.object([&] {
         writeText("name", V.Name, J);
-        writeText("value", formatValue(V.Value), J);
+        writeText("value", formatValue(toShownValue(V.Ty, V.Value)), J);
       });
     });
   });
@@ -43,7 +43,7 @@ static void writeExample(StringRef Key, const std::optional<Example> &Run,
          {std::pair("inputs", &Run->Inputs), {"answers", &Run->Answers}})
       J.attributeObject(Name, [&, Values = Values] {
         for (const NamedValue &V : *Values)
-          J.attribute(toUTF8(V.Name), formatValue(V.Value));
+          J.attribute(toUTF8(V.Name), formatValue(toShownValue(V.Ty, V.Value)));
       });
     J.attribute("skipped", Run->NumSkipped);
     if (Run->Mismatch)

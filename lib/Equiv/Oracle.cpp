@@ -1,6 +1,7 @@
 //===- Oracle.cpp - Terms, uninterpreted functions and queries ------------===//
 
 #include "Oracle.h"
+#include "Shortcuts.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/SMT/Polynomial.h"
 #include "ts/Support/Limits.h"
@@ -149,6 +150,12 @@ Term Oracle::getAxioms(ArrayRef<Term> Subterms) {
   return Terms.conjoin(Axioms);
 }
 
+static size_t countProducts(Term Root) {
+  return llvm::count_if(collectSubterms(Root), [](Term T) {
+    return T->is(Op::Mul) && !T->getOperand(1)->isConstant();
+  });
+}
+
 Satisfiability Oracle::check(Term Formula, Valuation *Model) {
   if (Formula->isFalse() || Refuted.contains(Formula))
     return Satisfiability::Unsat;
@@ -156,18 +163,32 @@ Satisfiability Oracle::check(Term Formula, Valuation *Model) {
     return Satisfiability::Unknown;
   std::vector<Term> Subterms = collect(Formula);
   Term Whole = Terms.conjoin(Formula, getAxioms(Subterms));
-  if (isNonlinear(Whole) &&
-      llvm::any_of(Subterms, [](Term T) { return T->getSort().isInt(); }))
-    Whole = expandProducts(Terms, Whole);
+  auto Accept = [&](auto GetValue) {
+    if (Model) {
+      Model->clear();
+      for (Term T : Subterms)
+        if (T->isVariable())
+          Model->set(T, GetValue(T));
+    }
+    return Satisfiability::Sat;
+  };
+  if (std::optional<Valuation> Guess =
+          guessModel(Whole, Subterms, Formula->getId()))
+    return Accept([&](Term T) { return (*Guess)(T); });
+  if (isNonlinear(Whole)) {
+    Term Expanded = expandProducts(Terms, propagateConjuncts(Terms, Whole));
+    // Expanded words make larger circuits, unless terms have cancelled.
+    if (llvm::any_of(Subterms, [](Term T) { return T->getSort().isInt(); }) ||
+        countProducts(Expanded) < countProducts(Whole))
+      Whole = Expanded;
+  }
+  if (Whole->isFalse())
+    return Satisfiability::Unsat;
 
   Solver Decider(Solvers, Limit);
   Satisfiability Answer = Decider.check(Budget, Whole);
-  if (Answer == Satisfiability::Sat && Model) {
-    Model->clear();
-    for (Term T : Subterms)
-      if (T->isVariable())
-        Model->set(T, Decider.getValue(T));
-  }
+  if (Answer == Satisfiability::Sat)
+    return Accept([&](Term T) { return Decider.getValue(T); });
   if (Answer == Satisfiability::Unsat)
     Refuted.insert(Formula);
   return Answer;

@@ -116,8 +116,10 @@ Error Pair::addSyncPoints(PerSide<SourceLoc> Places) {
 Pair::Pair(PerSide<const Module *> Modules,
            const PerSide<std::vector<const Slot *>> &Results,
            SolverContext &Solvers, const Options &Opts)
-    : Opts(Opts), Sides{Subject(*Modules[Original], Results[Original]),
-                        Subject(*Modules[Patched], Results[Patched])},
+    : Opts(Opts), Sides{Subject(*Modules[Original], Results[Original],
+                                !callsItself(*Modules[Patched])),
+                        Subject(*Modules[Patched], Results[Patched],
+                                !callsItself(*Modules[Original]))},
       Logic(Solvers, Opts.Limit) {
   findInputs();
   for (const Subject &Program : Sides)
@@ -166,6 +168,12 @@ void Pair::findInputs() {
 void Pair::survey(const Instruction &I) {
   UsesBits |= I.getType().isBits();
   ComparesUnsigned |= I.is(Op::ULe) || I.is(Op::ULt);
+  Multiplies |=
+      I.is(Op::Mul) && llvm::none_of(I.operands(), llvm::IsaPred<Constant>);
+  Shifts |= I.getType().isBits() &&
+            llvm::any_of(ArrayRef<Op>{Op::Div, Op::UDiv, Op::Shl, Op::LShr,
+                                      Op::AShr, Op::And},
+                         [&](Op O) { return I.is(O); });
   HasAssumptions |= I.is(Opcode::Assume);
   if (std::optional<Effect> E = getEffect(I); E && asksEnvironment(*E))
     Asked.insert(&getSymbol(*I.getCallee()));

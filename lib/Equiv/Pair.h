@@ -80,7 +80,8 @@ public:
   PerSide<Subject> Sides;
   Oracle Logic;
   TermBuilder &Terms = Logic.Terms;
-  bool UsesBits = false, ComparesUnsigned = false, HasAssumptions = false;
+  bool UsesBits = false, Multiplies = false, Shifts = false,
+       ComparesUnsigned = false, HasAssumptions = false;
   std::vector<std::string> Notes;
   std::vector<PerSide<const BasicBlock *>> SyncPoints;
 

@@ -134,6 +134,37 @@ void PairGraph::addTests(Site &Where) {
         Words.Tests.insert(Words.Tests.begin(), Variable);
 }
 
+/// Where the first edge into \p To makes one variable an expression in others,
+/// as before a loop that an expression was moved out of, that may always hold.
+void PairGraph::addGuesses(Site &From, Site &To) {
+  constexpr size_t MaxGuesses = 12, MaxSize = 64;
+  std::vector<Term> State = getOrigins(From);
+  if (leadsTo(getGeneralStep(From), To, State)->isFalse())
+    return;
+  ArrayRef<Term> Variables = To.Words.Variables;
+  llvm::DenseSet<Term> Known(Variables.begin(), Variables.end());
+  auto Restate = [&](Term T, Term Avoided) -> Term {
+    if (!T->isApplication() || collectSubterms(T).size() > MaxSize)
+      return nullptr;
+    Substitution Rename(Terms);
+    for (size_t I = State.size(); I-- > 0;)
+      if (!State[I]->isConstant() && State[I] != Avoided)
+        Rename.set(State[I], Variables[I]);
+    Term New = Rename(T);
+    return llvm::all_of(collectVariables(New),
+                        [&](Term V) { return Known.contains(V); })
+               ? New
+               : nullptr;
+  };
+  std::vector<Term> &Guesses = To.Words.Guesses;
+  for (Term Earlier : From.Words.Guesses)
+    if (Term Guess = Restate(Earlier, nullptr))
+      Guesses.push_back(Guess);
+  for (size_t I = 0; I < State.size() && Guesses.size() < MaxGuesses; ++I)
+    if (Term Definition = Restate(State[I], State[I]))
+      Guesses.push_back(Terms.eq(Variables[I], Definition));
+}
+
 Site &PairGraph::getSite(Scope &In, PerSide<const BasicBlock *> At,
                          Backlog Waiting) {
   Site *&Known = SitesByKey[{&In, At, Waiting}];
@@ -185,8 +216,9 @@ SliceStart PairGraph::getStart(const Site &Where, Side S,
                                ArrayRef<Term> State) {
   const Scope &In = Where.In;
   const Routine &R = *In.Routines[S];
-  if (Where.IsEntry && In.IsProgram)
-    return getProgramStart(P, S);
+  if (Where.IsEntry)
+    return In.IsProgram ? getProgramStart(P, S)
+                        : getCallStart(Terms, R, In.Inputs[S]);
   SliceStart Start{R,
                    *Where.At[S],
                    std::vector<Term>(R.getNumLocations()),
@@ -195,17 +227,7 @@ SliceStart PairGraph::getStart(const Site &Where, Side S,
                                 : ArrayRef(R.Outputs)};
   const Term *Next = State.data() + Where.Offsets[S];
   for (unsigned Location : R.Live[Where.At[S]->getId()].set_bits())
-    // At a callee's entry, what is live but no input only passes through.
-    Start.State[Location] =
-        Where.IsEntry ? Terms.getConstant(R.getSlot(Location).getType(), 0)
-                      : *Next++;
-  if (Where.IsEntry) {
-    ArrayRef<Term> Inputs = In.Inputs[S];
-    Start.Arguments = Inputs.take_front(R.F.arguments().size());
-    for (auto [Global, Held] :
-         llvm::zip_equal(R.Inputs, Inputs.take_back(R.Inputs.size())))
-      Start.State[Global->getIndex()] = Held;
-  }
+    Start.State[Location] = *Next++;
   return Start;
 }
 

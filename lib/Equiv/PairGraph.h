@@ -1,5 +1,4 @@
 //===- PairGraph.h - A proof that the sides agree ---------------*- C++ -*-===//
-//-*-===//
 #ifndef TS_EQUIV_PAIRGRAPH_H
 #define TS_EQUIV_PAIRGRAPH_H
 
@@ -141,6 +140,7 @@ private:
   Site &getSite(Scope &In, PerSide<const BasicBlock *> At, Backlog Waiting);
   void addVariables(Site &Where, Side S);
   void addTests(Site &Where);
+  void addGuesses(Site &From, Site &To);
   Node &getNode(Site &Where, ArrayRef<BigInt> State);
   SliceStart getStart(const Site &Where, Side S, ArrayRef<Term> State);
   Step execute(const Site &Where, ArrayRef<Term> State);
@@ -148,7 +148,7 @@ private:
   Term getGivens(const Site &Where, bool WithAssertions = true);
   Term summarise(const Step &Taken);
   Term summarise(const Scope &Callees, PerSide<const Slice::Call *> Calls);
-  Term getCovered(Node &N, const Step &Taken, ArrayRef<Term> Origins);
+  std::vector<Term> getGaps(Node &N, const Step &Taken, ArrayRef<Term> Origins);
   bool coverByTerms(Node &N, const Step &Taken, ArrayRef<Term> Origins);
   /// Widens the node that \p Values lead to, and says in \p Arrival how.
   /// \returns null if they lead nowhere.
@@ -179,6 +179,7 @@ private:
   /// Counts new edges and widenings.
   uint64_t Progress = 0;
   int Rank = 0;
+  bool IsSeeding = false;
 };
 } // namespace ts::equiv
 

@@ -19,17 +19,10 @@ static Term divideByConstant(TermBuilder &Terms, Op O, Term X,
     if (BigInt Both = X->getOperand(1)->getValue() * Divisor;
         Both.sign() > 0 && normalize(S, Both) == Both)
       return With(O, X->getOperand(0), Both);
-  if (!S.isBits() || !(Divisor & (Divisor - 1)).isZero())
+  if (O == Op::Div || O == Op::Rem || !(Divisor & (Divisor - 1)).isZero())
     return With(O, X, Divisor);
-
-  int64_t Shift = Divisor.bitLength() - 1;
-  if (O == Op::UDiv || O == Op::URem)
-    return IsQuotient ? With(Op::LShr, X, Shift)
-                      : With(Op::And, X, Divisor - 1);
-  Term Biased = Terms.add(
-      X, With(Op::And, With(Op::AShr, X, S.getWidth() - 1), Divisor - 1));
-  return IsQuotient ? With(Op::AShr, Biased, Shift)
-                    : Terms.sub(X, With(Op::And, Biased, -Divisor));
+  return IsQuotient ? With(Op::LShr, X, Divisor.bitLength() - 1)
+                    : With(Op::And, X, Divisor - 1);
 }
 
 Term equiv::applyRewriting(TermBuilder &Terms, Op O, ArrayRef<Term> Operands,

@@ -74,6 +74,7 @@ Trace Runner::run(Scenario &Given, uint64_t Fuel, Watcher Watch) {
                                        .Choose = Choose});
 
   Seen.LastLoc = Run.Last->getLoc();
+  Seen.FuelUsed = Run.FuelUsed;
   Seen.End = Run.End == RunEnd::Terminated         ? Trace::Returned
              : Run.End == RunEnd::Aborted          ? Trace::Aborted
              : Run.End == RunEnd::AssertionFailed  ? Trace::Failed
@@ -171,7 +172,11 @@ Replayer::Finding Replayer::replay(Scenario &Given, uint64_t Fuel) {
 void Replayer::shrink(Scenario &Given, uint64_t Fuel, Finding Kept,
                       Term Within) {
   constexpr unsigned MaxTries = 64;
+  constexpr uint64_t SpareFuel = 1000;
   unsigned Tries = 0;
+  // A run that is much longer is no plainer.
+  Fuel = std::min(Fuel, SpareFuel + std::max(Traces[Original].FuelUsed,
+                                             Traces[Patched].FuelUsed));
   for (auto [Index, Input] : llvm::enumerate(P.inputs()))
     for (int Plain : {0, 1, 2, -1}) {
       Scenario Plainer = Given;

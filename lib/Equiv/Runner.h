@@ -43,6 +43,7 @@ struct Trace {
   std::vector<Entry> Events;
   Ending End = Cut;
   SourceLoc LastLoc;
+  uint64_t FuelUsed = 0;
   /// After a return: the value, if it is compared, and the result globals.
   std::vector<BigInt> Results;
   std::vector<Scenario::Question> Asked;
@@ -80,7 +81,8 @@ public:
 
   explicit Replayer(Pair &P);
   Finding replay(Scenario &Given, uint64_t Fuel);
-  /// Makes the inputs as plain as it can, while the finding stays \p Kept and
+  /// Makes the inputs of the last replay as plain as it can, while the finding
+  /// stays \p Kept and
   /// \p Within, unless it is null, holds.
   void shrink(Scenario &Given, uint64_t Fuel, Finding Kept,
               Term Within = nullptr);

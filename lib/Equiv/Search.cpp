@@ -2,17 +2,41 @@
 
 #include "Search.h"
 #include "Identity.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace ts;
 using namespace ts::equiv;
 
-/// For a scenario that the solver has picked.
-static constexpr uint64_t ReplayFuel = 1 << 21;
+/// For a scenario that should show a difference, and for one that only might.
+static constexpr uint64_t ReplayFuel = 1 << 21, HunchFuel = 1 << 14;
 
 Search::Search(Pair &P, Replayer &Judge, Term Premise)
-    : P(P), Judge(Judge), Premise(Premise) {}
+    : P(P), Judge(Judge), Premise(Premise) {
+  if (P.Opts.Guide && !Premise)
+    Log = &P.Opts.Guide->Root.add("unguided search");
+}
+
+bool Search::attempt(const Twine &Label, function_ref<bool()> Try) {
+  constexpr double Share = 0.25, LeastSeconds = 0.05;
+  if (P.Logic.Limit.hasPassed())
+    return false;
+  llvm::SaveAndRestore Limit(P.Logic.Limit,
+                             getSecondsLeft(P.Logic.Limit) < LeastSeconds
+                                 ? P.Logic.Limit
+                                 : shortenDeadline(P.Logic.Limit, Share));
+  Stopwatch Clock;
+  LastReason = "no verdict";
+  bool Decides = Try();
+  if (Log)
+    Log->add(Label, llvm::formatv("{0} ({1:f3} s)",
+                                  Decides ? getName(Found.Answer) : LastReason,
+                                  Clock.seconds()));
+  return Decides;
+}
 
 void Search::note(Trouble Why) {
+  LastReason = Why.Reason + (Why.Place.empty() ? "" : ", at ") + Why.Place;
   if (!IsUnprovable && !Why.Place.empty() &&
       !(Reason && (P.Logic.Limit.hasPassed() || Why.TheKind < Reason->TheKind)))
     Reason = std::move(Why);
@@ -39,6 +63,29 @@ bool Search::test(unsigned Count, uint64_t Fuel) {
   return false;
 }
 
+/// Sums and products wrap only after many iterations. Each input in turn, and
+/// then all, get a power of two while the rest stay small.
+bool Search::testLongRuns(unsigned FirstPower, unsigned LastPower) {
+  constexpr uint64_t FuelPerIteration = 24;
+  std::vector<size_t> Counts;
+  for (auto [Index, Input] : llvm::enumerate(P.inputs()))
+    if (Input.IsLive && Input.Variable->getSort().isIntegral())
+      Counts.push_back(Index);
+  for (unsigned Power = FirstPower; Power <= LastPower; Power += 2)
+    for (size_t Turn = 0; Turn < Counts.size() + (Counts.size() > 1) &&
+                          !P.Logic.Limit.hasPassed();
+         ++Turn) {
+      Scenario Given = Scenario::generate(P, 1 + (Power + Turn) % 7);
+      for (auto [Position, Index] : llvm::enumerate(Counts))
+        if (Position == Turn || Turn == Counts.size())
+          Given.Inputs[Index] = normalize(P.inputs()[Index].Variable->getSort(),
+                                          (1 << Power) + 3);
+      if (tryScenario(std::move(Given), FuelPerIteration << Power, "testing"))
+        return true;
+    }
+  return false;
+}
+
 bool Search::concludeEquivalent(StringRef Method, bool TerminatesMutually) {
   constexpr unsigned VacuityDepth = 2;
   Found.Answer = Verdict::Equivalent;
@@ -57,22 +104,28 @@ bool Search::concludeEquivalent(StringRef Method, bool TerminatesMutually) {
 
 bool Search::unroll() {
   constexpr uint64_t MaxInstructions = 1 << 20;
-  constexpr unsigned MaxDepth = 1024;
-  if (Depth == 0)
-    return false;
+  constexpr unsigned MaxDepth = 1024, FewTerms = 400;
+
   TermBuilder &Terms = P.Terms;
+  unsigned NumTermsBefore = Terms.getNumTerms();
   Step Runs = executeBounded(P, Depth, MaxInstructions);
-  if (!Runs.isComplete())
-    return Depth = 0, false;
+  if (!Runs.isComplete()) {
+    note({Trouble::GaveUp, "the unrolled code is too large", "the entry"});
+    Depth = P.Logic.Limit.hasPassed() ? Depth : 0;
+    return false;
+  }
   Term Valid = Premise ? Terms.conjoin(Premise, Runs.IsValid) : Runs.IsValid;
   Valuation Model;
   auto Explore = [&](Term Goal, Satisfiability &Answer) {
+    uint64_t Fuel = Goal == Runs.Differs ? ReplayFuel : HunchFuel;
     Goal = Terms.conjoin(Valid, Goal);
     Answer = P.Logic.check(Goal, &Model);
     return Answer == Satisfiability::Sat &&
-           tryScenario(Scenario::read(P, Goal, Model), ReplayFuel, "unrolling");
+           tryScenario(Scenario::read(P, Goal, Model), Fuel, "unrolling");
   };
 
+  IsEasy = Runs.Differs->isFalse() &&
+           Terms.getNumTerms() - NumTermsBefore < FewTerms;
   Satisfiability Differs, Escapes, IsStopped;
   if (Explore(Runs.Differs, Differs) ||
       Explore(Runs.meetsObstacle(), IsStopped))
@@ -122,14 +175,13 @@ bool Search::tryHint(const PairGraph &Graph) {
           Number = Held;
           break;
         }
-    return tryScenario(std::move(Given), ReplayFuel / 16, "testing");
+    return tryScenario(std::move(Given), HunchFuel, "testing");
   }
   return false;
 }
 
 bool Search::tryStrategy(std::optional<Strategy> &How) {
-  if (!How || IsUnprovable || P.Logic.Limit.hasPassed())
-    return false;
+
   PairGraph Graph(P, *How);
   std::optional<Trouble> Failure = Graph.prove();
   if (!Failure) {
@@ -169,17 +221,37 @@ Result Search::run(unsigned MaxRounds) {
     // Unrolling gets no further turn in a round once the solver gives up on it.
     bool IsStuck = false;
     auto Unroll = [&] {
-      unsigned Before = Depth;
-      bool Decides = !IsStuck && unroll();
-      IsStuck = Depth == Before;
-      return Decides;
+      for (IsEasy = true; IsEasy && Depth && !IsStuck;) {
+        unsigned Before = Depth;
+        if (attempt("unrolling to " + Twine(Depth), [&] { return unroll(); }))
+          return true;
+        IsStuck = Depth == Before;
+      }
+      return false;
     };
-    for (auto [Index, How] : llvm::enumerate(Strategies))
-      if (tryStrategy(How) || (Index % 2 == 0 && Unroll()) ||
-          (Index == 2 && test(64 << Round, 2000)))
+    auto Test = [&](unsigned Count) {
+      return attempt("testing", [&] { return test(Count, 2000); });
+    };
+    auto TestLong = [&] {
+      return !IsFinite && Round < 3 &&
+             attempt(
+                 "testing long runs",
+                 [&] {
+                   return Round == 0 ? testLongRuns(8, 16)
+                                     : testLongRuns(17 + Round, 17 + Round) ||
+                                           test(32, 250000);
+                 });
+    };
+    for (size_t Index = 0; Index < Strategies.size(); ++Index) {
+      std::optional<Strategy> &How = Strategies[Index];
+      if ((How && !IsUnprovable &&
+           attempt("induction " + Twine(Index + 1),
+                   [&] { return tryStrategy(How); })) ||
+          (Index % 2 == 0 && Unroll()) || (Index == 2 && Test(64 << Round)) ||
+          (Index == 4 && TestLong()))
         return Found;
-    if (Unroll() || test(256 << Round, 2000) ||
-        test(32, uint64_t(250000) << Round) || Unroll())
+    }
+    if (Unroll() || Test(256 << Round) || Unroll())
       return Found;
   }
 

@@ -3,6 +3,7 @@
 #define TS_EQUIV_SEARCH_H
 
 #include "PairGraph.h"
+#include "ts/Equiv/Supervisor.h"
 
 namespace ts::equiv {
 /// Tries the cheap things first, and each again under a growing budget.
@@ -26,9 +27,12 @@ private:
   // Each says whether it has decided.
   bool tryScenario(Scenario Given, uint64_t Fuel, StringRef Method);
   bool test(unsigned Count, uint64_t Fuel);
+  bool testLongRuns(unsigned FirstPower, unsigned LastPower);
   bool unroll();
   bool tryStrategy(std::optional<Strategy> &How);
   bool tryHint(const PairGraph &Graph);
+  /// Runs \p Try on a share of the time, and records it in the trace tree.
+  bool attempt(const Twine &Label, function_ref<bool()> Try);
   bool concludeEquivalent(StringRef Method, bool TerminatesMutually);
   void note(Trouble Why);
 
@@ -39,7 +43,11 @@ private:
   uint64_t NumTests = 0;
   /// 0 once unrolling further is of no use.
   unsigned Depth = 2;
+  /// Whether the last unrolling was small, and plainly showed no difference.
+  bool IsEasy = false;
   std::optional<Trouble> Reason;
+  std::string LastReason;
+  TraceItem *Log = nullptr;
   /// A run meets something unsupported, so there can be no proof.
   bool IsUnprovable = false;
 };

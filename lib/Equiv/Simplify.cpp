@@ -26,6 +26,7 @@ private:
   /// \p T with each choice made, and each read taken past the writes.
   Term resolve(Term T);
   Term resolveRead(Term Array, Term Index);
+  bool addBounds(Term Atom);
 
   TermBuilder &Terms;
   Valuation &Model;
@@ -60,6 +61,32 @@ Term Justification::resolve(Term T) {
   return Resolved[T] = Result;
 }
 
+/// On words, `x + c <= k` means that x is in one of two ranges. This adds the
+/// bounds of the range in the model.
+bool Justification::addBounds(Term Atom) {
+  if (!Atom->is(Op::Le) || !Atom->getOperand(0)->getSort().isBits())
+    return false;
+  Term Sum = Atom->getOperand(0), Limit = Atom->getOperand(1);
+  bool IsUpper = Limit->isConstant();
+  if (!IsUpper)
+    std::swap(Sum, Limit);
+  if (!Limit->isConstant() || !Sum->is(Op::Add) ||
+      !Sum->getOperand(1)->isConstant())
+    return false;
+  Term X = Sum->getOperand(0);
+  Sort S = X->getSort();
+  // The atom can change only where x reaches one of these.
+  for (const BigInt &Edge :
+       {Limit->getValue() + IsUpper, BigInt(1) << (S.getWidth() - 1)}) {
+    Term Bound =
+        Terms.le(Terms.getConstant(
+                     S, normalize(S, Edge - Sum->getOperand(1)->getValue())),
+                 X);
+    Literals.insert(Model.holds(Bound) ? Bound : Terms.negate(Bound));
+  }
+  return true;
+}
+
 bool Justification::justify(Term Formula) {
   bool Holds = Model.holds(Formula);
   if (Formula->isConstant() || !Justified.insert(Formula).second)
@@ -73,7 +100,8 @@ bool Justification::justify(Term Formula) {
              Formula->getOperand(0)->getSort().isBool()) {
     for (Term Operand : Formula->operands())
       justify(Operand);
-  } else if (Term Atom = resolve(Formula); !Atom->isConstant()) {
+  } else if (Term Atom = resolve(Formula);
+             !Atom->isConstant() && !addBounds(Atom)) {
     Literals.insert(Holds ? Atom : Terms.negate(Atom));
   }
   return Holds;
@@ -103,6 +131,43 @@ static void dropSpare(std::vector<Term> &Parts,
   }
 }
 
+/// Makes the comparison at \p Index as weak as it can be while \p Cube
+/// suffices.
+static void weaken(TermBuilder &Terms, std::vector<Term> &Cube, size_t Index,
+                   function_ref<bool(ArrayRef<Term>)> Suffice) {
+  constexpr int64_t MaxStride = 64;
+  auto Try = [&](Term Weaker) {
+    Term Before = std::exchange(Cube[Index], Weaker);
+    return Suffice(Cube) || (Cube[Index] = Before, false);
+  };
+  bool IsStrict = Cube[Index]->is(Op::Not);
+  Term Atom = IsStrict ? Cube[Index]->getOperand(0) : Cube[Index];
+  if (!Atom->is(Op::Le) && !Atom->is(Op::ULe))
+    return;
+  PerSide<Term> Ends{Atom->getOperand(0), Atom->getOperand(1)};
+  if (IsStrict && Try(Terms.negate(Terms.eq(Ends[0], Ends[1]))))
+    return;
+  bool IsRight = Ends[1]->isConstant();
+  if (!IsRight && !Ends[0]->isConstant())
+    return;
+  bool IsGrowing = true;
+  for (int64_t Stride = 1; Stride > 0 && Stride <= MaxStride;
+       Stride = IsGrowing ? Stride * 2 : Stride / 2) {
+    PerSide<Term> Moved = Ends;
+    Moved[IsRight] =
+        Terms.add(Moved[IsRight], IsRight != IsStrict ? Stride : -Stride);
+    Term Weaker = Terms.apply(Atom->getOp(), Moved);
+    Term Ordered =
+        IsRight != IsStrict
+            ? Terms.apply(Atom->getOp(), {Ends[IsRight], Moved[IsRight]})
+            : Terms.apply(Atom->getOp(), {Moved[IsRight], Ends[IsRight]});
+    if (Ordered->isTrue() && Try(IsStrict ? Terms.negate(Weaker) : Weaker))
+      Ends = Moved;
+    else
+      IsGrowing = false;
+  }
+}
+
 /// A conjunction that holds in \p Model and implies \p Goal.
 static Term generalise(Pair &P, Term Goal, Term Context, Valuation &Model) {
   constexpr size_t MaxLiterals = 200;
@@ -118,6 +183,9 @@ static Term generalise(Pair &P, Term Goal, Term Context, Valuation &Model) {
   std::vector<Term> Cube(Reasons.Literals.begin(), Reasons.Literals.end());
   std::ranges::sort(Cube, {}, measure);
   dropSpare(Cube, Suffice);
+
+  for (size_t I = 0; I < Cube.size(); ++I)
+    weaken(Terms, Cube, I, Suffice);
 
   // Two bounds that meet are one equation.
   for (Term T : collectSubterms(Cube)) {

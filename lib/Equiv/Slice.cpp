@@ -34,12 +34,20 @@ struct Activation {
   Flows Returns;
 };
 
+/// What the executions of a slice and of the calls in it share.
+struct Tally {
+  uint64_t NumExecuted = 0;
+  /// Silent calls, by their callee, inputs and depth.
+  std::map<std::tuple<const Routine *, std::vector<Term>, unsigned>, Slice>
+      Calls;
+};
+
 class SliceExecutor {
 public:
-  SliceExecutor(Pair &P, Side S, const SlicePlan &Plan)
-      : P(P), S(S), Program(P.Sides[S]), Plan(Plan), Terms(P.Terms),
-        Paths(Terms), Result(Slice::stay(Terms, nullptr, {})) {}
-  Slice run(SliceStart Start);
+  SliceExecutor(Pair &P, Side S, const SlicePlan &Plan, Tally &Shared)
+      : P(P), S(S), Shared(Shared), Program(P.Sides[S]), Plan(Plan),
+        Terms(P.Terms), Paths(Terms), Result(Slice::stay(Terms, nullptr, {})) {}
+  Slice run(SliceStart Start, unsigned Depth = 0);
 
 private:
   void activate(Activation &A, Flow Entry, ArrayRef<Term> Arguments);
@@ -52,6 +60,8 @@ private:
                    ArrayRef<Term> Arguments, Flow &Now);
   std::vector<Term> summarise(const Routine &Callee, ArrayRef<Term> Inputs,
                               SourceLoc Loc, Flow &Now);
+  std::vector<Term> unfoldOnce(const Routine &Callee, ArrayRef<Term> Inputs,
+                               unsigned Depth, Flow &Now);
   void follow(Activation &A, const BasicBlock &To, Flow Taken);
   void halt(Path Way, Term Failed);
   /// Adds to \p Set the runs of \p Now on which \p Leaves holds.
@@ -67,6 +77,7 @@ private:
 
   Pair &P;
   Side S;
+  Tally &Shared;
   const Subject &Program;
   const SlicePlan &Plan;
   TermBuilder &Terms;
@@ -74,7 +85,7 @@ private:
   Slice Result;
   /// The state of these is whether they failed.
   Flows Halts;
-  uint64_t NumExecuted = 0;
+  uint64_t &NumExecuted = Shared.NumExecuted;
 };
 } // namespace
 
@@ -176,6 +187,26 @@ std::vector<Term> SliceExecutor::summarise(const Routine &Callee,
   return End;
 }
 
+/// Executes a silent call apart from its path, so that a recursion that
+/// branches does not grow exponentially.
+std::vector<Term> SliceExecutor::unfoldOnce(const Routine &Callee,
+                                            ArrayRef<Term> Inputs,
+                                            unsigned Depth, Flow &Now) {
+  auto [Entry, IsNew] =
+      Shared.Calls.try_emplace({&Callee, Inputs.vec(), Depth});
+  Slice &Call = Entry->second;
+  if (IsNew)
+    Call = SliceExecutor(P, S, Plan, Shared)
+               .run(getCallStart(Terms, Callee, Inputs), Depth);
+  Result.IsComplete &= Call.IsComplete;
+  divert(Result.Discarded, Now, Call.Discarded);
+  divert(Result.Beyond, Now, Call.Beyond);
+  if (const Slice::Exit *End = Call.findEnd())
+    return End->State;
+  Now.Way = nullptr;
+  return {};
+}
+
 Term SliceExecutor::executeCall(const Activation &A, const Instruction &I,
                                 ArrayRef<Term> Arguments, Flow &Now) {
   const Routine &Callee = Program.getRoutine(*I.getCallee());
@@ -183,9 +214,11 @@ Term SliceExecutor::executeCall(const Activation &A, const Instruction &I,
   for (const Slot *Global : Callee.Inputs)
     Inputs.push_back(Now.State[Global->getIndex()]);
 
-  if (A.Depth < Plan.Unfold &&
-      (Plan.IsBounded ||
-       !(Callee.hasCutPoints() || Callee.IsNoisy || Plan.CallsAreEvents))) {
+  if (A.Depth < Plan.Unfold && Plan.IsBounded && !Callee.IsNoisy) {
+    End = unfoldOnce(Callee, Inputs, A.Depth + 1, Now);
+  } else if (A.Depth < Plan.Unfold &&
+             (Plan.IsBounded || !(Callee.hasCutPoints() || Callee.IsNoisy ||
+                                  Plan.CallsAreEvents))) {
     Activation Inner(Callee, &Callee.F.getEntryBlock(), A.Depth + 1);
     activate(Inner, Now, Arguments);
     Flow Returned = merge(std::move(Inner.Returns));
@@ -339,8 +372,8 @@ void SliceExecutor::activate(Activation &A, Flow Entry,
         divert(Result.Beyond, Cut, Terms.getBool(true));
 }
 
-Slice SliceExecutor::run(SliceStart Start) {
-  Activation A(Start.Where, &Start.At, 0);
+Slice SliceExecutor::run(SliceStart Start, unsigned Depth) {
+  Activation A(Start.Where, &Start.At, Depth);
   activate(A, {Paths.getRoot(), std::move(Start.State)}, Start.Arguments);
   Result.Exits.clear();
   for (auto &[Block, Arrivals] : A.Cuts) {
@@ -373,7 +406,24 @@ Slice Slice::stay(TermBuilder &Terms, const BasicBlock *At,
 
 Slice equiv::executeSlice(Pair &P, Side S, SliceStart Start,
                           const SlicePlan &Plan) {
-  return SliceExecutor(P, S, Plan).run(std::move(Start));
+  Tally Shared;
+  return SliceExecutor(P, S, Plan, Shared).run(std::move(Start));
+}
+
+SliceStart equiv::getCallStart(TermBuilder &Terms, const Routine &Callee,
+                               ArrayRef<Term> Inputs) {
+  SliceStart Start{Callee,
+                   Callee.F.getEntryBlock(),
+                   {},
+                   Inputs.take_front(Callee.F.arguments().size()),
+                   Callee.Outputs};
+  // The other globals are dead, or only pass through.
+  for (const Slot *Global : Callee.F.getModule().globals())
+    Start.State.push_back(Terms.getConstant(Global->getType(), 0));
+  for (auto [Global, Held] :
+       llvm::zip_equal(Callee.Inputs, Inputs.take_back(Callee.Inputs.size())))
+    Start.State[Global->getIndex()] = Held;
+  return Start;
 }
 
 SliceStart equiv::getProgramStart(Pair &P, Side S) {

@@ -87,6 +87,9 @@ struct SliceStart {
 };
 
 Slice executeSlice(Pair &P, Side S, SliceStart Start, const SlicePlan &Plan);
+/// \p Inputs are the arguments, and then the globals that the callee takes.
+SliceStart getCallStart(TermBuilder &Terms, const Routine &Callee,
+                        ArrayRef<Term> Inputs);
 /// The start of a run of the whole program.
 SliceStart getProgramStart(Pair &P, Side S);
 } // namespace ts::equiv

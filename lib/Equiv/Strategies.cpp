@@ -46,7 +46,7 @@ std::vector<Strategy> equiv::planStrategies(Pair &P, Term Premise) {
     return All;
   Add(Apart, Richness::Everything, 0, 0, true);
   // A loop that shifts a word settles within the word's width.
-  if (P.UsesBits)
+  if (P.Shifts)
     for (unsigned Peel : {33, 65})
       Add(Plain, Richness::Linear, Peel, 0);
   return All;

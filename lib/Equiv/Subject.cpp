@@ -1,6 +1,7 @@
 //===- Subject.cpp - One side, made ready for comparing -------------------===//
 
 #include "Subject.h"
+#include "TailCalls.h"
 #include "ts/Transforms/Scalar.h"
 
 using namespace ts;
@@ -62,7 +63,20 @@ static void keepValuesInSlots(Function &F) {
         }
 }
 
-Subject::Subject(const Module &Given, ArrayRef<const Slot *> Observed)
+bool equiv::callsItself(const Module &M) {
+  llvm::SetVector<const Function *> Reached;
+  Reached.insert(&M.getEntry());
+  for (size_t Next = 0; Next < Reached.size(); ++Next)
+    for (const Instruction *Call : Reached[Next]->collect(Opcode::Call)) {
+      if (Call->getCallee() == Reached[Next])
+        return true;
+      Reached.insert(Call->getCallee());
+    }
+  return false;
+}
+
+Subject::Subject(const Module &Given, ArrayRef<const Slot *> Observed,
+                 bool PrefersLoops)
     : Plain(Given.clone()) {
   for (Function *F : Plain->functions().vec())
     if (!ts::getEffect(*F))
@@ -75,6 +89,9 @@ Subject::Subject(const Module &Given, ArrayRef<const Slot *> Observed)
   }
 
   Flat = Plain->clone();
+  if (PrefersLoops)
+    for (Function *F : Flat->functions())
+      eliminateTailCalls(*F);
   Written.resize(Flat->globals().size());
   for (const Slot *S : Observed)
     Results.push_back(Flat->globals()[S->getIndex()]);

@@ -54,7 +54,9 @@ struct Routine {
 class Subject {
 public:
   /// \p Results are globals of \p Given.
-  Subject(const Module &Given, ArrayRef<const Slot *> Results);
+  /// If it \p PrefersLoops, tail calls become jumps.
+  Subject(const Module &Given, ArrayRef<const Slot *> Results,
+          bool PrefersLoops);
 
   /// The program as it was given, but with each `havoc` asking the environment.
   const Module &getPlain() const { return *Plain; }
@@ -85,6 +87,9 @@ private:
   std::vector<const Slot *> Results;
   llvm::BitVector Written;
 };
+
+/// Whether the entry can reach a function that calls itself.
+bool callsItself(const Module &M);
 
 /// What \p I does to the environment, if it calls an intrinsic.
 inline std::optional<Effect> getEffect(const Instruction &I) {

@@ -21,7 +21,7 @@ static std::string spellValues(ArrayRef<NamedValue> Values) {
   SmallVector<std::string> Parts;
   for (const NamedValue &V : Values.take_front(MaxShown))
     Parts.push_back((V.Name.empty() ? "" : printable(V.Name) + " = ") +
-                    formatValue(V.Value));
+                    formatValue(toShownValue(V.Ty, V.Value)));
   if (Values.size() > MaxShown)
     Parts.push_back("... (-format=json has them all)");
   return llvm::join(Parts, ", ");

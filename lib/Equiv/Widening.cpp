@@ -1,7 +1,9 @@
 //===- Widening.cpp - Growing the pair graph to a fixed point -------------===//
 
 #include "PairGraph.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace ts;
 using namespace ts::equiv;
@@ -85,7 +87,7 @@ void PairGraph::link(Node &From, Node &To) {
 
 void PairGraph::noteGrowth(Node &N) {
   ++Progress;
-  ++N.NumWidenings;
+  N.NumWidenings += !IsSeeding;
   if (!N.Where.hasEnded())
     Work.push(N.Number, {N.Where.Moves[Original] == N.Where.Moves[Patched]
                              ? Priority::Widening
@@ -125,13 +127,15 @@ Node *PairGraph::follow(Node &N, const Step &Taken, ArrayRef<Term> Origins,
   Arrival = Values(State);
   if (!Values.isExact())
     return nullptr;
+  if (To.Cases.empty() && How.Level == Richness::Everything && !To.hasEnded())
+    addGuesses(N.Where, To);
   Node &Next = getNode(To, Arrival);
   link(N, Next);
   if (llvm::all_of(To.Facts,
                    [&](const Fact &F) {
                      return Values.holds(instantiate(F.Holds, To, State));
                    }) &&
-      Next.Known.widen(Arrival))
+      Next.Known.widen(Arrival, IsSeeding))
     noteGrowth(Next);
   return &Next;
 }
@@ -169,7 +173,10 @@ static Domain::Point getStartingPoint(const Pair &P, const Node &Entry,
 }
 
 bool PairGraph::seed() {
-  constexpr unsigned NumRuns = 12, Steps = 10;
+  constexpr unsigned NumRuns = 12;
+  // Equations of a higher degree need more runs, rather than longer ones.
+  unsigned Steps = How.Level == Richness::Everything ? 5 : 10;
+  llvm::SaveAndRestore Seeding(IsSeeding, true);
   return How.IsSyntactic || llvm::all_of(llvm::seq(NumRuns), [&](unsigned I) {
            Scenario World = Scenario::generate(P, 3 * I + 1);
            return simulate(&Nodes.front(),
@@ -186,23 +193,42 @@ bool PairGraph::keepsFacts(Scenario &Given) {
   return !BreaksFact;
 }
 
-/// The runs of \p Taken that need no further edge or widening.
-Term PairGraph::getCovered(Node &N, const Step &Taken, ArrayRef<Term> Origins) {
+/// Between them, the runs of \p Taken that need a further edge or widening.
+std::vector<Term> PairGraph::getGaps(Node &N, const Step &Taken,
+                                     ArrayRef<Term> Origins) {
   SmallVector<Term> Ways{Taken.Slices[Original].Diverges,
                          Taken.Slices[Patched].Diverges, Taken.meetsObstacle()};
   if (N.Where.In.IsProgram && !IsShown)
     Ways.push_back(Taken.bothEnd());
-  for (const Node *Next : N.Successors) {
+  llvm::MapVector<const Site *, SmallVector<const Node *>> Targets;
+  for (const Node *Next : N.Successors)
+    Targets[&Next->Where].push_back(Next);
+  std::vector<Term> Gaps;
+  for (auto &[To, Cases] : Targets) {
     std::vector<Term> State = Origins;
-    Term Leads = leadsTo(Taken, Next->Where, State);
+    Term Leads = leadsTo(Taken, *To, State);
     if (Leads->isFalse())
       continue;
-    SmallVector<Term> Excuses{Next->Known.covers(State)};
-    for (const Fact &F : Next->Where.Facts)
-      Excuses.push_back(Terms.negate(instantiate(F.Holds, Next->Where, State)));
-    Ways.push_back(Terms.conjoin(Leads, Terms.disjoin(Excuses)));
+    Ways.push_back(Leads);
+    for (const Fact &F : To->Facts)
+      Leads = Terms.conjoin(Leads, instantiate(F.Holds, *To, State));
+    SmallVector<Term> Covers;
+    for (const Node *Case : Cases)
+      Covers.push_back(Case->Known.covers(State));
+    Term Covered = Terms.disjoin(Covers);
+    for (Term Part : P.Multiplies && Covered->is(Op::And) ? Covered->operands()
+                                                          : ArrayRef(Covered))
+      Gaps.push_back(Terms.conjoin(Leads, Terms.negate(Part)));
   }
-  return Terms.disjoin(Ways);
+  Gaps.push_back(Terms.negate(Terms.disjoin(Ways)));
+  // Apart, each query holds only the products that it needs.
+  SmallVector<Term> Easy;
+  std::vector<Term> Queries(1);
+  for (Term Gap : Gaps)
+    P.Multiplies &&isNonlinear(Gap) ? Queries.push_back(Gap)
+                                    : Easy.push_back(Gap);
+  Queries.front() = Terms.disjoin(Easy);
+  return Queries;
 }
 
 /// If each exit has a twin with the same guard, no solver is needed.
@@ -286,9 +312,10 @@ void PairGraph::visit(Node &N, Priority Urgency) {
   for (unsigned Seen = N.NumWidenings; !IsCovered && Seen == N.NumWidenings;) {
     Scenario World = Scenario::generate(P, 8 + Progress % 16);
     Valuation Model = World.evaluate(P, /*FillsGaps=*/true);
-    Satisfiability Answer = P.Logic.check(
-        Terms.conjoin(Context, Terms.negate(getCovered(N, Taken, Origins))),
-        &Model);
+    Satisfiability Answer = Satisfiability::Unsat;
+    for (Term Gap : getGaps(N, Taken, Origins))
+      if (Answer == Satisfiability::Unsat)
+        Answer = P.Logic.check(Terms.conjoin(Context, Gap), &Model);
     if (Answer == Satisfiability::Unknown)
       return giveUp(N, "the solver could not tell where the sides go next");
     if ((IsCovered = Answer == Satisfiability::Unsat))

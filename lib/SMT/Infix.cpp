@@ -76,16 +76,28 @@ Phrase InfixPrinter::printPolynomial(const Polynomial &P, Sort S) {
 
 Phrase InfixPrinter::printComparison(Term T, bool IsNegated) {
   Term A = T->getOperand(0), B = T->getOperand(1);
-  StringRef Symbol = T->is(Op::Eq)    ? (IsNegated ? "!=" : "==")
-                     : T->is(Op::ULe) ? (IsNegated ? ">u" : "<=u")
-                                      : (IsNegated ? ">" : "<=");
-  if (T->is(Op::Le) && IsNegated && B->isConstant() && B->getSort().isInt()) {
+  bool IsSwapped = A->isConstant();
+  if (IsSwapped)
+    std::swap(A, B);
+  std::string Symbol = T->is(Op::Eq) ? (IsNegated ? "!=" : "==")
+                       : IsSwapped   ? (IsNegated ? "<" : ">=")
+                                     : (IsNegated ? ">" : "<=");
+  if (Symbol == ">" && B->isConstant() && B->getSort().isInt()) {
     B = Terms.add(B, 1);
     Symbol = ">=";
   }
-  return {print(A).within(Sum) + " " + Symbol.str() + " " +
-              print(B).within(Sum),
-          Comparison};
+  // An order that the operands' type does not imply is marked.
+  bool HasNoSign = A->getSort().isShownUnsigned();
+  if (!T->is(Op::Eq) && T->is(Op::ULe) != HasNoSign)
+    Symbol += HasNoSign ? 's' : 'u';
+  std::string Left = print(A).within(Sum);
+  return {
+      Left + " " + Symbol + " " +
+          (B->isConstant() && (T->is(Op::ULe) || (T->is(Op::Eq) && HasNoSign &&
+                                                  A->getSort().isBits()))
+               ? B->getValue().wrapUnsigned(B->getSort().getWidth()).toString()
+               : print(B).within(Sum)),
+      Comparison};
 }
 
 Phrase InfixPrinter::printApplication(Term T) {

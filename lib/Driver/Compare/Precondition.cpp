@@ -34,9 +34,10 @@ static void wrapRecursiveEntry(Module &M) {
 static Type chooseArithmetic(const Function &Test, ArrayRef<Value *> Operands) {
   size_t Width = 32;
   for (const Value *V : Operands)
-    Width =
-        std::max<size_t>(Width, V->getType().isInt() ? Sort::MaxWidth + 1
-                                                     : V->getType().getWidth());
+    Width = std::max<size_t>(Width, V->getType().isInt()
+                                        ? Sort::MaxWidth + 1
+                                        : V->getType().getWidth() +
+                                              V->getType().isShownUnsigned());
   for (const Instruction *I : Test.collect(Opcode::Apply))
     for (const Value *V : I->operands())
       if (const auto *C = dyn_cast<Constant>(V))
@@ -98,8 +99,8 @@ static StringRef assumeTest(const Function &Test, Module &M,
   Type Ty = chooseArithmetic(Test, Operands);
   for (Value *&V : Operands)
     if (Type Own = V->getType(); Own != Ty)
-      V = B.createOp(Own.isBool() || Own.getWidth() == 1 ? Op::ZExt : Op::SExt,
-                     V, Ty);
+      V = B.createOp(
+          Own.isBool() || Own.isShownUnsigned() ? Op::ZExt : Op::SExt, V, Ty);
   B.createAssume(B.createCall(copyTest(Test, M, Ty), Operands));
   return "";
 }

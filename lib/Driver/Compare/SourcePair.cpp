@@ -163,6 +163,7 @@ Expected<ProgramPair> ts::loadSourcePair(const CompareOptions &Options,
   for (Side S : BothSides) {
     CheckOptions Lowering = Options.Common;
     Lowering.Entry = Entry[S];
+    Lowering.KeepsEffects = true;
     Expected<SourceFile> Source =
         SourceFile::create(Options.Paths[S], Contents[S]);
     if (Error E = Source ? Languages[S]

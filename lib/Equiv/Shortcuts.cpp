@@ -1,0 +1,85 @@
+//===- Shortcuts.cpp - What can be tried before the solver ----------------===//
+
+#include "Shortcuts.h"
+#include "ts/Support/Random.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace ts;
+using namespace ts::equiv;
+
+static std::vector<Term> getConjuncts(TermBuilder &Terms, Term Formula) {
+  std::vector<Term> Conjuncts;
+  llvm::SetVector<Term> Parts;
+  Parts.insert(Formula);
+  for (size_t Next = 0; Next < Parts.size(); ++Next) {
+    Term T = Parts[Next];
+    if (T->is(Op::And))
+      Parts.insert(T->operands().begin(), T->operands().end());
+    else if (T->is(Op::Not) && T->getOperand(0)->is(Op::Or))
+      for (Term Operand : T->getOperand(0)->operands())
+        Parts.insert(Terms.negate(Operand));
+    else
+      Conjuncts.push_back(T);
+  }
+  return Conjuncts;
+}
+
+Term equiv::propagateConjuncts(TermBuilder &Terms, Term Formula) {
+  constexpr size_t MaxConjuncts = 48;
+  std::vector<Term> Parts = getConjuncts(Terms, Formula);
+  // One at a time, so that no two conjuncts vouch for each other.
+  for (size_t I = 0; I < Parts.size() && Parts.size() <= MaxConjuncts; ++I) {
+    Term Known = Parts[I];
+    Substitution Use(Terms);
+    Use.set(Known->is(Op::Not) ? Known->getOperand(0) : Known,
+            Terms.getBool(!Known->is(Op::Not)));
+    for (size_t Which = 0; Known->is(Op::Eq) && Which < 2; ++Which)
+      if (Term A = Known->getOperand(Which), B = Known->getOperand(1 - Which);
+          A->isVariable() && !llvm::is_contained(collectVariables(B), A)) {
+        Use.set(A, B);
+        break;
+      }
+    if (!Known->isConstant())
+      for (Term &Other : Parts)
+        Other = &Other == &Parts[I] ? Other : Use(Other);
+  }
+  return Terms.conjoin(Parts);
+}
+
+std::optional<Valuation>
+equiv::guessModel(Term Formula, ArrayRef<Term> Subterms, uint64_t Seed) {
+  constexpr size_t MaxGuesses = 48, MaxWork = 30000;
+  std::vector<Term> Variables;
+  std::vector<BigInt> Numbers{0};
+  for (Term T : Subterms)
+    if (T->isVariable())
+      Variables.push_back(T);
+    else if (T->isConstant() && T->getSort().isIntegral())
+      Numbers.push_back(T->getValue());
+  if (llvm::any_of(Variables, [](Term V) { return V->getSort().isArray(); }))
+    return std::nullopt;
+
+  Random Dice(Seed);
+  size_t NumGuesses = std::min(MaxGuesses, MaxWork / Subterms.size());
+  for (size_t Guess = 0; Guess < (Variables.empty() ? 1 : NumGuesses);
+       ++Guess) {
+    std::vector<BigInt> Values;
+    for (Term Variable : Variables) {
+      Sort S = Variable->getSort();
+      uint64_t Way = Dice.below(Guess < NumGuesses / 2 ? 3 : 5);
+      BigInt Number =
+          S.isBool() ? Dice.oneIn(2)
+          : Way == 0 ? BigInt(Dice.between(-4, 20))
+          : Way == 1 && !Values.empty()
+              ? Dice.pick(Values) + Dice.between(-1, 1)
+          : Way < 3 || S.isInt() ? Dice.pick(Numbers) + Dice.between(-1, 1)
+          : Way == 3             ? BigInt::fromUnsigned(Dice.next())
+                     : (BigInt(1) << (S.getWidth() - 1)) + Dice.between(-2, 1);
+      Values.push_back(normalize(S, Number));
+    }
+    if (Valuation Model(Variables, Values);
+        Model.holds(Formula) && Model.isExact())
+      return Model;
+  }
+  return std::nullopt;
+}
