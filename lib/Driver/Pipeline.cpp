@@ -88,13 +88,13 @@ static Error emitFormulas(const Program &P, const CheckOptions &Options,
   return exportHornClauses(*P.IR, Out);
 }
 
-Error ts::runPipeline(StringRef Path, const CheckOptions &Options,
+Error ts::runPipeline(SourceFile Source, const CheckOptions &Options,
                       const PipelineOptions &Pipeline, raw_ostream &Out,
                       raw_ostream &Log) {
   Expected<std::vector<const Pass *>> Passes = listPasses(Options, Pipeline);
   if (!Passes)
     return Passes.takeError();
-  Expected<Program> P = Program::load(SourceFile::read(Path), Options);
+  Expected<Program> P = Program::load(std::move(Source), Options);
   if (!P)
     return P.takeError();
   PassOptions ForPasses{llvm::cantFail(makePolicyOptions(Options))};

@@ -19,6 +19,8 @@ static bool parseProperty(StringRef Word, Stub &S) {
   if (Word == "event" || Word == "stateful")
     return true;
   auto [Key, Text] = Word.split('=');
+  if (Key == "arguments")
+    return S.Arguments = Text, true;
   if (Key == "result")
     return Text.size() <= limits::LiteralDigits &&
            (S.Result = BigInt::parse(Text)).has_value();
@@ -45,8 +47,9 @@ Expected<std::vector<Stub>> equiv::parseStubs(const SourceFile &Source) {
     Stub &S = Stubs.emplace_back(Stub{Words.front().str()});
     for (StringRef Word : llvm::drop_begin(Words))
       if (!parseProperty(Word, S))
-        Problems.error(Word, "expected event, stateful, reads=NAMES, "
-                             "writes=NAMES or result=NUMBER");
+        Problems.error(Word,
+                       "expected event, stateful, reads=NAMES, "
+                       "writes=NAMES, result=NUMBER or arguments=LETTERS");
     if (Problems.getNumErrors())
       return Problems.takeError();
   }

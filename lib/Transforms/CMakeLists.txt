@@ -12,11 +12,13 @@ add_ts_library(TSTransforms
   Loops/Reducible.cpp
   Loops/Unroll.cpp
   Passes.cpp
+  Scalar/Combine.cpp
   Scalar/ConstantPropagation.cpp
   Scalar/DeadCode.cpp
   Scalar/Inline.cpp
   Scalar/Mem2Reg.cpp
   Scalar/Reg2Mem.cpp
+  Scalar/Rewrites.cpp
   Scalar/SimplifyCFG.cpp
   Scalar/Slice.cpp
   LINK TSAnalysis TSInterpreter)

@@ -1,6 +1,7 @@
 //===- Passes.cpp - The pass registry -------------------------------------===//
 
 #include "ts/Transforms/Passes.h"
+#include "ts/Transforms/Combine.h"
 #include "ts/Transforms/Contracts.h"
 #include "ts/Transforms/Loops.h"
 #include "ts/Transforms/Scalar.h"

@@ -8,6 +8,72 @@
 using namespace llvm;
 using namespace ts;
 
+namespace {
+/// The flags that only executables take.
+struct BinaryOptions {
+  using Help = cl::desc;
+  using Takes = cl::value_desc;
+  using Texts = cl::list<std::string>;
+  /// A choice between two words, of which the second sets a flag.
+  enum Word { Usual, Other };
+
+  BinaryFlags get() {
+    BinaryFlags Flags{.Hints = {Hints, Hints},
+                      .ObservedSections = Sections,
+                      .AddedSections = Added,
+                      .Unstubbed = Unstubbed,
+                      .SkippedSegments = Skipped,
+                      .ReadOnlySegments = ReadOnly,
+                      .DefaultsToThumb = Mode == Other,
+                      .ObservesFinalMemory = Observation == Other,
+                      .ObservesReturn = ObservesReturn,
+                      .SkipsUnsupported = Unsupported == Other};
+    append_range(Flags.Hints[equiv::Original], OriginalHints);
+    append_range(Flags.Hints[equiv::Patched], PatchedHints);
+    return Flags;
+  }
+
+  cl::cat Ours{toolCategory()};
+  Texts Hints{"hints", Help("ELF: name functions, in CSV or JSON"),
+              Takes("file"), Ours};
+  Texts OriginalHints{"original-hints", Help("ELF: the same, for one side"),
+                      Takes("file"), Ours};
+  Texts PatchedHints{"patched-hints", Help("ELF: the same, for the other"),
+                     Takes("file"), Ours};
+  cl::opt<Word> Mode{"default-mode",
+                     Help("ELF: the mode of code that no symbol describes"),
+                     Ours,
+                     cl::values(clEnumValN(Usual, "arm", "ARM (default)"),
+                                clEnumValN(Other, "thumb", "Thumb"))};
+  Texts Sections{"observe-section", Help("ELF: observe this section"),
+                 Takes("name"), Ours};
+  cl::opt<Word> Observation{
+      "observe-mode", Help("ELF: what is seen of observed memory"), Ours,
+      cl::values(clEnumValN(Usual, "access", "each load and store (default)"),
+                 clEnumValN(Other, "final", "its contents at the end"))};
+  cl::opt<bool> ObservesReturn{"observe-return",
+                               Help("ELF: compare the result register"), Ours};
+  Texts Unstubbed{"no-stub", Help("ELF: analyse this function's own code"),
+                  Takes("name"), Ours};
+  cl::opt<Word> Unsupported{
+      "unsupported", Help("ELF: at an instruction that cannot be lifted"), Ours,
+      cl::values(clEnumValN(Usual, "unknown", "there is no proof (default)"),
+                 clEnumValN(Other, "skip", "go on, which is unsound"))};
+  Texts Added{"add-section", Help("ELF: map this section as code"),
+              Takes("name"), Ours};
+  cl::list<unsigned> Skipped{"skip-segment",
+                             Help("ELF: leave out this program header"),
+                             Takes("index"), Ours};
+  cl::list<unsigned> ReadOnly{
+      "read-only-segment", Help("ELF: take this segment's contents as fixed"),
+      Takes("index"), Ours};
+  cl::opt<bool> KeepsGoing{
+      "keep-going",
+      Help("Look for differences past what cannot be analysed (always on)"),
+      Ours};
+};
+} // namespace
+
 int main(int Argc, char **Argv) {
   cl::cat Ours(toolCategory());
   using Help = cl::desc;
@@ -28,8 +94,10 @@ int main(int Argc, char **Argv) {
                 Takes("name[:patched name]"), Ours);
   Text Pre("pre", Help("Compare only on the inputs that pass this test"),
            Takes("test"), Ours);
-  Texts Observed("observe", Help("Compare only these globals on return"),
-                 Takes("name"), cl::CommaSeparated, Ours);
+  Texts Observed(
+      "observe",
+      Help("Compare only these globals on return; ELF: observe this memory"),
+      Takes("name|address:length"), cl::CommaSeparated, Ours);
   cl::opt<bool> InfersCondition(
       "infer-condition", Help("Say on which inputs the sides agree"), Ours);
   cl::opt<bool> ChecksTermination(
@@ -76,6 +144,7 @@ int main(int Argc, char **Argv) {
   cl::opt<unsigned> Memory("memory", Help("The memory limit (default: 2048)"),
                            Takes("MiB"), cl::init(limits::WorkerMegabytes),
                            Ours);
+  BinaryOptions Binary;
   parseCommandLine(Argc, Argv,
                    "Decides whether an observer can tell two programs apart, "
                    "and on which inputs\n");
@@ -91,6 +160,7 @@ int main(int Argc, char **Argv) {
                          .InfersCondition = InfersCondition,
                          .IgnoresRescopeFailures =
                              OnRescopeFailure == Rescoping::Ignore,
+                         .Binary = Binary.get(),
                          .DecisionFile = Decisions,
                          .SavedDecisionFile = SavedDecisions,
                          .TreeFile = Tree,

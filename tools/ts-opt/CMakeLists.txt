@@ -1,1 +1,1 @@
-add_ts_tool(ts-opt ts-opt.cpp LINK TSCheckFlags)
+add_ts_tool(ts-opt ts-opt.cpp LINK TSBinary TSCheckFlags)

@@ -1,7 +1,9 @@
 //===- ts-opt.cpp - Run passes, and print IR or formulas ------------------===//
 
 #include "common/CheckFlags.h"
+#include "ts/Binary/Binary.h"
 #include "ts/Driver/Pipeline.h"
+#include "ts/Support/Limits.h"
 #include "ts/Transforms/Passes.h"
 #include "llvm/Support/Format.h"
 
@@ -18,6 +20,21 @@ static std::vector<std::string> inOrder(const cl::list<const Pass *> &Single,
     ByPosition.emplace(Listed.getPosition(I), Listed[I]);
   auto Names = make_second_range(ByPosition);
   return {Names.begin(), Names.end()};
+}
+
+/// An executable is lifted, and from then on counts as its IR.
+static Expected<SourceFile> readProgram(StringRef Path, CheckOptions &Options) {
+  std::string Text;
+  if (Error E = readFile(Path, limits::FileBytes).moveInto(Text))
+    return E;
+  if (elf::hasMagic(Text)) {
+    if (Error E =
+            binary::liftToText(Path, Text, std::exchange(Options.Entry, ""))
+                .moveInto(Text))
+      return E;
+    Options.Language = "tsir";
+  }
+  return SourceFile::create(Path, std::move(Text));
 }
 
 int main(int Argc, char **Argv) {
@@ -69,9 +86,12 @@ int main(int Argc, char **Argv) {
   errs().enable_colors(useColor(errs()));
   PipelineOptions Pipeline{inOrder(Single, Listed), Output, VerifyEach,
                            PrintAfterAll, TimePasses};
+  Expected<SourceFile> Source = readProgram(Input, Options);
+  if (!Source)
+    return reportError(Source.takeError());
   // The file is replaced only on success.
   if (Error E = writeToOutput(OutputPath, [&](raw_ostream &OS) {
-        return runPipeline(Input, Options, Pipeline, OS, errs());
+        return runPipeline(std::move(*Source), Options, Pipeline, OS, errs());
       }))
     return reportError(std::move(E));
   return finish(ExitStatus::Holds);

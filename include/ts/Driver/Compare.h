@@ -9,6 +9,17 @@
 #include "ts/Support/Limits.h"
 
 namespace ts {
+/// The flags of ts-equiv that only executables take.
+struct BinaryFlags {
+  /// Those for both sides come first in each list.
+  equiv::PerSide<std::vector<std::string>> Hints;
+  std::vector<std::string> ObservedSections, AddedSections, Unstubbed;
+  std::vector<unsigned> SkippedSegments, ReadOnlySegments;
+  bool DefaultsToThumb = false, ObservesFinalMemory = false,
+       ObservesReturn = false, SkipsUnsupported = false;
+  friend bool operator==(const BinaryFlags &, const BinaryFlags &) = default;
+};
+
 /// Each field is one flag of ts-equiv.
 struct CompareOptions {
   equiv::PerSide<std::string> Paths;
@@ -20,6 +31,8 @@ struct CompareOptions {
   std::string StubFile;
   bool StartsFromImage = false, ChecksTermination = false,
        InfersCondition = false, IgnoresRescopeFailures = false;
+
+  BinaryFlags Binary;
 
   /// Null unless a person is to be asked.
   equiv::Supervisor::LineReader ReadLine;
@@ -37,11 +50,21 @@ struct ProgramPair {
   std::string Entry;
   /// What the verdict rests on, such as stubs.
   std::vector<std::string> Notes;
+  /// Printed before the comparison begins.
+  std::vector<std::string> Warnings;
+  /// If set, puts an observation in the user's terms.
+  std::function<void(equiv::Observation &)> Explain;
 };
 
 /// The names are empty if the user gave none.
 Expected<ProgramPair>
 loadSourcePair(const CompareOptions &Options,
+               const equiv::PerSide<std::string> &Contents,
+               const equiv::PerSide<std::string> &Entry);
+
+/// The same for two ELF files.
+Expected<ProgramPair>
+loadBinaryPair(const CompareOptions &Options,
                const equiv::PerSide<std::string> &Contents,
                const equiv::PerSide<std::string> &Entry);
 

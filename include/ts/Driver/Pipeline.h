@@ -3,6 +3,7 @@
 #define TS_DRIVER_PIPELINE_H
 
 #include "ts/Driver/Options.h"
+#include "ts/Support/SourceFile.h"
 
 namespace ts {
 enum class Emit { IR, Dot, SMTLib, HornClauses, KnownBits, Nothing };
@@ -13,10 +14,10 @@ struct PipelineOptions {
   bool VerifyEach = false, PrintAfterAll = false, TimePasses = false;
 };
 
-/// Loads \p Path, instruments it for each chosen policy that no pass names,
+/// Lowers \p Source, instruments it for each chosen policy that no pass names,
 /// runs the passes, and prints the result to \p Out. Dumps, timings and
 /// warnings go to \p Log. \p Options must be valid.
-Error runPipeline(StringRef Path, const CheckOptions &Options,
+Error runPipeline(SourceFile Source, const CheckOptions &Options,
                   const PipelineOptions &Pipeline, raw_ostream &Out,
                   raw_ostream &Log);
 } // namespace ts

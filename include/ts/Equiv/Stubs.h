@@ -21,6 +21,8 @@ struct Stub {
   /// Globals.
   std::vector<std::string> Reads, Writes;
   std::optional<BigInt> Result;
+  /// For machine code, which has no types: a letter for each argument.
+  std::optional<std::string> Arguments;
 
   static Stub ignore(std::string Name) {
     return {

@@ -1,5 +1,6 @@
 add_ts_library(TSCompare
+  BinaryPair.cpp
   Compare.cpp
   Precondition.cpp
   SourcePair.cpp
-  LINK TSDriver TSEquiv)
+  LINK TSBinary TSDriver TSEquiv)

@@ -2,7 +2,9 @@
 
 #include "ts/Driver/Compare.h"
 #include "ts/Equiv/Report.h"
+#include "ts/Frontend/ELF/Image.h"
 #include "ts/Support/Diagnostics.h"
+#include "ts/Support/Text.h"
 #include "ts/Support/WorkerPool.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -54,6 +56,11 @@ Expected<ProgramPair> CompareCommand::load(StringRef Entry) const {
   auto [First, Second] = Entry.split(':');
   PerSide<std::string> Names{First.str(),
                              (Second.empty() ? First : Second).str()};
+  if (llvm::any_of(Contents, elf::hasMagic))
+    return loadBinaryPair(Options, Contents, Names);
+  if (Options.Binary != BinaryFlags())
+    return makeError(Options.Paths[Original], {},
+                     "this is not an ELF file, but a flag for those was given");
   return loadSourcePair(Options, Contents, Names);
 }
 
@@ -70,12 +77,19 @@ Expected<Result> CompareCommand::decide(Heading &About, Deadline Limit,
   Question.InfersCondition = Options.InfersCondition;
   Question.IgnoresRescopeFailures = Options.IgnoresRescopeFailures;
   Question.OnProgress = [&](StringRef Where) { Send(Progress, Where); };
+  for (const std::string &Warning : Loaded->Warnings)
+    Send(Complaint, "ts-equiv: warning: " + printable(Warning) + "\n");
   Send(Progress, "the entry");
   SolverContext Solvers;
   Expected<Result> Found = compare(
       *Loaded->Modules[Original], *Loaded->Modules[Patched], Solvers, Question);
-  if (Found)
-    llvm::append_range(Found->Notes, Loaded->Notes);
+  if (!Found)
+    return Found;
+  llvm::append_range(Found->Notes, Loaded->Notes);
+  for (std::optional<Example> *Run : {&Found->Difference, &Found->Agreement})
+    if (*Run && Loaded->Explain)
+      for (std::vector<Observation> &Trace : (*Run)->Traces)
+        llvm::for_each(Trace, Loaded->Explain);
   return Found;
 }
 

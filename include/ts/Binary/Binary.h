@@ -1,0 +1,73 @@
+//===- Binary.h - From executables to modules -------------------*- C++ -*-===//
+#ifndef TS_BINARY_BINARY_H
+#define TS_BINARY_BINARY_H
+
+// docs/binaries.md describes the model of the machine.
+
+#include "ts/Frontend/ELF/Image.h"
+#include "ts/IR/Module.h"
+#include <set>
+
+namespace ts::binary {
+/// A function as the user describes it. docs/binaries.md explains the letters.
+struct DeclaredStub {
+  std::string Letters;
+  bool IsEvent = true, IsStateful = true;
+  std::optional<uint32_t> Result;
+
+  bool isValid() const;
+};
+
+struct Options {
+  /// Accesses to these addresses are events.
+  elf::AddressRanges Observed;
+  /// Instead, their contents at the end are; or, if there are none, all memory
+  /// outside the stack.
+  bool ObservesFinalMemory = false;
+  bool ObservesReturn = false;
+  /// Whether writable data starts as the file has it, rather than arbitrary.
+  bool StartsFromImage = false;
+  /// Passes over the instructions that cannot be lifted. This is unsound.
+  bool SkipsUnsupported = false;
+  /// Functions that do nothing, and functions that no stub replaces.
+  std::set<std::string> Ignored, Unstubbed;
+  std::map<std::string, DeclaredStub> Declared;
+};
+
+struct Input {
+  const elf::Image &File;
+  /// With bit 0 set for Thumb.
+  uint32_t Entry;
+  /// Instructions that keep a `step`, however little is left of them.
+  std::set<uint32_t> Marked;
+};
+
+struct Lifted {
+  /// In SSA form. The line of a location is the address of its instruction.
+  std::vector<std::unique_ptr<Module>> Modules;
+  /// What the modules take for granted, and where they are known to be wrong.
+  std::vector<std::string> Assumptions, Unsound;
+  std::vector<std::string> Warnings;
+};
+
+/// Lifts programs of one architecture, so that inputs of one name stand for the
+/// same register or memory in each. The first gives the names.
+Lifted lift(ArrayRef<Input> Inputs, const Options &Opts);
+
+/// One file in the IR's text form, with its result and its final memory
+/// observed. \p Entry is as for findCode.
+Expected<std::string> liftToText(StringRef Name, std::string Contents,
+                                 StringRef Entry);
+
+/// Where the `step` of a marked instruction is.
+inline SourceLoc getMarkLocation(uint32_t Address) { return {Address, 2}; }
+
+/// Events with an address and a value.
+inline constexpr StringRef ReadEvent = "load", WriteEvent = "store",
+                           FinalByteEvent = "final byte";
+/// The event that carries a piece of text, and the bytes in its argument.
+inline constexpr StringRef TextEvent = "text";
+std::string decodeText(const BigInt &Piece);
+} // namespace ts::binary
+
+#endif // TS_BINARY_BINARY_H

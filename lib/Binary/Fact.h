@@ -1,0 +1,62 @@
+//===- Fact.h - What is known of a machine's value --------------*- C++ -*-===//
+#ifndef TS_BINARY_FACT_H
+#define TS_BINARY_FACT_H
+
+#include "ts/Frontend/ELF/Image.h"
+
+namespace ts::binary {
+using elf::AddressRange;
+using elf::AddressRanges;
+using elf::rangeAt;
+using machine::Register;
+struct Context;
+
+inline const AddressRange AllMemory{0, uint64_t(1) << 32}, NullPage{0, 4096};
+inline const AddressRange HeapRegion{elf::Reserved.start(), 0x6c00'0000},
+    StackRegion{0x6c00'0000, elf::ImportRegion.start()};
+inline constexpr uint32_t InitialStackPointer = 0x6cff'0000;
+/// What the link register holds at the entry, and in `main`.
+inline constexpr uint32_t FinalReturnPointer = 0x6cff'fff0,
+                          ExitPointer = 0x6cff'fff8;
+
+/// What a value may have been computed from, and so where it may point.
+namespace origin {
+using Set = uint64_t;
+inline constexpr unsigned NumFrames = 56;
+/// One bit for the stack pointer at each depth of calls.
+inline constexpr Set Frames = (Set(1) << NumFrames) - 1;
+inline constexpr Set Heap = Frames + 1, ReadOnly = Heap << 1;
+/// An input, or any other number but zero.
+inline constexpr Set Other = Heap << 2;
+/// It depends on the stack on the other side of a recursive call, which is not
+/// modelled. Nothing may be decided by such a value.
+inline constexpr Set Foreign = Heap << 3;
+
+inline Set frame(unsigned Depth) { return Set(1) << Depth; }
+/// Whether the value is null, or else points to the stack or the heap.
+inline bool isAllocated(Set From) { return From && !(From & ~(Frames | Heap)); }
+} // namespace origin
+
+struct Fact {
+  static Fact unknown(origin::Set From = 0) {
+    return {std::nullopt, From | origin::Other};
+  }
+  std::optional<uint32_t> getWord() const { return Number; }
+  Fact join(const Fact &Next) const {
+    return {Number == Next.Number ? Number : std::nullopt, From | Next.From,
+            SavedBy == Next.SavedBy ? SavedBy : nullptr,
+            StartedIn == Next.StartedIn ? StartedIn : std::nullopt};
+  }
+  friend bool operator==(const Fact &, const Fact &) = default;
+
+  /// Normalised; only for values of up to 64 bits.
+  std::optional<int64_t> Number;
+  origin::Set From = 0;
+  /// The call that has to give this value back to its caller.
+  const Context *SavedBy = nullptr;
+  /// The register that held this value when the routine began.
+  std::optional<Register> StartedIn;
+};
+} // namespace ts::binary
+
+#endif // TS_BINARY_FACT_H

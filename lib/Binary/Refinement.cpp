@@ -1,0 +1,161 @@
+//===- Refinement.cpp - Bounds on addresses, and targets of jumps ---------===//
+
+#include "Lowering.h"
+#include "ts/Analysis/RangeAnalysis.h"
+
+using namespace ts;
+using namespace ts::binary;
+
+namespace {
+/// Lists the numbers that a value can be. A list that is too short does no
+/// harm, since a switch has a default.
+class Enumerator {
+public:
+  using Numbers = std::set<int64_t>;
+  explicit Enumerator(const RangeAnalysis *Ranges) : Ranges(Ranges) {}
+  /// Empty if there are too many.
+  const Numbers &list(const Value *V, unsigned Depth = 0);
+
+private:
+  static constexpr size_t MaxNumbers = 1024, MaxDepth = 64;
+  Numbers listByOperands(const Instruction &I, unsigned Depth);
+  Numbers listByRange(const Value *V) const;
+
+  const RangeAnalysis *Ranges;
+  std::map<const Value *, Numbers> Known;
+};
+} // namespace
+
+Enumerator::Numbers Enumerator::listByOperands(const Instruction &I,
+                                               unsigned Depth) {
+  Numbers Found;
+  if (I.is(Opcode::Phi) || I.is(Op::Ite)) {
+    for (const Value *V : I.operands().drop_front(I.is(Op::Ite)))
+      for (int64_t Number : list(V, Depth))
+        Found.insert(Number);
+    return Found;
+  }
+  if (!I.is(Opcode::Apply) || I.is(Op::Read) || I.is(Op::Write))
+    return {};
+  const Value *A = I.operands().front(), *B = I.operands().back();
+  const Numbers &Left = list(A, Depth), &Right = list(B, Depth);
+  if (A != B && Left.size() * Right.size() > MaxNumbers)
+    return {};
+  for (int64_t X : Left)
+    for (int64_t Y : A == B ? Numbers{X} : Right)
+      Found.insert(
+          evaluate(I.getOp(), I.getType(), A->getType(), X, Y).getSmall());
+  return Found;
+}
+
+Enumerator::Numbers Enumerator::listByRange(const Value *V) const {
+  Range Possible = Ranges ? Ranges->getRange(V) : Range();
+  Interval Bounds = Possible.getBounds();
+  int64_t Stride = std::max<int64_t>(Possible.getCongruence().getModulus(), 1);
+  Numbers Found;
+  if (!Possible.isEmpty() &&
+      (Bounds.getHigh() - Bounds.getLow()) / Stride < int64_t(MaxNumbers))
+    for (int64_t N = Bounds.getLow(); N <= Bounds.getHigh(); N += Stride)
+      Found.insert(N);
+  return Found;
+}
+
+const Enumerator::Numbers &Enumerator::list(const Value *V, unsigned Depth) {
+  auto [Entry, IsNew] = Known.try_emplace(V);
+  Numbers &Found = Entry->second;
+  if (!IsNew || Depth > MaxDepth || !V->getType().isBits() ||
+      V->getType().getWidth() > 32)
+    return Found;
+  if (const auto *Number = dyn_cast<Constant>(V))
+    return Found = {Number->getValue().getSmall()};
+  Numbers Listed = listByOperands(*cast<Instruction>(V), Depth + 1);
+  if (Ranges)
+    std::erase_if(Listed,
+                  [&](int64_t N) { return !Ranges->getRange(V).contains(N); });
+  if (Listed.empty() || Listed.size() > MaxNumbers)
+    Listed = listByRange(V);
+  return Found = std::move(Listed);
+}
+
+static bool coverAddresses(Site &S, const Range &Found) {
+  constexpr unsigned MaxGrowths = 4;
+  constexpr Type Word = Type::getBits(32);
+  Range Joined = S.Addresses.isEmpty() ? Found : S.Addresses.join(Found, Word);
+  if (Found.isEmpty() || Joined == S.Addresses || S.NumGrowths > MaxGrowths)
+    return false;
+  S.Addresses = ++S.NumGrowths > MaxGrowths ? Range::getFull(Word) : Joined;
+  return true;
+}
+
+static bool addCases(Site &S, const Enumerator::Numbers &Found) {
+  std::set<uint32_t> Tested = S.Tested;
+  Tested.insert(Found.begin(), Found.end());
+  if (Tested.size() > S.MaxTested || Tested == S.Tested)
+    return false;
+  S.Tested = std::move(Tested);
+  return true;
+}
+
+/// The values that depend on a load whose addresses are not known yet.
+static llvm::DenseSet<const Value *> findPremature(Function &F) {
+  llvm::DenseSet<const Value *> Found;
+  for (size_t Before = -1; std::exchange(Before, Found.size()) != Found.size();)
+    for (const BasicBlock *Block : F.blocks())
+      for (const Instruction &I : *Block)
+        if ((I.is(Opcode::Havoc) && I.getName() == UnreachedLoad) ||
+            llvm::any_of(I.operands(),
+                         [&](const Value *V) { return Found.contains(V); }))
+          Found.insert(&I);
+  return Found;
+}
+
+static bool refineFunction(Function &F, const Probes &Inserted) {
+  // A copy gets the range that its operand has just there.
+  std::vector<Instruction *> Outputs = F.collect(Opcode::Output);
+  for (Instruction *Probe : Outputs) {
+    Value *&V = Probe->operands()[0];
+    V = IRBuilder::before(*Probe).createOp(Op::Add,
+                                           {V, F.getConstant(V->getType(), 0)});
+  }
+  CFG Graph(F);
+  LoopNest Nest(Graph);
+  std::optional<RangeAnalysis> Ranges;
+  if (Nest.isWalkable())
+    Ranges.emplace(Nest);
+  Enumerator Lister(Ranges ? &*Ranges : nullptr);
+
+  auto Refine = [&](const Instruction *Probe) {
+    Site &S = *Inserted.lookup(Probe);
+    const Value *V = Probe->getOperand(0);
+    if (Ranges && !Ranges->isReachable(Probe->getParent()))
+      return false;
+    if (!S.isAccess())
+      return S.MaxTested && addCases(S, Lister.list(V));
+    return coverAddresses(S, Ranges ? Ranges->getRange(V)
+                                    : Range::getFull(V->getType()));
+  };
+  // Findings are never taken back, so those that may yet improve wait.
+  llvm::DenseSet<const Value *> Premature = findPremature(F);
+  bool Grew = false;
+  for (const Instruction *Probe : Outputs)
+    Grew |= !Premature.contains(Probe) && Refine(Probe);
+  for (bool OfAccesses : {true, false})
+    if (!Grew)
+      for (const Instruction *Probe : Outputs)
+        Grew |=
+            Inserted.lookup(Probe)->isAccess() == OfAccesses && Refine(Probe);
+  return Grew;
+}
+
+void binary::refine(Program &P) {
+  if (llvm::none_of(P.Routines, [](const Routine &R) {
+        return llvm::any_of(R.Sites, std::mem_fn(&Site::isVariable));
+      }))
+    return;
+  Footprint Own;
+  Own.add(P);
+  Probes Inserted;
+  std::unique_ptr<Module> M = lower(P, Own, P.File, &Inserted);
+  for (Function *F : M->functions())
+    P.HasGrown |= refineFunction(*F, Inserted);
+}

@@ -1,0 +1,38 @@
+//===- State.h - What is known of registers and memory ----------*- C++ -*-===//
+#ifndef TS_BINARY_STATE_H
+#define TS_BINARY_STATE_H
+
+#include "Routine.h"
+
+namespace ts::binary {
+/// Where \p Number may point, going by its value alone.
+origin::Set classify(const Program &P, uint32_t Number);
+
+class State {
+public:
+  /// As \p R begins.
+  explicit State(const Routine &R);
+
+  Fact load(uint32_t Address, unsigned Bytes) const;
+  void store(uint32_t Address, unsigned Bytes, Fact Stored);
+  /// The same for an address that is only known to be within \p Place.
+  Fact load(const AddressRanges &Place) const;
+  void store(const AddressRanges &Place, origin::Set From);
+  /// \returns whether this changed.
+  bool join(const State &Next);
+
+  /// By the index of the local slot.
+  std::vector<Fact> Variables;
+
+private:
+  Fact getByte(uint32_t Address) const;
+
+  const Program *P;
+  std::map<uint32_t, Fact> Memory;
+  /// Of the bytes that are not in the map.
+  origin::Set StackOrigins = 0, MemoryOrigins = 0;
+  bool HoldsImage = false;
+};
+} // namespace ts::binary
+
+#endif // TS_BINARY_STATE_H

@@ -1,0 +1,437 @@
+//===- Stubs.cpp - Library functions and system calls ---------------------===//
+
+#include "Stubs.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace ts;
+using namespace ts::binary;
+using namespace ts::machine;
+
+namespace {
+/// One call of a stub, as it is being written.
+struct StubCall {
+  Operand argument(unsigned Index) const {
+    return Operand::argument(Index, IsSystemCall);
+  }
+  Expr get(unsigned Index) const { return argument(Index)(W); }
+  void give(Expr Result, unsigned Index = 0) const {
+    W.write(W.P.Machine.Results[Index], Result.V);
+  }
+  /// Any value, but the same for the nth call on each side.
+  Expr choose() const {
+    return W.add({Site::Choice, Name + "()"}, {}, Type::getBits(32));
+  }
+
+  Writer &W;
+  std::string Name;
+  bool IsSystemCall = false;
+};
+
+struct Stub {
+  /// Separated by spaces.
+  StringRef Names;
+  void (*Write)(const StubCall &);
+  /// For the report. It says what is ignored.
+  StringRef Meaning;
+  /// Whether it also replaces a function that the file defines.
+  bool Overrides = true;
+};
+} // namespace
+
+static constexpr StringRef UnknownFunction =
+    "is an event with all its argument registers, and an arbitrary result; "
+    "memory that it uses is ignored";
+
+bool DeclaredStub::isValid() const {
+  for (StringRef Rest = Letters; !Rest.empty();)
+    if (!(Rest.consume_front("i") || Rest.consume_front("s") ||
+          Rest.consume_front("_") || Rest.consume_front("oi") ||
+          (IsEvent && Rest.consume_front("bi"))))
+      return IsEvent && Rest == "f";
+  return llvm::count(Letters, 'o') <= 1;
+}
+
+/// Fills the first Scratch::Length bytes of \p Buffer from the environment.
+static void fillBuffer(Writer &W, const Operand &Buffer) {
+  forEachByte(W, Scratch::Length, 1,
+              [Buffer](Writer &W, Expr Offset, unsigned) {
+                Expr Byte = W.add({Site::Answer, "input"},
+                                  {W.get(Scratch::Token).V, Offset.V},
+                                  Type::getBits(8));
+                W.store((Buffer(W) + Offset).V, Byte.V);
+              });
+}
+
+/// Gets up to \p Limit items from \p Source, whose number goes in
+/// Scratch::Digest. If that is negative, the call has failed.
+static void askForInput(const StubCall &C, Expr Source, Expr Limit) {
+  Writer &W = C.W;
+  constexpr Type Word = Type::getBits(32);
+  Expr Token = W.add({Site::Answer, "stream"}, {Source.V, C.choose().V}, Word);
+  Expr Count = W.add({Site::Answer, "available"}, Token.V, Word);
+  W.set(Scratch::Token, Token);
+  W.set(Scratch::Digest, Count);
+  W.set(Scratch::Length, choose(lt(Count, 0), W.word(0),
+                                choose(ult(Count, Limit), Count, Limit)));
+}
+
+static void readBytes(const StubCall &C, Expr Source, unsigned Buffer) {
+  Writer &W = C.W;
+  askForInput(C, Source, C.get(Buffer + 1));
+  fillBuffer(W, C.argument(Buffer));
+  C.give(choose(lt(W.get(Scratch::Digest), 0), W.word(-1),
+                W.get(Scratch::Length)));
+}
+
+static void readItems(const StubCall &C) {
+  Writer &W = C.W;
+  askForInput(C, C.get(3), C.get(1) * C.get(2));
+  fillBuffer(W, C.argument(0));
+  C.give(choose(eq(C.get(1), 0), W.word(0),
+                emit(Op::UDiv, W.get(Scratch::Length), C.get(1))));
+}
+
+/// Gives a function of the arguments that \p Declared lists.
+static void makeSilentCall(const StubCall &C, const DeclaredStub &Declared) {
+  constexpr Type Word = Type::getBits(32);
+  Writer &W = C.W;
+  W.set(Scratch::Digest, Declared.IsStateful ? C.choose() : W.word(0));
+  for (auto [Index, Letter] : llvm::enumerate(Declared.Letters))
+    if (Letter == 's')
+      sendString(W, C.argument(Index), TextSink::Digest);
+    else if (Letter == 'i')
+      W.set(Scratch::Digest,
+            W.add({Site::Answer, "digest"},
+                  {W.get(Scratch::Digest).V, C.get(Index).V}, Word));
+  Expr Result = W.add({Site::Answer, C.Name}, W.get(Scratch::Digest).V, Word);
+  if (size_t Buffer = Declared.Letters.find('o'); Buffer != StringRef::npos)
+    readBytes(C, Result, Buffer);
+  else
+    C.give(Result);
+}
+static void makeEvent(const StubCall &C, StringRef Signature) {
+  SmallVector<Value *> Words;
+  for (auto [Index, Letter] : llvm::enumerate(Signature))
+    if (Letter == 'i')
+      Words.push_back(C.get(Index).V);
+  C.W.add({Site::Event, C.Name}, Words);
+  for (auto [Index, Letter] : llvm::enumerate(Signature))
+    if (Letter == 's')
+      sendString(C.W, C.argument(Index), TextSink::Events);
+    else if (Letter == 'b')
+      sendBytes(C.W, C.argument(Index), C.argument(Index + 1));
+    else if (Letter == 'f')
+      sendFormatted(C.W, Index);
+  if (size_t Buffer = Signature.find('o'); Buffer != StringRef::npos)
+    readBytes(C, C.W.word(0), Buffer);
+  else
+    C.give(C.choose());
+}
+
+static void writeItems(const StubCall &C) {
+  Writer &W = C.W;
+  W.set(Scratch::Length, C.get(1) * C.get(2));
+  W.add({Site::Event, C.Name}, {C.get(3).V, W.get(Scratch::Length).V});
+  sendBytes(W, C.argument(0), Scratch::Length);
+  C.give(W.add({Site::Answer, C.Name}, {C.choose().V, C.get(1).V},
+               Type::getBits(32)));
+}
+
+/// Blocks lie whole pages apart, so that their addresses seldom depend on
+/// small changes of size.
+static void allocate(const StubCall &C) {
+  constexpr int64_t Page = 4096;
+  Writer &W = C.W;
+  Expr Top = W.get(Scratch::HeapTop), Size = C.get(0);
+  Expr Fits = ult(Size, HeapRegion.size()) &
+              ule(Top + Size, HeapRegion.end() - 2 * Page);
+  W.set(Scratch::HeapTop, Top + choose(Fits, (Size + 2 * Page - 1) & -Page, 0));
+  C.give(choose(Fits & ne(C.choose(), -1), Top, 0));
+}
+
+static void copyBytes(const StubCall &C, const Operand &Length) {
+  forEachByte(C.W, Length, 4,
+              [To = C.argument(0), From = C.argument(1)](Writer &W, Expr Offset,
+                                                         unsigned Bytes) {
+                W.store((To(W) + Offset).V,
+                        W.load((From(W) + Offset).V, Bytes));
+              });
+}
+
+static void moveBytes(const StubCall &C) {
+  forEachByte(C.W, C.argument(2), 1,
+              [To = C.argument(0), From = C.argument(1),
+               Length = C.argument(2)](Writer &W, Expr Offset, unsigned) {
+                Offset = choose(ult(To(W) - From(W), Length(W)),
+                                Length(W) - 1 - Offset, Offset);
+                W.store((To(W) + Offset).V, W.load((From(W) + Offset).V, 1));
+              });
+}
+
+/// \p Filler is the index of an argument; without one, the bytes become zero.
+static void setBytes(const StubCall &C, unsigned Length,
+                     std::optional<unsigned> Filler) {
+  forEachByte(C.W, C.argument(Length), 4,
+              [Filler](Writer &W, Expr Offset, unsigned Bytes) {
+                Expr Byte = Filler ? Operand::argument(*Filler)(W) : W.word(0);
+                SmallVector<Expr, 4> Copies(Bytes, extract(Byte, 0, 8));
+                W.store((Operand::argument(0)(W) + Offset).V,
+                        concatenate(Copies).V);
+              });
+}
+
+static void copyString(const StubCall &C) {
+  measureString(C.W, C.argument(1));
+  C.W.set(Scratch::Length, C.W.get(Scratch::Length) + 1);
+  copyBytes(C, Scratch::Length);
+}
+
+static void compareBytes(const StubCall &C, bool StopsAtNul, bool HasLimit) {
+  Writer &W = C.W;
+  W.set(Scratch::Index, W.word(0));
+  W.set(Scratch::Length, HasLimit ? C.get(2) : W.word(-1));
+  W.set(Scratch::Digest, W.word(0));
+  W.loop([&] { return ult(W.get(Scratch::Index), W.get(Scratch::Length)); },
+         [&] {
+           Expr Index = W.get(Scratch::Index);
+           Expr A = extend(W.wrap(W.load((C.get(0) + Index).V, 1)), 32),
+                B = extend(W.wrap(W.load((C.get(1) + Index).V, 1)), 32);
+           W.set(Scratch::Digest, A - B);
+           W.set(Scratch::Index, Index + 1);
+           W.when(StopsAtNul ? ne(A, B) | eq(A, 0) : ne(A, B),
+                  [&] { W.set(Scratch::Length, W.word(0)); });
+         });
+  C.give(W.get(Scratch::Digest));
+}
+
+static void divide(const StubCall &C, bool IsSigned) {
+  C.W.when(eq(C.get(1), 0), [&] { C.W.add({Site::Trap, "division by zero"}); });
+  Expr A = C.get(0), B = C.get(1);
+  C.give(emit(IsSigned ? Op::Div : Op::UDiv, A, B));
+  if (C.Name.ends_with("mod"))
+    C.give(emit(IsSigned ? Op::Rem : Op::URem, A, B), 1);
+}
+
+static void exitWithMessage(const StubCall &C) {
+  Writer &W = C.W;
+  W.add({Site::Event, C.Name});
+  W.when(ne(C.get(1), 0), [&] { sendFormatted(W, 1); });
+  W.add({Site::Exit}, C.get(0).V);
+}
+
+/// The C library's start-up, which calls `main` and exits with its result.
+static void startMain(const StubCall &C) {
+  Writer &W = C.W;
+  const Description &Machine = W.P.Machine;
+  const elf::Symbol *Main = W.P.File.findSymbol("main");
+  // PowerPC passes a table whose second word is the function.
+  Expr Callee = Main ? W.word(Main->Address | Main->IsThumb)
+                : Machine.Arch == Architecture::ARM
+                    ? C.get(0)
+                    : loadSilently(W, C.get(5) + 4, 4);
+  static constexpr StringRef Parameters[] = {"argc", "argv", "envp"};
+  for (auto [Index, Name] : llvm::enumerate(Parameters))
+    W.write(Machine.Arguments[Index],
+            W.add({Site::Answer, Name.str()}, {}, Type::getBits(32)).V);
+  W.write(Machine.LinkRegister, W.word(ExitPointer).V);
+  callPointer(W, Callee, W.In.Path.empty() ? 0 : W.In.Path.back(),
+              {ExitPointer});
+}
+
+static const Stub Stubs[] = {
+    {"write", [](const StubCall &C) { makeEvent(C, "ibi"); },
+     "is an event with its destination and bytes, and an arbitrary result"},
+    {"fwrite", writeItems,
+     "is an event with its destination and bytes, and an arbitrary result"},
+    {"puts print", [](const StubCall &C) { makeEvent(C, "s"); },
+     "is an event with its text, and an arbitrary result"},
+    {"printf", [](const StubCall &C) { makeEvent(C, "f"); },
+     "is an event with its format and arguments, and an arbitrary result"},
+    {"read", [](const StubCall &C) { readBytes(C, C.get(0), 1); },
+     "silently gets arbitrary bytes; errno is ignored"},
+    {"fread", readItems, "silently gets arbitrary bytes; errno is ignored"},
+    {"clock", [](const StubCall &C) { C.give(C.choose()); },
+     "is silent, with an arbitrary result"},
+    {"rand random getchar getpid",
+     [](const StubCall &C) { C.give(C.choose()); },
+     "is silent, with an arbitrary result", false},
+    {"atoi", [](const StubCall &C) { makeSilentCall(C, {"s", false, false}); },
+     "is an arbitrary function of its text"},
+    {"malloc", allocate,
+     "silently gives null or a fresh block, from a heap of 160 MiB"},
+    {"free", [](const StubCall &) {}, "does nothing; misuse of it is ignored",
+     false},
+    {"exit", [](const StubCall &C) { C.W.add({Site::Exit}, C.get(0).V); },
+     "ends the run; exit handlers are ignored"},
+    {"_exit _Exit",
+     [](const StubCall &C) { C.W.add({Site::Exit}, C.get(0).V); },
+     "ends the run", false},
+    {"abort __stack_chk_fail __assert_fail",
+     [](const StubCall &C) { C.W.add({Site::Trap, C.Name}); },
+     "ends the run in failure"},
+    {"err errx", exitWithMessage,
+     "is an event with its message, and ends the run"},
+    {"__libc_start_main", startMain,
+     "calls main and exits; constructors and exit handlers are ignored"},
+    {"memcpy __aeabi_memcpy __aeabi_memcpy4 __aeabi_memcpy8",
+     [](const StubCall &C) { copyBytes(C, C.argument(2)); }, "copies forwards"},
+    {"memset", [](const StubCall &C) { setBytes(C, 2, 1); }},
+    {"__aeabi_memset __aeabi_memset4 __aeabi_memset8",
+     [](const StubCall &C) { setBytes(C, 1, 2); }},
+    {"__aeabi_memclr __aeabi_memclr4 __aeabi_memclr8",
+     [](const StubCall &C) { setBytes(C, 1, std::nullopt); }},
+    {"__aeabi_idiv __aeabi_idivmod",
+     [](const StubCall &C) { divide(C, true); }},
+    {"__aeabi_uidiv __aeabi_uidivmod",
+     [](const StubCall &C) { divide(C, false); }},
+    {"memmove", moveBytes, "", false},
+    {"strcpy", copyString, "", false},
+    {"strlen",
+     [](const StubCall &C) {
+       measureString(C.W, C.argument(0));
+       C.give(C.W.get(Scratch::Length));
+     },
+     "", false},
+    {"strcmp", [](const StubCall &C) { compareBytes(C, true, false); }, "",
+     false},
+    {"strncmp", [](const StubCall &C) { compareBytes(C, true, true); }, "",
+     false},
+    {"memcmp bcmp", [](const StubCall &C) { compareBytes(C, false, true); }, "",
+     false},
+};
+
+/// Imports that are plain events.
+static constexpr std::pair<StringRef, StringRef> KnownSignatures[] = {
+    {"__fprintf_chk", "i_f"}, {"__printf_chk", "_f"}, {"close", "i"},
+    {"fclose", "i"},          {"fflush", "i"},        {"fopen", "ss"},
+    {"fprintf", "if"},        {"fputc", "ii"},        {"fputs", "si"},
+    {"perror", "s"},          {"putc", "ii"},         {"putchar", "i"},
+    {"recv", "ioii"},         {"send", "ibii"},       {"sleep", "i"},
+    {"srand", "i"},           {"system", "s"},        {"unlink", "s"},
+    {"usleep", "i"}};
+
+static const Stub *findStub(StringRef Name) {
+  for (const Stub &S : Stubs)
+    if (llvm::is_contained(llvm::split(S.Names, ' '), Name))
+      return &S;
+  return nullptr;
+}
+
+std::map<uint32_t, std::string>
+binary::findStubbedFunctions(const Input &Source, const Options &Opts) {
+  std::map<uint32_t, std::string> Found = Source.File.Imports;
+  for (const elf::Symbol &S : Source.File.Symbols) {
+    const Stub *Known = S.IsCode ? findStub(S.Name) : nullptr;
+    bool IsReplaced = (Known && Known->Overrides) ||
+                      Opts.Ignored.contains(S.Name) ||
+                      Opts.Declared.contains(S.Name);
+    if (S.IsCode && IsReplaced && !Opts.Unstubbed.contains(S.Name) &&
+        S.Address != (Source.Entry & ~1u))
+      Found[S.Address] = S.Name;
+  }
+  Found[ExitPointer] = "_exit";
+  return Found;
+}
+
+static void makeUnknownEvent(const StubCall &C, size_t NumArguments) {
+  SmallVector<Value *> Words;
+  for (unsigned Index = 0; Index < NumArguments; ++Index)
+    Words.push_back(C.get(Index).V);
+  C.W.add({.TheKind = Site::Event, .Name = C.Name, .HidesMemory = true}, Words);
+  C.give(C.choose());
+}
+
+/// \returns what it is taken to do, unless that is just what it does.
+static std::string writeStubBody(const StubCall &C) {
+  Program &P = C.W.P;
+  if (P.Opts.Ignored.contains(C.Name))
+    return "is ignored";
+  std::optional<DeclaredStub> Declared;
+  for (auto [Name, Letters] : KnownSignatures)
+    if (Name == C.Name)
+      Declared = {Letters.str()};
+  if (auto Given = P.Opts.Declared.find(C.Name); Given != P.Opts.Declared.end())
+    Declared = Given->second;
+  if (Declared) {
+    if (Declared->IsEvent)
+      makeEvent(C, Declared->Letters);
+    else
+      makeSilentCall(C, *Declared);
+    if (Declared->Result)
+      C.give(C.W.word(*Declared->Result));
+    return (Declared->IsEvent ? "is an event" : "is silent") +
+           (", with the arguments '" + Declared->Letters + "'");
+  }
+  if (const Stub *Known = findStub(C.Name)) {
+    Known->Write(C);
+    return Known->Meaning.empty() ? "has its usual effect"
+                                  : Known->Meaning.str();
+  }
+  makeUnknownEvent(C, P.Machine.Arguments.size());
+  return UnknownFunction.str();
+}
+
+void binary::writeStub(Writer &W, const std::string &Name, uint32_t Address) {
+  Program &P = W.P;
+  std::string Meaning = writeStubBody({W, Name});
+  if (Address != ExitPointer) {
+    P.Assumptions.insert(Name + " " + Meaning);
+    if (!P.File.Imports.contains(Address) && !P.Opts.Ignored.contains(Name))
+      P.Replaced.insert(Name);
+  }
+  if (W.isOpen())
+    jumpIndirectly(W, W.wrap(W.read(P.Machine.LinkRegister)));
+}
+
+static void writeNumberedCall(Writer &W, std::optional<uint32_t> Number) {
+  // Linux has the same numbers on both architectures, but for exit_group.
+  static constexpr std::tuple<uint32_t, StringRef, StringRef> Table[] = {
+      {2, "fork", ""},     {3, "read", "ioi"},   {4, "write", "ibi"},
+      {5, "open", "sii"},  {6, "close", "i"},    {10, "unlink", "s"},
+      {12, "chdir", "s"},  {19, "lseek", "iii"}, {20, "getpid", ""},
+      {23, "setuid", "i"}, {24, "getuid", ""},   {27, "alarm", "i"},
+      {29, "pause", ""},   {36, "sync", ""},     {37, "kill", "ii"},
+      {41, "dup", "i"},    {45, "brk", "i"},     {63, "dup2", "ii"}};
+  const Description &Machine = W.P.Machine;
+  uint32_t ExitGroup = Machine.Arch == Architecture::ARM ? 248 : 234;
+  StubCall C{W, "syscall", /*IsSystemCall=*/true};
+  Expr Given =
+      Number ? W.word(*Number) : W.wrap(W.read(Machine.SystemCallNumber));
+  W.when(eq(Given, 1) | eq(Given, ExitGroup),
+         [&] { W.add({Site::Exit}, C.get(0).V); });
+  if (Number == 1 || Number == ExitGroup)
+    return;
+
+  for (auto [Known, Name, Signature] : Table)
+    if (Number == Known) {
+      C.Name += " " + Name.str();
+      W.P.Assumptions.insert(C.Name + " is an event, with the arguments '" +
+                             Signature.str() + "'");
+      return makeEvent(C, Signature);
+    }
+  W.P.Assumptions.insert("any other system call " + UnknownFunction.str());
+  W.add({Site::Event, "syscall number"}, W.read(Machine.SystemCallNumber));
+  makeUnknownEvent(C, Machine.SystemCallArguments.size());
+}
+
+void binary::writeSystemCall(Writer &W) {
+  constexpr unsigned MaxNumbers = 16;
+  const Description &Machine = W.P.Machine;
+  W.switchOn(W.wrap(W.read(Machine.SystemCallNumber)), MaxNumbers,
+             writeNumberedCall);
+  for (Register Index : llvm::drop_begin(Machine.SystemCallResults)) {
+    const RegisterInfo &Clobbered = Machine.Registers[Index];
+    W.write(Index, W.add({Site::Answer, "syscall " + Clobbered.Name},
+                         W.read(Machine.Results[0]), Clobbered.Ty)
+                       .V);
+  }
+}
+
+void binary::notePointersToUnknownFunctions(Program &P) {
+  for (const Routine &R : P.Routines)
+    for (const Site &S : R.Sites)
+      if (S.HidesMemory && S.Operand &&
+          S.Operand->From & (origin::Frames | origin::Heap | origin::ReadOnly))
+        P.Unsound.insert("ignoring what " + S.Name +
+                         " does with its pointers; declare it with -stubs");
+}

@@ -1,0 +1,265 @@
+//===- BinaryPair.cpp - Two executables as a pair -------------------------===//
+
+#include "Precondition.h"
+#include "ts/Binary/Binary.h"
+#include "ts/Binary/Places.h"
+#include "ts/Equiv/Stubs.h"
+#include "ts/Frontend/ELF/Hints.h"
+#include "ts/Frontend/ELF/SourceLines.h"
+#include "ts/Support/Diagnostics.h"
+#include "ts/Support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace ts;
+using namespace ts::equiv;
+
+namespace {
+/// What the reports of a pair go on referring to.
+struct Executables {
+  PerSide<elf::Image> Files;
+  /// Read on first use.
+  PerSide<std::optional<elf::SourceLines>> Lines;
+  PerSide<std::map<uint32_t, std::string>> Places;
+
+  std::string describe(Side S, uint32_t Address, bool DefaultsToThumb) {
+    std::string &Text = Places[S][Address];
+    if (!Text.empty())
+      return Text;
+    if (!Lines[S])
+      Lines[S].emplace(Files[S]);
+    std::string Line = Lines[S]->find(Address);
+    return Text =
+               (Line.empty() ? "" : Line + ", ") +
+               binary::describeInstruction(Files[S], Address, DefaultsToThumb);
+  }
+
+  bool hasFunction(StringRef Name) const {
+    return llvm::any_of(Files, [&](const elf::Image &File) {
+      return File.findSymbol(Name) ||
+             llvm::is_contained(llvm::make_second_range(File.Imports), Name);
+    });
+  }
+  bool hasSection(StringRef Name) const {
+    return Files[Original].findSection(Name) ||
+           Files[Patched].findSection(Name);
+  }
+};
+} // namespace
+
+static Error loadExecutables(const CompareOptions &Options,
+                             const PerSide<std::string> &Contents,
+                             Executables &Both) {
+  const BinaryFlags &Flags = Options.Binary;
+  for (Side S : BothSides) {
+    if (Error E = elf::Image::load(Options.Paths[S], Contents[S],
+                                   {Flags.AddedSections, Flags.SkippedSegments,
+                                    Flags.ReadOnlySegments})
+                      .moveInto(Both.Files[S]))
+      return E;
+    for (const std::string &Path : Flags.Hints[S]) {
+      Expected<SourceFile> Hints = SourceFile::read(Path);
+      if (Error E = Hints ? elf::addHints(Both.Files[S], *Hints,
+                                          Flags.DefaultsToThumb)
+                          : Hints.takeError())
+        return E;
+    }
+  }
+  if (Both.Files[Original].Arch != Both.Files[Patched].Arch)
+    return makeError(Options.Paths[Patched], {},
+                     "one file is for ARM, and the other for PowerPC");
+  for (const std::string &Name : llvm::concat<const std::string>(
+           Flags.AddedSections, Flags.ObservedSections))
+    if (!Both.hasSection(Name))
+      return makeError(Options.Paths[Original], {},
+                       "there is no section " + quote(Name));
+  for (const std::string &Name : llvm::concat<const std::string>(
+           Options.IgnoredFunctions, Flags.Unstubbed))
+    if (!Both.hasFunction(Name))
+      return makeError(Options.Paths[Original], {},
+                       "there is no function " + quote(Name));
+  return Error::success();
+}
+
+static Expected<elf::AddressRanges> findObserved(const CompareOptions &Options,
+                                                 const Executables &Both) {
+  elf::AddressRanges Observed;
+  for (StringRef Text : Options.Observed) {
+    elf::AddressRanges Named;
+    for (const elf::Image &File : Both.Files)
+      if (const elf::Symbol *S = File.findSymbol(Text))
+        Named.insert(elf::rangeAt(S->Address, S->Size));
+    auto [First, Second] = Text.split(':');
+    uint32_t Address = 0, Length = 0;
+    if (!First.getAsInteger(0, Address) && !Second.getAsInteger(0, Length) &&
+        Length && Length - 1 <= ~Address)
+      Named.insert(elf::rangeAt(Address, Length));
+    if (Named.empty())
+      return llvm::createStringError(
+          "-observe takes ADDRESS:LENGTH or the name of a variable, not " +
+          quote(Text));
+    for (elf::AddressRange Range : Named)
+      Observed.insert(Range);
+  }
+  for (const std::string &Name : Options.Binary.ObservedSections)
+    for (const elf::Image &File : Both.Files)
+      if (const elf::Section *S = File.findSection(Name))
+        Observed.insert(S->Range);
+  return Observed;
+}
+
+static Error declareStubs(StringRef Path, const Executables &Both,
+                          binary::Options &Model) {
+  Expected<SourceFile> Source = SourceFile::read(Path);
+  std::vector<Stub> Stubs;
+  if (Error E =
+          Source ? parseStubs(*Source).moveInto(Stubs) : Source.takeError())
+    return E;
+  for (const Stub &S : Stubs) {
+    binary::DeclaredStub Declared{S.Arguments.value_or(""), S.IsEvent,
+                                  S.IsStateful};
+    if (S.Result)
+      Declared.Result = S.Result->wrapUnsigned(32).getSmall();
+    if (!S.Arguments || !Declared.isValid() || !S.Reads.empty() ||
+        !S.Writes.empty())
+      return makeError(
+          Path, {},
+          "for an ELF file, the stub " + quote(S.Name) +
+              " needs arguments=LETTERS, made of i, s, _, oi and "
+              "(in an event) bi and f, and takes no reads or writes");
+    StringRef Stem = S.Name;
+    bool IsPattern = Stem.consume_back("*");
+    auto Declare = [&](const std::string &Name) {
+      if (IsPattern ? Name.starts_with(Stem) : Name == Stem)
+        Model.Declared.emplace(Name, Declared);
+    };
+    for (const elf::Image &File : Both.Files) {
+      for (const elf::Symbol &Defined : File.Symbols)
+        Declare(Defined.Name);
+      llvm::for_each(llvm::make_second_range(File.Imports), Declare);
+    }
+  }
+  return Error::success();
+}
+
+static Expected<binary::Options> chooseModel(const CompareOptions &Options,
+                                             const Executables &Both) {
+  const BinaryFlags &Flags = Options.Binary;
+  binary::Options Model{
+      .ObservesFinalMemory = Flags.ObservesFinalMemory,
+      .ObservesReturn = Flags.ObservesReturn,
+      .StartsFromImage = Options.StartsFromImage,
+      .SkipsUnsupported = Flags.SkipsUnsupported,
+      .Ignored = {Options.IgnoredFunctions.begin(),
+                  Options.IgnoredFunctions.end()},
+      .Unstubbed = {Flags.Unstubbed.begin(), Flags.Unstubbed.end()}};
+  if (Error E = findObserved(Options, Both).moveInto(Model.Observed))
+    return E;
+  if (!Options.StubFile.empty())
+    if (Error E = declareStubs(Options.StubFile, Both, Model))
+      return E;
+  return Model;
+}
+
+static std::string describeObserved(const binary::Options &Model) {
+  SmallVector<std::string> Parts{"calls of observable stubs", "system calls"};
+  if (Model.ObservesFinalMemory && Model.Observed.empty())
+    Parts.push_back("final memory outside the stack");
+  for (elf::AddressRange Range : Model.Observed)
+    Parts.push_back((Model.ObservesFinalMemory ? "the final contents of "
+                                               : "accesses to ") +
+                    elf::formatAddress(Range.start()) + ":" +
+                    std::to_string(Range.size()));
+  if (Model.ObservesReturn)
+    Parts.push_back("the result register");
+  return "only these are observed: " + llvm::join(Parts, ", ");
+}
+
+static void explainObservation(const elf::Image &Names, Observation &O) {
+  if (O.Label == binary::TextEvent && O.Data.size() == 1) {
+    llvm::raw_string_ostream OS(O.Label);
+    OS << " \"";
+    OS.write_escaped(binary::decodeText(O.Data[0].Value),
+                     /*UseHexEscapes=*/true)
+        << '"';
+    O.Data.clear();
+  } else if ((O.Label == binary::ReadEvent || O.Label == binary::WriteEvent ||
+              O.Label == binary::FinalByteEvent) &&
+             O.Data.size() == 2) {
+    O.Data[1].Name = binary::nameData(Names, O.Data[0].Value.getSmall());
+    O.Data.erase(O.Data.begin());
+    if (O.Label != binary::FinalByteEvent && O.Data[0].Ty.getWidth() != 32)
+      O.Label += " " + O.Data[0].Ty.getName();
+  }
+}
+
+static Error findPlaces(const CompareOptions &Options, const Executables &Both,
+                        Side S, binary::Input &Source,
+                        std::vector<PerSide<SourceLoc>> &SyncPoints) {
+  SyncPoints.resize(Options.SyncPoints.size());
+  for (auto [Text, Places] : llvm::zip_equal(Options.SyncPoints, SyncPoints)) {
+    auto [First, Second] = StringRef(Text).split(',');
+    if (First.empty() || Second.empty())
+      return llvm::createStringError("-sync takes PLACE,PLACE, not " +
+                                     quote(Text));
+    Expected<uint32_t> Pointer =
+        binary::findCode(Both.Files[S], S == Original ? First : Second, false);
+    if (!Pointer)
+      return Pointer.takeError();
+    Places[S] = binary::getMarkLocation(*Pointer & ~1u);
+    Source.Marked.insert(*Pointer & ~1u);
+  }
+  return Error::success();
+}
+
+Expected<ProgramPair> ts::loadBinaryPair(const CompareOptions &Options,
+                                         const PerSide<std::string> &Contents,
+                                         const PerSide<std::string> &Entry) {
+  auto Both = std::make_shared<Executables>();
+  if (Error E = loadExecutables(Options, Contents, *Both))
+    return E;
+  Expected<binary::Options> Model = chooseModel(Options, *Both);
+  if (!Model)
+    return Model.takeError();
+
+  ProgramPair Programs;
+  equiv::Options &Question = Programs.Question;
+  bool DefaultsToThumb = Options.Binary.DefaultsToThumb;
+  std::vector<binary::Input> Inputs;
+  for (Side S : BothSides) {
+    Expected<uint32_t> Start =
+        binary::findCode(Both->Files[S], Entry[S], DefaultsToThumb);
+    if (!Start)
+      return Start.takeError();
+    Inputs.push_back({Both->Files[S], *Start});
+    if (Error E =
+            findPlaces(Options, *Both, S, Inputs.back(), Question.SyncPoints))
+      return E;
+  }
+
+  binary::Lifted Result = binary::lift(Inputs, *Model);
+  llvm::move(Result.Modules, Programs.Modules.begin());
+  Programs.Entry = Both->Files[Original].describe(Inputs[Original].Entry & ~1u,
+                                                  /*IsCode=*/true);
+  Programs.Notes = {describeObserved(*Model)};
+  llvm::append_range(Programs.Notes, Result.Assumptions);
+  Programs.Warnings = Result.Warnings;
+  Programs.Explain = [Both](Observation &O) {
+    explainObservation(Both->Files[Original], O);
+  };
+  Question.Results.emplace();
+  Question.Unsound = Result.Unsound;
+  Question.DescribePlace = [Both, DefaultsToThumb](Side S, SourceLoc Loc) {
+    return Loc.isValid() ? Both->describe(S, Loc.Line, DefaultsToThumb) : "";
+  };
+  Question.NameCell = [Both](StringRef Array, const BigInt &Index,
+                             unsigned Count) {
+    return (Array + "[" +
+            binary::nameData(Both->Files[Original], Index.getSmall()) +
+            (Count > 1 ? " +: " + std::to_string(Count) : "") + "]")
+        .str();
+  };
+  if (Options.Common.Pre)
+    if (Error E = assumeOfInputs(Programs, *Options.Common.Pre))
+      return E;
+  return Programs;
+}

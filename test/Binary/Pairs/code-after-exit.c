@@ -1,0 +1,8 @@
+// RUN: %cross-compile
+// RUN: %each-is equivalent
+#include "pair.h"
+
+void _start(void) {
+  systemCall(1, 0, PATCH(&x, &y), PATCH(1, 2));
+  out = PATCH(1, 2);
+}

@@ -1,0 +1,9 @@
+// RUN: %cross-compile -- -O1
+// RUN: %each-is equivalent
+#include "pair.h"
+
+void _start(void) {
+  int n = x, sum = y;
+  for (int i = 0; i < n; i++)
+    out = sum ^= i;
+}
