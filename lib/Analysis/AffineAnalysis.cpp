@@ -13,7 +13,7 @@ namespace {
 class KarrAnalysis {
 public:
   KarrAnalysis(const LoopNest &Nest, const RangeAnalysis &Ranges, Type Ty)
-      : Nest(Nest), Graph(Nest.getCFG()), Ranges(Ranges), Ty(Ty) {}
+      : Graph(Nest.getCFG()), Ranges(Ranges), Ty(Ty) {}
   bool prepare();
   void report(const Loop &L, std::vector<AffineEquality> &Equalities) const;
 
@@ -30,7 +30,6 @@ private:
   void computeForm(const Instruction &I);
   bool gather(const BasicBlock &Block);
 
-  const LoopNest &Nest;
   const CFG &Graph;
   const RangeAnalysis &Ranges;
   Type Ty;

@@ -27,6 +27,7 @@ public:
 private:
   bool takeTurn(size_t Index, Budget B);
   bool acceptWitness(RunInputs Inputs, Budget B);
+  bool confirm(Proof &Claim, Budget B);
   bool acceptProof(Proof Claim, Budget B);
   bool acceptReduction(const Reduction &To, Budget B);
 
@@ -58,8 +59,20 @@ bool Schedule::acceptWitness(RunInputs Inputs, Budget B) {
   return true;
 }
 
+bool Schedule::confirm(Proof &Claim, Budget B) {
+  // On a large budget Z3 can lose itself for good in polynomials that the proof
+  // does not even need.
+  if (llvm::any_of(Claim.Invariants,
+                   [](const Invariant &I) { return isNonlinear(I.Formula); })) {
+    if (checkProof(P, Claim, B.forSolver()))
+      return true;
+    Claim = minimizeProof(P, Claim, B.forSolver());
+  }
+  return checkProof(P, Claim, 10 * B.forSolver());
+}
+
 bool Schedule::acceptProof(Proof Claim, Budget B) {
-  if (!Claim.IsSelfEvident && !checkProof(P, Claim, 10 * B.forSolver())) {
+  if (!Claim.IsSelfEvident && !confirm(Claim, B)) {
     Doubt = "a proof did not pass its check";
     return false;
   }

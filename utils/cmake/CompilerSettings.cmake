@@ -18,6 +18,9 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-exception
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC 12 raises these falsely inside std::optional, std::string and LLVM's ADT.
   add_compile_options(-Wno-maybe-uninitialized -Wno-restrict -Wno-stringop-overread)
+else()
+  # Clang blames our stable sorts for a deprecated call inside libstdc++ 12.
+  add_compile_options(-Wno-deprecated-declarations)
 endif()
 add_link_options(LINKER:--as-needed LINKER:--gc-sections)
 if(TS_WERROR)

@@ -21,6 +21,7 @@ public:
   std::vector<Term> findGuards();
 
 private:
+  std::vector<Term> findBands(ArrayRef<Term> Literals);
   void propose(Term Formula);
   void proposeEqualities(unsigned MaxDegree);
   void proposeComparison(Term Comparison);
@@ -242,8 +243,33 @@ std::vector<Term> Guesser::guessNonlinear(Rows Chosen, unsigned MaxDegree) {
   return ArrayRef<Term>(Proposed.takeVector()).vec();
 }
 
-std::vector<Term> Guesser::findGuards() {
+/// The phases between limits that are not constants, as in `n <= x < 2 * n`.
+/// Only the samples tell which limit is the next.
+std::vector<Term> Guesser::findBands(ArrayRef<Term> Literals) {
+  std::vector<Term> Bands;
+  for (LoopView::Changing Phi : Numbers) {
+    SmallVector<std::pair<size_t, Term>> Ceilings;
+    for (Term Literal : Literals) {
+      bool IsNegated = Literal->is(Op::Not);
+      Term Test = IsNegated ? Literal->getOperand(0) : Literal;
+      auto Mentions = [&](unsigned Side) {
+        return llvm::is_contained(collectVariables(Test->getOperand(Side)),
+                                  Phi.Now);
+      };
+      if (Test->is(Op::Le) && Mentions(IsNegated) && !Mentions(!IsNegated) &&
+          collectVariables(Test).size() > 1)
+        Ceilings.emplace_back(States.getRowsWhere(Literal).size(), Literal);
+    }
+    llvm::stable_sort(Ceilings, llvm::less_first());
+    for (size_t I = 1; I < Ceilings.size(); ++I)
+      if (Term Low = Ceilings[I - 1].second, High = Ceilings[I].second;
+          States.holds(High, States.getRowsWhere(Low)))
+        Bands.push_back(Terms.conjoin(Terms.negate(Low), High));
+  }
+  return Bands;
+}
 
+std::vector<Term> Guesser::findGuards() {
   llvm::SmallSetVector<Term, 32> Guards;
   auto Add = [&](Term T) {
     if (!T->isConstant() && !isNonlinear(T) && Guards.size() < MaxGuards)
@@ -270,9 +296,14 @@ std::vector<Term> Guesser::findGuards() {
     if (Phi.AtEntry)
       Add(Terms.eq(Phi.Now, Phi.AtEntry));
   }
+  // The way that the first iteration goes often settles the way of all.
+  for (Term Comparison : ArrayRef(View.Comparisons).take_front(3))
+    Add(AtEntry(Comparison));
   std::vector<Term> Literals;
   for (Term Guard : Guards)
     llvm::append_values(Literals, Guard, Terms.negate(Guard));
+
+  llvm::append_range(Literals, findBands(Literals));
 
   // A middle phase lies between two thresholds of one value.
   auto IsThreshold = [](Term T) {
