@@ -1,4 +1,4 @@
-"""What the Tinyscript benchmarks share: timing a command, and the scripts to give it."""
+"""What the benchmarks share: timing a command, and the scripts to give it."""
 
 import random
 import resource
