@@ -7,4 +7,4 @@ add_ts_unittest(TnumTests
   RangeBitsTest.cpp
   TnumTest.cpp
   LINK TSInterpreter TSTnum TSTransforms)
-add_ts_fuzzer(tnum-fuzzer CalculatorFuzzer.cpp LINK TSTnum)
+add_ts_fuzzer(ts-fuzz-tnum CalculatorFuzzer.cpp LINK TSTnum)
