@@ -1,10 +1,10 @@
 //===- Binary.cpp - From executables to modules ---------------------------===//
 
+#include "HiddenChanges.h"
 #include "Lowering.h"
 #include "Stubs.h"
 #include "ts/Binary/Places.h"
 #include "ts/IR/TextFormat.h"
-#include "ts/Support/Text.h"
 
 using namespace ts;
 using namespace ts::binary;
@@ -20,34 +20,20 @@ static void explore(Program &P) {
   } while (P.HasGrown);
 }
 
-static void noteMemoryModel(Program &P) {
-  for (const Routine &R : P.Routines)
-    for (const Site &S : R.Sites)
-      if (S.isAccess() && S.isVariable() && !S.Reached.Memory.empty())
-        P.Assumptions.insert(
-            "a pointer that comes from the input points outside the stack, new "
-            "heap blocks and read-only memory");
-}
-
-/// The bytes of the function \p Name, if the file defines it and gives its
-/// size.
-static ArrayRef<uint8_t> getBody(const elf::Image &File, StringRef Name) {
-  const elf::Symbol *S = File.findSymbol(Name);
-  return S ? File.getCode(S->Address).take_front(S->Size) : ArrayRef<uint8_t>();
-}
-
 Lifted binary::lift(ArrayRef<Input> Inputs, const Options &Opts) {
   std::deque<Program> Programs;
   Footprint Joint;
+  Lifted Result;
   for (const Input &Source : Inputs) {
     Program &P = Programs.emplace_back(Source, Opts);
     explore(P);
-    noteMemoryModel(P);
-    notePointersToUnknownFunctions(P);
+    if (P.followsPointers())
+      P.Assumptions.insert(
+          "a pointer that comes from the input points outside the stack, new "
+          "heap blocks and read-only memory");
+    Result.Guesses.push_back(reviewUndeclaredCalls(P));
     Joint.add(P);
   }
-
-  Lifted Result;
   std::set<std::string> Assumptions, Unsound, Warnings;
   for (Program &P : Programs) {
     Result.Modules.push_back(lower(P, Joint, Inputs[0].File, nullptr));
@@ -55,13 +41,8 @@ Lifted binary::lift(ArrayRef<Input> Inputs, const Options &Opts) {
     Unsound.merge(P.Unsound);
     for (const std::string &Warning : P.Warnings)
       Warnings.insert(P.File.Name + ": " + Warning);
-    for (const std::string &Name : P.Replaced)
-      if (getBody(P.File, Name) != getBody(Inputs[0].File, Name) ||
-          getBody(P.File, Name) != getBody(Inputs.back().File, Name))
-        Warnings.insert("the bodies of " + quote(Name) +
-                        " differ, but a stub replaces both; -no-stub=" + Name +
-                        " compares them");
   }
+  Warnings.merge(findHiddenChanges(Programs.front(), Programs.back(), Joint));
   Result.Assumptions = {
       "the stack, heap blocks and all other memory are disjoint"};
   llvm::append_range(Result.Assumptions, Assumptions);

@@ -2,6 +2,7 @@ add_ts_library(TSBinary
   Binary.cpp
   Flow.cpp
   Format.cpp
+  HiddenChanges.cpp
   Lowering.cpp
   Memory.cpp
   Places.cpp

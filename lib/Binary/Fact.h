@@ -31,6 +31,8 @@ inline constexpr Set Other = Heap << 2;
 /// It depends on the stack on the other side of a recursive call, which is not
 /// modelled. Nothing may be decided by such a value.
 inline constexpr Set Foreign = Heap << 3;
+/// The address of a variable of the file.
+inline constexpr Set Writable = Heap << 4;
 
 inline Set frame(unsigned Depth) { return Set(1) << Depth; }
 /// Whether the value is null, or else points to the stack or the heap.
@@ -45,7 +47,8 @@ struct Fact {
   Fact join(const Fact &Next) const {
     return {Number == Next.Number ? Number : std::nullopt, From | Next.From,
             SavedBy == Next.SavedBy ? SavedBy : nullptr,
-            StartedIn == Next.StartedIn ? StartedIn : std::nullopt};
+            StartedIn == Next.StartedIn ? StartedIn : std::nullopt,
+            IsUnread || Next.IsUnread};
   }
   friend bool operator==(const Fact &, const Fact &) = default;
 
@@ -56,6 +59,9 @@ struct Fact {
   const Context *SavedBy = nullptr;
   /// The register that held this value when the routine began.
   std::optional<Register> StartedIn;
+  /// Whether nothing has used it since it was put here. At a call, that is the
+  /// sign of an argument.
+  bool IsUnread = false;
 };
 } // namespace ts::binary
 

@@ -39,6 +39,12 @@ private:
   }
 
   void enter(Context &Call, State &Now) const;
+  void visitUndeclaredCall(const Instruction &I, Site &S, const State &Now);
+  void moveToFrame(const Context &Call, State &Now) const {
+    origin::Set &From = Now.Variables[P.Machine.StackPointer].From;
+    if (origin::isAllocated(From) && !(From & origin::Heap))
+      From = origin::frame(Call.getDepth());
+  }
   void visitSwitch(const Instruction &I, Site &S, const State &Now);
   void visitReturn(const Instruction &I, const State &Now);
   void handOver(const State &Now, Routine::Handover &To);
@@ -106,7 +112,7 @@ Fact FlowAnalysis::apply(const Instruction &I) const {
   if (Result.From & origin::Frames && StackRegion.contains(Word))
     Result.From &= origin::Frames | origin::Foreign;
   else if (P.File.Writable.contains(Word))
-    Result.From &= ~origin::ReadOnly;
+    Result.From = (Result.From & ~origin::ReadOnly) | origin::Writable;
   else
     Result.From |= classify(P, Word);
   return Result;
@@ -126,7 +132,10 @@ bool FlowAnalysis::visitLoad(const Instruction &I, Site &S, State &Now) {
     if (elf::overlaps(P.File.ReadOnly, Bytes) &&
         !P.File.ReadOnly.contains(Bytes))
       return stopAt(I, "this load straddles the end of read-only memory");
+    if (elf::overlaps(P.File.Unresolved, Bytes))
+      return stopAt(I, UnresolvedLoad);
     Facts[&I] = Now.load(*Address, S.Bytes);
+    Now.markRead(*Address, S.Bytes);
     return true;
   }
   if (!findReach(I, S, Now))
@@ -169,6 +178,8 @@ bool FlowAnalysis::visitStore(const Instruction &I, Site &S, State &Now) {
     S.In->Saves.insert(Bytes);
     P.HasGrown = true;
   }
+  // What is pushed is no argument.
+  Stored.IsUnread = *Address >= getStackPointer(Now).value_or(0);
   Now.store(*Address, S.Bytes, Stored);
   return true;
 }
@@ -181,6 +192,19 @@ void FlowAnalysis::enter(Context &Call, State &Now) const {
   // PowerPC code may get its stack pointer back from the frame.
   Now.Variables[Machine.StackPointer].SavedBy = &Call;
   Call.EntryStackPointer = getStackPointer(Now).value_or(0);
+}
+
+void FlowAnalysis::visitUndeclaredCall(const Instruction &I, Site &S,
+                                       const State &Now) {
+  for (auto [Index, V] : llvm::enumerate(I.operands())) {
+    S.Operand->From |= get(V).From;
+    if (get(V).IsUnread)
+      S.Undeclared->Evident.insert(Index);
+  }
+  if (std::optional<uint32_t> StackPointer = getStackPointer(Now)) {
+    Fact First = Now.load(*StackPointer + P.Machine.StackArgumentOffset, 4);
+    S.Undeclared->MayUseStack |= First.IsUnread && !First.SavedBy;
+  }
 }
 
 void FlowAnalysis::handOver(const State &Now, Routine::Handover &To) {
@@ -245,7 +269,7 @@ bool FlowAnalysis::visitSite(const Instruction &I, Site &S, State &Now) {
     if (First.From & origin::Foreign)
       return stopAt(I, ForeignValue);
   } else {
-    S.Operand = Fact{0};
+    S.Operand = S.Operand.value_or(Fact{0});
     if (llvm::any_of(I.operands(), [&](Value *V) { return isUnreal(V); }))
       return stopAt(I, ForeignValue);
   }
@@ -255,16 +279,17 @@ bool FlowAnalysis::visitSite(const Instruction &I, Site &S, State &Now) {
   case Site::Store:
     return visitStore(I, S, Now);
   case Site::Event:
-    for (const Value *V : I.operands())
-      S.Operand->From |= get(V).From;
+    if (S.Undeclared)
+      visitUndeclaredCall(I, S, Now);
     return true;
   case Site::Enter:
     enter(*S.In, Now);
-    [[fallthrough]];
+    moveToFrame(*S.In, Now);
+    return true;
   case Site::Resume:
-    if (origin::Set &From = Now.Variables[P.Machine.StackPointer].From;
-        origin::isAllocated(From) && !(From & origin::Heap))
-      From = origin::frame(S.In->getDepth());
+    for (Fact &Variable : Now.Variables)
+      Variable.IsUnread = false;
+    moveToFrame(*S.In, Now);
     return true;
   case Site::Call:
     return visitCall(I, S, Now);
@@ -291,14 +316,19 @@ const BasicBlock *FlowAnalysis::visit(BasicBlock &Block, State &Now) {
   }
   Facts.clear();
   for (const Instruction &I : Block) {
-    if (I.is(Opcode::Apply))
+    if (I.is(Opcode::Apply)) {
       Facts[&I] = apply(I);
-    else if (I.is(Opcode::Load))
-      Facts[&I] = Now.Variables[I.getSlot()->getIndex()];
-    else if (I.is(Opcode::Store))
-      Now.Variables[I.getSlot()->getIndex()] = get(I.getOperand(0));
-    else if (Site *S = R.findSite(I); S && !visitSite(I, *S, Now))
+    } else if (I.is(Opcode::Load)) {
+      Fact &Variable = Now.Variables[I.getSlot()->getIndex()];
+      Facts[&I] = Variable;
+      Variable.IsUnread = false;
+    } else if (I.is(Opcode::Store)) {
+      Fact &Variable = Now.Variables[I.getSlot()->getIndex()];
+      Variable = get(I.getOperand(0));
+      Variable.IsUnread = true;
+    } else if (Site *S = R.findSite(I); S && !visitSite(I, *S, Now)) {
       return nullptr;
+    }
   }
 
   const Instruction &Branch = Block.getTerminator();

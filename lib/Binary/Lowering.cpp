@@ -113,6 +113,10 @@ Value *RoutineLowering::lowerSite(const Instruction &I, Site &S,
     Memory->store(S, {&B, Operands[0]}, {&B, Operands[1]});
     break;
   case Site::Event:
+    while (S.Undeclared && !Target.Joint.UsesFloats &&
+           llvm::is_contained(P.Machine.FloatArguments,
+                              S.Undeclared->Registers[Operands.size() - 1]))
+      Operands = Operands.drop_back();
     createEvent(B, S.Name, Operands);
     break;
   case Site::Answer:

@@ -70,6 +70,7 @@ void Footprint::add(const Program &P) {
     surveyAccesses(R, Record(Viewed, Written), Record(Indexed, Overwritten));
   if (sharesMemory(P))
     include(Indexed, getCommonMemory());
+  UsesFloats |= P.UsesFloats;
 }
 
 Expr InputTable::get(IRBuilder &B, const std::string &Name, Type Ty) {
@@ -396,11 +397,15 @@ void MemoryLowering::checkAddress(const Site &S, Expr Address) {
     if (Hull.intersects(Region))
       B.createAssume((~liesWithin(Address, 1, Region)).V);
   };
-  if (!(From & (origin::Frames | origin::Heap)))
-    AssumeOutside({HeapRegion.start(), StackRegion.end()});
-  else if (From == origin::Heap && !HeapRegion.contains(Hull))
+  bool UsesHeap = elf::overlaps(Joint.Viewed, HeapRegion) ||
+                  elf::overlaps(Joint.Indexed, HeapRegion);
+  bool HasChoices = listChoices(S, S.Reached.Memory).has_value();
+  if (!(From & (origin::Frames | origin::Heap)) && (UsesHeap || HasChoices))
+    AssumeOutside(HeapRegion);
+  if (From == origin::Heap && !HeapRegion.contains(Hull))
     B.createAssume(liesWithin(Address, S.Bytes, HeapRegion).V);
-  else if (!(From & origin::Frames))
+  // With arrays this goes without saying, as the stack has its own.
+  if (!(From & origin::Frames) && HasChoices)
     AssumeOutside(StackRegion);
 
   if (From & origin::Frames && !S.Reached.Stack.contains(Hull)) {
@@ -418,6 +423,10 @@ void MemoryLowering::checkAddress(const Site &S, Expr Address) {
       createUnsupported(B, "this access may leave its stack frame");
     });
   }
+
+  if (S.TheKind == Site::Load && Hull != AllMemory)
+    when(touches(Address, S.Bytes, intersect(P.File.Unresolved, Hull)),
+         [&] { createUnsupported(B, UnresolvedLoad); });
 
   AddressRanges Unmodelled = getFileReads(P, S);
   for (AddressRange Part : S.Reached.ReadOnly)

@@ -22,6 +22,8 @@ struct Footprint {
   /// The bytes that arrays hold, and those outside the stack that are written
   /// through them.
   AddressRanges Indexed, Overwritten;
+  /// If not, undeclared calls leave out the floating-point registers.
+  bool UsesFloats = false;
 
   void add(const Program &P);
 };

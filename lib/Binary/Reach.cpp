@@ -5,9 +5,6 @@
 using namespace ts;
 using namespace ts::binary;
 
-/// An address with no more room than this was evidently kept in bounds.
-static constexpr uint64_t MaxBoundedBytes = 1 << 16;
-
 AddressRanges binary::intersect(const AddressRanges &Set, AddressRange Range) {
   return elf::subtract(elf::subtract(Set, {0, Range.start()}),
                        {Range.end(), UINT64_MAX});

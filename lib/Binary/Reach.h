@@ -24,6 +24,8 @@ bool extendReach(const Program &P, Site &S, uint32_t StackPointer);
 /// more than \p Limit.
 std::optional<std::vector<uint32_t>>
 listAddresses(const Site &S, const AddressRanges &Part, size_t Limit);
+/// An address with no more room than this was evidently kept in bounds.
+inline constexpr uint64_t MaxBoundedBytes = 1 << 16;
 /// How many a table of constants may have.
 inline constexpr size_t MaxTableEntries = 1024;
 /// How many bytes of a file may go into an array.

@@ -82,6 +82,14 @@ bool Program::isHandedOver(unsigned Index) const {
          Index != Machine.LinkRegister;
 }
 
+bool Program::followsPointers() const {
+  return llvm::any_of(Routines, [](const Routine &R) {
+    return llvm::any_of(R.Sites, [](const Site &S) {
+      return S.isAccess() && S.isVariable() && !S.Reached.Memory.empty();
+    });
+  });
+}
+
 Writer::Writer(Routine &R, BasicBlock &Block)
     : R(R), P(R.Owner), In(*R.Nodes[Block.getId()].In),
       B(IRBuilder::atEnd(Block)), Address(R.Nodes[Block.getId()].Address) {

@@ -51,6 +51,15 @@ struct Reach {
   friend bool operator==(const Reach &, const Reach &) = default;
 };
 
+/// A call whose arguments are not known, so that it passes every register that
+/// may hold one.
+struct UndeclaredCall {
+  std::vector<Register> Registers;
+  /// The positions of those that were set, but not used, before the call.
+  std::set<unsigned> Evident;
+  bool MayUseStack = false;
+};
+
 /// What plain IR cannot say yet. It stands in the code as a `havoc` with
 /// operands.
 struct Site {
@@ -85,8 +94,7 @@ struct Site {
   unsigned Bytes = 0;
   /// Whether this load is no event, even from observed memory.
   bool IsSilent = false;
-  /// Whether this event stands for a function that is not modelled.
-  bool HidesMemory = false;
+  std::optional<UndeclaredCall> Undeclared;
   /// These two only grow.
   Range Addresses;
   Reach Reached;
@@ -163,6 +171,8 @@ struct Program {
   /// is handed over instead.
   bool isKept(unsigned Index) const;
   bool isHandedOver(unsigned Index) const;
+  /// Whether an access outside the stack has an address that varies.
+  bool followsPointers() const;
 
   const Input &Source;
   const elf::Image &File;
@@ -177,6 +187,8 @@ struct Program {
   /// Set by whatever makes the latest analysis out of date.
   bool HasGrown = false;
   size_t NumInstructions = 0;
+  /// Whether an instruction uses a register for floating-point arguments.
+  bool UsesFloats = false;
 
   std::set<std::string> Assumptions, Unsound, Warnings;
   /// The stubs that were reached in place of a function of the file.
@@ -212,6 +224,8 @@ public:
   /// code and for the rest. Whatever it leaves open goes on after the switch.
   void switchOn(Expr Key, unsigned MaxTested, Site::CaseWriter WriteCase);
   bool isOpen() const;
+  /// Whether the current block reads or writes the register.
+  bool hasUsed(Register Index) const { return Known.contains(Index); }
   /// Later instructions count as parts of the one at \p NewAddress.
   void attributeTo(uint32_t NewAddress);
 
@@ -227,6 +241,9 @@ private:
   uint32_t Address;
   llvm::SmallDenseMap<Register, Value *, 8> Known;
 };
+
+inline constexpr StringRef UnresolvedLoad =
+    "only the dynamic linker knows what this loads";
 
 inline SourceLoc getLocation(uint32_t Address) { return {Address, 1}; }
 

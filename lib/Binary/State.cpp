@@ -7,20 +7,22 @@ using namespace ts::binary;
 
 /// The headers and the linker's tables are left out where they can be told,
 /// since plain numbers such as 64 and 65536 lie among them.
-static bool mayPointToConstants(const elf::Image &File, uint32_t Number) {
+static bool mayPointInto(const elf::Image &File, const AddressRanges &Set,
+                         uint32_t Number) {
   // PowerPC code loads the rounded upper half of an address by itself.
   constexpr uint32_t Half = 0x8000;
-  if (File.Arch == machine::Architecture::PPC32 && Number &&
-      Number % (2 * Half) == 0)
-    return elf::overlaps(File.ReadOnly, rangeAt(Number - Half, 2 * Half));
-  return Number >= File.ProgramStart && File.ReadOnly.contains(Number);
+  if (File.Arch == machine::Architecture::PPC32 && Number % (2 * Half) == 0)
+    return elf::overlaps(Set, rangeAt(Number - Half, 2 * Half));
+  return Number >= File.ProgramStart && Set.contains(Number);
 }
 
 origin::Set binary::classify(const Program &P, uint32_t Number) {
   if (Number == 0)
     return 0;
+  const elf::Image &File = P.File;
   return origin::Other |
-         (mayPointToConstants(P.File, Number) ? origin::ReadOnly : 0);
+         (mayPointInto(File, File.ReadOnly, Number) ? origin::ReadOnly : 0) |
+         (mayPointInto(File, File.Writable, Number) ? origin::Writable : 0);
 }
 
 State::State(const Routine &R) : P(&R.Owner) {
@@ -85,6 +87,12 @@ void State::store(uint32_t Address, unsigned Bytes, Fact Stored) {
     if (Stored.Number)
       Byte.Number = int8_t(*Stored.Number >> 8 * I);
   }
+}
+
+void State::markRead(uint32_t Address, unsigned Bytes) {
+  for (unsigned I = 0; I < Bytes; ++I)
+    if (auto Found = Memory.find(Address + I); Found != Memory.end())
+      Found->second.IsUnread = false;
 }
 
 Fact State::load(const AddressRanges &Place) const {

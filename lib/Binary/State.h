@@ -15,6 +15,7 @@ public:
 
   Fact load(uint32_t Address, unsigned Bytes) const;
   void store(uint32_t Address, unsigned Bytes, Fact Stored);
+  void markRead(uint32_t Address, unsigned Bytes);
   /// The same for an address that is only known to be within \p Place.
   Fact load(const AddressRanges &Place) const;
   void store(const AddressRanges &Place, origin::Set From);

@@ -16,12 +16,11 @@ Operand Operand::argument(unsigned Index, bool IsSystemCall) {
         IsSystemCall ? Machine.SystemCallArguments : Machine.Arguments;
     if (Index < Registers.size())
       return W.wrap(W.read(Registers[Index]));
-    // A PowerPC frame begins with the back chain and the saved link register.
-    unsigned First = Machine.Arch == Architecture::PPC32 ? 2 : 0;
-    return loadSilently(W,
-                        W.wrap(W.read(Machine.StackPointer)) +
-                            4 * (First + Index - Registers.size()),
-                        4);
+    return loadSilently(
+        W,
+        W.wrap(W.read(Machine.StackPointer)) +
+            (Machine.StackArgumentOffset + 4 * (Index - Registers.size())),
+        4);
   });
 }
 

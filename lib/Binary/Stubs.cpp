@@ -33,7 +33,8 @@ struct Stub {
   void (*Write)(const StubCall &);
   /// For the report. It says what is ignored.
   StringRef Meaning;
-  /// Whether it also replaces a function that the file defines.
+  /// Whether it also replaces a function that the file defines. All do if the
+  /// file holds the C library.
   bool Overrides = true;
 };
 } // namespace
@@ -139,10 +140,10 @@ static void writeItems(const StubCall &C) {
 
 /// Blocks lie whole pages apart, so that their addresses seldom depend on
 /// small changes of size.
-static void allocate(const StubCall &C) {
+static void allocate(const StubCall &C, Expr Size) {
   constexpr int64_t Page = 4096;
   Writer &W = C.W;
-  Expr Top = W.get(Scratch::HeapTop), Size = C.get(0);
+  Expr Top = W.get(Scratch::HeapTop);
   Expr Fits = ult(Size, HeapRegion.size()) &
               ule(Top + Size, HeapRegion.end() - 2 * Page);
   W.set(Scratch::HeapTop, Top + choose(Fits, (Size + 2 * Page - 1) & -Page, 0));
@@ -178,6 +179,52 @@ static void setBytes(const StubCall &C, unsigned Length,
                 W.store((Operand::argument(0)(W) + Offset).V,
                         concatenate(Copies).V);
               });
+}
+
+static void allocateZeros(const StubCall &C) {
+  Writer &W = C.W;
+  Expr Size = multiplyWide(C.get(0), C.get(1), /*IsSigned=*/false);
+  W.set(Scratch::Length, extract(Size, 0, 32));
+  allocate(C, choose(eq(lshr(Size, 32), 0), W.get(Scratch::Length), -1));
+  W.when(ne(C.get(0), 0), [&] {
+    forEachByte(W, Scratch::Length, 4,
+                [](Writer &W, Expr Offset, unsigned Bytes) {
+                  W.store((Operand::argument(0)(W) + Offset).V,
+                          extract(W.word(0), 0, 8 * Bytes).V);
+                });
+  });
+}
+
+static void parseNumber(const StubCall &C) {
+  Writer &W = C.W;
+  W.set(Scratch::Token, C.get(0));
+  makeSilentCall(C, {"s_i", false, false});
+  W.when(ne(C.get(1), 0), [&] {
+    W.set(Scratch::Digest, W.add({Site::Answer, "digits"},
+                                 W.get(Scratch::Digest).V, Type::getBits(32)));
+    measureString(W, Scratch::Token);
+    Expr Used = W.get(Scratch::Digest), Limit = W.get(Scratch::Length);
+    W.store(C.get(1).V,
+            (W.get(Scratch::Token) + choose(ult(Used, Limit), Used, Limit)).V);
+  });
+}
+
+static void copyAndPad(const StubCall &C) {
+  Writer &W = C.W;
+  W.set(Scratch::Index, W.word(0));
+  W.set(Scratch::Digest, W.word(1));
+  W.loop([&] { return ult(W.get(Scratch::Index), C.get(2)); },
+         [&] {
+           W.when(ne(W.get(Scratch::Digest), 0), [&] {
+             W.set(
+                 Scratch::Digest,
+                 extend(W.wrap(W.load((C.get(1) + W.get(Scratch::Index)).V, 1)),
+                        32));
+           });
+           W.store((C.get(0) + W.get(Scratch::Index)).V,
+                   extract(W.get(Scratch::Digest), 0, 8).V);
+           W.set(Scratch::Index, W.get(Scratch::Index) + 1);
+         });
 }
 
 static void copyString(const StubCall &C) {
@@ -257,7 +304,13 @@ static const Stub Stubs[] = {
      "is silent, with an arbitrary result", false},
     {"atoi", [](const StubCall &C) { makeSilentCall(C, {"s", false, false}); },
      "is an arbitrary function of its text"},
-    {"malloc", allocate,
+    {"atol", [](const StubCall &C) { makeSilentCall(C, {"s", false, false}); },
+     "is an arbitrary function of its text", false},
+    {"strtol strtoul", parseNumber,
+     "is an arbitrary function of its text and base; errno is ignored", false},
+    {"calloc", allocateZeros, "silently gives null or a fresh block of zeros",
+     false},
+    {"malloc", [](const StubCall &C) { allocate(C, C.get(0)); },
      "silently gives null or a fresh block, from a heap of 160 MiB"},
     {"free", [](const StubCall &) {}, "does nothing; misuse of it is ignored",
      false},
@@ -286,6 +339,7 @@ static const Stub Stubs[] = {
      [](const StubCall &C) { divide(C, false); }},
     {"memmove", moveBytes, "", false},
     {"strcpy", copyString, "", false},
+    {"strncpy", copyAndPad, "", false},
     {"strlen",
      [](const StubCall &C) {
        measureString(C.W, C.argument(0));
@@ -310,6 +364,13 @@ static constexpr std::pair<StringRef, StringRef> KnownSignatures[] = {
     {"srand", "i"},           {"system", "s"},        {"unlink", "s"},
     {"usleep", "i"}};
 
+static std::optional<DeclaredStub> findSignature(StringRef Name) {
+  for (auto [Known, Letters] : KnownSignatures)
+    if (Known == Name)
+      return DeclaredStub{Letters.str()};
+  return std::nullopt;
+}
+
 static const Stub *findStub(StringRef Name) {
   for (const Stub &S : Stubs)
     if (llvm::is_contained(llvm::split(S.Names, ' '), Name))
@@ -320,9 +381,12 @@ static const Stub *findStub(StringRef Name) {
 std::map<uint32_t, std::string>
 binary::findStubbedFunctions(const Input &Source, const Options &Opts) {
   std::map<uint32_t, std::string> Found = Source.File.Imports;
+  const elf::Symbol *StartUp = Source.File.findSymbol("__libc_start_main");
+  bool HoldsLibrary = StartUp && StartUp->IsCode;
   for (const elf::Symbol &S : Source.File.Symbols) {
     const Stub *Known = S.IsCode ? findStub(S.Name) : nullptr;
     bool IsReplaced = (Known && Known->Overrides) ||
+                      (HoldsLibrary && (Known || findSignature(S.Name))) ||
                       Opts.Ignored.contains(S.Name) ||
                       Opts.Declared.contains(S.Name);
     if (S.IsCode && IsReplaced && !Opts.Unstubbed.contains(S.Name) &&
@@ -333,23 +397,37 @@ binary::findStubbedFunctions(const Input &Source, const Options &Opts) {
   return Found;
 }
 
-static void makeUnknownEvent(const StubCall &C, size_t NumArguments) {
+static void makeUnknownEvent(const StubCall &C,
+                             std::vector<Register> Registers) {
   SmallVector<Value *> Words;
-  for (unsigned Index = 0; Index < NumArguments; ++Index)
-    Words.push_back(C.get(Index).V);
-  C.W.add({.TheKind = Site::Event, .Name = C.Name, .HidesMemory = true}, Words);
+  for (Register Index : Registers)
+    Words.push_back(C.W.read(Index));
+  C.W.add({.TheKind = Site::Event,
+           .Name = C.Name,
+           .Undeclared = {{std::move(Registers)}}},
+          Words);
   C.give(C.choose());
 }
 
-/// \returns what it is taken to do, unless that is just what it does.
-static std::string writeStubBody(const StubCall &C) {
+/// Gives arbitrary values to the registers that a call need not keep, but for
+/// the first \p NumResults. They depend on \p Key, if there is one.
+static void clobberRegisters(Writer &W, unsigned NumResults,
+                             ArrayRef<Value *> Key = {}) {
+  const Description &Machine = W.P.Machine;
+  for (auto [Index, Info] : llvm::enumerate(Machine.Registers))
+    if (Index != Machine.StackPointer && Index != Machine.LinkRegister &&
+        !llvm::is_contained(Machine.CalleeSaved, Index) &&
+        !llvm::is_contained(ArrayRef(Machine.Results).take_front(NumResults),
+                            Index))
+      W.write(
+          Index,
+          W.add({Site::Answer, Info.Name + " after a call"}, Key, Info.Ty).V);
+}
+
+/// \returns what it is taken to do; or nothing, if there is no stub.
+static std::optional<std::string> writeKnownStub(const StubCall &C) {
   Program &P = C.W.P;
-  if (P.Opts.Ignored.contains(C.Name))
-    return "is ignored";
-  std::optional<DeclaredStub> Declared;
-  for (auto [Name, Letters] : KnownSignatures)
-    if (Name == C.Name)
-      Declared = {Letters.str()};
+  std::optional<DeclaredStub> Declared = findSignature(C.Name);
   if (auto Given = P.Opts.Declared.find(C.Name); Given != P.Opts.Declared.end())
     Declared = Given->second;
   if (Declared) {
@@ -362,18 +440,37 @@ static std::string writeStubBody(const StubCall &C) {
     return (Declared->IsEvent ? "is an event" : "is silent") +
            (", with the arguments '" + Declared->Letters + "'");
   }
-  if (const Stub *Known = findStub(C.Name)) {
-    Known->Write(C);
-    return Known->Meaning.empty() ? "has its usual effect"
-                                  : Known->Meaning.str();
+  const Stub *Known = findStub(C.Name);
+  if (!Known)
+    return std::nullopt;
+  Known->Write(C);
+  return Known->Meaning.empty() ? "has its usual effect" : Known->Meaning.str();
+}
+
+/// \returns what it is taken to do.
+static std::string writeStubBody(const StubCall &C, bool IsImported) {
+  Writer &W = C.W;
+  const Description &Machine = W.P.Machine;
+  if (W.P.Opts.Ignored.contains(C.Name))
+    return "is ignored";
+  if (std::optional<std::string> Meaning = writeKnownStub(C)) {
+    // A compiler may count on what its own function leaves alone.
+    if (IsImported && W.isOpen())
+      clobberRegisters(W, C.Name.ends_with("divmod") ? 2 : 1);
+    return *Meaning;
   }
-  makeUnknownEvent(C, P.Machine.Arguments.size());
+  std::vector<Register> Registers = Machine.Arguments;
+  llvm::append_range(Registers, Machine.FloatArguments);
+  makeUnknownEvent(C, std::move(Registers));
+  // Some of them may hold the rest of its result.
+  clobberRegisters(W, 1, StubCall{W, "registers of " + C.Name}.choose().V);
   return UnknownFunction.str();
 }
 
 void binary::writeStub(Writer &W, const std::string &Name, uint32_t Address) {
   Program &P = W.P;
-  std::string Meaning = writeStubBody({W, Name});
+  std::string Meaning =
+      writeStubBody({W, Name}, P.File.Imports.contains(Address));
   if (Address != ExitPointer) {
     P.Assumptions.insert(Name + " " + Meaning);
     if (!P.File.Imports.contains(Address) && !P.Opts.Ignored.contains(Name))
@@ -411,7 +508,7 @@ static void writeNumberedCall(Writer &W, std::optional<uint32_t> Number) {
     }
   W.P.Assumptions.insert("any other system call " + UnknownFunction.str());
   W.add({Site::Event, "syscall number"}, W.read(Machine.SystemCallNumber));
-  makeUnknownEvent(C, Machine.SystemCallArguments.size());
+  makeUnknownEvent(C, Machine.SystemCallArguments);
 }
 
 void binary::writeSystemCall(Writer &W) {
@@ -427,11 +524,28 @@ void binary::writeSystemCall(Writer &W) {
   }
 }
 
-void binary::notePointersToUnknownFunctions(Program &P) {
+std::vector<GuessedCall> binary::reviewUndeclaredCalls(Program &P) {
+  origin::Set Pointers =
+      origin::Frames | origin::Heap | origin::ReadOnly | origin::Writable;
+  if (P.followsPointers())
+    Pointers |= origin::Other;
+  std::vector<GuessedCall> Calls;
   for (const Routine &R : P.Routines)
-    for (const Site &S : R.Sites)
-      if (S.HidesMemory && S.Operand &&
-          S.Operand->From & (origin::Frames | origin::Heap | origin::ReadOnly))
-        P.Unsound.insert("ignoring what " + S.Name +
-                         " does with its pointers; declare it with -stubs");
+    for (auto [I, S] : R.SiteOf) {
+      if (!S->Undeclared || !S->Operand)
+        continue;
+      const UndeclaredCall &Call = *S->Undeclared;
+      if (S->Operand->From & Pointers)
+        P.Unsound.insert("ignoring what " + S->Name + " may do with pointers");
+      if (Call.MayUseStack && S->Name != "syscall")
+        P.Unsound.insert("ignoring what " + S->Name +
+                         " may take from the stack");
+      GuessedCall &Guess = Calls.emplace_back(S->Name, I->getLoc().Line);
+      for (auto [Position, Index] : llvm::enumerate(Call.Registers)) {
+        Guess.Registers.push_back(P.Machine.Registers[Index].Name);
+        if (Call.Evident.contains(Position))
+          Guess.Evident.insert(Guess.Registers.back());
+      }
+    }
+  return Calls;
 }

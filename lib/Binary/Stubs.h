@@ -14,8 +14,9 @@ std::map<uint32_t, std::string> findStubbedFunctions(const Input &Source,
 /// Writes what the function \p Name at \p Address does, and its return.
 void writeStub(Writer &W, const std::string &Name, uint32_t Address);
 void writeSystemCall(Writer &W);
-/// What a function without a stub does with a pointer is not modelled.
-void notePointersToUnknownFunctions(Program &P);
+/// Lists the calls that have no stub, and notes in \p P where what is not
+/// modelled of them may matter.
+std::vector<GuessedCall> reviewUndeclaredCalls(Program &P);
 
 /// An argument, or a variable of a stub. Unlike a value, it can be used in any
 /// block.

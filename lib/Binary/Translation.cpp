@@ -112,6 +112,9 @@ static void refuseInstruction(Writer &W, const machine::MachineInstruction &I) {
 
 static void translateBody(Writer &W, const machine::MachineInstruction &I) {
   machine::Effect Done = W.P.Lifter->lift(I, W);
+  W.P.UsesFloats |=
+      llvm::any_of(W.P.Machine.FloatArguments,
+                   [&](Register Index) { return W.hasUsed(Index); });
   Expr Target = W.wrap(Done.Target);
   switch (Done.TheKind) {
   case machine::Effect::Next:

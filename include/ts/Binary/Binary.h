@@ -42,12 +42,24 @@ struct Input {
   std::set<uint32_t> Marked;
 };
 
+/// A call of a function that has no stub. Its event has every register that can
+/// hold an argument.
+struct GuessedCall {
+  std::string Callee;
+  uint32_t Address;
+  std::vector<std::string> Registers;
+  /// Those that the caller seems to have set for this call.
+  std::set<std::string> Evident;
+};
+
 struct Lifted {
   /// In SSA form. The line of a location is the address of its instruction.
   std::vector<std::unique_ptr<Module>> Modules;
   /// What the modules take for granted, and where they are known to be wrong.
   std::vector<std::string> Assumptions, Unsound;
   std::vector<std::string> Warnings;
+  /// By module.
+  std::vector<std::vector<GuessedCall>> Guesses;
 };
 
 /// Lifts programs of one architecture, so that inputs of one name stand for the

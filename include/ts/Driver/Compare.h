@@ -52,8 +52,9 @@ struct ProgramPair {
   std::vector<std::string> Notes;
   /// Printed before the comparison begins.
   std::vector<std::string> Warnings;
-  /// If set, puts an observation in the user's terms.
-  std::function<void(equiv::Observation &)> Explain;
+  /// If set, puts the result in the user's terms, and withdraws a difference
+  /// that may lie in the model alone.
+  std::function<void(equiv::Result &)> Review;
 };
 
 /// The names are empty if the user gave none.

@@ -1,50 +1,18 @@
 //===- BinaryPair.cpp - Two executables as a pair -------------------------===//
 
+#include "Executables.h"
 #include "Precondition.h"
 #include "ts/Binary/Binary.h"
 #include "ts/Binary/Places.h"
 #include "ts/Equiv/Stubs.h"
 #include "ts/Frontend/ELF/Hints.h"
-#include "ts/Frontend/ELF/SourceLines.h"
+
 #include "ts/Support/Diagnostics.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace ts;
 using namespace ts::equiv;
-
-namespace {
-/// What the reports of a pair go on referring to.
-struct Executables {
-  PerSide<elf::Image> Files;
-  /// Read on first use.
-  PerSide<std::optional<elf::SourceLines>> Lines;
-  PerSide<std::map<uint32_t, std::string>> Places;
-
-  std::string describe(Side S, uint32_t Address, bool DefaultsToThumb) {
-    std::string &Text = Places[S][Address];
-    if (!Text.empty())
-      return Text;
-    if (!Lines[S])
-      Lines[S].emplace(Files[S]);
-    std::string Line = Lines[S]->find(Address);
-    return Text =
-               (Line.empty() ? "" : Line + ", ") +
-               binary::describeInstruction(Files[S], Address, DefaultsToThumb);
-  }
-
-  bool hasFunction(StringRef Name) const {
-    return llvm::any_of(Files, [&](const elf::Image &File) {
-      return File.findSymbol(Name) ||
-             llvm::is_contained(llvm::make_second_range(File.Imports), Name);
-    });
-  }
-  bool hasSection(StringRef Name) const {
-    return Files[Original].findSection(Name) ||
-           Files[Patched].findSection(Name);
-  }
-};
-} // namespace
 
 static Error loadExecutables(const CompareOptions &Options,
                              const PerSide<std::string> &Contents,
@@ -174,24 +142,6 @@ static std::string describeObserved(const binary::Options &Model) {
   return "only these are observed: " + llvm::join(Parts, ", ");
 }
 
-static void explainObservation(const elf::Image &Names, Observation &O) {
-  if (O.Label == binary::TextEvent && O.Data.size() == 1) {
-    llvm::raw_string_ostream OS(O.Label);
-    OS << " \"";
-    OS.write_escaped(binary::decodeText(O.Data[0].Value),
-                     /*UseHexEscapes=*/true)
-        << '"';
-    O.Data.clear();
-  } else if ((O.Label == binary::ReadEvent || O.Label == binary::WriteEvent ||
-              O.Label == binary::FinalByteEvent) &&
-             O.Data.size() == 2) {
-    O.Data[1].Name = binary::nameData(Names, O.Data[0].Value.getSmall());
-    O.Data.erase(O.Data.begin());
-    if (O.Label != binary::FinalByteEvent && O.Data[0].Ty.getWidth() != 32)
-      O.Label += " " + O.Data[0].Ty.getName();
-  }
-}
-
 static Error findPlaces(const CompareOptions &Options, const Executables &Both,
                         Side S, binary::Input &Source,
                         std::vector<PerSide<SourceLoc>> &SyncPoints) {
@@ -223,11 +173,11 @@ Expected<ProgramPair> ts::loadBinaryPair(const CompareOptions &Options,
 
   ProgramPair Programs;
   equiv::Options &Question = Programs.Question;
-  bool DefaultsToThumb = Options.Binary.DefaultsToThumb;
+  Both->DefaultsToThumb = Options.Binary.DefaultsToThumb;
   std::vector<binary::Input> Inputs;
   for (Side S : BothSides) {
     Expected<uint32_t> Start =
-        binary::findCode(Both->Files[S], Entry[S], DefaultsToThumb);
+        binary::findCode(Both->Files[S], Entry[S], Both->DefaultsToThumb);
     if (!Start)
       return Start.takeError();
     Inputs.push_back({Both->Files[S], *Start});
@@ -241,15 +191,17 @@ Expected<ProgramPair> ts::loadBinaryPair(const CompareOptions &Options,
   Programs.Entry = Both->Files[Original].describe(Inputs[Original].Entry & ~1u,
                                                   /*IsCode=*/true);
   Programs.Notes = {describeObserved(*Model)};
+  if (!Model->StartsFromImage)
+    Programs.Notes.push_back(
+        "writable memory starts arbitrary, and equal address by address");
   llvm::append_range(Programs.Notes, Result.Assumptions);
   Programs.Warnings = Result.Warnings;
-  Programs.Explain = [Both](Observation &O) {
-    explainObservation(Both->Files[Original], O);
-  };
+  llvm::move(Result.Guesses, Both->Guesses.begin());
+  Programs.Review = [Both](equiv::Result &Found) { Both->review(Found); };
   Question.Results.emplace();
   Question.Unsound = Result.Unsound;
-  Question.DescribePlace = [Both, DefaultsToThumb](Side S, SourceLoc Loc) {
-    return Loc.isValid() ? Both->describe(S, Loc.Line, DefaultsToThumb) : "";
+  Question.DescribePlace = [Both](Side S, SourceLoc Loc) {
+    return Loc.isValid() ? Both->describe(S, Loc.Line) : "";
   };
   Question.NameCell = [Both](StringRef Array, const BigInt &Index,
                              unsigned Count) {

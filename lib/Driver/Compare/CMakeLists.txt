@@ -1,6 +1,7 @@
 add_ts_library(TSCompare
   BinaryPair.cpp
   Compare.cpp
+  Executables.cpp
   Precondition.cpp
   SourcePair.cpp
   LINK TSBinary TSDriver TSEquiv)

@@ -86,10 +86,8 @@ Expected<Result> CompareCommand::decide(Heading &About, Deadline Limit,
   if (!Found)
     return Found;
   llvm::append_range(Found->Notes, Loaded->Notes);
-  for (std::optional<Example> *Run : {&Found->Difference, &Found->Agreement})
-    if (*Run && Loaded->Explain)
-      for (std::vector<Observation> &Trace : (*Run)->Traces)
-        llvm::for_each(Trace, Loaded->Explain);
+  if (Loaded->Review)
+    Loaded->Review(*Found);
   return Found;
 }
 

@@ -14,7 +14,16 @@ static constexpr size_t MaxImageBytes = 256 << 20;
 static constexpr size_t MaxHeaders = 4096;
 
 namespace {
-enum class Relocation { Ignored, Relative, Absolute, Slot, Copy, Unsupported };
+enum class Relocation {
+  Ignored,
+  Relative,
+  Absolute,
+  Slot,
+  Copy,
+  Indirect,
+  Unresolved,
+  Unsupported
+};
 
 template <typename ELFT> class Loader {
 public:
@@ -33,6 +42,8 @@ private:
   Error readSections();
   Error readSymbols(const typename ELFT::Shdr &Table);
   Error readDynamicSection();
+  /// Those that the start-up code of a static executable applies.
+  Error applyStaticRelocations();
   Error relocateTable(uint32_t Address, uint32_t Size, bool HasAddends);
   Error relocate(uint32_t Address, uint32_t Info, uint32_t Addend);
   uint32_t addImport(const std::string &Name);
@@ -44,6 +55,8 @@ private:
   Image &Result;
   const LoadOptions &Options;
   std::map<int64_t, uint32_t> Dynamic;
+  /// By address, the functions that choose another at run time.
+  std::map<uint32_t, std::string> Resolvers;
 };
 } // namespace
 
@@ -61,6 +74,12 @@ static Relocation classifyRelocation(Architecture Arch, uint8_t Type) {
     return Relocation::Slot;
   if (Is(ELF::R_ARM_COPY, ELF::R_PPC_COPY))
     return Relocation::Copy;
+  if (Is(ELF::R_ARM_IRELATIVE, ELF::R_PPC_IRELATIVE))
+    return Relocation::Indirect;
+  if (Is(ELF::R_ARM_TLS_DTPMOD32, ELF::R_PPC_DTPMOD32) ||
+      Is(ELF::R_ARM_TLS_DTPOFF32, ELF::R_PPC_DTPREL32) ||
+      Is(ELF::R_ARM_TLS_TPOFF32, ELF::R_PPC_TPREL32))
+    return Relocation::Unresolved;
   return Type == 0 ? Relocation::Ignored : Relocation::Unsupported;
 }
 
@@ -133,6 +152,11 @@ Error Loader<ELFT>::readSymbols(const typename ELFT::Shdr &Table) {
     Expected<StringRef> Name = S.getName(*Strings);
     if (!Name)
       return Name.takeError();
+    // Of several names, the shortest is the public one.
+    if (S.getType() == ELF::STT_GNU_IFUNC && !Name->empty())
+      if (std::string &Best = Resolvers[S.st_value];
+          Best.empty() || Name->size() < Best.size())
+        Best = *Name;
     if (Name->empty() || S.isUndefined() || S.getType() > ELF::STT_FUNC)
       continue;
     if (Result.Arch == Architecture::ARM && Name->starts_with("$")) {
@@ -224,11 +248,18 @@ uint32_t Loader<ELFT>::addImport(const std::string &Name) {
 template <typename ELFT>
 Error Loader<ELFT>::relocate(uint32_t Address, uint32_t Info, uint32_t Addend) {
   constexpr size_t MaxImports = 1 << 16;
+  if (Result.Imports.size() > MaxImports)
+    return llvm::createStringError("the file has too many imports");
   Relocation Kind = classifyRelocation(Result.Arch, Info);
   if (Kind == Relocation::Unsupported)
     return llvm::createStringError(
         "the relocation at " + formatAddress(Address) + " has type " +
         File.getRelocationTypeName(Info & 0xff) + ", which is not supported");
+  if (Kind == Relocation::Indirect && Resolvers.contains(Addend)) {
+    writeWord(Address, addImport(Resolvers[Addend]));
+    protect(rangeAt(Address, 4));
+  } else if (Kind == Relocation::Indirect || Kind == Relocation::Unresolved)
+    Result.Unresolved.insert(rangeAt(Address, 4));
   if (Kind == Relocation::Relative)
     writeWord(Address, Addend);
   if (Kind != Relocation::Absolute && Kind != Relocation::Slot)
@@ -242,12 +273,12 @@ Error Loader<ELFT>::relocate(uint32_t Address, uint32_t Info, uint32_t Addend) {
       getMappedBytes(Dynamic[ELF::DT_STRTAB], Dynamic[ELF::DT_STRSZ]);
   if (!Strings)
     return Strings.takeError();
-  if (Result.Imports.size() > MaxImports)
-    return llvm::createStringError("the file has too many imports");
+
   Sym S;
   std::memcpy(&S, Entry->data(), sizeof(Sym));
   std::string Name = Strings->substr(S.st_name).split('\0').first.str();
-  bool IsImport = S.isUndefined() && !Name.empty();
+  bool IsImport =
+      S.getType() == ELF::STT_GNU_IFUNC || (S.isUndefined() && !Name.empty());
   bool IgnoresAddend =
       Kind == Relocation::Slot && Result.Arch == Architecture::ARM;
   writeWord(Address, (IsImport ? addImport(Name) : uint32_t(S.st_value)) +
@@ -284,6 +315,16 @@ Error Loader<ELFT>::relocateTable(uint32_t Address, uint32_t Size,
   return Error::success();
 }
 
+template <typename ELFT> Error Loader<ELFT>::applyStaticRelocations() {
+  for (const auto &Header : llvm::cantFail(File.sections()))
+    if (Header.sh_flags & ELF::SHF_ALLOC &&
+        (Header.sh_type == ELF::SHT_REL || Header.sh_type == ELF::SHT_RELA))
+      if (Error E = relocateTable(Header.sh_addr, Header.sh_size,
+                                  Header.sh_type == ELF::SHT_RELA))
+        return E;
+  return Error::success();
+}
+
 template <typename ELFT> Error Loader<ELFT>::readDynamicSection() {
   for (const auto &Header : llvm::cantFail(File.program_headers())) {
     if (Header.p_type != ELF::PT_DYNAMIC)
@@ -298,6 +339,8 @@ template <typename ELFT> Error Loader<ELFT>::readDynamicSection() {
       Dynamic[Tag] = read32(Table.data() + 4, ELFT::Endianness);
     }
   }
+  if (Dynamic.empty())
+    return applyStaticRelocations();
   if (Error E = relocateTable(Dynamic[ELF::DT_REL], Dynamic[ELF::DT_RELSZ],
                               /*HasAddends=*/false))
     return E;

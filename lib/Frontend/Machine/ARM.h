@@ -39,7 +39,7 @@ public:
   /// As getOrPC, with the pc aligned, as for a literal.
   Expr getBase(unsigned Index);
   /// \p Target includes the mode.
-  void jump(Expr Target, bool IsReturn = false);
+  void jump(Expr Target);
   void call(Expr Target);
 
   /// If the instruction has the S bit, sets N and Z for \p Result and keeps V.

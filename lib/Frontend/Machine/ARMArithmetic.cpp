@@ -222,9 +222,7 @@ static void liftData(ARMEmitter &E, DataForm Form) {
     return E.set(0, Result);
   // With the S bit, this would return from an exception.
   E.require(!E.SetsFlags);
-  E.jump(Result | E.isThumb(), Operation == ALU::Mov &&
-                                   Form.Second == Input::Register &&
-                                   E.number(1) == LR);
+  E.jump(Result | E.isThumb());
 }
 
 static void addData(Rules &Table, const Twine &Names, DataForm Form) {

@@ -56,10 +56,9 @@ static void addBranchRules(Rules &Table) {
   Table.add("BLX BLX_pred tBLXr", [](ARMEmitter &E) { E.call(E.get(0)); });
   Table.add("BX BX_pred tBX", [](ARMEmitter &E) {
     E.require(!E.isPC(0) || E.getPC() % 4 == 0);
-    E.jump(E.getOrPC(0), E.number(0) == LR);
+    E.jump(E.getOrPC(0));
   });
-  Table.add("BX_RET MOVPCLR",
-            [](ARMEmitter &E) { E.jump(E.read(LR), /*IsReturn=*/true); });
+  Table.add("BX_RET MOVPCLR", [](ARMEmitter &E) { E.jump(E.read(LR)); });
   Table.add("t2TBB", [](ARMEmitter &E) { liftTableBranch(E, 1); });
   Table.add("t2TBH", [](ARMEmitter &E) { liftTableBranch(E, 2); });
 }

@@ -60,10 +60,10 @@ void ARMEmitter::set(unsigned Index, Expr E) {
   write(number(Index), E);
 }
 
-void ARMEmitter::jump(Expr Target, bool IsReturn) {
+void ARMEmitter::jump(Expr Target) {
   // Only the last instruction of an IT block may branch.
   require(!I.Next.ITState);
-  leave(Effect::Jump, Target, IsReturn);
+  leave(Effect::Jump, Target);
 }
 
 void ARMEmitter::call(Expr Target) {
@@ -167,6 +167,15 @@ private:
 };
 } // namespace
 
+/// `strd r4, r5, [sp, #-8]!`, which LLVM takes to be unpredictable.
+static bool isPushOfPair(uint32_t Encoding) {
+  auto IsPlain = [&](unsigned Low) {
+    unsigned R = Encoding >> Low & 15;
+    return R != SP && R != PC;
+  };
+  return Encoding >> 16 == 0xe96d && IsPlain(12) && IsPlain(8);
+}
+
 void ARMLifter::decodeThumb(ArrayRef<uint8_t> Bytes, MachineInstruction &I) {
   using llvm::support::endian::read16le;
   unsigned Size = Bytes.size() >= 2 && Bytes[1] >= 0xe8 ? 4 : 2;
@@ -193,7 +202,8 @@ void ARMLifter::decodeThumb(ArrayRef<uint8_t> Bytes, MachineInstruction &I) {
   if (State)
     feed((State & 0xf0) | 8);
   I.IsValid =
-      Thumb.decode(Bytes.take_front(Size), I.Inst) && !hasUnpredictableBits(I);
+      Thumb.decode(Bytes.take_front(Size), I.Inst, isPushOfPair(I.Encoding)) &&
+      !hasUnpredictableBits(I);
   for (unsigned Left = IsIT ? 4 : State != 0; Left; --Left)
     feed(0);
 

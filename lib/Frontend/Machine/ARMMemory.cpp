@@ -82,7 +82,7 @@ static void liftAccess(ARMEmitter &E, Access A, Offset Kind, Indexing Index) {
     if (!A.IsLoad)
       E.store(Place, extract(E.getOrPC(DataAt + I), 0, 8 * Size));
     else if (E.isPC(I))
-      E.jump(E.load(Place, 4), HasBase && E.number(BaseAt) == SP);
+      E.jump(E.load(Place, 4));
     else
       E.set(I, extend(E.load(Place, Size), 32, A.IsSigned));
   }
@@ -157,8 +157,7 @@ static void liftMultiple(ARMEmitter &E, bool IsLoad, StringRef Mode,
     if (!IsLoad)
       E.store(Place, R == PC ? E.word(E.getPC()) : E.read(R));
     else if (R == PC)
-      E.jump(E.load(Place, 4),
-             BaseRegister == SP || llvm::is_contained(List, SP));
+      E.jump(E.load(Place, 4));
     else
       E.write(R, E.load(Place, 4));
   }

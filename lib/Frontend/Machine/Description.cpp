@@ -69,6 +69,8 @@ static Description describePPC() {
   appendRange(D.Results, 3, 2);
   appendRange(D.FloatArguments, FirstFloat + 1, 8);
   appendRange(D.FloatResults, FirstFloat + 1, 1);
+  // A frame begins with the back chain and the saved link register.
+  D.StackArgumentOffset = 8;
   D.CalleeSaved = {2};
   appendRange(D.CalleeSaved, 13, 19);
   appendRange(D.CalleeSaved, FirstCondition + 8, 12);

@@ -56,11 +56,14 @@ Disassembler::Disassembler(StringRef Triple, StringRef Features)
 
 Disassembler::~Disassembler() = default;
 
-bool Disassembler::decode(ArrayRef<uint8_t> Bytes, llvm::MCInst &Result) {
+bool Disassembler::decode(ArrayRef<uint8_t> Bytes, llvm::MCInst &Result,
+                          bool IsKnownGood) {
   uint64_t Size = 0;
-  return MC->Decoder->getInstruction(Result, Size, Bytes, 0, llvm::nulls()) ==
-             llvm::MCDisassembler::Success &&
-         Size == Bytes.size();
+  auto Status =
+      MC->Decoder->getInstruction(Result, Size, Bytes, 0, llvm::nulls());
+  return Size == Bytes.size() &&
+         (Status == llvm::MCDisassembler::Success ||
+          (IsKnownGood && Status == llvm::MCDisassembler::SoftFail));
 }
 
 std::string Disassembler::print(const MachineInstruction &I, uint32_t Address) {

@@ -15,7 +15,9 @@ public:
 
   /// Whether \p Bytes start with an instruction that is defined, predictable
   /// as far as LLVM knows, and as long as they are.
-  bool decode(ArrayRef<uint8_t> Bytes, llvm::MCInst &Result);
+  /// \p IsKnownGood overrules LLVM if it finds them unpredictable.
+  bool decode(ArrayRef<uint8_t> Bytes, llvm::MCInst &Result,
+              bool IsKnownGood = false);
   std::string print(const MachineInstruction &I, uint32_t Address);
   /// Empty if \p I is not valid.
   StringRef getOpcodeName(const MachineInstruction &I) const;

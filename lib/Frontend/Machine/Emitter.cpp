@@ -183,9 +183,7 @@ Expr Emitter::unlessOpen(Expr IsOpen, Expr Usual, StringRef Name,
       IsOpen, apply("unspecified." + Name, Usual.getWidth(), Arguments), Usual);
 }
 
-void Emitter::leave(Effect::Kind Kind, Expr Target, bool IsReturn) {
-  Exit = {Kind, Target.V, IsReturn};
-}
+void Emitter::leave(Effect::Kind Kind, Expr Target) { Exit = {Kind, Target.V}; }
 
 Effect Emitter::finish() {
   if (!IsSupported)

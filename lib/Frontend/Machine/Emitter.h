@@ -39,7 +39,7 @@ public:
   Expr unlessOpen(Expr IsOpen, Expr Usual, StringRef Name,
                   ArrayRef<Expr> Arguments);
 
-  void leave(Effect::Kind Kind, Expr Target = {}, bool IsReturn = false);
+  void leave(Effect::Kind Kind, Expr Target = {});
   /// Makes the instruction unsupported unless \p Holds. No load may precede it.
   void require(bool Holds) { IsSupported &= Holds; }
   Effect finish();

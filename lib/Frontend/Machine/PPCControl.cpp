@@ -79,7 +79,7 @@ static void liftBranch(PPCEmitter &E) {
     Target = E.word(Distance + (E.field(1, 1) ? 0 : E.I.At.Address));
   }
   if (!B.Links)
-    return E.leave(Effect::Jump, Target, B.Target == Branch::ToLink);
+    return E.leave(Effect::Jump, Target);
   E.write(LR, E.word(E.I.Next.Address));
   // This is how position-independent code reads the pc.
   if (B.Target != Branch::Short || !Target.is(E.I.Next.Address))

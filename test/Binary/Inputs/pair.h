@@ -6,6 +6,7 @@
 #define PATCH(old, new) old
 #endif
 
+#ifndef __ASSEMBLER__
 #define OBSERVED __attribute__((section(".output")))
 #define NOINLINE __attribute__((noinline))
 
@@ -36,3 +37,4 @@ systemCall(int number, int first, const void *next, int last) {
 #endif
   return a;
 }
+#endif

@@ -100,6 +100,8 @@ struct Image {
   AddressRanges ReadOnly, Writable;
   /// The bytes that relocations have changed.
   std::map<uint32_t, uint8_t> Relocated;
+  /// The words whose relocations depend on the running process.
+  AddressRanges Unresolved;
   /// The undefined symbol that a jump to each of these addresses calls.
   std::map<uint32_t, std::string> Imports;
   /// From `$a` and `$t`: whether the code from each address on is Thumb.

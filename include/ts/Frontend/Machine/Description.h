@@ -28,6 +28,8 @@ struct Description {
   /// In order. The second result is the other half of a 64-bit one.
   std::vector<Register> Arguments, Results;
   std::vector<Register> FloatArguments, FloatResults;
+  /// Where further arguments begin, from the stack pointer at the call.
+  unsigned StackArgumentOffset = 0;
   /// What a call keeps, besides the stack pointer.
   std::vector<Register> CalleeSaved;
   Register SystemCallNumber;

@@ -81,9 +81,6 @@ struct Effect {
   /// Of a jump or call: an `i32` for Position::fromPointer, which therefore
   /// includes the mode. It is a constant if the transfer is direct.
   Value *Target = nullptr;
-  /// A jump through the link register, or one that pops its target. This is a
-  /// hint: only the target's value can show that it returns.
-  bool LooksLikeReturn = false;
 };
 
 class Lifter {
