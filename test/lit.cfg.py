@@ -22,6 +22,7 @@ if config.sanitized:
 config.substitutions += [
     # `%exits 2 command` fails unless the command ends with exactly that status.
     ("%exits", os.path.join(config.test_source_root, "Inputs", "exits")),
+    ("%cases", os.path.join(config.test_source_root, "Inputs", "cases")),
     ("%python", sys.executable),
     ("%root", os.path.dirname(config.test_source_root)),
     ("%build", config.build_dir),

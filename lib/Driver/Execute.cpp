@@ -15,7 +15,7 @@ RunInputs ts::bindInputs(const Program &P, const Module &M,
   for (const auto &[Name, Value] : Values) {
     if (const Slot *S = M.findGlobal(Name))
       Inputs.set(*S, Value);
-    for (const Argument *A : P.IR->getEntry().arguments())
+    for (const Argument *A : M.getEntry().arguments())
       if (P.getInputName(*A) == Name)
         setInput(Inputs, A, Value);
   }

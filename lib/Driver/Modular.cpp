@@ -1,6 +1,7 @@
 //===- Modular.cpp - Each procedure alone, and Houdini across them --------===//
 
 #include "Modular.h"
+#include "Execute.h"
 #include "ts/Analysis/CallGraph.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Contracts.h"
@@ -38,7 +39,9 @@ private:
   std::unique_ptr<Module> isolate(const Procedure &Next,
                                   const BitVector &Chosen);
   const Function &getOwner(unsigned Number) const;
+  bool canDropFor(const Procedure &Next);
   void drop(Selection &S, unsigned Number) const;
+  void dropAllBroken(Selection &S, const Procedure &Next, const Witness &Run);
   Error settle(Selection &S, unsigned MaxRounds,
                std::optional<CheckResult> &Violation);
   Expected<bool> dropUnproved(Selection &S, unsigned MaxRounds);
@@ -125,6 +128,16 @@ const Function &ModularCheck::getOwner(unsigned Number) const {
   return Shell ? *Shell : Home;
 }
 
+/// Whether \p Next has to establish a candidate that is still chosen.
+bool ModularCheck::canDropFor(const Procedure &Next) {
+  return Largest.Chosen.any() &&
+         llvm::any_of(
+             collectAssertions(*isolate(Next, Largest.Chosen)),
+             [](const Instruction *Assert) {
+               return getCandidateNumber(Assert->getMessage()).has_value();
+             });
+}
+
 /// Also forgets the proofs that may have assumed the candidate.
 void ModularCheck::drop(Selection &S, unsigned Number) const {
   S.Chosen.reset(Number);
@@ -133,6 +146,26 @@ void ModularCheck::drop(Selection &S, unsigned Number) const {
     if (!Other.isOpen() &&
         (Other.F == Owner || llvm::is_contained(findCallees(*Other.F), Owner)))
       Other.Latest = {};
+}
+
+/// A run that was hard to find often goes on to break more candidates.
+void ModularCheck::dropAllBroken(Selection &S, const Procedure &Next,
+                                 const Witness &Run) {
+  constexpr uint64_t Fuel = 1 << 22;
+  while (S.Chosen.any()) {
+    std::unique_ptr<Module> M = isolate(Next, S.Chosen);
+    RunInputs Inputs = bindInputs(P, *M, Run.Inputs);
+    Inputs.Choices = Run.Choices;
+    RunResult Again =
+        Interpreter(*M).run(Inputs, {.Fuel = Fuel, .IsReplay = true});
+    std::optional<unsigned> Number =
+        Again.End == RunEnd::AssertionFailed
+            ? getCandidateNumber(Again.Last->getMessage())
+            : std::nullopt;
+    if (!Number)
+      return;
+    drop(S, *Number);
+  }
 }
 
 /// Checks the open procedures, and drops the candidates that their runs break,
@@ -153,6 +186,7 @@ Error ModularCheck::settle(Selection &S, unsigned MaxRounds,
         if (!Number)
           return Violation = std::move(*R), Error::success();
         drop(S, *Number);
+        dropAllBroken(S, Next, R->Run);
         HasDropped = true;
       }
   return Error::success();
@@ -245,14 +279,19 @@ Expected<CheckResult> ModularCheck::merge(const Selection &S) {
 }
 
 Expected<CheckResult> ModularCheck::run() {
+
+  constexpr unsigned PatientRounds = 3;
   // Short turns come first, so that a hard procedure hides no violation in
   // another.
-  for (unsigned Rounds : {2U, 3U, 4U, 5U, 6U, 7U, ~0U}) {
+  for (unsigned Rounds : {1U, 2U, 3U, 4U, 5U, 6U, 7U, ~0U}) {
     auto CountOpen = [](const Selection &S) {
       return llvm::count_if(S.Procedures, std::mem_fn(&Procedure::isOpen));
     };
-    if (CountOpen(Largest) == 1 && Largest.Chosen.none())
+    if (CountOpen(Largest) == 1 &&
+        !canDropFor(*llvm::find_if(Largest.Procedures,
+                                   std::mem_fn(&Procedure::isOpen))))
       Rounds = ~0U;
+
     std::optional<CheckResult> Violation;
     if (Error E = settle(Largest, Rounds, Violation))
       return E;
@@ -261,9 +300,12 @@ Expected<CheckResult> ModularCheck::run() {
     if (CountOpen(Largest) == 0 || Rounds == ~0U)
       break;
 
-    // A proof under any selection will do, and may not need the hard ones.
+    // A proof under any selection will do, and may not need the hard ones. But
+    // it leaves them undecided, so an explanation waits for them a while.
+    if (Options.Explain && Rounds < PatientRounds)
+      continue;
     for (Selection Fewer = Largest; Fewer.Chosen.any() && !Violation;) {
-      Expected<bool> HasDropped = dropUnproved(Fewer, Rounds - 1);
+      Expected<bool> HasDropped = dropUnproved(Fewer, std::max(Rounds - 1, 1U));
       if (!HasDropped)
         return HasDropped.takeError();
       if (!*HasDropped)

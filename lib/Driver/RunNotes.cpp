@@ -63,7 +63,7 @@ std::vector<Diagnostic> ts::describeRun(const Program &P, const Module &M,
       Inputs, {.Limit = Limit, .IsReplay = true, .Observe = Observe});
   for (const Instruction *Call : ArrayRef(Run.Calls).take_front(MaxCalls))
     if (StringRef Name = Call->getCallee()->getName();
-        !Name.ends_with(BodySuffix))
+        !Name.ends_with(BodySuffix) && Call->getLoc().isValid())
       Notes.push_back(
           P.describe(Severity::Note, Call->getLoc(),
                      "in this call to " + quote(Name.split('.').first)));

@@ -33,6 +33,9 @@ static Action actionFor(const Instruction &I) {
   auto Arithmetic = [&](Action OnInt, Action OnBits) {
     return Ty.isInt() ? OnInt : Ty.getWidth() <= 64 ? OnBits : Action::Evaluate;
   };
+  auto Narrow = [&](Action OnBits) {
+    return Arithmetic(Action::Evaluate, OnBits);
+  };
   switch (I.getOp()) {
   case Op::Add:
     return Arithmetic(Action::AddInt, Action::AddBits);
@@ -58,6 +61,34 @@ static Action actionFor(const Instruction &I) {
     return Action::Or;
   case Op::Not:
     return Ty.isBool() ? Action::NotBool : Action::Evaluate;
+  case Op::Xor:
+    return Action::Xor;
+  case Op::ULt:
+    return Action::ULt;
+  case Op::ULe:
+    return Action::ULe;
+  case Op::Shl:
+    return Narrow(Action::Shl);
+  case Op::LShr:
+    return Narrow(Action::LShr);
+  case Op::AShr:
+    return Narrow(Action::AShr);
+  case Op::Div:
+  case Op::UDiv:
+  case Op::EDiv:
+    return Action::Divide;
+  case Op::Rem:
+  case Op::URem:
+  case Op::EMod:
+    return Action::Remainder;
+  case Op::SExt:
+    return Action::SExt;
+  case Op::Trunc:
+    return Narrow(Action::Trunc);
+  case Op::ZExt:
+    if (Type From = I.getOperand(0)->getType(); From.isBits())
+      return From.getWidth() < 64 ? Action::ZExt : Action::Evaluate;
+    return Ty == Type::getBits(1) ? Action::Trunc : Action::SExt;
   case Op::Read:
   case Op::Write:
     return Action::Access;
@@ -95,11 +126,13 @@ std::optional<Command> FunctionCompiler::translate(const Instruction &I) {
   uint32_t Place = !S ? 0 : S->getIndex() + (S->isLocal() ? F.getNumIds() : 0);
 
   switch (I.getOpcode()) {
-  case Opcode::Apply:
-    return Command{
-        actionFor(I), static_cast<uint8_t>(64 - I.getType().getWidth()),
-        I.getId(),    First,
-        Last,         &I};
+  case Opcode::Apply: {
+    Command C = Make(actionFor(I), I.getId(), First, Last);
+    C.Shift =
+        64 -
+        (C.What == Action::ZExt ? I.getOperand(0) : &I)->getType().getWidth();
+    return C;
+  }
   case Opcode::Phi:
     return Make(Action::Move, I.getId(), scratchFor(I));
   case Opcode::Load:

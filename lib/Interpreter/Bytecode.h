@@ -21,7 +21,18 @@ enum class Action : uint8_t {
   Ge,
   And,
   Or,
+  Xor,
   NotBool,
+  ULt,
+  ULe,
+  Shl,
+  LShr,
+  AShr,
+  Divide,
+  Remainder,
+  SExt,
+  ZExt,
+  Trunc,
   Evaluate,
   Access,
   Select,
@@ -46,7 +57,7 @@ enum class Action : uint8_t {
 /// global (A of a load, Result of a store) and for positions in the code.
 struct Command {
   Action What;
-  /// 64 less the width, for arithmetic that wraps.
+  /// 64 less the width, for arithmetic that wraps; the operand's, for ZExt.
   uint8_t Shift = 0;
   uint32_t Result = 0, A = 0, B = 0;
   const Instruction *Source = nullptr;

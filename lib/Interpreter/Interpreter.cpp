@@ -205,6 +205,13 @@ const Command *Interpreter::Execution::execute() {
       return static_cast<int64_t>(Function(A, B) << C->Shift) >> C->Shift;
     });
   };
+  // Every kind of division agrees on these.
+  auto Natural = [&](auto Function) __attribute__((always_inline)) {
+    return Compute([&](int64_t A, int64_t B, int64_t &Value) {
+      return A >= 0 && B > 0 && (Value = Function(A, B), true);
+    });
+  };
+  auto Unsigned = [&](uint64_t A) { return A << C->Shift >> C->Shift; };
   auto Holds = [&](RunEnd Otherwise) {
     return R[C->A] == 1 || end(R[C->A].isSmall() ? Otherwise : RunEnd::Maxsize);
   };
@@ -262,6 +269,43 @@ const Command *Interpreter::Execution::execute() {
       break;
     case Action::NotBool:
       GoesOn = Exact([](int64_t A, int64_t) { return A ^ 1; });
+      break;
+    case Action::Xor:
+      GoesOn = Exact(std::bit_xor());
+      break;
+    case Action::ULt:
+      GoesOn = Exact([](uint64_t A, uint64_t B) { return A < B; });
+      break;
+    case Action::ULe:
+      GoesOn = Exact([](uint64_t A, uint64_t B) { return A <= B; });
+      break;
+    case Action::Shl:
+      GoesOn =
+          Wrapping([](uint64_t A, uint64_t B) { return B < 64 ? A << B : 0; });
+      break;
+    case Action::LShr:
+      GoesOn = Wrapping([&](uint64_t A, uint64_t B) {
+        return B < 64 ? Unsigned(A) >> B : 0;
+      });
+      break;
+    case Action::AShr:
+      GoesOn =
+          Exact([](int64_t A, uint64_t B) { return A >> (B < 64 ? B : 63); });
+      break;
+    case Action::Divide:
+      GoesOn = Natural(std::divides());
+      break;
+    case Action::Remainder:
+      GoesOn = Natural(std::modulus());
+      break;
+    case Action::SExt:
+      GoesOn = Exact([](int64_t A, int64_t) { return A; });
+      break;
+    case Action::ZExt:
+      GoesOn = Exact([&](int64_t A, int64_t) { return Unsigned(A); });
+      break;
+    case Action::Trunc:
+      GoesOn = Wrapping([](uint64_t A, uint64_t) { return A; });
       break;
     case Action::Evaluate:
       GoesOn = evaluateSlowly(*C, R);

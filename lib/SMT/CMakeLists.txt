@@ -1,5 +1,6 @@
 add_ts_library(TSSMT
   ArrayValue.cpp
+  Equations.cpp
   Fold.cpp
   HornSolver.cpp
   Infix.cpp

@@ -208,7 +208,7 @@ auto IntegerEncoding::shift(Op O, Term A, Term Count) -> Number {
 /// \p Index is already encoded.
 auto IntegerEncoding::unfoldRead(Term Array, Term Index, unsigned Depth)
     -> Number {
-  constexpr size_t MaxDepth = 400, MaxElements = 40000, MaxTable = 64;
+  constexpr size_t MaxDepth = 1024, MaxElements = 40000, MaxTable = 64;
   if (auto Known = Elements.find({Array, Index}); Known != Elements.end())
     return Known->second;
   auto Choose = [&](Term Condition, auto Then, auto Else) {

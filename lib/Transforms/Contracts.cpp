@@ -141,7 +141,7 @@ void ContractLowering::letClausesRunCallees() {
     for (Instruction *Call : F.collect(Opcode::Call))
       if (const Function &Callee = *Call->getCallee();
           isProcedure(Callee)
-              ? IsCopy || getBody(F)
+              ? IsCopy || getBody(F) || F.getName().ends_with(ClauseSuffix)
               : IsCopy && Callee.getName().ends_with(BodySuffix))
         Call->setCallee(getCalledCopy(Callee));
   }

@@ -1,6 +1,7 @@
 //===- Evidence.cpp - Re-proving an engine's proof ------------------------===//
 
 #include "Evidence.h"
+#include "ts/SMT/Equations.h"
 #include "ts/SMT/Polynomial.h"
 
 using namespace ts;
@@ -67,17 +68,20 @@ bool ts::checkProof(Problem &P, const Proof &Claim, uint64_t SolverBudget) {
 
   SmallVector<Term> Hypotheses,
       Faults{VC.getAnyFailure(Terms), VC.getAnyCut(Terms)};
-  ForEachInstance(VC.Hypotheses, [&](Term Supposed, Term Holds) {
-    Hypotheses.push_back(Terms.implies(Supposed, Holds));
+  ForEachInstance(VC.Hypotheses, [&](Term Reached, Term Holds) {
+    Hypotheses.push_back(Terms.implies(Reached, Holds));
   });
   ForEachInstance(VC.Obligations, [&](Term Visited, Term Holds) {
     Faults.push_back(Terms.conjoin(Visited, Terms.negate(Holds)));
   });
 
   Solver Prover(P.Solvers, P.Limit);
-  Prover.add(expandProducts(Terms, Terms.conjoin(Hypotheses)));
+  Term Supposed = expandProducts(Terms, Terms.conjoin(Hypotheses));
   auto Decide = [&](Term Fault) {
-    return Prover.check(SolverBudget, expandProducts(Terms, Fault));
+    return Prover.check(
+        SolverBudget,
+        reduceEquations(Terms,
+                        Terms.conjoin(Supposed, expandProducts(Terms, Fault))));
   };
   // Non-linear faults can be beyond the solver together, yet easy one by one.
   if (Satisfiability Answer = Decide(Terms.disjoin(Faults));

@@ -1,6 +1,7 @@
 //===- Vacuity.cpp - Assumptions that no run passes -----------------------===//
 
 #include "ts/IR/IRBuilder.h"
+#include "ts/Transforms/Contracts.h"
 #include "ts/Verify/Verify.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -22,6 +23,10 @@ std::optional<SourceLoc> ts::findContradiction(const Module &Program,
     for (Instruction *Assert : F->collect(Opcode::Assert))
       Assert->erase();
     for (Instruction *Assume : F->collect(Opcode::Assume)) {
+      if (getHint(*Assume)) {
+        Assume->erase();
+        continue;
+      }
       IRBuilder B = IRBuilder::after(*Assume);
       B.createAssert(B.createOp(Op::Not, B.getBool(false)), "");
     }

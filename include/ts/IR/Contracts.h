@@ -3,9 +3,9 @@
 #define TS_IR_CONTRACTS_H
 
 // A clause is a call to an intrinsic, such as `@ts.requires(%holds)`. A
-// function
-// `@f` with a contract is a shell that states its clauses around one call to
-// `@f.body`, so whatever it computes before that call is an old value.
+// function `@f` with a contract is a shell that states its clauses around one
+// call to `@f.body`, so whatever it computes before that call is an old value.
+// A clause that stands in no shell calls `@f` by way of `@f.clause`.
 
 #include "ts/IR/IRBuilder.h"
 
@@ -24,7 +24,7 @@ inline bool isPrecondition(Clause C) {
 /// The keyword in SimpleC.
 StringRef getName(Clause C);
 
-inline constexpr StringRef BodySuffix = ".body";
+inline constexpr StringRef BodySuffix = ".body", ClauseSuffix = ".clause";
 
 void createClause(IRBuilder &B, Clause Kind, Value *Holds);
 /// The clause that \p I states, if any.

@@ -2,6 +2,8 @@ add_ts_library(TSCRequest Request.cpp LINK TSCFamily)
 
 find_library(CLANG_LIBRARY clang-cpp REQUIRED HINTS ${LLVM_LIBRARY_DIR})
 add_ts_library(TSCCompiler
+  Builtins.cpp
+  Calls.cpp
   Compiler.cpp
   Contracts.cpp
   Expressions.cpp

@@ -2,8 +2,10 @@
 
 #include "ts/Frontend/C/Compiler.h"
 #include "Unit.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/ASTUnit.h"
 #include "clang/Tooling/Tooling.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
 using namespace ts;
@@ -25,6 +27,8 @@ public:
       IsWanted = Level >= clang::DiagnosticsEngine::Error;
     if (!IsWanted)
       return;
+    RejectsMain |= Info.getID() == clang::diag::err_main_arg_wrong ||
+                   Info.getID() == clang::diag::err_main_surplus_args;
     llvm::SmallString<128> Text;
     Info.FormatDiagnostic(Text);
     Severity Ours = IsNote ? Severity::Note : Severity::Error;
@@ -32,10 +36,12 @@ public:
         Info.hasSourceManager() && Info.getLocation().isValid()
             ? describe(Ours, Source, Info.getSourceManager(),
                        Info.getLocation(), Text)
-            : Diagnostic{Ours, Source.getName().str(), {}, Text.str().str()});
+            : ts::Diagnostic{
+                  Ours, Source.getName().str(), {}, Text.str().str()});
   }
 
-  std::vector<Diagnostic> Problems;
+  std::vector<ts::Diagnostic> Problems;
+  bool RejectsMain = false;
 
 private:
   const SourceFile &Source;
@@ -47,16 +53,31 @@ static std::vector<std::string>
 getClangArguments(const CompileOptions &Options) {
   std::vector<std::string> Arguments{
       "-xc", "-std=" + (Options.Standard.empty() ? "gnu17" : Options.Standard),
-      "-fwrapv", "-w", "-D__TS__=1", "-resource-dir", TS_CLANG_RESOURCES,
+      "-fwrapv", "-D__TS__=1", "-resource-dir", TS_CLANG_RESOURCES,
       "-isystem/<ts>",
-      // Old-style code must pass.
-      "-Wno-implicit-function-declaration", "-Wno-implicit-int",
-      "-Wno-return-type", "-Wno-return-mismatch"};
+      // Old-style code must pass, but `i = i++` has no meaning to verify.
+      "-Wno-everything"};
+  if (!Options.KeepsEffects)
+    Arguments.emplace_back("-Werror=unsequenced");
   for (const std::string &Folder : Options.IncludeDirectories)
     Arguments.insert(Arguments.end(), {"-I", Folder});
   for (const std::string &Macro : Options.Defines)
     Arguments.insert(Arguments.end(), {"-D", Macro});
   return Arguments;
+}
+
+/// A <limits.h> for an int of \p Width bits.
+static std::string getLimitsHeader(unsigned Width) {
+
+  return llvm::formatv(R"(#include_next <limits.h>
+#undef INT_MAX
+#undef INT_MIN
+#undef UINT_MAX
+#define INT_MAX {0}
+#define INT_MIN (-INT_MAX - 1)
+#define UINT_MAX {1}U
+)",
+                       llvm::maxIntN(Width), llvm::maxUIntN(Width));
 }
 
 static bool looksLikeSimpleC(StringRef Text) {
@@ -65,8 +86,8 @@ static bool looksLikeSimpleC(StringRef Text) {
           .match(Text);
 }
 
-Expected<std::unique_ptr<Module>> c::compile(const SourceFile &Source,
-                                             const CompileOptions &Options) {
+Expected<std::unique_ptr<ts::Module>>
+c::compile(const SourceFile &Source, const CompileOptions &Options) {
   Expected<Dialect> Rules =
       Dialect::parse(Options.IntWidth, Options.Checks, DefaultChecks);
   if (!Rules)
@@ -77,12 +98,25 @@ Expected<std::unique_ptr<Module>> c::compile(const SourceFile &Source,
       (Source.getName().starts_with("-") ? "./" : "") + Source.getName().str();
   clang::tooling::FileContentMappings Headers{
       {"/<ts>/ts-contracts.h", ContractMacros.str()}};
-  std::unique_ptr<clang::ASTUnit> AST =
-      clang::tooling::buildASTFromCodeWithArgs(
-          Source.getText(), getClangArguments(Options), Path, "ts-cc",
-          std::make_shared<clang::PCHContainerOperations>(),
-          clang::tooling::getClangStripDependencyFileAdjuster(), Headers,
-          &Errors);
+  if (Rules->Int.isBits() && Rules->Int != Dialect().Int)
+    Headers.emplace_back("/<ts>/limits.h",
+                         getLimitsHeader(Rules->Int.getWidth()));
+  std::vector<std::string> Arguments = getClangArguments(Options);
+  auto Parse = [&] {
+    Errors.Problems.clear();
+    return clang::tooling::buildASTFromCodeWithArgs(
+        Source.getText(), Arguments, Path, "ts-cc",
+        std::make_shared<clang::PCHContainerOperations>(),
+        clang::tooling::getClangStripDependencyFileAdjuster(), Headers,
+        &Errors);
+  };
+  std::unique_ptr<clang::ASTUnit> AST = Parse();
+  // GCC lets `main(int x, int y)` pass, and it is a natural way to take inputs.
+  if (Errors.RejectsMain) {
+    Arguments.insert(Arguments.end(),
+                     {"-ffreestanding", "-D__STDC_HOSTED__=1"});
+    AST = Parse();
+  }
   if (AST && Errors.Problems.empty())
     return Unit(AST->getASTContext(), Source, *Rules, Options.KeepsEffects)
         .lower(Options);

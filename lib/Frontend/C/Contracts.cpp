@@ -4,6 +4,7 @@
 #include "ts/Support/Text.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using namespace ts::c;
@@ -35,7 +36,8 @@ void ts::c::lowerFunction(Unit &U, const FunctionDecl &Definition) {
 static const VarDecl *getAssigned(const Stmt *S) {
   const auto *Unary = dyn_cast<UnaryOperator>(S);
   const auto *Binary = dyn_cast<BinaryOperator>(S);
-  const Expr *Target = Unary && Unary->isIncrementDecrementOp()
+  const Expr *Target = Unary && (Unary->isIncrementDecrementOp() ||
+                                 Unary->getOpcode() == UO_AddrOf)
                            ? Unary->getSubExpr()
                        : Binary && Binary->isAssignmentOp() ? Binary->getLHS()
                                                             : nullptr;
@@ -52,27 +54,49 @@ static const VarDecl *getAssigned(const Stmt *S) {
   return nullptr;
 }
 
-/// A variable that outlives \p Macro, and that it or its callees assign to.
-static const VarDecl *findChangedVariable(const Stmt *Macro) {
-  const VarDecl *Changed = nullptr;
-  llvm::SmallPtrSet<const Decl *, 8> OwnVariables;
+/// Visits \p Root, and then the body of each function that it can call.
+static void
+walkWithCallees(const Stmt *Root,
+                llvm::function_ref<void(const Stmt *, bool IsInRoot)> Visit) {
   llvm::SetVector<const Stmt *> Code;
-  Code.insert(Macro);
+  Code.insert(Root);
   for (size_t Next = 0; Next < Code.size(); ++Next)
     walk(Code[Next], [&](const Stmt *S) {
-      if (const auto *Declarations = dyn_cast<DeclStmt>(S))
-        OwnVariables.insert(Declarations->decl_begin(),
-                            Declarations->decl_end());
       if (const auto *Call = dyn_cast<CallExpr>(S);
           Call && Call->getDirectCallee() && Call->getDirectCallee()->hasBody())
         Code.insert(Call->getDirectCallee()->getBody());
-      if (const VarDecl *Target = getAssigned(S);
-          Target && (Target->hasGlobalStorage() ||
-                     (Next == 0 && !OwnVariables.contains(Target))))
-        Changed = Target;
-      return !Changed;
+      Visit(S, Next == 0);
+      return true;
     });
+}
+
+const VarDecl *ts::c::findChangedVariable(const Stmt *Code) {
+  const VarDecl *Changed = nullptr;
+  llvm::SmallPtrSet<const Decl *, 8> OwnVariables;
+  walkWithCallees(Code, [&](const Stmt *S, bool IsInRoot) {
+    if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+      OwnVariables.insert(Declarations->decl_begin(), Declarations->decl_end());
+    if (const VarDecl *Target = getAssigned(S);
+        Target && (Target->hasGlobalStorage() ||
+                   (IsInRoot && !OwnVariables.contains(Target))))
+      Changed = Target;
+  });
   return Changed;
+}
+
+/// Whether \p Macro can keep a run from going on, other than by failing.
+static bool canDivert(const Stmt *Macro) {
+  bool Diverts = false;
+  walkWithCallees(Macro, [&](const Stmt *S, bool IsInRoot) {
+    Diverts |= IsInRoot && isa<ReturnStmt, GotoStmt>(S);
+    const auto *Call = dyn_cast<CallExpr>(S);
+    if (const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr) {
+      CallRole Role = getRole(*Callee);
+      Diverts |= Role == CallRole::Assumes || Role == CallRole::Exits ||
+                 (Role == CallRole::Ordinary && Callee->isNoReturn());
+    }
+  });
+  return Diverts;
 }
 
 ts::Value *FunctionLowering::lowerClause(const Stmt *Macro) {
@@ -80,6 +104,12 @@ ts::Value *FunctionLowering::lowerClause(const Stmt *Macro) {
   if (const VarDecl *Changed = findChangedVariable(Macro))
     U.error(Macro->getBeginLoc(),
             "a clause may not change " + quote(Changed->getName()));
+  if (canDivert(Macro))
+    U.error(Macro->getBeginLoc(), "a clause may not assume, exit or jump");
+  llvm::SaveAndRestore<BasicBlock *> Break(BreakTarget, nullptr),
+      Continue(ContinueTarget, nullptr);
+  llvm::SaveAndRestore Inside(IsInInvariant,
+                              getCalleeName(Macro).ends_with("invariant"));
   auto Lower = [&] { return lowerTruth(cast<CallExpr>(Macro)->getArg(0)); };
   // A wrong candidate is never an error.
   return getCalleeName(Macro).contains("candidate") ? Math.withoutChecks(Lower)
@@ -93,6 +123,7 @@ void FunctionLowering::lowerOldValues(const Stmt *Root) {
       return true;
     lowerOldValues(Comma->getRHS());
     // It is read ahead of whatever guards it in the clause, so it cannot fail.
+    llvm::SaveAndRestore Inside(IsInInvariant, true);
     Values Old;
     Math.withoutChecks([&] {
       Old = lower(Comma->getRHS());

@@ -1,24 +1,15 @@
 //===- Expressions.cpp - Lowering C's expressions -------------------------===//
 
 #include "FunctionLowering.h"
-#include "ts/IR/Effects.h"
 #include "ts/Support/Limits.h"
 #include "ts/Support/Text.h"
-#include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
-#include "clang/Basic/Builtins.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using namespace ts::c;
 using ts::Op;
 using ts::Value;
-
-StringRef ts::c::getCalleeName(const Stmt *S) {
-  const auto *Call = dyn_cast_or_null<CallExpr>(S);
-  return Call && Call->getDirectCallee() ? Call->getDirectCallee()->getName()
-                                         : "";
-}
 
 /// Whether \p S is small, and evaluating it needlessly can change nothing.
 static bool canSpeculate(const Stmt *S, unsigned Depth = 0) {
@@ -53,7 +44,7 @@ auto FunctionLowering::lower(const Expr *E) -> Values {
   E = E->IgnoreParens();
   if (auto Known = Evaluated.find(E); Known != Evaluated.end())
     return Known->second;
-  if (!isSupported(E->getType(), E->getExprLoc()))
+  if (!isSupported(E))
     return getZeros(E->getType());
   return dispatch(E);
 }
@@ -133,6 +124,15 @@ auto FunctionLowering::lowerCast(const CastExpr *E) -> Values {
     Value *V = lowerInteger(Operand);
     if (!E->getType()->isIntegralOrEnumerationType())
       return unsupported(E, "casts of this kind");
+    // On a machine with so narrow an int, C would promote it otherwise.
+    if (QualType From = Operand->getType();
+        isa<ImplicitCastExpr>(E) &&
+        U.AST.hasSameType(E->getType(), U.AST.IntTy) && U.Rules.Int.isBits() &&
+        U.AST.getIntWidth(From) < U.AST.getIntWidth(U.AST.IntTy) &&
+        U.AST.getIntWidth(From) + !isSigned(From) > U.Rules.Int.getWidth())
+      U.error(E->getExprLoc(),
+              quote(From.getAsString()) + " does not fit in an int of " +
+                  countOf(U.Rules.Int.getWidth(), "bit") + "; cast it");
     at(E->getExprLoc());
     return {convert(V, Operand->getType(), E->getType())};
   }
@@ -299,150 +299,4 @@ auto FunctionLowering::lowerConditional(const AbstractConditionalOperator *E)
     enter(Join);
   }
   return load(Result, E->getType());
-}
-
-/// \returns whether \p Name has a meaning of its own.
-bool FunctionLowering::lowerVerifierCall(const CallExpr *E, StringRef Name) {
-  auto IsOneOf = [&](std::initializer_list<StringRef> Names) {
-    return llvm::is_contained(Names, Name);
-  };
-  bool IsDefined = E->getDirectCallee()->hasBody();
-  bool Asserts =
-      Name == "assert" || (!IsDefined && Name == "__VERIFIER_assert");
-  if (Asserts || IsOneOf({"assume", "__VERIFIER_assume"}) ||
-      (!IsDefined && Name == "assume_abort_if_not")) {
-    if (E->getNumArgs() != 1)
-      return U.error(E->getExprLoc(), quote(Name) + " takes one argument"),
-             true;
-    Value *Holds = lowerTruth(E->getArg(0));
-    at(E->getExprLoc());
-    Asserts ? B.createAssert(Holds, "assertion fails") : B.createAssume(Holds);
-    return true;
-  }
-  if (IsOneOf({"reach_error", "__VERIFIER_error", "__assert_fail",
-               "__builtin_unreachable", "__builtin_trap"})) {
-    at(E->getExprLoc())
-        .createAssert(B.getBool(false), Name == "__assert_fail"
-                                            ? "assertion fails"
-                                            : Name.str() + "() is reached");
-  } else if (!IsDefined && IsOneOf({"abort", "exit", "_Exit", "_exit"})) {
-    Value *Status = nullptr;
-    for (const Expr *Argument : E->arguments())
-      Status = lowerInteger(Argument);
-    if (Status && U.KeepsEffects) {
-      createExit(at(E->getExprLoc()), Status);
-      startDeadBlock();
-      return true;
-    }
-  } else {
-    if (Name.starts_with("__ts_"))
-      U.error(E->getExprLoc(),
-              Name.ends_with("invariant")
-                  ? "an invariant must stand at the start of a loop's body"
-                  : "a contract must stand at the start of a function's body");
-    return Name.starts_with("__ts_");
-  }
-  at(E->getExprLoc()).createAbort();
-  startDeadBlock();
-  return true;
-}
-
-auto FunctionLowering::lowerAbsolute(const CallExpr *E) -> Values {
-  Value *V = lowerInteger(E->getArg(0));
-  at(E->getExprLoc());
-  Value *IsNegative = B.createOp(Op::Lt, {V, B.getConstant(V->getType(), 0)});
-  return {B.createOp(Op::Ite, {IsNegative, Math.negate(V, true), V})};
-}
-
-auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
-  const FunctionDecl &Callee = *E->getDirectCallee();
-  if (llvm::is_contained({Builtin::BIabs, Builtin::BIlabs, Builtin::BIllabs},
-                         Callee.getBuiltinID()) &&
-      E->getNumArgs() == 1 &&
-      U.AST.hasSameType(E->getType(), E->getArg(0)->getType()))
-    return lowerAbsolute(E);
-  if (Callee.getBuiltinID() == Builtin::BI__builtin_expect) {
-    Values Result = lower(E->getArg(0));
-    lower(E->getArg(1));
-    return Result;
-  }
-  if (Callee.getName().starts_with("__builtin_") ||
-      Callee.getMostRecentDecl()->hasAttr<AliasAttr>()) {
-    if (Expr::EvalResult Result; E->EvaluateAsInt(Result, U.AST))
-      return {B.getConstant(U.getIntegerType(E->getType()),
-                            toBigInt(Result.Val.getInt()))};
-    return unsupported(E, "calls to " + quote(Callee.getName()));
-  }
-  // A message, and the stream that it goes to, give the callee no access to the
-  // program's objects.
-  std::string Event = Callee.getName().str();
-  llvm::raw_string_ostream Spelling(Event);
-  Values Data;
-  for (auto [Position, Argument] : llvm::enumerate(E->arguments())) {
-    const Expr *Bare = Argument->IgnoreParenImpCasts();
-    if (const auto *Predefined = dyn_cast<PredefinedExpr>(Bare))
-      Bare = Predefined->getFunctionName();
-    const auto *Name = dyn_cast<DeclRefExpr>(Bare);
-    if (const auto *Text = dyn_cast<clang::StringLiteral>(Bare))
-      Text->outputString(Spelling << ' ' << Position + 1 << ':');
-    else if (Name &&
-             llvm::is_contained({"stdout", "stderr"},
-                                Name->getDecl()->getName()) &&
-             Name->getType()->isPointerType())
-      Spelling << ' ' << Position + 1 << ':' << Name->getDecl()->getName();
-    else
-      llvm::append_range(Data, lower(Argument));
-  }
-  if (at(E->getExprLoc()); U.KeepsEffects)
-    createEvent(B, Event, Data);
-  else
-    B.createCall(getExternal(U.getModule(), Callee.getName()));
-  if (!Callee.isNoReturn())
-    return choose(E->getType(), Callee.getName().str() + "()");
-  B.createAbort();
-  startDeadBlock();
-  return getZeros(E->getType());
-}
-
-auto FunctionLowering::call(const FunctionDecl &Callee, Function &Target,
-                            ArrayRef<Value *> Arguments) -> Values {
-  Value *Result = B.createCall(&Target, Arguments);
-  return Result->getType().isVoid()
-             ? load({U.getResultCells(&Callee)}, Callee.getReturnType())
-             : Values{Result};
-}
-
-auto FunctionLowering::lowerCall(const CallExpr *E) -> Values {
-  if (!E->getDirectCallee())
-    return unsupported(E, "calls through pointers");
-  if (lowerVerifierCall(E, getCalleeName(E)))
-    return getZeros(E->getType());
-  const FunctionDecl *Callee = nullptr;
-  if (!E->getDirectCallee()->hasBody(Callee))
-    return lowerExternalCall(E);
-  if (Callee->isVariadic())
-    return unsupported(E, "variable arguments");
-
-  // With no prototype, Clang neither checks nor converts the arguments.
-  bool Matches =
-      E->getNumArgs() == Callee->getNumParams() &&
-      U.AST.hasSameUnqualifiedType(E->getType(), Callee->getReturnType());
-  Values Arguments;
-  for (auto [Argument, Parameter] :
-       llvm::zip(E->arguments(), Callee->parameters())) {
-    QualType From = Argument->getType(), To = Parameter->getType();
-    if (From->isIntegralOrEnumerationType() &&
-        To->isIntegralOrEnumerationType())
-      Arguments.push_back(convert(lowerInteger(Argument), From, To));
-    else if (llvm::append_range(Arguments, lower(Argument));
-             !U.AST.hasSameUnqualifiedType(From, To))
-      Matches = false;
-  }
-  if (!Matches)
-    U.error(E->getExprLoc(), "this call does not match the definition of " +
-                                 quote(Callee->getName()));
-  Function *Target = U.getFunction(Callee);
-  at(E->getExprLoc());
-  return U.hasFailed() ? getZeros(E->getType())
-                       : call(*Callee, *Target, Arguments);
 }

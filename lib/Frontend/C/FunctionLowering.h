@@ -11,6 +11,11 @@ void lowerFunction(Unit &U, const clang::FunctionDecl &Definition);
 
 /// The name of the function that \p S calls, if it is a direct call.
 StringRef getCalleeName(const clang::Stmt *S);
+/// What a function means to a verifier, by its name.
+enum class CallRole { Ordinary, Asserts, Assumes, Fails, Exits };
+CallRole getRole(const clang::FunctionDecl &Callee);
+/// A variable that outlives \p Code, and that it or its callees assign to.
+const clang::VarDecl *findChangedVariable(const clang::Stmt *Code);
 /// None, unless \p S is a block.
 ArrayRef<clang::Stmt *> getStatements(const clang::Stmt *S);
 /// Visits \p Root and all below it, in order, except below what \p Visit
@@ -45,6 +50,7 @@ private:
 
   // Objects.cpp
   bool isSupported(clang::QualType T, clang::SourceLocation Where);
+  bool isSupported(const clang::Expr *E);
   Place createObject(clang::QualType T, StringRef Name);
   Place lowerPlace(const clang::Expr *E);
   Place getElement(Place Array, Value *Index, uint64_t Length);
@@ -71,13 +77,19 @@ private:
                        clang::QualType LeftType, Value *Right,
                        const clang::BinaryOperator *E);
   Values lowerConditional(const clang::AbstractConditionalOperator *E);
+  Values unsupported(const clang::Expr *E, const Twine &Feature);
+
+  // Calls.cpp
   Values lowerCall(const clang::CallExpr *E);
-  bool lowerVerifierCall(const clang::CallExpr *E, StringRef Name);
-  Values lowerAbsolute(const clang::CallExpr *E);
+  void lowerVerifierCall(const clang::CallExpr *E, CallRole Role);
   Values lowerExternalCall(const clang::CallExpr *E);
   Values call(const clang::FunctionDecl &Callee, Function &Target,
               ArrayRef<Value *> Arguments);
-  Values unsupported(const clang::Expr *E, const Twine &Feature);
+
+  // Builtins.cpp
+  std::optional<Values> lowerBuiltin(const clang::CallExpr *E);
+  Values lowerCheckedArithmetic(const clang::CallExpr *E, StringRef Name);
+  Value *lowerBitFunction(StringRef Name, Value *V);
 
   // Contracts.cpp
   Value *lowerClause(const clang::Stmt *Macro);
@@ -121,6 +133,7 @@ private:
   llvm::DenseMap<const clang::Stmt *, Position> Labels;
   std::vector<std::pair<Position, const clang::Stmt *>> Jumps;
   unsigned Depth = 0;
+  bool IsInInvariant = false;
 };
 } // namespace ts::c
 

@@ -18,6 +18,25 @@ bool FunctionLowering::isSupported(QualType T, SourceLocation Where) {
   return Obstacle.empty();
 }
 
+bool FunctionLowering::isSupported(const Expr *E) {
+  // Neither of these looks like a pointer to its author.
+  const Expr *Bare = E->IgnoreParenImpCasts();
+  const auto *Name = dyn_cast<DeclRefExpr>(Bare);
+  const auto *Parameter =
+      Name ? dyn_cast<ParmVarDecl>(Name->getDecl()) : nullptr;
+  if (Parameter && Parameter->getOriginalType()->isArrayType())
+    U.error(E->getExprLoc(),
+            "pointers are not supported, and an array parameter is one; make " +
+                quote(Parameter->getName()) +
+                " a global, or a member of a struct");
+  else if (Name && E->getType()->isPointerType() &&
+           Bare->getType()->isArrayType())
+    U.error(E->getExprLoc(), "pointers are not supported, and " +
+                                 quote(Name->getDecl()->getName()) +
+                                 " becomes one here");
+  return isSupported(E->getType(), E->getExprLoc());
+}
+
 auto FunctionLowering::createObject(QualType T, StringRef Name) -> Place {
   Place Object;
   for (const Leaf &L : U.getLayout(T))
@@ -67,7 +86,7 @@ auto FunctionLowering::getMember(const Place &Struct, const FieldDecl *Field)
 
 auto FunctionLowering::lowerPlace(const Expr *E) -> Place {
   E = E->IgnoreParens();
-  if (!isSupported(E->getType(), E->getExprLoc()))
+  if (!isSupported(E))
     return {};
   if (const auto *Name = dyn_cast<DeclRefExpr>(E);
       Name && isa<VarDecl>(Name->getDecl())) {
@@ -100,7 +119,11 @@ auto FunctionLowering::lowerPlace(const Expr *E) -> Place {
 
   Place Temporary = createObject(E->getType(), "tmp");
   const auto *Literal = dyn_cast<CompoundLiteralExpr>(E);
-  if (E->isLValue() && !Literal && !isa<clang::StringLiteral>(E))
+  // That may be TS_RESULT.
+  bool IsDereference =
+      isa<UnaryOperator>(E) && cast<UnaryOperator>(E)->getOpcode() == UO_Deref;
+  if (E->isLValue() && !Literal && !isa<clang::StringLiteral>(E) &&
+      !IsDereference)
     unsupported(E, isa<PredefinedExpr>(E) ? "function names as strings"
                                           : "pointers");
   else

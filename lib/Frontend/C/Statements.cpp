@@ -49,7 +49,8 @@ void FunctionLowering::lowerBody(Statements Body) {
   lowerBlock(Body);
   at(Definition.getEndLoc());
   QualType T = Definition.getReturnType();
-  lowerReturn(Definition.isMain() ? getZeros(T) : choose(T, "return"));
+  lowerReturn(Definition.getName() == "main" ? getZeros(T)
+                                             : choose(T, "return"));
   finish();
 }
 
@@ -248,7 +249,8 @@ void FunctionLowering::lowerStatement(const Stmt *S) {
                                                " deep");
   auto Leave = [&](BasicBlock *Target) {
     if (!Target)
-      return U.unsupported(S->getBeginLoc(), "jumps out of a loop's condition");
+      return U.unsupported(S->getBeginLoc(),
+                           "jumps out of a clause or a loop's condition");
     at(S->getBeginLoc()).createBr(Target);
     startDeadBlock();
   };

@@ -258,6 +258,18 @@ ts::Function *Unit::getFunction(const FunctionDecl *Definition) {
   return createFunction(Definition, "");
 }
 
+ts::Function *Unit::getClauseCaller(const FunctionDecl *Definition) {
+  if (Function *Known =
+          M->findFunction((Definition->getName() + ClauseSuffix).str()))
+    return Known;
+  Function *Callee = getFunction(Definition),
+           *F = createFunction(Definition, ClauseSuffix);
+  IRBuilder B = IRBuilder::atEnd(*F->createBlock("entry"));
+  Value *Result = B.createCall(Callee, SmallVector<Value *>(F->arguments()));
+  B.createRet(Result->getType().isVoid() ? ArrayRef<Value *>() : Result);
+  return F;
+}
+
 llvm::Expected<std::unique_ptr<ts::Module>>
 Unit::lower(const CompileOptions &Options) {
   StringRef EntryName =

@@ -73,6 +73,8 @@ public:
   Cells getGlobal(const clang::VarDecl *Variable);
   /// Also has the definition lowered, later.
   Function *getFunction(const clang::FunctionDecl *Definition);
+  /// A function that only calls that one, on behalf of a clause.
+  Function *getClauseCaller(const clang::FunctionDecl *Definition);
   Function *createFunction(const clang::FunctionDecl *Definition,
                            StringRef Suffix);
   /// The globals through which a struct is returned; none for other types.

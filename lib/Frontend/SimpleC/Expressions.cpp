@@ -55,6 +55,9 @@ Value *Parser::parseOperand() {
     return zero();
   StringRef First = peek().Text;
   if (accept("+") || accept("-") || accept("!") || accept("~")) {
+    // The least int is written this way, and is no overflow.
+    if (First == "-" && peek().Kind == Token::Number)
+      return B.getConstant(Int, -*BigInt::parse(take()));
     Value *V = parseOperand();
     at(First);
     if (First == "!")

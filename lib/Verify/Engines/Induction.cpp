@@ -25,7 +25,7 @@ private:
   InputGenerator Generator;
   std::vector<Invariant> Facts;
   std::vector<LoopView> Views;
-  std::vector<Samples> Seen;
+  std::vector<Samples> Seen, SeenAtExtremes;
 };
 } // namespace
 
@@ -56,11 +56,12 @@ bool InductionEngine::multipliesVariables() const {
 
 std::vector<Invariant> InductionEngine::guess(CandidateKind Kind) {
   std::vector<Invariant> Candidates;
-  for (auto [View, States] : llvm::zip_equal(Views, Seen))
-
+  for (auto [View, States, Extremes] :
+       llvm::zip_equal(Views, Seen, SeenAtExtremes))
     for (Term Formula : guessInvariants(P.getTerms(), View, States,
                                         Generator.getConstants(), Kind))
-      Candidates.push_back({View.Where, Formula});
+      if (Extremes.holds(Formula, Extremes.getAllRows()))
+        Candidates.push_back({View.Where, Formula});
   return Candidates;
 }
 
@@ -81,7 +82,21 @@ Finding InductionEngine::attempt(Budget B) {
         for (Term Formula : guessAboutCell(P.getTerms(), View))
           Facts.push_back({View.Where, Formula});
   }
-  Seen = sampleLoops(P, Views, Generator, B);
+  Seen = sampleLoops(P, Views, Generator, B, Sampling::Usual);
+  bool Wraps = !Generator.isDeterministic() &&
+               llvm::any_of(Views, [](const LoopView &View) {
+                 return llvm::any_of(View.Variables, [](Term V) {
+                   return V->getSort().isBits();
+                 });
+               });
+  SeenAtExtremes = Wraps
+                       ? sampleLoops(P, Views, Generator, B, Sampling::Extreme)
+                       : std::vector<Samples>(Views.size());
+
+  // What the author states is often enough, and far quicker to check alone.
+  if (std::vector<Invariant> Hints = guess(Stated); !Hints.empty())
+    if (std::optional<Proof> Found = tryCandidates(std::move(Hints), 0, B))
+      return *Found;
 
   std::vector<Invariant> Plain = guess(Linear), Candidates = Plain;
   if (B.Round >= 1)

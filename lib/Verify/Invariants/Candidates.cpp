@@ -18,6 +18,7 @@ public:
           ArrayRef<BigInt> Constants);
   std::vector<Term> guessLinear(Rows Chosen, bool IsGuarded);
   std::vector<Term> guessNonlinear(Rows Chosen, unsigned MaxDegree);
+  std::vector<Term> guessStated();
   std::vector<Term> findGuards();
 
 private:
@@ -156,7 +157,7 @@ void Guesser::proposeCongruence(Term T) {
 
 /// How fast \p A can move for each unit that \p B moves, if B moves one way.
 void Guesser::proposeRate(LoopView::Changing A, LoopView::Changing B) {
-  constexpr int MaxRate = 32;
+  constexpr int MaxRate = 256;
   Term Moved = Terms.sub(A.Now, A.AtEntry), Clock = Terms.sub(B.Now, B.AtEntry);
   if (!States.holds(Terms.le(zeroLike(Clock), Clock), Where))
     Clock = Terms.apply(Op::Neg, Clock);
@@ -269,6 +270,19 @@ std::vector<Term> Guesser::findBands(ArrayRef<Term> Literals) {
   return Bands;
 }
 
+std::vector<Term> Guesser::guessStated() {
+  Where = States.getAllRows();
+  for (Term Hint : View.Hints)
+    propose(Hint);
+  // Authors tend to leave out that the loop's test bounds its counter.
+  if (!Proposed.empty())
+    for (Term Comparison : View.Comparisons)
+      if (llvm::none_of(Comparison->operands(),
+                        [](Term T) { return T->isApplication(); }))
+        proposeComparison(Comparison);
+  return ArrayRef<Term>(Proposed.takeVector()).vec();
+}
+
 std::vector<Term> Guesser::findGuards() {
   llvm::SmallSetVector<Term, 32> Guards;
   auto Add = [&](Term T) {
@@ -329,6 +343,8 @@ std::vector<Term> ts::guessInvariants(TermBuilder &Terms, const LoopView &View,
                                       ArrayRef<BigInt> Constants,
                                       CandidateKind Kind) {
   Guesser G(Terms, View, States, Constants);
+  if (Kind == CandidateKind::Stated)
+    return G.guessStated();
   Rows All = States.getAllRows();
   std::vector<Term> Candidates;
   if (Kind != CandidateKind::Guarded) {

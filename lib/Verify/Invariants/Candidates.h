@@ -6,6 +6,8 @@
 
 namespace ts {
 enum class CandidateKind {
+  /// The invariants and candidates that the source states.
+  Stated,
   /// Bounds on variables and on pairs of them, equalities, congruences, and the
   /// program's own comparisons.
   Linear,

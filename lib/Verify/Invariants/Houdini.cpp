@@ -2,6 +2,7 @@
 
 #include "Invariants/Houdini.h"
 #include "Evidence.h"
+#include "ts/SMT/Equations.h"
 #include "ts/SMT/Polynomial.h"
 #include "llvm/ADT/BitVector.h"
 
@@ -37,6 +38,7 @@ private:
   /// For each invariant: that it holds where supposed, and that it is broken.
   std::vector<Term> Holds, IsBroken;
   Term Failure = nullptr;
+  bool HasBits = false;
 };
 } // namespace
 
@@ -51,6 +53,9 @@ InductionQueries::InductionQueries(Problem &P, ArrayRef<LoopPlan> Plans,
   std::vector<SmallVector<size_t>> OfLoop(P.loops().size());
   for (size_t I = 0; I < All.size(); ++I)
     OfLoop[All[I].Where->Index].push_back(I);
+  for (const Loop &L : P.loops())
+    HasBits |= llvm::any_of(Obligations.getVariables(L),
+                            [](Term V) { return V->getSort().isBits(); });
   auto Expand = [&](Term T) { return expandProducts(Terms, T); };
   auto FindBreaches = [&](ArrayRef<Visit> Visits) {
     std::vector<SmallVector<Term, 2>> Cases(All.size());
@@ -75,8 +80,10 @@ Satisfiability InductionQueries::ask(const BitVector &Supposed, Term Goal) {
   SmallVector<Term> Conjuncts{Goal};
   for (unsigned I : Supposed.set_bits())
     Conjuncts.push_back(Holds[I]);
-  Satisfiability Answer = Prover.check(SolverBudget + 300 * Conjuncts.size(),
-                                       Terms.conjoin(Conjuncts));
+  Satisfiability Answer =
+      Prover.check(SolverBudget + 300 * Conjuncts.size(),
+                   HasBits ? reduceEquations(Terms, Terms.conjoin(Conjuncts))
+                           : Terms.conjoin(Conjuncts));
   Work += Answer == Satisfiability::Unknown ? SolverBudget : 1000;
   return Answer;
 }

@@ -100,7 +100,8 @@ private:
 } // namespace
 
 std::vector<Samples> ts::sampleLoops(Problem &P, ArrayRef<LoopView> Views,
-                                     InputGenerator &Generator, Budget B) {
+                                     InputGenerator &Generator, Budget B,
+                                     Sampling Kind) {
   llvm::DenseMap<const Instruction *, size_t> ViewAt;
   std::vector<std::vector<const Value *>> Watched;
   for (const LoopView &View : Views) {
@@ -129,21 +130,25 @@ std::vector<Samples> ts::sampleLoops(Problem &P, ArrayRef<LoopView> Views,
         S.push_back(Values[V]);
       return true;
     };
-    auto How = Run % 4 == 3   ? InputGenerator::Likely
-               : Run % 4 == 2 ? InputGenerator::Small
-                              : InputGenerator::Tiny;
+    auto How = Kind == Sampling::Extreme ? InputGenerator::Mixed
+               : Run % 4 == 3            ? InputGenerator::Likely
+               : Run % 4 == 2            ? InputGenerator::Small
+                                         : InputGenerator::Tiny;
     RunInputs Inputs =
         Run % 3 != 1 || P.Seeds.empty()
             ? Generator.create(How)
             : Generator.mutate(Generator.Dice.pick(P.Seeds), How);
 
     // A few long runs show the later phases of a loop.
-    bool IsSeed = Run % 3 == 1 && Run / 3 < P.Seeds.size();
+    bool IsSeed =
+        Kind == Sampling::Usual && Run % 3 == 1 && Run / 3 < P.Seeds.size();
     if (IsSeed)
       Inputs = P.Seeds[Run / 3];
-    uint64_t Share = NumRuns == 1                              ? Fuel
-                     : IsSeed || (Run % 4 == 3 && B.Round > 0) ? Fuel / 8
-                                                               : 600;
+    uint64_t Share =
+        NumRuns == 1 ? Fuel
+        : IsSeed || (Run % 4 == 3 && B.Round > 0 && Kind == Sampling::Usual)
+            ? Fuel / 8
+            : 600;
     Fuel -= 20 + Generator
                      .run(Machine, Inputs, How,
                           {.Fuel = Share,

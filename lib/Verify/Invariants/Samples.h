@@ -30,9 +30,14 @@ private:
   std::unordered_map<Term, Column> Columns;
 };
 
+/// Usual runs show the laws of a loop, and extreme ones where wrapping breaks
+/// them.
+enum class Sampling { Usual, Extreme };
+
 /// One table for each view, from runs on small and on likely inputs.
 std::vector<Samples> sampleLoops(Problem &P, ArrayRef<LoopView> Views,
-                                 InputGenerator &Generator, Budget B);
+                                 InputGenerator &Generator, Budget B,
+                                 Sampling Kind);
 } // namespace ts
 
 #endif // TS_LIB_VERIFY_INVARIANTS_SAMPLES_H

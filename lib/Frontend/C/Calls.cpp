@@ -1,0 +1,187 @@
+//===- Calls.cpp - Lowering C's calls -------------------------------------===//
+
+#include "FunctionLowering.h"
+#include "ts/IR/Effects.h"
+#include "ts/Support/Text.h"
+#include "clang/AST/Attr.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+using namespace ts::c;
+using ts::Value;
+
+StringRef ts::c::getCalleeName(const Stmt *S) {
+  const auto *Call = dyn_cast_or_null<CallExpr>(S);
+  return Call && Call->getDirectCallee() ? Call->getDirectCallee()->getName()
+                                         : "";
+}
+
+static bool doesNothing(const FunctionDecl &F) {
+  return !F.hasBody() || getStatements(F.getBody()).empty();
+}
+
+CallRole ts::c::getRole(const FunctionDecl &Callee) {
+  using enum CallRole;
+  CallRole Role =
+      llvm::StringSwitch<CallRole>(Callee.getName())
+          .Cases("assert", "__VERIFIER_assert", "__CPROVER_assert", Asserts)
+          .Cases("assume", "__VERIFIER_assume", "__CPROVER_assume",
+                 "assume_abort_if_not", Assumes)
+          .Cases("reach_error", "__VERIFIER_error", "__builtin_unreachable",
+                 "__builtin_trap", Fails)
+          .Cases("__assert_fail", "__assert", "__assert_func", "__assert_rtn",
+                 "__assert_perror_fail", Fails)
+          .Cases("abort", "exit", "_Exit", "_exit", Exits)
+          .Default(Ordinary);
+  // A body speaks for itself, unless it only stands in for the verifier. That
+  // of `assert` tends to end the run quietly.
+  bool Runs = Role == Exits ? Callee.hasBody()
+                            : Role != Fails && Callee.getName() != "assert" &&
+                                  !doesNothing(Callee);
+  return Runs ? Ordinary : Role;
+}
+
+void FunctionLowering::lowerVerifierCall(const CallExpr *E, CallRole Role) {
+  StringRef Name = getCalleeName(E);
+  if (Role == CallRole::Asserts || Role == CallRole::Assumes) {
+    if (E->getNumArgs() != (Name == "__CPROVER_assert" ? 2 : 1))
+      return U.error(E->getExprLoc(),
+                     quote(Name) + " has the wrong number of arguments");
+    // Dropping what such a body writes would verify another program.
+    if (const VarDecl *Changed =
+            findChangedVariable(E->getDirectCallee()->getBody()))
+      U.error(E->getExprLoc(), "the definition of " + quote(Name) +
+                                   " may not change " +
+                                   quote(Changed->getName()));
+    Value *Holds = lowerTruth(E->getArg(0));
+    at(E->getExprLoc());
+    Role == CallRole::Asserts ? B.createAssert(Holds, "assertion fails")
+                              : B.createAssume(Holds);
+    return;
+  }
+  Value *Status = nullptr;
+  if (Role == CallRole::Fails)
+    at(E->getExprLoc())
+        .createAssert(B.getBool(false), Name.starts_with("__assert")
+                                            ? "assertion fails"
+                                            : Name.str() + "() is reached");
+  else
+    for (const Expr *Argument : E->arguments())
+      Status = lowerInteger(Argument);
+  if (at(E->getExprLoc()); Status && U.KeepsEffects)
+    createExit(B, Status);
+  else
+    B.createAbort();
+  startDeadBlock();
+}
+
+/// What is wrong with a call that is meant as a check, but would be none.
+static std::string findLostCheck(const FunctionDecl &Callee) {
+  StringRef Name = Callee.getName();
+  if (Name.starts_with("__ts_"))
+    return Name.ends_with("invariant")
+               ? "an invariant must stand at the start of a loop's body"
+               : "a contract must stand at the start of a function's body";
+  if (!Callee.isImplicit())
+    return "";
+  std::string Lower = Name.lower();
+  bool IsClause = llvm::any_of(
+      std::array{"requires", "ensures", "invariant"},
+      [&](StringRef Word) { return StringRef(Lower).ends_with(Word); });
+  if (IsClause || Name == "TS_OLD")
+    return ts::quote(Name) +
+           " is not declared; contracts are the TS_ macros of <ts-contracts.h>";
+  return StringRef(Lower).contains("assert")
+             ? ts::quote(Name) + " is not declared, so it would check nothing"
+             : "";
+}
+
+auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
+  const FunctionDecl &Callee = *E->getDirectCallee();
+  if (std::optional<Values> Result = lowerBuiltin(E))
+    return *Result;
+  if (Callee.getName().starts_with("__builtin_") ||
+      Callee.getMostRecentDecl()->hasAttr<AliasAttr>())
+    return unsupported(E, "calls to " + quote(Callee.getName()));
+  if (std::string Problem = findLostCheck(Callee); !Problem.empty()) {
+    U.error(E->getExprLoc(), Problem);
+    return getZeros(E->getType());
+  }
+
+  // A message, and the stream that it goes to, give the callee no access to the
+  // program's objects.
+  std::string Event = Callee.getName().str();
+  llvm::raw_string_ostream Spelling(Event);
+  Values Data;
+  for (auto [Position, Argument] : llvm::enumerate(E->arguments())) {
+    const Expr *Bare = Argument->IgnoreParenImpCasts();
+    if (const auto *Predefined = dyn_cast<PredefinedExpr>(Bare))
+      Bare = Predefined->getFunctionName();
+    const auto *Name = dyn_cast<DeclRefExpr>(Bare);
+    if (const auto *Text = dyn_cast<clang::StringLiteral>(Bare))
+      Text->outputString(Spelling << ' ' << Position + 1 << ':');
+    else if (Name &&
+             llvm::is_contained({"stdout", "stderr"},
+                                Name->getDecl()->getName()) &&
+             Name->getType()->isPointerType())
+      Spelling << ' ' << Position + 1 << ':' << Name->getDecl()->getName();
+    else
+      llvm::append_range(Data, lower(Argument));
+  }
+  if (at(E->getExprLoc()); U.KeepsEffects)
+    createEvent(B, Event, Data);
+  else
+    B.createCall(getExternal(U.getModule(), Callee.getName()));
+  if (!Callee.isNoReturn())
+    return choose(E->getType(), Callee.getName().str() + "()");
+  B.createAbort();
+  startDeadBlock();
+  return getZeros(E->getType());
+}
+
+auto FunctionLowering::call(const FunctionDecl &Callee, Function &Target,
+                            ArrayRef<Value *> Arguments) -> Values {
+  Value *Result = B.createCall(&Target, Arguments);
+  return Result->getType().isVoid()
+             ? load({U.getResultCells(&Callee)}, Callee.getReturnType())
+             : Values{Result};
+}
+
+auto FunctionLowering::lowerCall(const CallExpr *E) -> Values {
+  if (!E->getDirectCallee())
+    return unsupported(E, "calls through pointers");
+  if (CallRole Role = getRole(*E->getDirectCallee());
+      Role != CallRole::Ordinary) {
+    lowerVerifierCall(E, Role);
+    return getZeros(E->getType());
+  }
+  const FunctionDecl *Callee = nullptr;
+  if (!E->getDirectCallee()->hasBody(Callee))
+    return lowerExternalCall(E);
+  if (Callee->isVariadic())
+    return unsupported(E, "variable arguments");
+
+  // With no prototype, Clang neither checks nor converts the arguments.
+  bool Matches =
+      E->getNumArgs() == Callee->getNumParams() &&
+      U.AST.hasSameUnqualifiedType(E->getType(), Callee->getReturnType());
+  Values Arguments;
+  for (auto [Argument, Parameter] :
+       llvm::zip(E->arguments(), Callee->parameters())) {
+    QualType From = Argument->getType(), To = Parameter->getType();
+    if (From->isIntegralOrEnumerationType() &&
+        To->isIntegralOrEnumerationType())
+      Arguments.push_back(convert(lowerInteger(Argument), From, To));
+    else if (llvm::append_range(Arguments, lower(Argument));
+             !U.AST.hasSameUnqualifiedType(From, To))
+      Matches = false;
+  }
+  if (!Matches)
+    U.error(E->getExprLoc(), "this call does not match the definition of " +
+                                 quote(Callee->getName()));
+  Function *Target =
+      IsInInvariant ? U.getClauseCaller(Callee) : U.getFunction(Callee);
+  at(E->getExprLoc());
+  return U.hasFailed() ? getZeros(E->getType())
+                       : call(*Callee, *Target, Arguments);
+}
