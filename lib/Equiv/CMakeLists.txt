@@ -11,6 +11,7 @@ add_ts_library(TSEquiv
   Guidance.cpp
   Identity.cpp
   JSONReport.cpp
+  Leap.cpp
   Lines.cpp
   Oracle.cpp
   Pair.cpp

@@ -58,7 +58,10 @@ void Guidance::showFacts(TraceItem &Visit, Node &N) {
 }
 
 void Guidance::showExits(TraceItem &Visit, Node &N) {
+  llvm::DenseSet<const Site *> Shown;
   for (Node *Next : N.Successors) {
+    if (!Shown.insert(&Next->Where).second)
+      continue;
     TraceItem &Exit = Visit.add("exit to " + Graph->describe(Next->Where));
     for (Fact::Kind Kind : FactKinds)
       Exit.addChoice(Exclusions[Kind], [this, &N, Next, Kind] {
@@ -73,7 +76,7 @@ void Guidance::showExits(TraceItem &Visit, Node &N) {
 void Guidance::showWorklist(TraceItem &Visit) {
   TraceItem &List = Visit.add("worklist");
   for (auto [Urgency, Number] : Graph->Work.entries())
-    List.addChoice("run next " + Graph->describe(Graph->Nodes[Number].Where),
+    List.addChoice("run next " + Graph->describe(Graph->Nodes[Number]),
                    [this, Number = Number] {
                      QueueActions.push_back([this, Number] {
                        Graph->Work.push(Number, {Priority::UserRequest});

@@ -260,6 +260,16 @@ Term Domain::getConstraint() const {
                    : Terms.getBool(false);
 }
 
+Term Domain::unify(Term T) const {
+  std::vector<Term> Renamed = variables();
+  for (size_t I = 0; I < Leaders.size(); ++I)
+    for (size_t J = 0; J < I; ++J)
+      if (Leaders[I] == Leaders[J] &&
+          variables()[I]->getName().drop_back() == variables()[J]->getName())
+        Renamed[I] = variables()[J];
+  return P.get().Logic.substitute(T, variables(), Renamed);
+}
+
 Term Domain::covers(ArrayRef<Term> State) const {
   TermBuilder &Terms = P.get().Terms;
   if (!IsReached)

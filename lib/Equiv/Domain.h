@@ -48,6 +48,9 @@ public:
   Substitution getSolution() const;
   /// What is left to assume after that.
   Term getConstraint() const;
+  /// \p T with each variable replaced by the first that it equals and is named
+  /// like.
+  Term unify(Term T) const;
   /// Whether \p State is covered.
   Term covers(ArrayRef<Term> State) const;
   /// All that is known, over variables().

@@ -22,7 +22,7 @@ std::string equiv::drawGraph(PairGraph &Graph) {
     if (N.Known.isEmpty())
       continue;
     OS << "  n" << N.Number << " [label=\"";
-    printLabelLine(Graph.describe(N.Where), OS);
+    printLabelLine(Graph.describe(N), OS);
     std::vector<Term> Known = N.Known.getFacts();
     if (!N.Where.In.IsProgram || !N.Where.hasEnded())
       for (Term T : ArrayRef(Known).take_front(MaxFacts))

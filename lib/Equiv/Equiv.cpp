@@ -2,6 +2,7 @@
 
 #include "Conditions.h"
 #include "Guidance.h"
+#include "ts/SMT/ArrayValue.h"
 
 using namespace ts;
 using namespace ts::equiv;
@@ -10,6 +11,12 @@ StringRef equiv::getName(Verdict V) {
   static constexpr const char *Names[] = {"equivalent", "conditional",
                                           "different", "unknown"};
   return Names[static_cast<int>(V)];
+}
+
+std::string NamedValue::spell() const {
+  std::string Text = formatValue(toShownValue(Ty, Value));
+  return Ty.isArray() && !ArrayValue::isPacked(Value) ? "[else: " + Text + "]"
+                                                      : Text;
 }
 
 static Result decide(Pair &P, Replayer &Judge,
@@ -40,6 +47,10 @@ Expected<Result> equiv::compare(const Module &OriginalProgram,
   if (Opts.Guide)
     Found = Guidance(P, Judge, Winner).run(std::move(Found));
 
+  if (P.HasAssumptions && (Found.Answer == Verdict::Equivalent ||
+                           Found.Answer == Verdict::Conditional))
+    Found.Notes.emplace_back("runs that break a precondition or an 'assume' of "
+                             "either side are left out");
   llvm::append_range(Found.Notes, P.Notes);
   llvm::append_range(Found.Unsound, Opts.Unsound);
   if (!Found.Unsound.empty() && (Found.Answer == Verdict::Equivalent ||

@@ -44,6 +44,8 @@ void Guidance::impose(Node &N, Fact::Kind Kind, Term Holds, bool IsDropped) {
         TraceItem::Warned));
     return;
   }
+  // With one name for what is equal, the fact is half as long.
+  Holds = simplify(P, N.Known.unify(Holds), Terms.getBool(true));
   Graph->addFact(N, {Kind, Holds,
                      Kind == Fact::Assertion && !IsDropped ? Fact::Fully : 0,
                      IsDropped});
@@ -56,7 +58,7 @@ void Guidance::visit(Node &N, Priority Urgency) {
   if (N.Known.isEmpty() || N.Where.hasEnded())
     return;
   TraceItem &Visit = Guide.Root.add(
-      "visit " + Twine(++NumVisits) + " to " + Graph->describe(N.Where),
+      "visit " + Twine(++NumVisits) + " to " + Graph->describe(N),
       Urgency.describe() + ", rank " + Twine(Urgency.Rank), TraceItem::Running);
   showDomain(Visit, N);
   uint64_t Before = P.Logic.getNumQueries();
@@ -133,6 +135,21 @@ std::optional<Example> Guidance::findRunWithinFacts() {
   return std::nullopt;
 }
 
+std::vector<StatedCondition> Guidance::listFacts(Fact::Kind Kind) {
+  std::vector<StatedCondition> Stated;
+  for (Site &Where : Graph->Sites) {
+    SmallVector<Term> Parts;
+    for (const Fact &F : Where.Facts)
+      if (F.TheKind == Kind && !F.IsDropped && (F.Reach == 0 || Where.IsEntry))
+        Parts.push_back(F.Holds);
+    if (!Parts.empty())
+      Stated.push_back({format(Where, simplify(P, Terms.conjoin(Parts),
+                                               Terms.getBool(true))),
+                        Graph->describe(Where)});
+  }
+  return Stated;
+}
+
 Result Guidance::conclude(Result Unguided) {
   std::optional<Trouble> Open;
   for (const Node &N : Graph->Nodes)
@@ -149,14 +166,8 @@ Result Guidance::conclude(Result Unguided) {
     Open = Diverges;
 
   Result Guided{.Unsound = Graph->Unsound, .Method = "induction"};
-  for (Site &Where : Graph->Sites)
-    for (const Fact &F : Where.Facts)
-      if (F.TheKind != Fact::Assertion && !F.IsDropped &&
-          (F.Reach == 0 || Where.IsEntry))
-        (F.TheKind == Fact::Assumption ? Guided.Assumptions : Guided.Conditions)
-            .push_back(
-                {format(Where, simplify(P, F.Holds, Terms.getBool(true))),
-                 Graph->describe(Where)});
+  Guided.Assumptions = listFacts(Fact::Assumption);
+  Guided.Conditions = listFacts(Fact::Condition);
   bool IsRestricted = !Guided.Assumptions.empty() || !Guided.Conditions.empty();
   if (!Open && IsRestricted && !(Guided.Agreement = findRunWithinFacts()))
     Open = {Trouble::BadAssertion,

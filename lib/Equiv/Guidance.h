@@ -27,6 +27,8 @@ private:
   /// \returns whether to go on.
   bool askAtEnd();
   Result conclude(Result Unguided);
+  /// The facts that nothing before them establishes, as one for each site.
+  std::vector<StatedCondition> listFacts(Fact::Kind Kind);
   std::optional<Example> findRunWithinFacts();
 
   // The parts of a visit's item.

@@ -1,7 +1,6 @@
 //===- JSONReport.cpp - Verdicts for programs -----------------------------===//
 
 #include "ts/Equiv/Report.h"
-#include "ts/SMT/ArrayValue.h"
 #include "ts/Support/JSON.h"
 #include "ts/Support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -25,10 +24,11 @@ static void writeObservation(const Observation &O, json::OStream &J) {
   J.object([&] {
     writeText("label", O.Label, J);
     writeText("place", O.Place, J);
+    writeText("message", O.Message, J);
     writeList("data", O.Data, J, [&](const NamedValue &V) {
       J.object([&] {
         writeText("name", V.Name, J);
-        writeText("value", formatValue(toShownValue(V.Ty, V.Value)), J);
+        writeText("value", V.spell(), J);
       });
     });
   });
@@ -43,7 +43,7 @@ static void writeExample(StringRef Key, const std::optional<Example> &Run,
          {std::pair("inputs", &Run->Inputs), {"answers", &Run->Answers}})
       J.attributeObject(Name, [&, Values = Values] {
         for (const NamedValue &V : *Values)
-          J.attribute(toUTF8(V.Name), formatValue(toShownValue(V.Ty, V.Value)));
+          J.attribute(toUTF8(V.Name), V.spell());
       });
     J.attribute("skipped", Run->NumSkipped);
     if (Run->Mismatch)

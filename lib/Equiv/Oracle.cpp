@@ -57,11 +57,32 @@ const Symbol &Oracle::intern(Symbol Function, ArrayRef<Sort> Parameters) {
       std::to_string(Function.Is) + Function.Result.getName();
   for (Sort S : Parameters)
     Signature += "," + S.getName();
-  return Symbols.try_emplace(Signature + " " + Function.Name, Function)
+  return Symbols
+      .try_emplace({Function.Owner, Signature + " " + Function.Name}, Function)
       .first->second;
 }
 
+SmallVector<Sort> equiv::getSorts(ArrayRef<Term> Terms) {
+  return llvm::to_vector(
+      llvm::map_range(Terms, [](Term T) { return T->getSort(); }));
+}
+
+Term Oracle::countPairs(Term N) {
+  return apply(intern({Symbol::Pairs, "pairs", N->getSort()}, N->getSort()), N);
+}
+
+Term Oracle::getPlaceholder(Sort S, size_t Position) {
+  Term &Known = Placeholders[{S.getKey(), Position}];
+  return Known = Known ? Known : Terms.createVariable(S, "placeholder");
+}
+
 Term Oracle::apply(const Symbol &Function, ArrayRef<Term> Arguments) {
+  if (Sort S = Function.Result;
+      Function.Is == Symbol::Pairs && Arguments[0]->isConstant()) {
+    BigInt N = S.isInt() ? Arguments[0]->getValue()
+                         : Arguments[0]->getValue().wrapUnsigned(S.getWidth());
+    return Terms.getConstant(S, normalize(S, (N * (N - 1)) >> 1));
+  }
   auto &[Variable, Meaning] = Applied[{&Function, Arguments.vec()}];
   if (!Variable) {
     Variable = Terms.createVariable(Function.Result, Function.Name);
@@ -129,6 +150,10 @@ Term Oracle::getAxioms(ArrayRef<Term> Subterms) {
     const Application *A = getApplication(T);
     if (!A)
       continue;
+    if (A->Function->Is == Symbol::Pairs)
+      Axioms.push_back(
+          Terms.eq(Terms.mul(T, 2),
+                   Terms.mul(A->Arguments[0], Terms.add(A->Arguments[0], -1))));
     for (Term Earlier : Uses[A->Function])
       Axioms.push_back(
           Terms.implies(equal(A->Arguments, getApplication(Earlier)->Arguments),
@@ -175,6 +200,12 @@ Satisfiability Oracle::check(Term Formula, Valuation *Model) {
   if (std::optional<Valuation> Guess =
           guessModel(Whole, Subterms, Formula->getId()))
     return Accept([&](Term T) { return (*Guess)(T); });
+  // The normal form suits the solver less, so it is only asked for an identity.
+  if (constexpr size_t MaxNormalized = 2000;
+      Subterms.size() <= MaxNormalized &&
+      llvm::any_of(Subterms, [](Term T) { return T->is(Op::Mul); }) &&
+      propagateConjuncts(Terms, normalizeArithmetic(Terms, Whole))->isFalse())
+    return Satisfiability::Unsat;
   if (isNonlinear(Whole)) {
     Term Expanded = expandProducts(Terms, propagateConjuncts(Terms, Whole));
     // Expanded words make larger circuits, unless terms have cancelled.

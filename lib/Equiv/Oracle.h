@@ -36,12 +36,15 @@ private:
   bool IsExact = true;
 };
 
-/// An uninterpreted function. Both sides share it, by name and signature.
+/// An uninterpreted function. Unless it has an owner, both sides share it, by
+/// name and signature.
 struct Symbol {
-  enum Role : uint8_t { Answer, Opaque, Callee };
+  enum Role : uint8_t { Answer, Opaque, Callee, Recurrence, Pairs };
   Role Is;
   std::string Name;
   Sort Result;
+  /// Keeps apart the callees, whatever their names.
+  const void *Owner = nullptr;
 };
 
 struct Application {
@@ -58,6 +61,11 @@ public:
   /// A variable that stands for the application. Every query knows that equal
   /// arguments give equal results.
   Term apply(const Symbol &Function, ArrayRef<Term> Arguments);
+  /// N * (N - 1) / 2, where \p N is taken without a sign and the product does
+  /// not wrap.
+  Term countPairs(Term N);
+  /// The same variable for the same arguments.
+  Term getPlaceholder(Sort S, size_t Position);
   /// What \p Variable stands for; null if it is a plain one.
   const Application *getApplication(Term Variable) const {
     return Applications.lookup(Variable);
@@ -88,12 +96,15 @@ private:
   Term getAxioms(ArrayRef<Term> Subterms);
 
   SolverContext &Solvers;
-  std::map<std::string, Symbol> Symbols;
+  std::map<std::pair<const void *, std::string>, Symbol> Symbols;
+  std::map<std::pair<uint32_t, size_t>, Term> Placeholders;
   llvm::DenseSet<Term> Refuted;
   using Key = std::pair<const Symbol *, std::vector<Term>>;
   std::map<Key, std::pair<Term, Application>> Applied;
   llvm::DenseMap<Term, const Application *> Applications;
 };
+SmallVector<Sort> getSorts(ArrayRef<Term> Terms);
+
 /// The time at which \p Share of what is left of \p Limit has gone.
 Deadline shortenDeadline(Deadline Limit, double Share);
 double getSecondsLeft(Deadline Limit);

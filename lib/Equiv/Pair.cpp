@@ -12,11 +12,6 @@
 using namespace ts;
 using namespace ts::equiv;
 
-SmallVector<Sort> equiv::getSorts(ArrayRef<Term> Terms) {
-  return llvm::to_vector(
-      llvm::map_range(Terms, [](Term T) { return T->getSort(); }));
-}
-
 static SmallVector<Sort> getParameterTypes(const Function &F) {
   return llvm::to_vector(llvm::map_range(
       F.arguments(), [](const Argument *A) { return A->getType(); }));

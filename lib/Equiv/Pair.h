@@ -103,7 +103,6 @@ private:
   llvm::DenseSet<const Symbol *> Asked;
 };
 
-SmallVector<Sort> getSorts(ArrayRef<Term> Terms);
 } // namespace ts::equiv
 
 #endif // TS_LIB_EQUIV_PAIR_H

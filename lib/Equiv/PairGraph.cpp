@@ -165,6 +165,50 @@ void PairGraph::addGuesses(Site &From, Site &To) {
       Guesses.push_back(Terms.eq(Variables[I], Definition));
 }
 
+/// What one side computes afresh in each step, the other may keep in a
+/// variable.
+void PairGraph::addComputedGuesses(Site &Where) {
+  constexpr size_t MaxGuesses = 400, MaxSize = 16;
+  ArrayRef<Term> Variables = Where.Words.Variables;
+  for (Side S : BothSides) {
+    const Slice &Part = getGeneralStep(Where).Slices[S];
+    std::vector<Term> Roots;
+    for (const Slice::Exit &Exit : Part.Exits)
+      llvm::copy_if(Exit.State, std::back_inserter(Roots),
+                    [](Term T) { return T; });
+    for (const Event &E : Part.Events)
+      llvm::append_range(Roots, E.Data);
+    for (const Slice::Branch &B : Part.Branches)
+      Roots.push_back(B.Condition);
+
+    // By size; a term that asks the environment counts as too large.
+    llvm::DenseMap<Term, size_t> Sizes;
+    llvm::DenseSet<Term> Nonlinear;
+    for (Term T : collectSubterms(Roots)) {
+      size_t Size = T->isVariable() && !llvm::is_contained(Variables, T)
+                        ? MaxSize + 1
+                        : 1;
+      bool IsLinear = !T->isApplication() || T->is(Op::Add) || T->is(Op::Sub) ||
+                      T->is(Op::Neg) ||
+                      (T->is(Op::Mul) && T->getOperand(1)->isConstant());
+      for (Term Operand : T->operands()) {
+        Size += Sizes[Operand];
+        IsLinear &= !Nonlinear.contains(Operand);
+      }
+      Sizes[T] = std::min(Size, MaxSize + 1);
+      if (IsLinear || !Nonlinear.insert(T).second || Size > MaxSize ||
+          !T->getSort().isIntegral())
+        continue;
+      for (Term Variable : Variables.slice(Where.Offsets[other(S)],
+                                           Where.Offsets[other(S) + 1] -
+                                               Where.Offsets[other(S)]))
+        if (Variable->getSort() == T->getSort() &&
+            Where.Words.Guesses.size() < MaxGuesses)
+          Where.Words.Guesses.push_back(Terms.eq(Variable, T));
+    }
+  }
+}
+
 Site &PairGraph::getSite(Scope &In, PerSide<const BasicBlock *> At,
                          Backlog Waiting) {
   Site *&Known = SitesByKey[{&In, At, Waiting}];
@@ -192,6 +236,8 @@ Site &PairGraph::getSite(Scope &In, PerSide<const BasicBlock *> At,
   New.Words.IsCompared.resize(Variables.size());
   if (How.Level > Richness::Equalities && !(In.IsProgram && New.hasEnded()))
     addTests(New);
+  if (How.GuessesTerms && !New.hasEnded())
+    addComputedGuesses(New);
   return New;
 }
 
@@ -287,6 +333,14 @@ Term PairGraph::leadsTo(const Step &Taken, const Site &To,
 
 Term PairGraph::instantiate(Term T, const Site &Where, ArrayRef<Term> State) {
   return P.Logic.substitute(T, Where.Words.Variables, State);
+}
+
+std::string PairGraph::describe(const Node &N) const {
+  size_t NumOlder = llvm::count_if(N.Where.Cases, [&](const auto &Case) {
+    return Case.second->Number < N.Number;
+  });
+  return describe(N.Where) +
+         (NumOlder ? ", case " + std::to_string(NumOlder + 1) : "");
 }
 
 std::string PairGraph::describe(const Site &Where) const {

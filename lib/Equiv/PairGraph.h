@@ -19,6 +19,12 @@ struct Strategy {
   bool SplitsCases = false;
   /// Over the inputs. It restricts the claim, unless it is null.
   Term Premise = nullptr;
+
+  /// Also asks whether a variable always equals a product, an element or the
+  /// like that the code computes.
+  bool GuessesTerms = false;
+
+  bool leaps() const { return Pace.Plans[Original].Leaps; }
 };
 
 /// The whole programs, two counterparts, or one callee alone. The nodes at
@@ -49,6 +55,8 @@ struct Fact {
   bool IsDropped = false;
   /// What the domain said before this fact made it stronger.
   Term Given = nullptr;
+  /// A propagated fact without the conditions of the edges that it crossed.
+  Term Core = nullptr;
 };
 
 struct Node;
@@ -123,6 +131,8 @@ public:
   Term instantiate(Term T, const Site &Where, ArrayRef<Term> State);
 
   std::string describe(const Site &Where) const;
+  /// Its site, and which case of that it is.
+  std::string describe(const Node &N) const;
 
   Pair &P;
   const Strategy How;
@@ -141,6 +151,7 @@ private:
   void addVariables(Site &Where, Side S);
   void addTests(Site &Where);
   void addGuesses(Site &From, Site &To);
+  void addComputedGuesses(Site &Where);
   Node &getNode(Site &Where, ArrayRef<BigInt> State);
   SliceStart getStart(const Site &Where, Side S, ArrayRef<Term> State);
   Step execute(const Site &Where, ArrayRef<Term> State);

@@ -4,6 +4,7 @@
 #include "TraceTree.h"
 #include "ts/Support/Diagnostics.h"
 #include "ts/Support/Text.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace ts;
@@ -11,7 +12,7 @@ using namespace ts::equiv;
 
 static constexpr StringRef PromptHelp =
     "N          enter item N; entering a choice selects it\n"
-    "go A > B   enter, from the top, the last items whose labels hold A, B\n"
+    "go A > B   from the top, enter the last item B within an item A\n"
     "up, top    leave this item, or all\n"
     "list       show this item and those in it\n"
     "status     show the status of this item\n"
@@ -101,23 +102,34 @@ void Supervisor::enter(TraceItem &Item) {
   std::exchange(Item.Select, nullptr)();
 }
 
+/// Whether \p Label holds \p Text, other than as the start of a longer number.
+static bool holdsText(StringRef Label, StringRef Text) {
+  size_t At = Label.find(Text);
+  return At != StringRef::npos &&
+         (Text.empty() || !llvm::isDigit(Text.back()) ||
+          At + Text.size() == Label.size() ||
+          !llvm::isDigit(Label[At + Text.size()]));
+}
+
+/// The last item below \p From that \p Path leads to. A whole label goes before
+/// a part of one.
+static TraceItem *findItem(TraceItem &From, StringRef Path) {
+  if (Path.empty())
+    return &From;
+  auto [First, Rest] = Path.split('>');
+  for (bool IsWhole : {true, false})
+    for (TraceItem &Child : llvm::reverse(From.Children))
+      if (IsWhole ? Child.Label == First.trim()
+                  : holdsText(Child.Label, First.trim()))
+        if (TraceItem *Found = findItem(Child, Rest))
+          return Found;
+  return nullptr;
+}
+
 void Supervisor::go(StringRef Path) {
-  TraceItem *At = &Root;
-  while (!Path.empty()) {
-    StringRef Wanted;
-    std::tie(Wanted, Path) = Path.split('>');
-    Wanted = Wanted.trim();
-    TraceItem *Best = nullptr;
-    for (TraceItem &Child : At->Children)
-      if (Child.Label == Wanted || (StringRef(Child.Label).contains(Wanted) &&
-                                    (!Best || Best->Label != Wanted)))
-        Best = &Child;
-    if (!Best)
-      return complain("there is no item " + quote(Wanted) + " in " +
-                      quote(getPath(*At)));
-    At = Best;
-  }
-  enter(*At);
+  if (TraceItem *Found = findItem(Root, Path))
+    return enter(*Found);
+  complain("there is no item " + quote(Path.trim()));
 }
 
 void Supervisor::goToFirst(TraceItem::Status Wanted, StringRef Noun) {

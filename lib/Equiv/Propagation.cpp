@@ -73,7 +73,7 @@ void PairGraph::checkFactsAtEntry(Node &N) {
 }
 
 void PairGraph::propagateFacts(Node &N) {
-  constexpr size_t MaxFacts = 8;
+  constexpr size_t MaxExact = 2, MaxFacts = 8;
   if (N.Where.IsEntry && !N.Where.Facts.empty())
     checkFactsAtEntry(N);
   for (Node *Next : N.Successors)
@@ -93,7 +93,15 @@ void PairGraph::propagateFacts(Node &N) {
         failToRescope(N, F, "round a loop");
         continue;
       }
+      Fact Carried{F.TheKind, Need, F.Reach - (F.Reach != Fact::Fully)};
+      Carried.Core = instantiate(F.Core ? F.Core : F.Holds, Next->Where, State);
+      // The exact facts of a loop each cover one more iteration, where the core
+      // may cover all.
+      if (!N.Where.IsEntry && N.Where.Facts.size() >= MaxExact &&
+          !P.Logic.isUnsatisfiable(
+              Terms.conjoin(getKnowledge(N), Carried.Core)))
+        Carried.Holds = Terms.conjoin(Need, Carried.Core);
       // That empties the domains that the rest would be judged by.
-      return addFact(N, {F.TheKind, Need, F.Reach - (F.Reach != Fact::Fully)});
+      return addFact(N, Carried);
     }
 }

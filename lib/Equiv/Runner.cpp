@@ -73,7 +73,7 @@ Trace Runner::run(Scenario &Given, uint64_t Fuel, Watcher Watch) {
                                        .Observe = Observe,
                                        .Choose = Choose});
 
-  Seen.LastLoc = Run.Last->getLoc();
+  Seen.Last = Run.Last;
   Seen.FuelUsed = Run.FuelUsed;
   Seen.End = Run.End == RunEnd::Terminated         ? Trace::Returned
              : Run.End == RunEnd::Aborted          ? Trace::Aborted
@@ -169,33 +169,74 @@ Replayer::Finding Replayer::replay(Scenario &Given, uint64_t Fuel) {
   return Differ;
 }
 
+/// Values to try in place of \p Value, the plainest first.
+static std::vector<BigInt> getPlainer(Sort S, const BigInt &Value) {
+  std::vector<BigInt> Plainer;
+  for (int Plain : {0, 1, 2, -1}) {
+    if (normalize(S, Plain) == Value)
+      return Plainer;
+    Plainer.push_back(normalize(S, Plain));
+  }
+  if (!S.isArray()) {
+    if (Value.bitLength() > 2)
+      Plainer.insert(Plainer.end(),
+                     {Value >> (Value.bitLength() / 2), Value >> 1});
+    return Plainer;
+  }
+  ArrayValue Array = ArrayValue::unpack(Value);
+  if (Array.Default != 0)
+    Plainer.push_back(ArrayValue{0, Array.Elements}.pack(S));
+  for (size_t Part = Array.Elements.size() / 2; Part > 0; Part /= 2)
+    for (size_t At = 0; At + Part <= Array.Elements.size(); At += Part) {
+      ArrayValue Fewer = Array;
+      Fewer.Elements.erase(Fewer.Elements.begin() + At,
+                           Fewer.Elements.begin() + At + Part);
+      Plainer.push_back(Fewer.pack(S));
+    }
+  for (auto &[Index, Element] : Array.Elements)
+    if (Element < 0 || Element > 1) {
+      llvm::SaveAndRestore<int64_t> One(Element, 1);
+      Plainer.push_back(Array.pack(S));
+    }
+  return Plainer;
+}
+
 void Replayer::shrink(Scenario &Given, uint64_t Fuel, Finding Kept,
                       Term Within) {
-  constexpr unsigned MaxTries = 64;
-  constexpr uint64_t SpareFuel = 1000;
-  unsigned Tries = 0;
+  constexpr uint64_t SpareFuel = 1000, FuelInAll = 1 << 21, MaxTries = 256,
+                     MinTries = 16;
   // A run that is much longer is no plainer.
   Fuel = std::min(Fuel, SpareFuel + std::max(Traces[Original].FuelUsed,
                                              Traces[Patched].FuelUsed));
-  for (auto [Index, Input] : llvm::enumerate(P.inputs()))
-    for (int Plain : {0, 1, 2, -1}) {
-      Scenario Plainer = Given;
-      Plainer.Inputs[Index] = normalize(Input.Variable->getSort(), Plain);
-      if (Plainer.Inputs == Given.Inputs || ++Tries > MaxTries)
+  uint64_t TriesLeft = std::clamp(FuelInAll / Fuel, MinTries, MaxTries);
+  auto Improve = [&](size_t Index) {
+    for (const BigInt &Value : getPlainer(P.inputs()[Index].Variable->getSort(),
+                                          Given.Inputs[Index])) {
+      if (TriesLeft == 0)
         break;
+      --TriesLeft;
+      Scenario Plainer = Given;
+      Plainer.Inputs[Index] = Value;
       if ((!Within || Plainer.evaluate(P).holds(Within)) &&
           replay(Plainer, Fuel) == Kept) {
         Given = std::move(Plainer);
-        break;
+        return true;
       }
     }
+    return false;
+  };
+  for (bool Changed = true; std::exchange(Changed, false);)
+    for (size_t Index = 0; Index < Given.Inputs.size(); ++Index)
+      Changed |= Improve(Index);
 }
 
 Observation Replayer::describeEnd(Side S) const {
   static constexpr const char *Labels[] = {"return", "exit", "abort", "failure",
                                            "diverges"};
   const Trace &Mine = Traces[S], &Theirs = Traces[other(S)];
-  Observation End{Labels[Mine.End], {}, P.describe(S, Mine.LastLoc)};
+  Observation End{Labels[Mine.End], {}, P.describe(S, Mine.Last->getLoc())};
+  if (Mine.End == Trace::Failed)
+    End.Message = Mine.Last->getMessage();
   if (Mine.End != Trace::Returned)
     return End;
   ArrayRef<const Slot *> Globals = P.Sides[S].getResults();

@@ -42,7 +42,7 @@ struct Trace {
 
   std::vector<Entry> Events;
   Ending End = Cut;
-  SourceLoc LastLoc;
+  const Instruction *Last = nullptr;
   uint64_t FuelUsed = 0;
   /// After a return: the value, if it is compared, and the result globals.
   std::vector<BigInt> Results;
@@ -82,8 +82,7 @@ public:
   explicit Replayer(Pair &P);
   Finding replay(Scenario &Given, uint64_t Fuel);
   /// Makes the inputs of the last replay as plain as it can, while the finding
-  /// stays \p Kept and
-  /// \p Within, unless it is null, holds.
+  /// stays \p Kept and \p Within, unless it is null, holds.
   void shrink(Scenario &Given, uint64_t Fuel, Finding Kept,
               Term Within = nullptr);
   Example describe(Scenario Given, uint64_t Fuel);

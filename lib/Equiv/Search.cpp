@@ -18,7 +18,9 @@ Search::Search(Pair &P, Replayer &Judge, Term Premise)
 }
 
 bool Search::attempt(const Twine &Label, function_ref<bool()> Try) {
-  constexpr double Share = 0.25, LeastSeconds = 0.05;
+  constexpr double LeastSeconds = 0.05;
+  // Without loops and recursion, little but unrolling needs the time.
+  double Share = IsFinite ? 0.75 : 0.25;
   if (P.Logic.Limit.hasPassed())
     return false;
   llvm::SaveAndRestore Limit(P.Logic.Limit,
@@ -28,6 +30,7 @@ bool Search::attempt(const Twine &Label, function_ref<bool()> Try) {
   Stopwatch Clock;
   LastReason = "no verdict";
   bool Decides = Try();
+  WasCutShort |= P.Logic.Limit.hasPassed();
   if (Log)
     Log->add(Label, llvm::formatv("{0} ({1:f3} s)",
                                   Decides ? getName(Found.Answer) : LastReason,
@@ -61,6 +64,18 @@ bool Search::test(unsigned Count, uint64_t Fuel) {
     if (tryScenario(Scenario::generate(P, NumTests++), Fuel, "testing"))
       return true;
   return false;
+}
+
+/// If no short run has ended, as with a loop over a whole table, finds out what
+/// one takes.
+bool Search::testToTheEnd() {
+  constexpr uint64_t FuelInAll = 1 << 21, MaxRuns = 64;
+  uint64_t Fuel = 1 << 9;
+  while (!Judge.HasSeenValidRun && Fuel < FuelInAll / 8)
+    if (test(1, Fuel *= 8))
+      return true;
+  return Judge.HasSeenValidRun &&
+         test(std::min(FuelInAll / Fuel, MaxRuns), Fuel);
 }
 
 /// Sums and products wrap only after many iterations. Each input in turn, and
@@ -206,10 +221,10 @@ Result Search::run(unsigned MaxRounds) {
     concludeEquivalent("identity", true);
     return Found;
   }
-  if (test(64, 500))
+  if (test(64, 500) || (!Judge.HasSeenValidRun && testToTheEnd()))
     return Found;
 
-  bool IsFinite = llvm::none_of(P.Sides, [](const Subject &Program) {
+  IsFinite = llvm::none_of(P.Sides, [](const Subject &Program) {
     return Program.getEntry().hasCutPoints() ||
            llvm::any_of(Program.routines(), std::mem_fn(&Routine::IsCalled));
   });
@@ -257,7 +272,7 @@ Result Search::run(unsigned MaxRounds) {
 
   Found.Reason = Reason ? Reason->Reason : "no proof was found";
   Found.Place = Reason ? Reason->Place : "the entry";
-  if (P.Logic.Limit.hasPassed() && !IsUnprovable)
+  if ((WasCutShort || P.Logic.Limit.hasPassed()) && !IsUnprovable)
     Found.Reason = "timeout" + (Reason ? "; " + Found.Reason : "");
   return Found;
 }

@@ -27,6 +27,7 @@ private:
   // Each says whether it has decided.
   bool tryScenario(Scenario Given, uint64_t Fuel, StringRef Method);
   bool test(unsigned Count, uint64_t Fuel);
+  bool testToTheEnd();
   bool testLongRuns(unsigned FirstPower, unsigned LastPower);
   bool unroll();
   bool tryStrategy(std::optional<Strategy> &How);
@@ -50,6 +51,10 @@ private:
   TraceItem *Log = nullptr;
   /// A run meets something unsupported, so there can be no proof.
   bool IsUnprovable = false;
+  /// Neither side has a cut point or a call.
+  bool IsFinite = false;
+  /// Some attempt ran out of time.
+  bool WasCutShort = false;
 };
 
 /// The strategies that suit \p P, the cheapest first.

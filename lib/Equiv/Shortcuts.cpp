@@ -1,13 +1,15 @@
 //===- Shortcuts.cpp - What can be tried before the solver ----------------===//
 
 #include "Shortcuts.h"
+#include "ts/SMT/Polynomial.h"
 #include "ts/Support/Random.h"
 #include "llvm/ADT/SetVector.h"
+#include <set>
 
 using namespace ts;
 using namespace ts::equiv;
 
-static std::vector<Term> getConjuncts(TermBuilder &Terms, Term Formula) {
+std::vector<Term> equiv::getConjuncts(TermBuilder &Terms, Term Formula) {
   std::vector<Term> Conjuncts;
   llvm::SetVector<Term> Parts;
   Parts.insert(Formula);
@@ -44,6 +46,36 @@ Term equiv::propagateConjuncts(TermBuilder &Terms, Term Formula) {
         Other = &Other == &Parts[I] ? Other : Use(Other);
   }
   return Terms.conjoin(Parts);
+}
+
+Term equiv::normalizeArithmetic(TermBuilder &Terms, Term Formula) {
+  auto IsSum = [](Term T) {
+    return T->is(Op::Add) || T->is(Op::Sub) || T->is(Op::Neg) || T->is(Op::Mul);
+  };
+  std::vector<Term> Subterms = collectSubterms(Formula);
+  std::set<std::tuple<Op, Term, Term>> Quotients;
+  llvm::DenseSet<Term> Outermost;
+  for (Term T : Subterms) {
+    if (T->is(Op::Div) || T->is(Op::UDiv))
+      Quotients.emplace(T->getOp(), T->getOperand(0), T->getOperand(1));
+    if (!IsSum(T))
+      Outermost.insert(T->operands().begin(), T->operands().end());
+  }
+  Substitution Normal(Terms);
+  for (Term T : Subterms) {
+    Term New = Normal(T);
+    if (Op Division = T->is(Op::Rem) ? Op::Div : Op::UDiv;
+        (T->is(Op::Rem) || T->is(Op::URem)) &&
+        Quotients.contains({Division, T->getOperand(0), T->getOperand(1)})) {
+      Term A = Normal(T->getOperand(0)), B = Normal(T->getOperand(1));
+      New = Terms.sub(A, Terms.mul(Terms.apply(Division, {A, B}), B));
+    }
+    if (IsSum(New) && Outermost.contains(T))
+      if (std::optional<Polynomial> Expanded = Polynomial::expand(New))
+        New = Expanded->toTerm(Terms, T->getSort());
+    Normal.set(T, New);
+  }
+  return Normal(Formula);
 }
 
 std::optional<Valuation>

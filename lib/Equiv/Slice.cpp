@@ -1,6 +1,7 @@
 //===- Slice.cpp - One side's code between cut points, as terms -----------===//
 
 #include "Slice.h"
+#include "Leap.h"
 #include "Rewrite.h"
 #include "ts/Support/Text.h"
 #include "ts/VCGen/Paths.h"
@@ -53,6 +54,7 @@ private:
   void activate(Activation &A, Flow Entry, ArrayRef<Term> Arguments);
   void executePass(Activation &A, const Loop &L, bool RunsHeader);
   void executeLoop(Activation &A, const Loop &L);
+  bool leapOver(Activation &A, const Loop &L);
   void executeBlock(Activation &A, const BasicBlock &Block);
   void execute(Activation &A, const Instruction &I, Flow &Now);
   Term executeEffect(const Instruction &I, ArrayRef<Term> Operands, Flow &Now);
@@ -175,7 +177,8 @@ std::vector<Term> SliceExecutor::summarise(const Routine &Callee,
     std::string Name =
         (Callee.F.getName() + (S == Patched ? "'" : "") + What).str();
     return P.Logic.apply(
-        P.Logic.intern({Symbol::Callee, Name, Ty}, getSorts(Inputs)), Inputs);
+        P.Logic.intern({Symbol::Callee, Name, Ty, &Callee}, getSorts(Inputs)),
+        Inputs);
   };
   divert(Result.Diverges, Now, Output(Sort::getBool(), " diverges"));
   std::vector<Term> End{Output(Sort::getBool(), " returns"),
@@ -323,6 +326,42 @@ void SliceExecutor::executePass(Activation &A, const Loop &L, bool RunsHeader) {
   }
 }
 
+/// Advances the runs that wait at the header of \p L. \returns whether it
+/// could.
+bool SliceExecutor::leapOver(Activation &A, const Loop &L) {
+  Flows &AtHeader = A.Pending[L.Header->getId()];
+  AtHeader = {merge(std::move(AtHeader))};
+  Flow &Now = AtHeader.front();
+  auto Live = A.R.Live[L.Header->getId()].set_bits();
+
+  SliceExecutor Probe(P, S, Plan, Shared);
+  Flow Any{Probe.Paths.getRoot(), std::vector<Term>(Now.State.size())};
+  Iteration Pass;
+  std::vector<Term> Start;
+  for (unsigned Location : Live) {
+    Start.push_back(Now.State[Location]);
+    Pass.Variables.push_back(Any.State[Location] = Terms.createVariable(
+                                 Start.back()->getSort(), "before"));
+  }
+  Activation Once(A.R, L.Header, A.Depth);
+  Once.Pending[L.Header->getId()] = {std::move(Any)};
+  Probe.executePass(Once, L, true);
+  Flow Back = Probe.merge(std::move(Once.Pending[L.Header->getId()]));
+  if (!Back.Way || !Probe.Result.IsComplete || !Probe.Result.Events.empty() ||
+      !Probe.Result.Calls.empty())
+    return false;
+  Pass.Repeats = Back.Way->Whole;
+  for (unsigned Location : Live)
+    Pass.Next.push_back(Back.State[Location]);
+
+  std::optional<std::vector<Term>> Last =
+      leap(P.Logic, Pass, Start, Now.Way->Whole);
+  if (Last)
+    for (auto [Location, Held] : llvm::zip_equal(Live, *Last))
+      Now.State[Location] = Held;
+  return Last.has_value();
+}
+
 void SliceExecutor::executeLoop(Activation &A, const Loop &L) {
   auto Planned = Plan.OfHeader.find(L.Header);
   SlicePlan::Stride Stride =
@@ -331,6 +370,10 @@ void SliceExecutor::executeLoop(Activation &A, const Loop &L) {
   if (A.Start && A.Start != L.Header && A.R.Nest->contains(L, A.Start)) {
     executePass(A, L, false);
     Passes = 0;
+  } else if (Plan.Leaps && !A.Start && !A.Pending[L.Header->getId()].empty() &&
+             leapOver(A, L)) {
+    // What is left is the pass that leaves the loop, unless a counter wraps.
+    Passes = 1;
   }
 
   // In a bounded slice, a pass that every run completes does not count.

@@ -21,6 +21,9 @@ struct SlicePlan {
   bool IsBounded = false;
   /// Makes every call an event, so that both sides must recurse in step.
   bool CallsAreEvents = false;
+  /// Leaps over each silent counting loop on entering it. The slice then serves
+  /// only proofs.
+  bool Leaps = false;
   uint64_t MaxInstructions = 1 << 20;
 };
 

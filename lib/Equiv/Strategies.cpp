@@ -27,13 +27,21 @@ std::vector<Strategy> equiv::planStrategies(Pair &P, Term Premise) {
     Pace.peel(Peel);
     for (SlicePlan &Plan : Pace.Plans)
       Plan.Unfold = Unfold;
-    All.push_back({std::move(Pace), Level, false, SplitsCases, Premise});
+    All.push_back({std::move(Pace), Level, false, SplitsCases, Premise,
+                   Level == Richness::Everything});
   };
   Add(Plain, Richness::Equalities, 0, 0);
   All.back().IsSyntactic = true;
   if (IsPaced)
     Add(Paced, Richness::Linear, 0, 0);
   Add(Plain, Richness::Linear, 0, 0);
+  if (HasLoops) {
+    Add(Plain, Richness::Linear, 0, 0);
+    for (SlicePlan &Plan : All.back().Pace.Plans)
+      Plan.Leaps = true;
+    Add(Paced, Richness::Linear, 0, 0);
+    All.back().GuessesTerms = true;
+  }
   Add(Paced, Richness::Linear, 1, 1);
   Add(Plain, Richness::Equalities, 0, 1);
   Add(Paced, Richness::Everything, 0, 0, true);

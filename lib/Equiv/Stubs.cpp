@@ -157,8 +157,9 @@ Error equiv::applyStubs(Module &M, ArrayRef<Stub> Stubs,
                 replaceCall(*Call, Name, Label, *Found, Replacements))
           return Failure;
       } else if (E) {
-        Notes.insert(quote(Name) + " has no stub: each call is an event, and "
-                                   "writes nothing");
+        Notes.insert(
+            quote(Name) +
+            " has no stub: each call is an event, and touches no global");
       } else if (isExternal(*Call->getCallee())) {
         return makeError(M.getSourceName(), Call->getLoc(),
                          "this IR does not keep the arguments of " +

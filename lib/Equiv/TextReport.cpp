@@ -1,7 +1,6 @@
 //===- TextReport.cpp - Verdicts for people -------------------------------===//
 
 #include "ts/Equiv/Report.h"
-#include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -21,7 +20,7 @@ static std::string spellValues(ArrayRef<NamedValue> Values) {
   SmallVector<std::string> Parts;
   for (const NamedValue &V : Values.take_front(MaxShown))
     Parts.push_back((V.Name.empty() ? "" : printable(V.Name) + " = ") +
-                    formatValue(toShownValue(V.Ty, V.Value)));
+                    V.spell());
   if (Values.size() > MaxShown)
     Parts.push_back("... (-format=json has them all)");
   return llvm::join(Parts, ", ");
@@ -33,6 +32,7 @@ static std::string spellObservation(ArrayRef<Observation> Trace, size_t Index) {
   const Observation &O = Trace[Index];
   return printable(O.Label) + (O.Data.empty() ? "" : " ") +
          spellValues(O.Data) +
+         (O.Message.empty() ? "" : ": " + printable(O.Message)) +
          (O.Place.empty() ? "" : " (" + printable(O.Place) + ")");
 }
 

@@ -127,7 +127,7 @@ Node *PairGraph::follow(Node &N, const Step &Taken, ArrayRef<Term> Origins,
   Arrival = Values(State);
   if (!Values.isExact())
     return nullptr;
-  if (To.Cases.empty() && How.Level == Richness::Everything && !To.hasEnded())
+  if (To.Cases.empty() && How.GuessesTerms && !To.hasEnded())
     addGuesses(N.Where, To);
   Node &Next = getNode(To, Arrival);
   link(N, Next);
@@ -145,8 +145,8 @@ bool PairGraph::simulate(Node *From, Domain::Point State, Scenario &World,
   constexpr size_t MaxBits = 256;
   for (; From && !From->Where.hasEnded() && Steps > 0; --Steps) {
     const Step &Taken = getGeneralStep(From->Where);
-    // What a call gives is not ours to choose.
-    if (!Taken.isComplete() || Taken.makesCalls())
+    // What a call or a leap gives is not ours to choose.
+    if (!Taken.isComplete() || Taken.makesCalls() || How.leaps())
       break;
     Valuation Values = World.evaluate(P);
     for (auto [Variable, Number] :
@@ -287,8 +287,10 @@ void PairGraph::visit(Node &N, Priority Urgency) {
 
   std::vector<Term> State = N.Known.variables();
   Substitution Solve = N.Known.getSolution();
+  // Which loops are leapt over depends on the state, and must be the same in
+  // every step from a site.
   for (Term &Variable : State)
-    Variable = Solve(Variable);
+    Variable = How.leaps() ? Variable : Solve(Variable);
   ArrayRef<Term> Origins = ArrayRef(State).take_front(N.Where.In.NumKept);
   std::optional<Step> Special;
   const Step &Taken = State == N.Where.Words.Variables
@@ -298,9 +300,10 @@ void PairGraph::visit(Node &N, Priority Urgency) {
     return giveUp(N, "the code between two cut points is too large");
   if (Taken.makesCalls())
     Callers.insert(&N);
-  Term Context = Terms.conjoin({N.Known.getConstraint(),
-                                instantiate(getGivens(N.Where), N.Where, State),
-                                Taken.IsValid, summarise(Taken)});
+  Term Context = Terms.conjoin(
+      {How.leaps() ? N.Known.covers(State) : N.Known.getConstraint(),
+       instantiate(getGivens(N.Where), N.Where, State), Taken.IsValid,
+       summarise(Taken)});
 
   checkAgreement(N, Taken, Context, State);
   if (N.Problem && !IsShown)

@@ -59,6 +59,9 @@ struct NamedValue {
   std::string Name;
   Type Ty;
   BigInt Value;
+
+  /// A number in decimal, or an array as in "[0: 5, else: 0]".
+  std::string spell() const;
 };
 
 /// An event, or a way to end: "return", "exit", "abort", "failure" or
@@ -67,6 +70,8 @@ struct Observation {
   std::string Label;
   std::vector<NamedValue> Data;
   std::string Place;
+  /// Why a failure happened.
+  std::string Message;
 };
 
 /// An input, and what the interpreter made of it on both sides.

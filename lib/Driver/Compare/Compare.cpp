@@ -127,8 +127,6 @@ Expected<Result> CompareCommand::supervise(Heading &About, double Seconds,
   Send(Options.AsJSON ? Complaint : Output, Shown);
   if (!Found)
     return Found;
-  if (Error E = Guide.takeError())
-    return E;
   if (Error E = save(Options.SavedDecisionFile,
                      [&](raw_ostream &OS) { OS << Guide.getTranscript(); }))
     return E;
@@ -137,6 +135,9 @@ Expected<Result> CompareCommand::supervise(Heading &About, double Seconds,
     return E;
   if (Error E =
           save(Options.GraphFile, [&](raw_ostream &OS) { OS << Guide.Graph; }))
+    return E;
+  // The tree shows why a script went astray, so it is written first.
+  if (Error E = Guide.takeError())
     return E;
   return Found;
 }

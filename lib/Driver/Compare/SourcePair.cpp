@@ -4,6 +4,7 @@
 #include "ts/Driver/Program.h"
 #include "ts/Equiv/Stubs.h"
 #include "ts/IR/Contracts.h"
+#include "ts/IR/Effects.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Contracts.h"
 #include "llvm/ADT/StringExtras.h"
@@ -84,7 +85,9 @@ static Error chooseResults(ProgramPair &Programs, const CompareOptions &Options,
         return Name == O || Name.starts_with(O + ".");
       });
       bool IsWanted = Wanted != Options.Observed.end();
-      if (Global->isShadow() || (!IsWanted && !Options.Observed.empty()))
+      // A script's last output has been compared as an event.
+      if (Global->isShadow() ||
+          (!IsWanted && (!Options.Observed.empty() || Name == "#stdout")))
         continue;
       if (IsWanted)
         Unmatched.erase(*Wanted);
@@ -108,6 +111,38 @@ static Error chooseResults(ProgramPair &Programs, const CompareOptions &Options,
   return makeError(Options.Paths[Original], {},
                    "there is no global " + quote(*Unmatched.begin()) +
                        " to observe");
+}
+
+/// Members are matched by name, so a structure that shares none with its
+/// namesake would not be compared at all.
+static Error checkShapes(const Module &A, const Module &B) {
+  auto GetVariable = [](const Slot *Global) {
+    return Global->getName().split('.').first;
+  };
+  std::set<StringRef> Declared, Shared;
+  for (const Slot *Global : B.globals()) {
+    Declared.insert(GetVariable(Global));
+    if (A.findGlobal(Global->getName()))
+      Shared.insert(GetVariable(Global));
+  }
+  for (const Slot *Global : A.globals())
+    // What a function keeps to itself bears its name.
+    if (StringRef Name = GetVariable(Global);
+        !Global->isShadow() && !A.findFunction(Name) &&
+        Declared.contains(Name) && !Shared.contains(Name))
+      return makeError(B.getSourceName(), {},
+                       "the global " + quote(Name) +
+                           " has no member in common with the original's");
+  return Error::success();
+}
+
+/// Makes C's mutable globals inputs. \p Lost gets those whose initialiser is
+/// more than zero.
+static void dropInitialisers(Module &M, std::set<std::string> &Lost) {
+  for (Slot *Global : M.globals())
+    if (!Global->isShadow() && !holdsReturnedField(*Global) &&
+        !std::exchange(Global->Initializer, std::nullopt).value_or(0).isZero())
+      Lost.insert(quote(Global->getName()));
 }
 
 static Expected<PerSide<SourceLoc>> parseSyncPoint(StringRef Text) {
@@ -159,7 +194,7 @@ Expected<ProgramPair> ts::loadSourcePair(const CompareOptions &Options,
       Languages, [](const Language *L) { return L->Extension == ".c"; });
 
   ProgramPair Programs;
-  std::set<std::string> StubNotes;
+  std::set<std::string> StubNotes, LostInitialisers, Called;
   for (Side S : BothSides) {
     CheckOptions Lowering = Options.Common;
     Lowering.Entry = Entry[S];
@@ -174,15 +209,29 @@ Expected<ProgramPair> ts::loadSourcePair(const CompareOptions &Options,
     Module &M = *Programs.Modules[S];
     if (Error E = chooseEntry(M, *Languages[S], Options.Paths[S], Entry[S]))
       return E;
+    for (const Function *F : M.functions())
+      Called.insert(
+          (getEffect(*F) ? getEffect(*F)->Name.split(' ').first : F->getName())
+              .str());
     if (Error E = applyStubs(M, Stubs, StubNotes))
       return E;
     lowerContracts(M, CallMeaning::RunsBody);
-    for (Slot *Global : M.globals())
-      if (IsC && !Options.StartsFromImage && !Global->isShadow() &&
-          !holdsReturnedField(*Global))
-        Global->Initializer.reset();
+    if (IsC && !Options.StartsFromImage)
+      dropInitialisers(M, LostInitialisers);
   }
   Programs.Notes.assign(StubNotes.begin(), StubNotes.end());
+  for (const std::string &Name : Options.IgnoredFunctions)
+    if (!Name.ends_with('*') && !Called.contains(Name))
+      return makeError(Options.Paths[Original], {},
+                       "there is no function " + quote(Name) + " to ignore");
+  if (!LostInitialisers.empty())
+    Programs.Notes.push_back("without -init=image, these start with any value "
+                             "and not their initialiser: " +
+                             llvm::join(LostInitialisers, ", "));
+  if (IsC)
+    if (Error E = checkShapes(*Programs.Modules[Original],
+                              *Programs.Modules[Patched]))
+      return E;
   if (Languages[Original]->HasFunctions && Languages[Patched]->HasFunctions)
     Programs.Entry = Programs.Modules[Original]->getEntry().getName();
 
