@@ -125,7 +125,7 @@ bool Interpreter::Execution::access(const Command &C, BigInt *R) {
   std::optional<BigInt> Written = writeElement(Array, Index, R[C.B]);
   if (!Written)
     return end(RunEnd::Maxsize);
-  Tank -= 4 + Written->bitLength() / 2048;
+  Tank -= 12 + Written->bitLength() / 2048;
   R[C.Result] = std::move(*Written);
   return Tank >= 0 || refuel();
 }

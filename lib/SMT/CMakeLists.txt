@@ -1,5 +1,7 @@
 add_ts_library(TSSMT
+  ArrayRemover.cpp
   ArrayValue.cpp
+  CircuitSolver.cpp
   Equations.cpp
   Fold.cpp
   HornSolver.cpp

@@ -29,9 +29,12 @@ private:
     SmallVector<Term, 4> Premises;
   };
   Equation reduce(Term Equality);
+  Term match(Term Equality, const Equation &Goal);
 
   TermBuilder &Terms;
   std::vector<Solution> Solutions;
+  /// The non-linear equalities that were supposed, and gave no solution.
+  SmallVector<Term, 4> Unsolved;
 };
 } // namespace
 
@@ -76,10 +79,32 @@ void Eliminator::suppose(Term Equality) {
     return Solutions.back().Replace.set(Factors[0],
                                         Terms.mul(Rest, -Coefficient));
   }
+  if (Unsolved.size() < MaxSolutions && isNonlinear(Equality))
+    Unsolved.push_back(Equality);
+}
+
+/// \returns premises under which \p Goal is one of the unsolved, or null.
+Term Eliminator::match(Term Equality, const Equation &Goal) {
+  for (Term Known : Unsolved) {
+    Equation E = reduce(Known);
+    if (Known == Equality ||
+        E.Difference->getSort() != Goal.Difference->getSort())
+      continue;
+    for (Op O : {Op::Add, Op::Sub})
+      if (std::optional<Polynomial> Rest = Polynomial::expand(
+              Terms.apply(O, {Goal.Difference, E.Difference}));
+          Rest && Rest->compareWithZero(Terms, Op::Eq, E.Difference->getSort())
+                      ->isTrue())
+        return Terms.conjoin(
+            {Known, Terms.conjoin(E.Premises), Terms.conjoin(Goal.Premises)});
+  }
+  return nullptr;
 }
 
 Term Eliminator::simplify(Term Equality) {
   Equation E = reduce(Equality);
+  if (Term Premises = isNonlinear(Equality) ? match(Equality, E) : nullptr)
+    return Terms.disjoin(Premises, Equality);
   if (E.Premises.empty() || llvm::is_contained(E.Premises, Equality))
     return nullptr;
   std::optional<Polynomial> Before = Polynomial::expand(
@@ -97,7 +122,7 @@ Term ts::reduceEquations(TermBuilder &Terms, Term Formula) {
   constexpr size_t MaxEquations = 48;
   // Each part of the formula's skeleton, and whether it should be true.
   llvm::SetVector<llvm::PointerIntPair<Term, 1, bool>> Parts;
-  SmallVector<Term> Supposed, Denied;
+  std::vector<Term> Supposed, Denied;
   Parts.insert({Formula, true});
   for (size_t Next = 0; Next < Parts.size(); ++Next) {
     auto [T, Holds] = Parts[Next];
@@ -107,6 +132,13 @@ Term ts::reduceEquations(TermBuilder &Terms, Term Formula) {
     else if (T->is(Op::Eq) && T->getOperand(0)->getSort().isBits())
       (Holds ? Supposed : Denied).push_back(T);
   }
+  // A loop that counts up to a limit ends with two bounds that meet.
+  if (llvm::any_of(Denied, isNonlinear))
+    for (auto [T, Holds] : Parts)
+      if (Holds && T->is(Op::Le) && T->getOperand(0)->getSort().isBits() &&
+          Parts.contains({Terms.le(T->getOperand(1), T->getOperand(0)), true}))
+        Supposed.push_back(Terms.eq(T->getOperand(0), T->getOperand(1)));
+  std::erase_if(Supposed, [](Term T) { return !T->is(Op::Eq); });
   if (Supposed.empty() || Denied.empty())
     return Formula;
 

@@ -272,9 +272,18 @@ auto IntegerEncoding::encodeBits(Term T) -> Number {
   case Op::UDiv:
   case Op::URem: {
     bool IsSigned = O == Op::Div || O == Op::Rem;
-    Number Dividend = read(A, IsSigned);
-    return divide(O == Op::Div || O == Op::UDiv ? Op::Div : Op::Rem, Dividend,
-                  read(B, IsSigned));
+    Number Dividend = read(A, IsSigned), Divisor = read(B, IsSigned);
+    if (O == Op::Div || O == Op::UDiv)
+      return divide(Op::Div, Dividend, Divisor);
+    Number Rest = divide(Op::Rem, Dividend, Divisor);
+    // An index that goes round a ring passes its end at most once, and the
+    // solver is far quicker to see that than to reason about remainders.
+    if (A->is(Op::Add) && Divisor.Low == Divisor.High && Divisor.Low > 2)
+      for (const BigInt &Start : {Divisor.Low, BigInt()})
+        Rest.Value =
+            Terms.ite(isWithin(Dividend.Value, Start, Start + Divisor.Low - 1),
+                      Terms.add(Dividend.Value, -Start), Rest.Value);
+    return Rest;
   }
   case Op::Shl:
   case Op::LShr:

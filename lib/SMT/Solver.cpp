@@ -1,5 +1,6 @@
 //===- Solver.cpp - Choosing how Z3 sees a query --------------------------===//
 
+#include "CircuitSolver.h"
 #include "IntegerSolver.h"
 
 using namespace ts;
@@ -28,6 +29,8 @@ struct Solver::State {
   Deadline Limit;
   Z3Solver Direct{Context, Limit};
   std::optional<IntegerSolver> Integers;
+  /// Stands in for Direct during one query, if that reads arrays.
+  std::optional<CircuitSolver> Circuit;
   /// Which of the two gave the last answer, and so goes first.
   bool UsesIntegers = false;
   bool HasWonAsCircuit = false, KeepsBits = false;
@@ -38,9 +41,10 @@ static uint64_t countCells(ArrayRef<Term> Formulas) {
   uint64_t Cells = 0;
   for (Term T : collectSubterms(Formulas)) {
     uint64_t Width = T->getSort().getWidth();
+    bool Divides =
+        T->is(Op::Div) || T->is(Op::Rem) || T->is(Op::UDiv) || T->is(Op::URem);
     if (T->is(Op::Mul) ? !T->getOperand(1)->isConstant()
-                       : T->is(Op::Div) || T->is(Op::Rem) || T->is(Op::UDiv) ||
-                             T->is(Op::URem))
+                       : Divides && !getExponent(T->getOperand(1)))
       Cells += Width * Width;
   }
   return Cells;
@@ -54,13 +58,23 @@ Satisfiability Solver::State::decideBits(uint64_t Budget) {
   bool SuitsIntegers = (IsFirst ? Integers.emplace(Context, Limit) : *Integers)
                            .suits(Direct.getFormulas());
   UsesIntegers |= IsFirst && SuitsIntegers;
-  // A unit of the budget takes several times longer on a circuit, and Z3 does
+  Circuit.reset();
+  bool IsLoaded = false;
+  auto Blast = [&](uint64_t Share) {
+    if (!std::exchange(IsLoaded, true) &&
+        !Circuit.emplace(Context, Limit).load(Direct.getFormulas()))
+      Circuit.reset();
+    return Circuit ? Circuit->check(Share) : Direct.check(Share);
+  };
+  // A unit of the budget takes several times longer on a multiplier, and Z3
+  // does
   // not count the time to build one.
   auto CheckCircuit = [&](uint64_t Share) {
-    Share = SuitsIntegers && !HasWonAsCircuit ? Share / 4 + 1 : Share;
-    Satisfiability Answer = countCells(Direct.getFormulas()) <= Share / 2
-                                ? Direct.check(Share)
-                                : Satisfiability::Unknown;
+    uint64_t Cells = countCells(Direct.getFormulas());
+    if (SuitsIntegers && !HasWonAsCircuit && (Cells > 0 || Share <= FirstShare))
+      Share = Share / 4 + 1;
+    Satisfiability Answer =
+        Cells <= Share / 2 ? Blast(Share) : Satisfiability::Unknown;
     HasWonAsCircuit |= Answer != Satisfiability::Unknown;
     return Answer;
   };
@@ -105,13 +119,18 @@ Satisfiability Solver::check(uint64_t Budget, Term Extra) {
     return Answer;
   }
   Self->Owner.countQuery();
-  return Self->Direct.sawBits() && !Self->KeepsBits
-             ? Self->decideBits(Budget)
-             : Self->Direct.check(Budget);
+  if (!Self->Direct.sawBits() || Self->KeepsBits)
+    return Self->Direct.check(Budget);
+  constexpr uint64_t UsualEffort = 10000;
+  Satisfiability Answer = Self->decideBits(Budget);
+  Self->Owner.countEffort(Answer == Satisfiability::Unknown ? Budget
+                                                            : UsualEffort);
+  return Answer;
 }
 
 BigInt Solver::getValue(Term T) {
   return Self->UsesIntegers ? Self->Integers->getValue(T)
+         : Self->Circuit    ? Self->Circuit->getValue(T)
                             : Self->Direct.getValue(T);
 }
 

@@ -72,6 +72,24 @@ Z3_ast Z3Translator::translateDivision(Op O, Sort S, Z3_ast A, Z3_ast B) {
                         Result));
 }
 
+std::optional<unsigned> ts::getExponent(Term T) {
+  if (!T->isConstant() || T->getValue() < 2 ||
+      !(T->getValue() & (T->getValue() - 1)).isZero())
+    return std::nullopt;
+  return T->getValue().bitLength() - 1;
+}
+
+/// Z3 would build a whole signed divider.
+Z3_ast Z3Translator::divideByPower(Op O, Sort S, Z3_ast A, unsigned Exponent) {
+  BigInt Power = BigInt(1) << Exponent;
+  Z3_ast Zero = numeral(S, 0), Most = numeral(S, Power - 1),
+         Bias = keep(Z3_mk_ite(Z3, keep(Z3_mk_bvslt(Z3, A, Zero)), Most, Zero)),
+         Biased = keep(Z3_mk_bvadd(Z3, A, Bias));
+  return keep(O == Op::Div
+                  ? Z3_mk_bvashr(Z3, Biased, numeral(S, Exponent))
+                  : Z3_mk_bvsub(Z3, keep(Z3_mk_bvand(Z3, Biased, Most)), Bias));
+}
+
 Z3_ast Z3Translator::translateConversion(Op O, Sort From, Sort To, Z3_ast A) {
   if (From.isBool()) {
     Z3_ast One = numeral(To, 1);
@@ -157,6 +175,9 @@ Z3_ast Z3Translator::translateNode(Term T) {
     return translateConversion(O, S, T->getSort(), Args[0]);
   if (S.isBits() && Args.size() == 1)
     return keep((O == Op::Not ? Z3_mk_bvnot : Z3_mk_bvneg)(Z3, Args[0]));
+  if (S.isBits() && (O == Op::Div || O == Op::Rem))
+    if (std::optional<unsigned> Exponent = getExponent(T->getOperand(1)))
+      return divideByPower(O, S, Args[0], *Exponent);
   if (S.isBits())
     return keep(bitsOperation(O)(Z3, Args[0], Args[1]));
 

@@ -7,6 +7,8 @@
 #include "llvm/ADT/DenseSet.h"
 
 namespace ts {
+/// N, if \p T is the constant 2^N, and N is positive.
+std::optional<unsigned> getExponent(Term T);
 /// Holds a reference to every Z3 term that it hands out.
 class Z3Translator {
 public:
@@ -34,6 +36,7 @@ private:
   bool isOversized(Term Product) const;
   Z3_ast translateNode(Term T);
   Z3_ast translateDivision(Op O, Sort S, Z3_ast A, Z3_ast B);
+  Z3_ast divideByPower(Op O, Sort S, Z3_ast A, unsigned Exponent);
   Z3_ast translateConversion(Op O, Sort From, Sort To, Z3_ast A);
   Z3_ast numeral(Sort S, const BigInt &Value);
 

@@ -1,5 +1,6 @@
 add_ts_library(TSVCGen
   Acceleration.cpp
+  CaseSplitter.cpp
   HornClauses.cpp
   Paths.cpp
   SymbolicExecutor.cpp

@@ -89,7 +89,9 @@ Path SymbolicExecutor::executeInstruction(const Instruction &I, Path Way) {
     Operands.push_back(termOf(Operand));
   switch (I.getOpcode()) {
   case Opcode::Apply:
-    bind(&I, Terms.apply(I.getOp(), Operands, I.getType()));
+    bind(&I, Limits.SplitsCases
+                 ? Cases.apply(I.getOp(), Operands, I.getType())
+                 : Terms.apply(I.getOp(), Operands, I.getType()));
     return Way;
   case Opcode::Input:
     bindInput(&I, I.getSlot()->getName());

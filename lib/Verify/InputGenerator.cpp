@@ -168,6 +168,8 @@ RunResult InputGenerator::run(Interpreter &Machine, RunInputs &Run, Style How,
   Options.Choose = Choose;
   Options.IsReplay = true;
   RunResult Result = Machine.run(Run, Options);
+  // Drawing a choice takes as long as many branches.
+  Result.FuelUsed += 8 * Made.size();
   Run.Choices = std::move(Made);
   return Result;
 }

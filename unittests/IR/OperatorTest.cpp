@@ -66,9 +66,11 @@ TEST(OperatorTest, InterpreterAgreesWithTheFolderOnEveryEdge) {
 
 /// Unlike constants, variables reach the solver's encodings.
 static void solveForResults(SolverContext &Context, Op O, Sort From, Sort To,
-                            const BigInt &B) {
+                            const BigInt &B, bool AsCircuit) {
   TermBuilder Terms;
   Solver Finder(Context, {});
+  if (AsCircuit)
+    Finder.keepBits();
   auto Pin = [&](const BigInt &Number) {
     Term Variable = Terms.createVariable(From, "x");
     Finder.add(Terms.eq(Variable, Terms.getConstant(From, Number)));
@@ -95,6 +97,7 @@ TEST(OperatorTest, SolverAgreesWithTheFolderOnEveryEdge) {
                      Edges.resize(
                          getArity(O) == 1 || From.isBool() ? 2 : Edges.size());
                      for (const BigInt &B : Edges)
-                       solveForResults(Context, O, From, To, B);
+                       for (bool AsCircuit : {false, true})
+                         solveForResults(Context, O, From, To, B, AsCircuit);
                    });
 }

@@ -1,5 +1,6 @@
 //===- TermTest.cpp - The folder against the solver -----------------------===//
 
+#include "ts/SMT/Equations.h"
 #include "ts/SMT/Polynomial.h"
 #include "ts/SMT/Solver.h"
 #include "ts/Support/Random.h"
@@ -70,6 +71,36 @@ TEST(TermTest, FoldingAndExpandingKeepTheMeaning) {
     Proved += Answer == Satisfiability::Unsat;
   }
   EXPECT_GE(Proved, 110U);
+}
+
+TEST(TermTest, ReducingEquationsKeepsTheMeaning) {
+  SolverContext Context;
+  unsigned Changed = 0;
+  for (uint64_t Seed = 0; Seed < 200; ++Seed) {
+    TermBuilder Terms;
+    Random Dice(Seed);
+    Sort S = Sort::getBits(3);
+    Term Pool[] = {Terms.createVariable(S, "x"), Terms.createVariable(S, "y"),
+                   Terms.createVariable(S, "z")};
+    auto Any = [&] { return Pool[Dice.below(3)]; };
+    auto Law = [&](Term X) {
+      return Terms.eq(Terms.mul(X, X), Terms.mul(Pool[2], 2));
+    };
+    Term Formula = Terms.conjoin(
+        {Terms.disjoin(Terms.eq(Terms.add(Any(), Any()), Any()),
+                       Terms.le(Any(), Any())),
+         Terms.le(Any(), Any()),
+         Terms.disjoin(Law(Any()), Terms.le(Any(), Any())),
+         Terms.negate(Terms.conjoin(
+             Law(Any()), Terms.eq(Any(), Terms.sub(Any(), Any()))))});
+    Term Reduced = reduceEquations(Terms, Formula);
+    Changed += Reduced != Formula;
+    ASSERT_EQ(
+        Solver(Context, {}).check(0, Terms.apply(Op::Ne, {Formula, Reduced})),
+        Satisfiability::Unsat)
+        << "seed " << Seed;
+  }
+  EXPECT_GE(Changed, 20U);
 }
 
 TEST(TermTest, EvaluationAgreesWithTheSolverOnEveryEdge) {

@@ -21,10 +21,13 @@ public:
   /// How many queries have been put to Z3.
   uint64_t getNumQueries() const { return NumQueries; }
   void countQuery() { ++NumQueries; }
+  /// Roughly what the queries over `iN` have cost, in units of a budget.
+  uint64_t getEffort() const { return Effort; }
+  void countEffort(uint64_t Units) { Effort += Units; }
 
 private:
   std::shared_ptr<Z3Context> Current;
-  uint64_t NumQueries = 0, RenewAt = 0;
+  uint64_t NumQueries = 0, RenewAt = 0, Effort = 0;
 };
 
 enum class Satisfiability { Sat, Unsat, Unknown };

@@ -4,6 +4,7 @@
 
 #include "ts/Analysis/Loops.h"
 #include "ts/Support/Deadline.h"
+#include "ts/VCGen/CaseSplitter.h"
 #include "ts/VCGen/Paths.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -37,6 +38,8 @@ struct EncodingLimits {
   /// If set, encodings share their inputs' variables through it, and so every
   /// term that they have in common.
   InputVariables *SharedInputs = nullptr;
+  /// Whether to use a CaseSplitter.
+  bool SplitsCases = false;
 };
 
 /// Executes a function that has no slots or calls left. States merge wherever
@@ -102,6 +105,7 @@ private:
   void follow(const BasicBlock &From, const BasicBlock &To, Path Way);
 
   EncodingLimits Limits;
+  CaseSplitter Cases{Terms};
   uint64_t NumExecuted = 0, NumBlocksExecuted = 0;
   InputVariables OwnInputs;
   std::vector<Term> Values;

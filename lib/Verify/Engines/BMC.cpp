@@ -4,6 +4,8 @@
 
 using namespace ts;
 
+static constexpr uint64_t MaxEncodingSize = 1 << 24;
+
 namespace {
 /// Doubles the depth of each loop that cuts a run, until a failure is found or
 /// no run is cut. Each depth shares its terms and its solver with the last.
@@ -18,6 +20,11 @@ public:
 private:
   Satisfiability decide(ArrayRef<Term> Cases, uint64_t SolverBudget);
   Satisfiability findFailure(const VerificationCondition &VC, Budget B);
+  EncodingLimits getLimits(uint64_t Size) {
+    return {Size, P.Limit, &Inputs, /*SplitsCases=*/ReadsArrays};
+  }
+  Finding deepen(Budget B, uint64_t Size);
+  bool findBounds(Budget B);
   Finding unrollFully(EncodingLimits Limits, Budget B);
   Proof makeProof(const VerificationCondition &VC) const;
 
@@ -28,6 +35,13 @@ private:
   std::optional<Solver> Prover;
   llvm::DenseSet<Term> Refuted;
   unsigned QueriesLeft = 0;
+  /// Whether it is known that no run exceeds the plans.
+  bool IsBounded = false;
+  bool ReadsArrays =
+      !P.getFunction()
+           .collect([](const Instruction &I) { return I.is(Op::Read); })
+           .empty();
+  uint64_t EffortAfterTurn = P.Solvers.getEffort();
 };
 } // namespace
 
@@ -86,20 +100,66 @@ Finding BMCEngine::unrollFully(EncodingLimits Limits, Budget B) {
   return Fails == Satisfiability::Unsat ? makeProof(VC) : Finding();
 }
 
+/// Looks for small depths that no run exceeds, and makes them the plans.
+bool BMCEngine::findBounds(Budget B) {
+  constexpr unsigned MaxDepth = 150, MaxQueries = 60, MaxUnknown = 6,
+                     MaxSize = 30000;
+  unsigned NumUnknown = 0;
+  std::vector<LoopPlan> Tried = Plans;
+  QueriesLeft = MaxQueries;
+  for (bool HasGrown = true; std::exchange(HasGrown, false);) {
+    VerificationCondition VC =
+        encodeFunction(P.getNest(), Terms, Tried, {}, getLimits(MaxSize));
+    for (const Loop &L : P.loops()) {
+      if (!P.leadsToOpenAssertion(L))
+        continue;
+      uint64_t &Depth = Tried[L.Index].Unroll;
+      if (!VC.IsComplete)
+        return false;
+      Satisfiability IsCut = decide(VC.Cuts[L.Index], B.forSolver());
+      if (IsCut == Satisfiability::Unsat)
+        continue;
+      Depth += (Depth + 1) / 2;
+      NumUnknown += IsCut == Satisfiability::Unknown;
+      if (Depth > MaxDepth || NumUnknown > MaxUnknown)
+        return false;
+      HasGrown = true;
+    }
+  }
+  Plans = std::move(Tried);
+  return true;
+}
+
+/// Other engines ask many queries for each of ours, which on wrapping integers
+/// would leave us next to none of the time. So we run ahead of the round.
 Finding BMCEngine::attempt(Budget B) {
-  constexpr uint64_t MaxSize = 1 << 24, LastRoundToUnrollFully = 4;
-  uint64_t Size =
-      std::min(MaxSize, B.scale(3000) + 4 * P.getFunction().getNumIds());
-  if (!P.loops().empty() && B.Round <= LastRoundToUnrollFully)
-    if (Finding Found = unrollFully({Size, P.Limit, &Inputs}, B);
-        Found.index() != 0)
+  constexpr unsigned HeadStart = 2, LastRound = 20;
+  uint64_t Size = std::min(MaxEncodingSize,
+                           B.scale(3000) + 4 * P.getFunction().getNumIds());
+  // Invariants about arrays are hard to guess, and short loops need none.
+
+  uint64_t OfOthers = P.Solvers.getEffort() - EffortAfterTurn;
+  if (B.Round == 1 && ReadsArrays)
+    IsBounded = findBounds(B);
+  B.Round += IsBounded ? HeadStart : 0;
+  while (B.Round > 0 && B.Round < LastRound && 3 * B.forSolver() <= OfOthers)
+    ++B.Round;
+  Finding Found = deepen(B, IsBounded ? MaxEncodingSize : Size);
+  EffortAfterTurn = P.Solvers.getEffort();
+  return Found;
+}
+
+Finding BMCEngine::deepen(Budget B, uint64_t Size) {
+  constexpr unsigned LastRoundToUnrollFully = 4;
+  if (!P.loops().empty() && !IsBounded && B.Round <= LastRoundToUnrollFully)
+    if (Finding Found = unrollFully(getLimits(Size), B); Found.index() != 0)
       return Found;
   QueriesLeft = B.Round == 0 ? 2 : 6;
   while (true) {
     VerificationCondition VC =
-        encodeFunction(P.getNest(), Terms, Plans, {}, {Size, P.Limit, &Inputs});
+        encodeFunction(P.getNest(), Terms, Plans, {}, getLimits(Size));
     if (!VC.IsComplete)
-      return Size == MaxSize ? Finding(Exhausted()) : Finding();
+      return Size == MaxEncodingSize ? Finding(Exhausted()) : Finding();
 
     Satisfiability Fails = findFailure(VC, B);
     if (Fails == Satisfiability::Sat)

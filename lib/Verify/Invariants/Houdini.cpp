@@ -85,6 +85,9 @@ Satisfiability InductionQueries::ask(const BitVector &Supposed, Term Goal) {
                    HasBits ? reduceEquations(Terms, Terms.conjoin(Conjuncts))
                            : Terms.conjoin(Conjuncts));
   Work += Answer == Satisfiability::Unknown ? SolverBudget : 1000;
+  // On wrapping integers, even an easy query is slow once it is long.
+  if (constexpr size_t Few = 128; HasBits && Conjuncts.size() > Few)
+    Work += 30 * (Conjuncts.size() - Few);
   return Answer;
 }
 

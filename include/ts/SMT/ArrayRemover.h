@@ -1,0 +1,39 @@
+//===- ArrayRemover.h - Formulas without arrays -----------------*- C++ -*-===//
+#ifndef TS_SMT_ARRAYREMOVER_H
+#define TS_SMT_ARRAYREMOVER_H
+
+#include "ts/SMT/Term.h"
+
+namespace ts {
+/// Z3 bit-blasts a formula only if it has no arrays, and is far slower
+/// otherwise.
+class ArrayRemover {
+public:
+  explicit ArrayRemover(TermBuilder &Terms) : Terms(Terms) {}
+
+  /// A formula without arrays that is satisfiable if \p Formula is. The
+  /// converse may fail where arrays are compared. Null if there is nothing to
+  /// gain.
+  Term remove(Term Formula);
+  /// The value of a variable of the given formula, from those of the new one.
+  BigInt getValue(Term Variable, function_ref<BigInt(Term)> Solved) const;
+
+private:
+  struct Cell {
+    Term Index, Element;
+  };
+  Term read(Term Array, Term Index);
+  /// \p Below gives the element in an operand of \p Array.
+  Term readTop(Term Array, Term Index, function_ref<Term(Term)> Below);
+
+  TermBuilder &Terms;
+  /// For each term that is no array.
+  llvm::DenseMap<Term, Term> Plain;
+  llvm::DenseMap<std::pair<Term, Term>, Term> Elements;
+  /// What is read of each array variable.
+  llvm::DenseMap<Term, std::vector<Cell>> Cells;
+  std::vector<Term> Axioms;
+};
+} // namespace ts
+
+#endif
