@@ -1,6 +1,7 @@
 //===- Program.cpp - From a file to a module ------------------------------===//
 
 #include "ts/Driver/Program.h"
+#include "ts/Analysis/CallGraph.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Contracts.h"
@@ -38,6 +39,24 @@ Expected<PolicyOptions> ts::makePolicyOptions(const CheckOptions &Options) {
   return Result;
 }
 
+/// Whether -pre would be assumed of the wrong thing. The globals from \p
+/// FirstAdded on are those that only the tests name.
+static Error checkPrecondition(const Program &P, size_t FirstAdded,
+                               bool RunsBodies) {
+  const Function &Entry = P.IR->getEntry();
+  for (const Slot *Added : P.IR->globals().drop_front(FirstAdded))
+    for (const Argument *A : Entry.arguments())
+      if (A->getName() == Added->getName())
+        return makeError(P.Source.getName(), {},
+                         quote(A->getName()) +
+                             " is a parameter, but a test can name only "
+                             "globals; assume it in the source");
+  if (RunsBodies && llvm::is_contained(findCallees(Entry), &Entry))
+    return makeError(P.Source.getName(), {},
+                     "-pre cannot be used where the entry is recursive");
+  return Error::success();
+}
+
 Expected<Program> Program::load(Expected<SourceFile> Source,
                                 const CheckOptions &Options) {
   if (!Source)
@@ -48,6 +67,7 @@ Expected<Program> Program::load(Expected<SourceFile> Source,
                      "cannot tell the language from the file's extension; name "
                      "it with -x, as in -x tinyscript");
   Expected<std::unique_ptr<Module>> M = Lang->Lower(*Source, Options);
+  size_t NumGlobals = M ? (*M)->globals().size() : 0;
   if (Error E = M ? addTests(**M, Options) : M.takeError())
     return E;
   Program P{std::move(*Source), Lang, std::move(*M)};
@@ -62,8 +82,12 @@ Expected<Program> Program::load(Expected<SourceFile> Source,
   if (UsesContracts || (Lang->Name == "c" && Options.Entry.empty() &&
                         P.IR->getEntry().getName() != "main"))
     P.Modular = P.IR->clone();
-  if (Options.Pre)
+  if (Options.Pre) {
+    if (Error E =
+            checkPrecondition(P, NumGlobals, !UsesContracts && !P.Modular))
+      return E;
     assumePrecondition(*P.IR);
+  }
   if (Lang->HasFunctions)
     lowerContracts(*P.IR, UsesContracts ? CallMeaning::UsesContract
                                         : CallMeaning::RunsBody);
@@ -93,6 +117,12 @@ Expected<std::unique_ptr<Module>>
 Program::instrumentFor(StringRef Property, const PolicyOptions &Options) const {
   if (Property == AssertionsProperty)
     return IR->clone();
+  // With no outputs and no undefined names, these would always hold.
+  if (Lang->Extension == ".c" &&
+      llvm::is_contained({"defuse", "taint", "noninterference"}, Property))
+    return makeError(Source.getName(), {},
+                     "the " + quote(Property) +
+                         " policy does not apply to C or SimpleC");
   std::unique_ptr<Module> M = cloneForPolicy();
   if (Error E = instrument(*M, *findPolicy(Property), Options))
     return E;

@@ -3,7 +3,7 @@
 #include "FunctionLowering.h"
 #include "ts/IR/Effects.h"
 #include "ts/Support/Text.h"
-#include "clang/AST/Attr.h"
+
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
@@ -96,12 +96,22 @@ static std::string findLostCheck(const FunctionDecl &Callee) {
              : "";
 }
 
+/// Whether \p E is a string literal, or a parameter that can only hold one, as
+/// no object's address is ever taken.
+static bool isMessage(const Expr *E) {
+  E = E->IgnoreParenImpCasts();
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  QualType Target = E->getType()->getPointeeType();
+  return isa<clang::StringLiteral, PredefinedExpr>(E) ||
+         (Name && isa<ParmVarDecl>(Name->getDecl()) && !Target.isNull() &&
+          Target->isCharType() && Target.isConstQualified());
+}
+
 auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
   const FunctionDecl &Callee = *E->getDirectCallee();
   if (std::optional<Values> Result = lowerBuiltin(E))
     return *Result;
-  if (Callee.getName().starts_with("__builtin_") ||
-      Callee.getMostRecentDecl()->hasAttr<AliasAttr>())
+  if (Callee.getName().starts_with("__builtin_") || U.isAlias(Callee))
     return unsupported(E, "calls to " + quote(Callee.getName()));
   if (std::string Problem = findLostCheck(Callee); !Problem.empty()) {
     U.error(E->getExprLoc(), Problem);
@@ -125,7 +135,7 @@ auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
                                 Name->getDecl()->getName()) &&
              Name->getType()->isPointerType())
       Spelling << ' ' << Position + 1 << ':' << Name->getDecl()->getName();
-    else
+    else if (U.KeepsEffects || !isMessage(Argument))
       llvm::append_range(Data, lower(Argument));
   }
   if (at(E->getExprLoc()); U.KeepsEffects)
@@ -169,6 +179,8 @@ auto FunctionLowering::lowerCall(const CallExpr *E) -> Values {
   for (auto [Argument, Parameter] :
        llvm::zip(E->arguments(), Callee->parameters())) {
     QualType From = Argument->getType(), To = Parameter->getType();
+    if (To->isPointerType() && isMessage(Argument))
+      continue;
     if (From->isIntegralOrEnumerationType() &&
         To->isIntegralOrEnumerationType())
       Arguments.push_back(convert(lowerInteger(Argument), From, To));

@@ -200,6 +200,13 @@ void FunctionLowering::initialize(const Place &Object, QualType T,
       (List->isTransparent() || List->isStringLiteralInit() ||
        T->isScalarType()))
     return initialize(Object, T, List->getInit(0));
+  if (List &&
+      (List->hadArrayRangeDesignator() ||
+       (List->getSyntacticForm() &&
+        List->getSyntacticForm()->hadArrayRangeDesignator())) &&
+      List->HasSideEffects(U.AST))
+    return U.unsupported(List->getBeginLoc(),
+                         "ranges of elements whose initialisers have effects");
   // An element was cleared along with its array.
   if (!Object.Index)
     store(Object, T, getZeros(T));

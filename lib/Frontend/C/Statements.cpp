@@ -44,6 +44,12 @@ FunctionLowering::FunctionLowering(Unit &U, const FunctionDecl &Definition,
 }
 
 void FunctionLowering::lowerBody(Statements Body) {
+  for (const ParmVarDecl *Parameter : Definition.parameters())
+    if (const VariableArrayType *Array =
+            U.AST.getAsVariableArrayType(Parameter->getOriginalType());
+        Array && Array->getSizeExpr() &&
+        Array->getSizeExpr()->HasSideEffects(U.AST))
+      U.unsupported(Parameter->getLocation(), "variable-length arrays");
   for (const Stmt *S : Body)
     lowerOldValues(S);
   lowerBlock(Body);
@@ -185,6 +191,9 @@ void FunctionLowering::lowerLoop(const Stmt *S, const Expr *Condition,
     B.moveToEnd(*Next);
   };
 
+  // Compilers disagree on which loop a jump from the test or the step leaves.
+  llvm::SaveAndRestore<BasicBlock *> NoBreak(BreakTarget, nullptr),
+      NoContinue(ContinueTarget, nullptr);
   at(S->getBeginLoc());
   enter(Header);
   if (!isa<DoStmt>(S))
@@ -198,14 +207,12 @@ void FunctionLowering::lowerLoop(const Stmt *S, const Expr *Condition,
       lowerStatement(Body);
     else
       lowerBlock(getStatements(Body).drop_front(Invariants.size()));
-    enter(Latch);
-    // Only a statement expression can jump from here, and Clang binds it to
-    // this loop.
-    if (Increment)
-      lower(Increment);
-    if (isa<DoStmt>(S))
-      Test();
   }
+  enter(Latch);
+  if (Increment)
+    lower(Increment);
+  if (isa<DoStmt>(S))
+    Test();
   at(S->getBeginLoc()).createBr(Header);
   B.moveToEnd(*Exit);
 }

@@ -86,6 +86,14 @@ StringRef Unit::findObstacle(QualType T, bool IsInArray) const {
   return "";
 }
 
+bool Unit::isAlias(const Decl &D) const {
+  const Decl &Latest = *D.getMostRecentDecl();
+  const auto *Label = Latest.getAttr<AsmLabelAttr>();
+  return Latest.hasAttr<AliasAttr>() ||
+         (Label &&
+          !AST.getSourceManager().isInSystemHeader(Label->getLocation()));
+}
+
 ts::Type Unit::getIntegerType(QualType T) const {
   if (const auto *Enum = T->getAs<EnumType>())
     T = Enum->getDecl()->getIntegerType();
@@ -160,7 +168,8 @@ void Unit::readInitializer(const Expr *Init, uint64_t Index,
                  dyn_cast<CompoundLiteralExpr>(Init->IgnoreImpCasts());
              Literal && Init->getType()->isRecordType()) {
     readInitializer(Literal->getInitializer(), Index, Leaves);
-  } else if (Init->EvaluateAsInt(Result, AST)) {
+  } else if (Init->EvaluateAsInt(Result, AST,
+                                 Expr::SE_AllowUndefinedBehavior)) {
     Leaves[0].emplace_back(Index, toBigInt(Result.Val.getInt()));
   } else {
     unsupported(Init->getExprLoc(), "initialisers of this form");
@@ -175,7 +184,7 @@ Cells Unit::getGlobal(const VarDecl *Variable) {
   std::vector<Contents> Initial(Leaves.size());
   if (const Expr *Init = Variable->getAnyInitializer())
     readInitializer(Init, 0, Initial);
-  if (Variable->getMostRecentDecl()->hasAttr<AliasAttr>())
+  if (isAlias(*Variable))
     unsupported(Variable->getLocation(), "aliases");
   // One that is only declared `extern` is an input.
   bool IsDefined = Variable->hasDefinition() != VarDecl::DeclarationOnly;
@@ -209,7 +218,7 @@ Cells Unit::getGlobal(const VarDecl *Variable) {
 void Unit::addUnusedGlobals() {
   for (const Decl *D : AST.getTranslationUnitDecl()->decls()) {
     const auto *Variable = dyn_cast<VarDecl>(D);
-    if (!Variable || Variable->hasAttr<AliasAttr>() ||
+    if (!Variable || isAlias(*Variable) ||
         AST.getSourceManager().isInSystemHeader(D->getLocation()))
       continue;
     const Layout &Leaves = getLayout(Variable->getType());

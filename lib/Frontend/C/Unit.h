@@ -57,6 +57,8 @@ public:
 
   /// The feature that keeps \p T from being lowered, in the plural; or nothing.
   StringRef findObstacle(clang::QualType T, bool IsInArray = false) const;
+  /// Whether \p D may be another name for something that the file defines.
+  bool isAlias(const clang::Decl &D) const;
   /// Empty for void, and for a type with an obstacle.
   const Layout &getLayout(clang::QualType T);
   /// The leaves of \p Field, as a position and a count among its struct's.
