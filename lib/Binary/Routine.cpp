@@ -15,6 +15,7 @@ Routine::Routine(Program &Owner, Position Entry, bool IsRecursive)
   for (StringRef Name : {"heap", "index", "length", "token", "digest"})
     Code.createLocal(Type::getBits(32), Name);
   Code.createLocal(Type::getBits(PieceWidth), "piece");
+  Code.createLocal(Type::getBool(), "going");
   Given.Registers.resize(Code.locals().size());
   Returned.Registers.resize(Code.locals().size());
 

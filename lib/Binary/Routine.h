@@ -114,7 +114,15 @@ struct Site {
 };
 
 /// Variables that follow the registers, for the stubs.
-enum class Scratch : uint8_t { HeapTop, Index, Length, Token, Digest, Piece };
+enum class Scratch : uint8_t {
+  HeapTop,
+  Index,
+  Length,
+  Token,
+  Digest,
+  Piece,
+  Going
+};
 
 /// The entry, or a recursive function, with all else that it calls. Registers
 /// are local slots, and no other value but a constant leaves its block.

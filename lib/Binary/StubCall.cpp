@@ -7,7 +7,7 @@ using namespace ts::binary;
 using namespace ts::machine;
 
 static constexpr unsigned PieceBytes = PieceWidth / 8 - 1;
-static constexpr uint32_t MaxUnrolledBytes = 256;
+static constexpr uint32_t MaxUnrolledBytes = 320;
 
 Operand Operand::argument(unsigned Index, bool IsSystemCall) {
   return Operand([=](Writer &W) {
@@ -29,7 +29,60 @@ Expr binary::loadSilently(Writer &W, Expr Address, unsigned Bytes) {
                Address.V, Type::getBits(8 * Bytes));
 }
 
-void binary::forEachByte(Writer &W, const Operand &Length, unsigned Widest,
+/// How far a buffer at \p Start can reach in its stack frame; 0 if it is not on
+/// the stack, or if that is too far to unroll.
+static uint32_t findRoom(const Writer &W, std::optional<uint32_t> Start) {
+  if (!Start || !StackRegion.contains(*Start))
+    return 0;
+  uint64_t End = StackRegion.end();
+  for (const Context *Call = &W.In; Call; Call = Call->Caller) {
+    if (Call->EntryStackPointer > *Start)
+      End = std::min<uint64_t>(End, Call->EntryStackPointer);
+    for (AddressRange Save : Call->Saves)
+      if (Save.end() > *Start)
+        End = std::clamp<uint64_t>(Save.start(), *Start, End);
+  }
+  return End - *Start <= MaxUnrolledBytes ? End - *Start : 0;
+}
+
+/// Runs \p Body while \p HasMore holds at Scratch::Index, which counts from 0.
+/// Within a stack frame each turn gets its own code, as no invariant of a loop
+/// would relate two buffers that lie at different places.
+static void
+walk(Writer &W, const Operand &Buffer,
+     const std::function<Expr(Writer &)> &HasMore,
+     const std::function<void(Writer &, std::optional<uint32_t>)> &Body) {
+  W.switchOn(Buffer(W), 0, [=](Writer &W, std::optional<uint32_t> Start) {
+    uint32_t Room = findRoom(W, Start);
+    W.set(Scratch::Going, W.wrap(W.getBuilder().getBool(true)));
+    for (uint32_t Offset = 0; Offset < Room; ++Offset) {
+      W.set(Scratch::Index, W.word(Offset));
+      W.set(Scratch::Going, HasMore(W) & W.get(Scratch::Going));
+      W.when(W.get(Scratch::Going), [&] { Body(W, Offset); });
+    }
+    W.set(Scratch::Index, W.word(Room));
+    W.when(W.get(Scratch::Going), [&] {
+      W.loop([&] { return HasMore(W); },
+             [&] {
+               Body(W, std::nullopt);
+               W.set(Scratch::Index, W.get(Scratch::Index) + 1);
+             });
+    });
+  });
+}
+
+static auto isBelow(const Operand &Length) {
+  return [Length](Writer &W) { return ult(W.get(Scratch::Index), Length(W)); };
+}
+
+static auto isInString(const Operand &Pointer) {
+  return [Pointer](Writer &W) {
+    return ne(loadSilently(W, Pointer(W) + W.get(Scratch::Index)), 0);
+  };
+}
+
+void binary::forEachByte(Writer &W, const Operand &Buffer,
+                         const Operand &Length, unsigned Widest,
                          const ByteMover &Body) {
   if (!W.P.Opts.Observed.empty() && !W.P.Opts.ObservesFinalMemory)
     Widest = 1;
@@ -39,12 +92,10 @@ void binary::forEachByte(Writer &W, const Operand &Length, unsigned Widest,
         Body(W, W.word(Offset), Bytes = *Known - Offset < Widest ? 1 : Widest);
       return;
     }
-    W.set(Scratch::Index, W.word(0));
-    W.loop([&] { return ult(W.get(Scratch::Index), Length(W)); },
-           [&] {
-             Body(W, W.get(Scratch::Index), 1);
-             W.set(Scratch::Index, W.get(Scratch::Index) + 1);
-           });
+    walk(W, Buffer, isBelow(Length),
+         [Body](Writer &W, std::optional<uint32_t>) {
+           Body(W, W.get(Scratch::Index), 1);
+         });
   });
 }
 
@@ -53,11 +104,10 @@ void binary::measureString(Writer &W, const Operand &Pointer) {
     auto Text = Known ? W.P.File.readString(*Known) : std::nullopt;
     W.set(Scratch::Length, W.word(Text ? Text->size() : 0));
     if (!Text)
-      W.loop(
-          [&] {
-            return ne(loadSilently(W, Pointer(W) + W.get(Scratch::Length)), 0);
-          },
-          [&] { W.set(Scratch::Length, W.get(Scratch::Length) + 1); });
+      walk(W, Pointer, isInString(Pointer),
+           [](Writer &W, std::optional<uint32_t>) {
+             W.set(Scratch::Length, W.get(Scratch::Index) + 1);
+           });
   });
 }
 
@@ -92,19 +142,21 @@ static void sendKnownLength(Writer &W, size_t Length, TextSink Sink,
 
 /// The same as a loop, while \p HasMore holds at Scratch::Index.
 static void sendInLoop(Writer &W, const Operand &Pointer, TextSink Sink,
-                       function_ref<Expr()> HasMore) {
-  W.set(Scratch::Index, W.word(0));
+                       const std::function<Expr(Writer &)> &HasMore) {
   W.set(Scratch::Piece, getEmptyPiece(W));
-  W.loop(HasMore, [&] {
+  walk(W, Pointer, HasMore, [=](Writer &W, std::optional<uint32_t> Offset) {
     Expr Piece =
         appendByte(W.get(Scratch::Piece),
                    loadSilently(W, Pointer(W) + W.get(Scratch::Index)));
     W.set(Scratch::Piece, Piece);
-    W.set(Scratch::Index, W.get(Scratch::Index) + 1);
-    W.when(ne(lshr(Piece, 8 * PieceBytes), 0), [&] {
+    auto Flush = [&] {
       sendPiece(W, W.get(Scratch::Piece), Sink);
       W.set(Scratch::Piece, getEmptyPiece(W));
-    });
+    };
+    if (!Offset)
+      W.when(ne(lshr(Piece, 8 * PieceBytes), 0), Flush);
+    else if ((*Offset + 1) % PieceBytes == 0)
+      Flush();
   });
   sendPiece(W, W.get(Scratch::Piece), Sink);
 }
@@ -121,9 +173,7 @@ void binary::sendString(Writer &W, const Operand &Pointer, TextSink Sink) {
       Pointer(W), MaxStrings, [=](Writer &W, std::optional<uint32_t> Known) {
         if (auto Text = Known ? W.P.File.readString(*Known) : std::nullopt)
           return sendConstantText(W, *Text, Sink);
-        sendInLoop(W, Pointer, Sink, [&] {
-          return ne(loadSilently(W, Pointer(W) + W.get(Scratch::Index)), 0);
-        });
+        sendInLoop(W, Pointer, Sink, isInString(Pointer));
       });
 }
 
@@ -134,8 +184,7 @@ void binary::sendBytes(Writer &W, const Operand &Pointer,
       return sendKnownLength(W, *Known, TextSink::Events, [&](size_t Offset) {
         return loadSilently(W, Pointer(W) + Offset);
       });
-    sendInLoop(W, Pointer, TextSink::Events,
-               [&] { return ult(W.get(Scratch::Index), Length(W)); });
+    sendInLoop(W, Pointer, TextSink::Events, isBelow(Length));
   });
 }
 

@@ -54,7 +54,7 @@ bool DeclaredStub::isValid() const {
 
 /// Fills the first Scratch::Length bytes of \p Buffer from the environment.
 static void fillBuffer(Writer &W, const Operand &Buffer) {
-  forEachByte(W, Scratch::Length, 1,
+  forEachByte(W, Buffer, Scratch::Length, 1,
               [Buffer](Writer &W, Expr Offset, unsigned) {
                 Expr Byte = W.add({Site::Answer, "input"},
                                   {W.get(Scratch::Token).V, Offset.V},
@@ -151,7 +151,7 @@ static void allocate(const StubCall &C, Expr Size) {
 }
 
 static void copyBytes(const StubCall &C, const Operand &Length) {
-  forEachByte(C.W, Length, 4,
+  forEachByte(C.W, C.argument(0), Length, 4,
               [To = C.argument(0), From = C.argument(1)](Writer &W, Expr Offset,
                                                          unsigned Bytes) {
                 W.store((To(W) + Offset).V,
@@ -160,7 +160,7 @@ static void copyBytes(const StubCall &C, const Operand &Length) {
 }
 
 static void moveBytes(const StubCall &C) {
-  forEachByte(C.W, C.argument(2), 1,
+  forEachByte(C.W, C.argument(0), C.argument(2), 1,
               [To = C.argument(0), From = C.argument(1),
                Length = C.argument(2)](Writer &W, Expr Offset, unsigned) {
                 Offset = choose(ult(To(W) - From(W), Length(W)),
@@ -172,7 +172,7 @@ static void moveBytes(const StubCall &C) {
 /// \p Filler is the index of an argument; without one, the bytes become zero.
 static void setBytes(const StubCall &C, unsigned Length,
                      std::optional<unsigned> Filler) {
-  forEachByte(C.W, C.argument(Length), 4,
+  forEachByte(C.W, C.argument(0), C.argument(Length), 4,
               [Filler](Writer &W, Expr Offset, unsigned Bytes) {
                 Expr Byte = Filler ? Operand::argument(*Filler)(W) : W.word(0);
                 SmallVector<Expr, 4> Copies(Bytes, extract(Byte, 0, 8));
@@ -187,7 +187,7 @@ static void allocateZeros(const StubCall &C) {
   W.set(Scratch::Length, extract(Size, 0, 32));
   allocate(C, choose(eq(lshr(Size, 32), 0), W.get(Scratch::Length), -1));
   W.when(ne(C.get(0), 0), [&] {
-    forEachByte(W, Scratch::Length, 4,
+    forEachByte(W, C.argument(0), Scratch::Length, 4,
                 [](Writer &W, Expr Offset, unsigned Bytes) {
                   W.store((Operand::argument(0)(W) + Offset).V,
                           extract(W.word(0), 0, 8 * Bytes).V);

@@ -41,11 +41,12 @@ void sendBytes(Writer &W, const Operand &Pointer, const Operand &Length);
 void sendFormatted(Writer &W, unsigned Index);
 void sendConstantText(Writer &W, StringRef Text, TextSink Sink);
 
-/// Runs \p Body for each offset below \p Length, with the number of bytes to
-/// move there. That is at most \p Widest, and 1 if memory is being watched.
+/// Runs \p Body for each offset into \p Buffer below \p Length, with the number
+/// of bytes to move there. That is at most \p Widest, and 1 if memory is being
+/// watched.
 using ByteMover = std::function<void(Writer &, Expr Offset, unsigned Bytes)>;
-void forEachByte(Writer &W, const Operand &Length, unsigned Widest,
-                 const ByteMover &Body);
+void forEachByte(Writer &W, const Operand &Buffer, const Operand &Length,
+                 unsigned Widest, const ByteMover &Body);
 Expr loadSilently(Writer &W, Expr Address, unsigned Bytes = 1);
 /// Sets Scratch::Length to that of the string.
 void measureString(Writer &W, const Operand &Pointer);

@@ -1,6 +1,7 @@
 add_ts_library(TSEquiv
   Affine.cpp
   Alignment.cpp
+  Arrays.cpp
   Comparisons.cpp
   Concatenation.cpp
   Conditions.cpp

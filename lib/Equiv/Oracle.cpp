@@ -1,6 +1,7 @@
 //===- Oracle.cpp - Terms, uninterpreted functions and queries ------------===//
 
 #include "Oracle.h"
+#include "Arrays.h"
 #include "Shortcuts.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/SMT/Polynomial.h"
@@ -213,8 +214,28 @@ Satisfiability Oracle::check(Term Formula, Valuation *Model) {
         countProducts(Expanded) < countProducts(Whole))
       Whole = Expanded;
   }
+  // A large formula often has two halves that differ only where it cannot
+  // matter.
+  if (constexpr size_t Large = 300; Subterms.size() > Large)
+    Whole = settleNestedChoices(Terms, propagateConjuncts(Terms, Whole));
   if (Whole->isFalse())
     return Satisfiability::Unsat;
+
+  ArrayRemover Remover(Terms);
+  if (Term Words = Remover.remove(Whole)) {
+    Solver Blaster(Solvers, Limit);
+    Satisfiability Answer = Blaster.check(Budget, Words);
+    if (Answer == Satisfiability::Unsat)
+      Refuted.insert(Formula);
+    if (Answer != Satisfiability::Sat)
+      return Answer;
+    Valuation Found([&](Term T, Valuation &) {
+      return Remover.getValue(
+          T, [&](Term Word) { return Blaster.getValue(Word); });
+    });
+    if (Found.holds(Whole))
+      return Accept([&](Term T) { return Found(T); });
+  }
 
   Solver Decider(Solvers, Limit);
   Satisfiability Answer = Decider.check(Budget, Whole);

@@ -123,7 +123,7 @@ bool Search::unroll() {
 
   TermBuilder &Terms = P.Terms;
   unsigned NumTermsBefore = Terms.getNumTerms();
-  Step Runs = executeBounded(P, Depth, MaxInstructions);
+  Step Runs = executeBounded(P, Depth, MaxInstructions, {}, Premise);
   if (!Runs.isComplete()) {
     note({Trouble::GaveUp, "the unrolled code is too large", "the entry"});
     Depth = P.Logic.Limit.hasPassed() ? Depth : 0;

@@ -26,6 +26,36 @@ std::vector<Term> equiv::getConjuncts(TermBuilder &Terms, Term Formula) {
   return Conjuncts;
 }
 
+/// \p T, where each choice on \p Condition takes the operand \p Arm.
+static Term settle(TermBuilder &Terms, Term T, Term Condition, unsigned Arm,
+                   unsigned Depth) {
+  if (T->is(Op::Ite) && T->getOperand(0) == Condition)
+    return T->getOperand(Arm);
+  if (Depth == 0 || !T->isApplication() || T->getSort().isBool() ||
+      T->is(Op::Ite))
+    return T;
+  SmallVector<Term, 3> Operands;
+  for (Term Operand : T->operands())
+    Operands.push_back(settle(Terms, Operand, Condition, Arm, Depth - 1));
+  return Terms.apply(T->getOp(), Operands, T->getSort());
+}
+
+Term equiv::settleNestedChoices(TermBuilder &Terms, Term Formula) {
+  constexpr unsigned MaxDepth = 4;
+  llvm::DenseMap<Term, Term> Settled;
+  for (Term T : collectSubterms(Formula)) {
+    SmallVector<Term, 3> Operands;
+    for (Term Operand : T->operands())
+      Operands.push_back(Settled[Operand]);
+    for (unsigned Arm = 1; T->is(Op::Ite) && Arm <= 2; ++Arm)
+      Operands[Arm] = settle(Terms, Operands[Arm], Operands[0], Arm, MaxDepth);
+    Settled[T] = T->isApplication()
+                     ? Terms.apply(T->getOp(), Operands, T->getSort())
+                     : T;
+  }
+  return Settled[Formula];
+}
+
 Term equiv::propagateConjuncts(TermBuilder &Terms, Term Formula) {
   constexpr size_t MaxConjuncts = 48;
   std::vector<Term> Parts = getConjuncts(Terms, Formula);

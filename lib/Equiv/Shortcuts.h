@@ -17,6 +17,10 @@ Term propagateConjuncts(TermBuilder &Terms, Term Formula);
 /// quotient, if \p Formula holds that too.
 Term normalizeArithmetic(TermBuilder &Terms, Term Formula);
 
+/// An equivalent formula, in which a choice has settled those just below it
+/// that have the same condition.
+Term settleNestedChoices(TermBuilder &Terms, Term Formula);
+
 /// Tries some likely values for the variables among \p Subterms, which are all
 /// those of \p Formula.
 std::optional<Valuation> guessModel(Term Formula, ArrayRef<Term> Subterms,

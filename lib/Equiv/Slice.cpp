@@ -282,6 +282,9 @@ void SliceExecutor::execute(Activation &A, const Instruction &I, Flow &Now) {
     Result.Events.push_back({Now.Way->Whole, P.getEventKind(I), {Operands[0]}});
     break;
   case Opcode::CondBr:
+    for (Term Test : Plan.Known)
+      if (Operands[0] == Test || Operands[0] == Terms.negate(Test))
+        Operands[0] = Terms.getBool(Operands[0] == Test);
     Result.Branches.push_back({Now.Way->Whole, Operands[0]});
     follow(A, *I.blocks()[0], {Paths.extend(Now.Way, Operands[0]), Now.State});
     Now.Way = Paths.extend(Now.Way, Terms.negate(Operands[0]));

@@ -25,6 +25,8 @@ struct SlicePlan {
   /// only proofs.
   bool Leaps = false;
   uint64_t MaxInstructions = 1 << 20;
+  /// Tests that every run of interest passes.
+  std::vector<Term> Known;
 };
 
 struct Event {

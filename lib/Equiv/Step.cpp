@@ -1,6 +1,7 @@
 //===- Step.cpp - What two slices do together -----------------------------===//
 
 #include "Step.h"
+#include "Shortcuts.h"
 
 using namespace ts;
 using namespace ts::equiv;
@@ -155,12 +156,14 @@ Term Step::leaves(const Backlog &Left, std::vector<Term> &Data) const {
 }
 
 Step equiv::executeBounded(Pair &P, unsigned Depth, uint64_t MaxInstructions,
-                           Step::Rules How) {
+                           Step::Rules How, Term Premise) {
   constexpr unsigned MaxUnfold = 256;
   SlicePlan Plan{.Usual = {Depth},
                  .Unfold = std::min(Depth, MaxUnfold),
                  .IsBounded = true,
                  .MaxInstructions = MaxInstructions};
+  if (Premise)
+    Plan.Known = getConjuncts(P.Terms, Premise);
   auto Execute = [&](Side S) {
     return executeSlice(P, S, getProgramStart(P, S), Plan);
   };

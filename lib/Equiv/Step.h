@@ -76,8 +76,9 @@ private:
 };
 
 /// All runs from the entry, as far as \p Depth iterations and recursive calls.
+/// Its formulas are right only for the runs that meet \p Premise.
 Step executeBounded(Pair &P, unsigned Depth, uint64_t MaxInstructions,
-                    Step::Rules How = {});
+                    Step::Rules How = {}, Term Premise = nullptr);
 } // namespace ts::equiv
 
 #endif // TS_LIB_EQUIV_STEP_H

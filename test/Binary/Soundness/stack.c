@@ -43,9 +43,9 @@ void throughHeap(void) {
   int local = 1, **box = malloc(400);
   if (!box)
     return;
-  box[x & 3] = &local;
-  if ((x & 3) == (y & 3))
-    *box[y & 3] = 2;
+  box[x & 63] = &local;
+  if ((x & 63) == (y & 63))
+    *box[y & 63] = 2;
   out = PATCH(local, 1);
 }
 
