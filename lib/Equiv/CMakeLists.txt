@@ -11,6 +11,7 @@ add_ts_library(TSEquiv
   Equiv.cpp
   Guidance.cpp
   Identity.cpp
+  Inlining.cpp
   JSONReport.cpp
   Leap.cpp
   Lines.cpp
@@ -33,6 +34,7 @@ add_ts_library(TSEquiv
   TailCalls.cpp
   Termination.cpp
   TextReport.cpp
+  Threshold.cpp
   TraceTree.cpp
   Widening.cpp
   LINK TSTransforms TSVCGen)

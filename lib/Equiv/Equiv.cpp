@@ -2,6 +2,7 @@
 
 #include "Conditions.h"
 #include "Guidance.h"
+#include "Threshold.h"
 #include "ts/SMT/ArrayValue.h"
 
 using namespace ts;
@@ -24,8 +25,13 @@ static Result decide(Pair &P, Replayer &Judge,
   Search Attempt(P, Judge);
   Result Found = Attempt.run(Search::AllRounds);
   Winner = Attempt.Winner;
-  if (Found.Answer == Verdict::Different && P.Opts.InfersCondition)
-    inferCondition(P, Judge, Attempt.Witness, Found);
+  if (Found.Answer != Verdict::Different || !P.Opts.InfersCondition)
+    return Found;
+  inferCondition(P, Judge, Attempt.Witness, Found);
+  // Such a condition may only say how far the loops were unrolled.
+  if (Found.Conditions.empty() ||
+      (Found.Method == "unrolling" && !Found.Conditions.front().IsExact))
+    inferThreshold(P, Judge, Attempt.Witness, Found);
   return Found;
 }
 

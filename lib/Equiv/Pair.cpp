@@ -77,7 +77,8 @@ Expected<std::unique_ptr<Pair>> Pair::create(PerSide<const Module *> Modules,
                            quote(Name[Original]) + " in the original");
   }
 
-  std::unique_ptr<Pair> P(new Pair(Modules, Results, Solvers, Opts));
+  std::unique_ptr<Pair> P(
+      new Pair(Modules, InliningPlan(Modules), Results, Solvers, Opts));
   for (Side S : BothSides)
     for (const Routine &R : P->Sides[S].routines())
       for (const Loop &L : R.Nest->loops())
@@ -108,13 +109,12 @@ Error Pair::addSyncPoints(PerSide<SourceLoc> Places) {
   return Error::success();
 }
 
-Pair::Pair(PerSide<const Module *> Modules,
+Pair::Pair(PerSide<const Module *> Modules, const InliningPlan &Plan,
            const PerSide<std::vector<const Slot *>> &Results,
            SolverContext &Solvers, const Options &Opts)
-    : Opts(Opts), Sides{Subject(*Modules[Original], Results[Original],
-                                !callsItself(*Modules[Patched])),
-                        Subject(*Modules[Patched], Results[Patched],
-                                !callsItself(*Modules[Original]))},
+    : Opts(Opts),
+      Sides{Subject(*Modules[Original], Results[Original], Plan, Original),
+            Subject(*Modules[Patched], Results[Patched], Plan, Patched)},
       Logic(Solvers, Opts.Limit) {
   findInputs();
   for (const Subject &Program : Sides)

@@ -67,6 +67,9 @@ public:
   bool matters(const Function &Intrinsic) {
     return Asked.contains(&getSymbol(Intrinsic));
   }
+  /// Whether the inputs alone decide what is observed.
+  bool isClosed() const { return Asked.empty(); }
+
   /// Cuts each entry at the first instruction at its place. A graph that was
   /// made before is of no further use.
   Error addSyncPoints(PerSide<SourceLoc> Places);
@@ -86,7 +89,7 @@ public:
   std::vector<PerSide<const BasicBlock *>> SyncPoints;
 
 private:
-  Pair(PerSide<const Module *> Modules,
+  Pair(PerSide<const Module *> Modules, const InliningPlan &Plan,
        const PerSide<std::vector<const Slot *>> &Results,
        SolverContext &Solvers, const Options &Opts);
   void findInputs();

@@ -160,7 +160,9 @@ private:
   Term summarise(const Step &Taken);
   Term summarise(const Scope &Callees, PerSide<const Slice::Call *> Calls);
   std::vector<Term> getGaps(Node &N, const Step &Taken, ArrayRef<Term> Origins);
-  bool coverByTerms(Node &N, const Step &Taken, ArrayRef<Term> Origins);
+  bool coverByTerms(Node &N, const Step &Taken, ArrayRef<Term> Origins,
+                    Term Context);
+  void identifyTwins(const Node &To, Term Context, std::vector<Term> &State);
   /// Widens the node that \p Values lead to, and says in \p Arrival how.
   /// \returns null if they lead nowhere.
   Node *follow(Node &N, const Step &Taken, ArrayRef<Term> Origins,

@@ -117,6 +117,42 @@ bool Search::concludeEquivalent(StringRef Method, bool TerminatesMutually) {
   return true;
 }
 
+/// A caller often leaves a loop just a few inputs. \p Inputs holds of all that
+/// are still in doubt.
+bool Search::runEach(Term Inputs) {
+  constexpr unsigned MaxRuns = 64, MaxInputs = 3;
+  TermBuilder &Terms = P.Terms;
+  SmallVector<Term> Live;
+  for (const SharedInput &Input : P.inputs())
+    if (Input.IsLive)
+      Live.push_back(Input.Variable);
+  if (!P.isClosed() || Live.size() > MaxInputs ||
+      llvm::any_of(Live, [](Term T) { return T->getSort().isArray(); }))
+    return false;
+
+  std::vector<Scenario> Cases;
+  for (Valuation Model;;) {
+    Satisfiability Answer = P.Logic.check(Inputs, &Model);
+    if (Answer == Satisfiability::Unsat)
+      break;
+    // A large number is a sign of many more.
+    if (Answer == Satisfiability::Unknown || Cases.size() == MaxRuns ||
+        llvm::any_of(Live, [&](Term T) { return Model(T).bitLength() > 16; }))
+      return false;
+    Cases.push_back(Scenario::read(P, Inputs, Model));
+    SmallVector<Term> Same;
+    for (Term T : Live)
+      Same.push_back(Terms.eq(T, Terms.getConstant(T->getSort(), Model(T))));
+    Inputs = Terms.conjoin(Inputs, Terms.negate(Terms.conjoin(Same)));
+  }
+  for (Scenario &Given : Cases)
+    if (Replayer::Finding Outcome = Judge.replay(Given, ReplayFuel);
+        Outcome != Replayer::Agree && Outcome != Replayer::Excluded)
+      return Outcome == Replayer::Differ &&
+             tryScenario(std::move(Given), ReplayFuel, "testing");
+  return concludeEquivalent("unrolling", true);
+}
+
 bool Search::unroll() {
   constexpr uint64_t MaxInstructions = 1 << 20;
   constexpr unsigned MaxDepth = 1024, FewTerms = 400;
@@ -158,14 +194,18 @@ bool Search::unroll() {
           End &&
           Explore(Terms.conjoin(End->Guard, Runs.Slices[S].Beyond), Escapes))
         return true;
-  if (Explore(Terms.disjoin(Runs.Slices[Original].Beyond,
-                            Runs.Slices[Patched].Beyond),
-              Escapes))
+  Term Beyond =
+      Terms.disjoin(Runs.Slices[Original].Beyond, Runs.Slices[Patched].Beyond);
+  if (Explore(Beyond, Escapes))
     return true;
 
-  if (Escapes == Satisfiability::Unsat && Differs == Escapes &&
-      IsStopped == Escapes)
-    return concludeEquivalent("unrolling", true);
+  if (Differs == Satisfiability::Unsat && IsStopped == Differs) {
+    if (Escapes == Satisfiability::Unsat)
+      return concludeEquivalent("unrolling", true);
+    if (Depth > FirstDepth && !std::exchange(HasRunEach, true) &&
+        runEach(Terms.conjoin(Valid, Beyond)))
+      return true;
+  }
   if (Differs == Satisfiability::Unknown)
     note({Trouble::GaveUp, "the solver could not tell whether the sides agree",
           "the entry"});

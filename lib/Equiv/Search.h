@@ -30,6 +30,7 @@ private:
   bool testToTheEnd();
   bool testLongRuns(unsigned FirstPower, unsigned LastPower);
   bool unroll();
+  bool runEach(Term Inputs);
   bool tryStrategy(std::optional<Strategy> &How);
   bool tryHint(const PairGraph &Graph);
   /// Runs \p Try on a share of the time, and records it in the trace tree.
@@ -42,8 +43,9 @@ private:
   Term Premise;
   Result Found;
   uint64_t NumTests = 0;
+  static constexpr unsigned FirstDepth = 2;
   /// 0 once unrolling further is of no use.
-  unsigned Depth = 2;
+  unsigned Depth = FirstDepth;
   /// Whether the last unrolling was small, and plainly showed no difference.
   bool IsEasy = false;
   std::optional<Trouble> Reason;
@@ -55,6 +57,7 @@ private:
   bool IsFinite = false;
   /// Some attempt ran out of time.
   bool WasCutShort = false;
+  bool HasRunEach = false;
 };
 
 /// The strategies that suit \p P, the cheapest first.

@@ -63,20 +63,8 @@ static void keepValuesInSlots(Function &F) {
         }
 }
 
-bool equiv::callsItself(const Module &M) {
-  llvm::SetVector<const Function *> Reached;
-  Reached.insert(&M.getEntry());
-  for (size_t Next = 0; Next < Reached.size(); ++Next)
-    for (const Instruction *Call : Reached[Next]->collect(Opcode::Call)) {
-      if (Call->getCallee() == Reached[Next])
-        return true;
-      Reached.insert(Call->getCallee());
-    }
-  return false;
-}
-
 Subject::Subject(const Module &Given, ArrayRef<const Slot *> Observed,
-                 bool PrefersLoops)
+                 const InliningPlan &Plan, Side Own)
     : Plain(Given.clone()) {
   for (Function *F : Plain->functions().vec())
     if (!ts::getEffect(*F))
@@ -89,12 +77,14 @@ Subject::Subject(const Module &Given, ArrayRef<const Slot *> Observed,
   }
 
   Flat = Plain->clone();
-  if (PrefersLoops)
+  if (Plan.PrefersLoops[Own])
     for (Function *F : Flat->functions())
       eliminateTailCalls(*F);
   Written.resize(Flat->globals().size());
   for (const Slot *S : Observed)
     Results.push_back(Flat->globals()[S->getIndex()]);
+  for (Function *F : Flat->functions())
+    F->IsMonitor |= Plan.Kept.contains(F->getName());
   Routines.push_back(std::make_unique<Routine>(Flat->getEntry()));
   for (size_t Next = 0; Next < Routines.size(); ++Next) {
     Function &F = Routines[Next]->F;
@@ -110,6 +100,8 @@ Subject::Subject(const Module &Given, ArrayRef<const Slot *> Observed,
       find(*Call->getCallee())->IsCalled = true;
     }
   }
+  for (Routine &R : routines())
+    R.F.IsMonitor = false;
   analyse();
 }
 

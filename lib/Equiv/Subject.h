@@ -2,6 +2,7 @@
 #ifndef TS_LIB_EQUIV_SUBJECT_H
 #define TS_LIB_EQUIV_SUBJECT_H
 
+#include "Inlining.h"
 #include "ts/Analysis/Loops.h"
 #include "ts/IR/Effects.h"
 #include "llvm/ADT/BitVector.h"
@@ -54,9 +55,8 @@ struct Routine {
 class Subject {
 public:
   /// \p Results are globals of \p Given.
-  /// If it \p PrefersLoops, tail calls become jumps.
   Subject(const Module &Given, ArrayRef<const Slot *> Results,
-          bool PrefersLoops);
+          const InliningPlan &Plan, Side Own);
 
   /// The program as it was given, but with each `havoc` asking the environment.
   const Module &getPlain() const { return *Plain; }
@@ -87,9 +87,6 @@ private:
   std::vector<const Slot *> Results;
   llvm::BitVector Written;
 };
-
-/// Whether the entry can reach a function that calls itself.
-bool callsItself(const Module &M);
 
 /// What \p I does to the environment, if it calls an intrinsic.
 inline std::optional<Effect> getEffect(const Instruction &I) {

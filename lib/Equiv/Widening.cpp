@@ -231,9 +231,38 @@ std::vector<Term> PairGraph::getGaps(Node &N, const Step &Taken,
   return Queries;
 }
 
-/// If each exit has a twin with the same guard, no solver is needed.
-bool PairGraph::coverByTerms(Node &N, const Step &Taken,
-                             ArrayRef<Term> Origins) {
+/// Gives a patched variable in \p State the term of its namesake, if the solver
+/// finds them equal. After a small change, the sides can then go on alike.
+void PairGraph::identifyTwins(const Node &To, Term Context,
+                              std::vector<Term> &State) {
+  constexpr unsigned MaxQueries = 16;
+  ArrayRef<Term> Variables = To.Known.variables();
+  const auto &[First, Second, Rest] = To.Where.Offsets;
+  // Inlining repeats names, which are paired in order.
+  llvm::StringMap<std::deque<size_t>> Namesakes;
+  for (size_t I = First; I < Second; ++I)
+    Namesakes[Variables[I]->getName()].push_back(I);
+  Substitution Solve = To.Known.getSolution();
+  unsigned NumQueries = 0;
+  for (size_t J = Second; J < Rest && NumQueries < MaxQueries; ++J) {
+    std::deque<size_t> &Left = Namesakes[Variables[J]->getName().drop_back()];
+    if (Left.empty())
+      continue;
+    size_t I = Left.front();
+    Left.pop_front();
+    if (State[I] == State[J] || State[I]->getSort() != State[J]->getSort() ||
+        (!To.Known.isEmpty() && Solve(Variables[I]) != Solve(Variables[J])))
+      continue;
+    ++NumQueries;
+    if (P.Logic.isUnsatisfiable(Terms.conjoin(
+            Context, Terms.negate(P.Logic.equal(State[I], State[J])))))
+      State[J] = State[I];
+  }
+}
+
+/// If each exit has a twin with the same guard, the solver is hardly needed.
+bool PairGraph::coverByTerms(Node &N, const Step &Taken, ArrayRef<Term> Origins,
+                             Term Context) {
   std::vector<Term> NoData;
   if (Taken.makesCalls() || !Taken.leaves({}, NoData)->isTrue())
     return false;
@@ -249,7 +278,9 @@ bool PairGraph::coverByTerms(Node &N, const Step &Taken,
   for (PerSide<const BasicBlock *> At : Targets) {
     Node &Next = getNode(getSite(N.Where.In, At, {}), {});
     std::vector<Term> State = Origins;
-    leadsTo(Taken, Next.Where, State);
+    Term Leads = leadsTo(Taken, Next.Where, State);
+    if (!Next.Where.hasEnded() || !Next.Where.In.IsProgram)
+      identifyTwins(Next, Terms.conjoin(Context, Leads), State);
     link(N, Next);
     if (Next.Known.widen(State))
       noteGrowth(Next);
@@ -310,7 +341,7 @@ void PairGraph::visit(Node &N, Priority Urgency) {
     return;
   if (N.Problem)
     Context = Terms.conjoin(Context, Terms.negate(Taken.Differs));
-  bool IsCovered = How.IsSyntactic && coverByTerms(N, Taken, Origins);
+  bool IsCovered = How.IsSyntactic && coverByTerms(N, Taken, Origins, Context);
   // Once its own domain has grown, the step is out of date.
   for (unsigned Seen = N.NumWidenings; !IsCovered && Seen == N.NumWidenings;) {
     Scenario World = Scenario::generate(P, 8 + Progress % 16);
