@@ -1,7 +1,6 @@
 add_ts_library(TSEquiv
   Affine.cpp
   Alignment.cpp
-  Arrays.cpp
   Comparisons.cpp
   Concatenation.cpp
   Conditions.cpp

@@ -1,8 +1,8 @@
 //===- Oracle.cpp - Terms, uninterpreted functions and queries ------------===//
 
 #include "Oracle.h"
-#include "Arrays.h"
 #include "Shortcuts.h"
+#include "ts/SMT/ArrayRemover.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/SMT/Polynomial.h"
 #include "ts/Support/Limits.h"

@@ -67,8 +67,7 @@ Satisfiability Solver::State::decideBits(uint64_t Budget) {
     return Circuit ? Circuit->check(Share) : Direct.check(Share);
   };
   // A unit of the budget takes several times longer on a multiplier, and Z3
-  // does
-  // not count the time to build one.
+  // does not count the time to build one.
   auto CheckCircuit = [&](uint64_t Share) {
     uint64_t Cells = countCells(Direct.getFormulas());
     if (SuitsIntegers && !HasWonAsCircuit && (Cells > 0 || Share <= FirstShare))
@@ -82,7 +81,6 @@ Satisfiability Solver::State::decideBits(uint64_t Budget) {
   for (uint64_t Share = FirstShare; !Limit.hasPassed(); Share *= Growth) {
     if (2 * Share > Most)
       Share = Most;
-
     for (int Turn = 0; Turn < 2; ++Turn, UsesIntegers = !UsesIntegers)
       if (Satisfiability Answer =
               UsesIntegers ? Integers->check(Direct.getFormulas(), Share)

@@ -3,7 +3,6 @@
 #include "FunctionLowering.h"
 #include "ts/IR/Effects.h"
 #include "ts/Support/Text.h"
-
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;

@@ -106,7 +106,6 @@ ts::Value *FunctionLowering::lowerClause(const Stmt *Macro) {
             "a clause may not change " + quote(Changed->getName()));
   if (canDivert(Macro))
     U.error(Macro->getBeginLoc(), "a clause may not assume, exit or jump");
-
   llvm::SaveAndRestore Inside(IsInInvariant,
                               getCalleeName(Macro).ends_with("invariant"));
   auto Lower = [&] { return lowerTruth(cast<CallExpr>(Macro)->getArg(0)); };
