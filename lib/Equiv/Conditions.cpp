@@ -82,8 +82,7 @@ static Term findOwnBranch(Pair &P, const Step &Taken, Side S, Term Parts,
 }
 
 /// A patch often adds or removes a few tests. This is the condition that those
-/// of
-/// \p S keep a run out of \p Parts; or false, if they are not enough.
+/// of \p S keep a run out of \p Parts; or false, if they are not enough.
 static Term passesOwnTests(Pair &P, const Step &Taken, Side S, Term Parts,
                            Valuation Run) {
   constexpr unsigned MaxTests = 4;
