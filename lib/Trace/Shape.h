@@ -55,8 +55,7 @@ LabelSet keepOpen(const Model &M, Operator Kind, const Shape &Left,
 class ShapePool {
 public:
   /// If \p MergesRounds, a `par` of many open rounds counts each shape among
-  /// them
-  /// once. That keeps shapes few, and changes only their counts of actions.
+  /// them once. That keeps shapes few, and changes only their action counts.
   ShapePool(const Model &M, bool MergesRounds)
       : M(M), MergesRounds(MergesRounds) {}
   const Shape *get(Operator Kind, const Action *Leaf, const Shape *Left,

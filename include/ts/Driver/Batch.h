@@ -19,8 +19,7 @@ struct BatchOptions {
 
 /// Checks each file, and each source file below each folder, in worker
 /// processes. Results go to \p Out in the order of the input, and diagnostics
-/// to
-/// \p Err; each is coloured if it has colours enabled. \p Options must be
+/// to \p Err; each is coloured if it has colours enabled. \p Options must be
 /// valid.
 ExitStatus verifyFiles(ArrayRef<std::string> Paths, const CheckOptions &Options,
                        const BatchOptions &Batch, raw_ostream &Out,
