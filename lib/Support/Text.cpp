@@ -31,7 +31,16 @@ std::string ts::printable(StringRef Text) {
   return Result;
 }
 
+/// Word processors and web pages leave these, and they look like a plain space.
+static bool isTypographicSpace(StringRef Text) {
+  return Text == "\u00A0" || Text == "\u202F" || Text == "\u205F" ||
+         Text == "\u3000" ||
+         (Text.size() == 3 && Text >= "\u2000" && Text <= "\u200A");
+}
+
 std::string ts::quote(StringRef Text) {
+  if (isTypographicSpace(Text))
+    return "'" + Text.str() + "' (a no-break or typographic space)";
   constexpr size_t Longest = 64;
   return "'" + printable(Text.take_front(Longest)) +
          (Text.size() > Longest ? "...'" : "'");

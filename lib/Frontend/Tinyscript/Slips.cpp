@@ -23,8 +23,6 @@ static StringRef adviceFor(StringRef Text) {
       .Cases("−", "–", "—", "this is a typographic dash; write '-'")
       .Case("×", "write '*'")
       .Cases("≤", "≥", "≠", "write '<=', '>=' or '!='")
-      .Cases("\u00A0", "\u202F", "\u2009", "\u3000",
-             "this is a no-break or typographic space; use a plain one")
       .Cases("\u200B", "\uFEFF", "this character is invisible; delete it")
       .Cases(".", ",", "numbers are whole, with no separators")
       .Case("fi", "an 'if' ends with 'endif'")
