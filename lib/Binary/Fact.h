@@ -11,9 +11,11 @@ using elf::rangeAt;
 using machine::Register;
 struct Context;
 
-inline const AddressRange AllMemory{0, uint64_t(1) << 32}, NullPage{0, 4096};
+inline const AddressRange AllMemory{0, uint64_t(1) << 32};
 inline const AddressRange HeapRegion{elf::Reserved.start(), 0x6c00'0000},
     StackRegion{0x6c00'0000, elf::ImportRegion.start()};
+/// Where an offset into a block leads, if the block is null.
+inline const AddressRange NullBlock{0, HeapRegion.size()};
 inline constexpr uint32_t InitialStackPointer = 0x6cff'0000;
 /// What the link register holds at the entry, and in `main`.
 inline constexpr uint32_t FinalReturnPointer = 0x6cff'fff0,
@@ -33,6 +35,10 @@ inline constexpr Set Other = Heap << 2;
 inline constexpr Set Foreign = Heap << 3;
 /// The address of a variable of the file.
 inline constexpr Set Writable = Heap << 4;
+/// A number that a linker may have made: half of an address, or the address of
+/// a table less its first index. It can lead into read-only memory too, but is
+/// so common that it is forgotten once scaled or stored through a pointer.
+inline constexpr Set Linked = Heap << 5;
 
 inline Set frame(unsigned Depth) { return Set(1) << Depth; }
 /// Whether the value is null, or else points to the stack or the heap.

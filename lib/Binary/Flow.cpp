@@ -87,7 +87,10 @@ static origin::Set deriveOrigins(Op O, origin::Set A, origin::Set B) {
     return B;
   if (O == Op::Sub && isAllocated(A) && A == B)
     return Other;
-  return A | B | Other;
+  bool KeepsBase =
+      llvm::is_contained({Op::Add, Op::Sub, Op::And, Op::Or, Op::Xor}, O) ||
+      isConversion(O);
+  return (A | B | Other) & ~(KeepsBase ? 0 : Linked);
 }
 
 Fact FlowAnalysis::apply(const Instruction &I) const {
@@ -101,6 +104,11 @@ Fact FlowAnalysis::apply(const Instruction &I) const {
     return Either;
   }
   Fact Result{std::nullopt, deriveOrigins(I.getOp(), A.From, B.From)};
+  // What is added to the address of a variable is only an index.
+  for (const Fact &Base : {A, B})
+    if (I.is(Op::Add) && Base.Number &&
+        P.File.Writable.contains(*Base.getWord()))
+      Result.From &= ~origin::Linked;
   if (!A.Number || !B.Number || I.getType().getWidth() > 64)
     return Result;
   Result.Number = evaluate(I.getOp(), I.getType(), I.getOperand(0)->getType(),
@@ -112,7 +120,8 @@ Fact FlowAnalysis::apply(const Instruction &I) const {
   if (Result.From & origin::Frames && StackRegion.contains(Word))
     Result.From &= origin::Frames | origin::Foreign;
   else if (P.File.Writable.contains(Word))
-    Result.From = (Result.From & ~origin::ReadOnly) | origin::Writable;
+    Result.From =
+        (Result.From & ~(origin::ReadOnly | origin::Linked)) | origin::Writable;
   else
     Result.From |= classify(P, Word);
   return Result;
@@ -142,11 +151,11 @@ bool FlowAnalysis::visitLoad(const Instruction &I, Site &S, State &Now) {
     return false;
   origin::Set From =
       Now.load(S.Reached.Stack).From | Now.load(S.Reached.Memory).From;
-  if (S.Bytes == 4) {
-    auto Entries = listAddresses(S, S.Reached.ReadOnly, MaxCopiedBytes);
-    for (uint32_t Address : Entries.value_or(std::vector<uint32_t>()))
-      From |= classify(P, P.File.readNumber(Address, 4));
-  }
+  auto Entries = listAddresses(S, S.Reached.ReadOnly, MaxCopiedBytes);
+  for (uint32_t Address : Entries.value_or(std::vector<uint32_t>()))
+    From |= S.Bytes == 4
+                ? classify(P, P.File.readNumber(Address, 4)) & ~origin::Linked
+                : classifyByte(P, Address);
   Facts[&I] = Fact::unknown(From);
   return true;
 }

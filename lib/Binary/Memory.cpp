@@ -111,7 +111,8 @@ static std::vector<AddressRange> listUnits(const InputTable &Inputs,
       AddressRange Unit = Inputs.getUnit(Next);
       if (Units.empty() || Units.back() != Unit)
         Units.push_back(Unit);
-      Next = Unit.end();
+      // An access may wrap around the end of memory.
+      Next += Unit.end() - uint32_t(Next);
     }
   return Units;
 }
@@ -388,8 +389,8 @@ void MemoryLowering::checkAddress(const Site &S, Expr Address) {
   origin::Set From = S.Operand->From;
   AddressRange Hull = getHull(S);
   bool IsAllocated = origin::isAllocated(From);
-  if (IsAllocated && From & origin::Heap && Hull.intersects(NullPage))
-    B.createAssert((~liesWithin(Address, 1, NullPage)).V,
+  if (IsAllocated && From & origin::Heap && Hull.intersects(NullBlock))
+    B.createAssert((~liesWithin(Address, 1, NullBlock)).V,
                    "null pointer dereferenced");
 
   // The stack, the heap and the rest of memory are disjoint objects.

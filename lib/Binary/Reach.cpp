@@ -69,7 +69,7 @@ static AddressRanges findStackReach(const Site &S, uint32_t StackPointer) {
 }
 
 AddressRanges binary::getFileReads(const Program &P, const Site &S) {
-  bool MayRead = S.Operand->From & origin::ReadOnly ||
+  bool MayRead = S.Operand->From & (origin::ReadOnly | origin::Linked) ||
                  getHull(S).size() <= MaxBoundedBytes;
   if (S.TheKind == Site::Store || !MayRead ||
       origin::isAllocated(S.Operand->From))

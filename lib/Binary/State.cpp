@@ -20,9 +20,18 @@ origin::Set binary::classify(const Program &P, uint32_t Number) {
   if (Number == 0)
     return 0;
   const elf::Image &File = P.File;
+  // Anything smaller is the offset of a member, unless it comes from the file.
+  constexpr uint32_t Large = 4096;
+  bool IsLarge = Number >= Large && Number <= -Large;
   return origin::Other |
+         (IsLarge && !File.Writable.contains(Number) ? origin::Linked : 0) |
          (mayPointInto(File, File.ReadOnly, Number) ? origin::ReadOnly : 0) |
          (mayPointInto(File, File.Writable, Number) ? origin::Writable : 0);
+}
+
+origin::Set binary::classifyByte(const Program &P, uint32_t Address) {
+  return origin::Other |
+         (classify(P, P.File.readNumber(Address & ~3u, 4)) & ~origin::Linked);
 }
 
 State::State(const Routine &R) : P(&R.Owner) {
@@ -53,8 +62,7 @@ Fact State::getByte(uint32_t Address) const {
       !(HoldsImage && File.Writable.contains(Address)))
     return Fact::unknown(StackRegion.contains(Address) ? StackOrigins
                                                        : MemoryOrigins);
-  return {int8_t(File.readByte(Address)),
-          origin::Other | classify(*P, File.readNumber(Address & ~3u, 4))};
+  return {int8_t(File.readByte(Address)), classifyByte(*P, Address)};
 }
 
 Fact State::load(uint32_t Address, unsigned Bytes) const {
@@ -75,6 +83,9 @@ Fact State::load(uint32_t Address, unsigned Bytes) const {
   Result.Number = llvm::SignExtend64(*Number, 8 * Bytes);
   if (!origin::isAllocated(Result.From))
     Result.From |= classify(*P, *Number);
+  if (Bytes == 4 && *Number && P->File.ReadOnly.contains(Address) &&
+      !P->File.Writable.contains(*Number))
+    Result.From |= origin::Linked;
   return Result;
 }
 
@@ -106,10 +117,11 @@ Fact State::load(const AddressRanges &Place) const {
     if (NumKnown < Part.size())
       From |= StackRegion.contains(Part) ? StackOrigins : MemoryOrigins;
   }
-  return Fact::unknown(From);
+  return Fact::unknown(From & ~origin::Linked);
 }
 
 void State::store(const AddressRanges &Place, origin::Set From) {
+  From &= ~origin::Linked;
   for (AddressRange Part : Place) {
     for (auto Byte = Memory.lower_bound(Part.start());
          Byte != Memory.end() && Part.contains(Byte->first); ++Byte)

@@ -8,6 +8,9 @@ namespace ts::binary {
 /// Where \p Number may point, going by its value alone.
 origin::Set classify(const Program &P, uint32_t Number);
 
+/// The same for a byte of the file, which may be a piece of a pointer.
+origin::Set classifyByte(const Program &P, uint32_t Address);
+
 class State {
 public:
   /// As \p R begins.

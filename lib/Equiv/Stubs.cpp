@@ -116,15 +116,21 @@ static Error replaceCall(Instruction &Call, StringRef Name, StringRef Label,
     B.createStore(M.findGlobal(Global),
                   createAnswer(B, Label + "." + Global,
                                M.findGlobal(Global)->getType(), Data));
+  unsigned NumAnswers = 0;
+  auto Answer = [&](Type Ty) -> Value * {
+    if (S.Result)
+      return B.getConstant(Ty, normalize(Ty, *S.Result));
+    unsigned Index = NumAnswers++;
+    return createAnswer(B, Index ? Label + "." + Twine(Index) : Twine(Label),
+                        Ty, Data);
+  };
   SmallVector<Instruction *> Results = getResultsOf(Call, Name);
-  for (auto [Index, Result] : llvm::enumerate(Results)) {
-    Type Ty = Result->getType();
-    Replacements[Result->getId()] =
-        S.Result
-            ? B.getConstant(Ty, normalize(Ty, *S.Result))
-            : createAnswer(B, Index ? Label + "." + Twine(Index) : Twine(Label),
-                           Ty, Data);
-  }
+  for (Instruction *Result : Results)
+    Replacements[Result->getId()] = Answer(Result->getType());
+  std::string Members = (Name + ResultInfix).str();
+  for (Slot *Global : M.globals())
+    if (Global->getName().starts_with(Members))
+      B.createStore(Global, Answer(Global->getType()));
   if (Call.getType().isVoid())
     Results.push_back(&Call);
   for (Instruction *Old : Results)

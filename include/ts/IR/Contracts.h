@@ -26,6 +26,9 @@ StringRef getName(Clause C);
 
 inline constexpr StringRef BodySuffix = ".body", ClauseSuffix = ".clause";
 
+/// A struct is returned in globals named like `@f.return.member`.
+inline constexpr StringRef ResultInfix = ".return.";
+
 void createClause(IRBuilder &B, Clause Kind, Value *Holds);
 /// The clause that \p I states, if any.
 std::optional<Clause> getClause(const Instruction &I);

@@ -34,7 +34,7 @@ static Error chooseEntry(Module &M, const Language &Lang, StringRef Path,
 
 /// C returns a structure through globals, which are no state of the program.
 static bool holdsReturnedField(const Slot &Global) {
-  return Global.getName().contains(".return.");
+  return Global.getName().contains(ResultInfix);
 }
 
 static Expected<std::vector<Stub>> getStubs(const CompareOptions &Options) {
@@ -67,10 +67,10 @@ static Error chooseResults(ProgramPair &Programs, const CompareOptions &Options,
     for (const Slot *Global : M.globals()) {
       StringRef Name = Global->getName();
       if (StringRef Field = Name; IsC && holdsReturnedField(*Global)) {
-        if (!Field.consume_front(M.getEntry().getName().str() + ".return."))
+        if (!Field.consume_front((M.getEntry().getName() + ResultInfix).str()))
           continue;
         std::string Other =
-            (Twin.getEntry().getName() + ".return." + Field).str();
+            (Twin.getEntry().getName() + ResultInfix + Field).str();
         if (!Find(other(S), Other))
           return makeError(
               Twin.getSourceName(), {},
@@ -210,9 +210,9 @@ Expected<ProgramPair> ts::loadSourcePair(const CompareOptions &Options,
     if (Error E = chooseEntry(M, *Languages[S], Options.Paths[S], Entry[S]))
       return E;
     for (const Function *F : M.functions())
-      Called.insert(
-          (getEffect(*F) ? getEffect(*F)->Name.split(' ').first : F->getName())
-              .str());
+      Called.insert((getEffect(*F) ? getEffect(*F)->Name : F->getName())
+                        .split(' ')
+                        .first.str());
     if (Error E = applyStubs(M, Stubs, StubNotes))
       return E;
     lowerContracts(M, CallMeaning::RunsBody);

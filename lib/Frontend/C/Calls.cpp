@@ -54,10 +54,14 @@ void FunctionLowering::lowerVerifierCall(const CallExpr *E, CallRole Role) {
                                    quote(Changed->getName()));
     Value *Holds = lowerTruth(E->getArg(0));
     at(E->getExprLoc());
-    Role == CallRole::Asserts ? B.createAssert(Holds, "assertion fails")
-                              : B.createAssume(Holds);
+    if (Role == CallRole::Asserts)
+      check(Holds, "assertion fails");
+    else
+      B.createAssume(Holds);
     return;
   }
+  if (Role == CallRole::Fails && IsUnchecked)
+    return;
   Value *Status = nullptr;
   if (Role == CallRole::Fails)
     at(E->getExprLoc())
@@ -106,6 +110,25 @@ static bool isMessage(const Expr *E) {
           Target->isCharType() && Target.isConstQualified());
 }
 
+/// \p E is a message. Those that the entry is given are known by position.
+std::string FunctionLowering::spellMessage(const Expr *E) const {
+  E = E->IgnoreParenImpCasts();
+  if (const auto *Name = dyn_cast<DeclRefExpr>(E)) {
+    unsigned Position =
+        cast<ParmVarDecl>(Name->getDecl())->getFunctionScopeIndex();
+    auto Known = Called.Messages.find(Position);
+    return Known != Called.Messages.end()
+               ? Known->second
+               : "argument" + std::to_string(Position + 1);
+  }
+  if (const auto *Predefined = dyn_cast<PredefinedExpr>(E))
+    E = Predefined->getFunctionName();
+  std::string Text;
+  llvm::raw_string_ostream Spelling(Text);
+  cast<clang::StringLiteral>(E)->outputString(Spelling);
+  return Text;
+}
+
 auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
   const FunctionDecl &Callee = *E->getDirectCallee();
   if (std::optional<Values> Result = lowerBuiltin(E))
@@ -123,19 +146,16 @@ auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
   llvm::raw_string_ostream Spelling(Event);
   Values Data;
   for (auto [Position, Argument] : llvm::enumerate(E->arguments())) {
-    const Expr *Bare = Argument->IgnoreParenImpCasts();
-    if (const auto *Predefined = dyn_cast<PredefinedExpr>(Bare))
-      Bare = Predefined->getFunctionName();
-    const auto *Name = dyn_cast<DeclRefExpr>(Bare);
-    if (const auto *Text = dyn_cast<clang::StringLiteral>(Bare))
-      Text->outputString(Spelling << ' ' << Position + 1 << ':');
+    const auto *Name = dyn_cast<DeclRefExpr>(Argument->IgnoreParenImpCasts());
+    if (isMessage(Argument))
+      Spelling << ' ' << Position + 1 << ':' << spellMessage(Argument);
     else if (Name &&
              llvm::is_contained({"stdout", "stderr"},
                                 Name->getDecl()->getName()) &&
              Name->getType()->isPointerType())
       Spelling << ' ' << Position + 1 << ':' << Name->getDecl()->getName();
-    else if (U.KeepsEffects || !isMessage(Argument))
-      llvm::append_range(Data, lower(Argument));
+    else
+      llvm::append_range(Data, trim(lower(Argument), Argument->getType()));
   }
   if (at(E->getExprLoc()); U.KeepsEffects)
     createEvent(B, Event, Data);
@@ -175,11 +195,16 @@ auto FunctionLowering::lowerCall(const CallExpr *E) -> Values {
       E->getNumArgs() == Callee->getNumParams() &&
       U.AST.hasSameUnqualifiedType(E->getType(), Callee->getReturnType());
   Values Arguments;
+  Instance Wanted{Callee, {}, IsUnchecked};
   for (auto [Argument, Parameter] :
        llvm::zip(E->arguments(), Callee->parameters())) {
     QualType From = Argument->getType(), To = Parameter->getType();
-    if (To->isPointerType() && isMessage(Argument))
+    if (To->isPointerType() && isMessage(Argument)) {
+      if (U.KeepsEffects)
+        Wanted.Messages[Parameter->getFunctionScopeIndex()] =
+            spellMessage(Argument);
       continue;
+    }
     if (From->isIntegralOrEnumerationType() &&
         To->isIntegralOrEnumerationType())
       Arguments.push_back(convert(lowerInteger(Argument), From, To));
@@ -191,7 +216,7 @@ auto FunctionLowering::lowerCall(const CallExpr *E) -> Values {
     U.error(E->getExprLoc(), "this call does not match the definition of " +
                                  quote(Callee->getName()));
   Function *Target =
-      IsInInvariant ? U.getClauseCaller(Callee) : U.getFunction(Callee);
+      IsInInvariant ? U.getClauseCaller(Wanted) : U.getFunction(Wanted);
   at(E->getExprLoc());
   return U.hasFailed() ? getZeros(E->getType())
                        : call(*Callee, *Target, Arguments);

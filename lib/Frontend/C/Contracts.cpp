@@ -18,18 +18,17 @@ static std::optional<Clause> getContractClause(const Stmt *S) {
   return std::nullopt;
 }
 
-void ts::c::lowerFunction(Unit &U, const FunctionDecl &Definition) {
-  FunctionLowering::Statements Body = getStatements(Definition.getBody());
+void ts::c::lowerFunction(Unit &U, const Instance &Called) {
+  FunctionLowering::Statements Body =
+      getStatements(Called.Definition->getBody());
   FunctionLowering::Statements Clauses = Body.take_while(
       [](const Stmt *S) { return getContractClause(S).has_value(); });
-  Function *F = U.getFunction(&Definition);
-  if (!Clauses.empty()) {
-    Function *Shell =
-        std::exchange(F, U.createFunction(&Definition, BodySuffix));
-    FunctionLowering(U, Definition, *Shell).lowerContract(Clauses, *F);
+  Function *F = U.getFunction(Called);
+  if (!Clauses.empty() && !Called.IsUnchecked) {
+    Function *Shell = std::exchange(F, U.createFunction(Called, BodySuffix));
+    FunctionLowering(U, Called, *Shell).lowerContract(Clauses, *F);
   }
-  FunctionLowering(U, Definition, *F)
-      .lowerBody(Body.drop_front(Clauses.size()));
+  FunctionLowering(U, Called, *F).lowerBody(Body.drop_front(Clauses.size()));
 }
 
 /// The variable that \p S assigns to, if any.
@@ -110,8 +109,9 @@ ts::Value *FunctionLowering::lowerClause(const Stmt *Macro) {
                               getCalleeName(Macro).ends_with("invariant"));
   auto Lower = [&] { return lowerTruth(cast<CallExpr>(Macro)->getArg(0)); };
   // A wrong candidate is never an error.
-  return getCalleeName(Macro).contains("candidate") ? Math.withoutChecks(Lower)
-                                                    : Lower();
+  llvm::SaveAndRestore Unchecked(
+      IsUnchecked, IsUnchecked || getCalleeName(Macro).contains("candidate"));
+  return IsUnchecked ? Math.withoutChecks(Lower) : Lower();
 }
 
 void FunctionLowering::lowerOldValues(const Stmt *Root) {
@@ -121,7 +121,7 @@ void FunctionLowering::lowerOldValues(const Stmt *Root) {
       return true;
     lowerOldValues(Comma->getRHS());
     // It is read ahead of whatever guards it in the clause, so it cannot fail.
-    llvm::SaveAndRestore Inside(IsInInvariant, true);
+    llvm::SaveAndRestore Unchecked(IsUnchecked, true);
     Values Old;
     Math.withoutChecks([&] {
       Old = lower(Comma->getRHS());

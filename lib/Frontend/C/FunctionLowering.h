@@ -7,7 +7,7 @@
 #include "ts/IR/Contracts.h"
 
 namespace ts::c {
-void lowerFunction(Unit &U, const clang::FunctionDecl &Definition);
+void lowerFunction(Unit &U, const Instance &Called);
 
 /// The name of the function that \p S calls, if it is a direct call.
 StringRef getCalleeName(const clang::Stmt *S);
@@ -29,7 +29,7 @@ public:
   using Values = SmallVector<Value *, 1>;
   using Statements = ArrayRef<clang::Stmt *>;
 
-  FunctionLowering(Unit &U, const clang::FunctionDecl &Definition, Function &F);
+  FunctionLowering(Unit &U, const Instance &Called, Function &F);
   void lowerBody(Statements Body);
   /// States \p Clauses around a call to \p Body.
   void lowerContract(Statements Clauses, Function &Body);
@@ -56,10 +56,13 @@ private:
   Place getElement(Place Array, Value *Index, uint64_t Length);
   Place getMember(const Place &Struct, const clang::FieldDecl *Field);
   Value *getCellIndex(Value *Outer, uint64_t Length, Value *Inner);
+  Value *copyElements(Value *To, Value *ToIndex, Value *From, Value *FromIndex,
+                      uint64_t Length);
   Values load(const Place &From, clang::QualType T);
   void store(const Place &To, clang::QualType T, ArrayRef<Value *> Contents);
   void initialize(const Place &Object, clang::QualType T,
                   const clang::Expr *Init);
+  Values trim(Values Contents, clang::QualType T);
   Values getZeros(clang::QualType T);
   Values choose(clang::QualType T, StringRef Name);
 
@@ -82,6 +85,7 @@ private:
   // Calls.cpp
   Values lowerCall(const clang::CallExpr *E);
   void lowerVerifierCall(const clang::CallExpr *E, CallRole Role);
+  std::string spellMessage(const clang::Expr *E) const;
   Values lowerExternalCall(const clang::CallExpr *E);
   Values call(const clang::FunctionDecl &Callee, Function &Target,
               ArrayRef<Value *> Arguments);
@@ -98,6 +102,7 @@ private:
   // Statements.cpp
   void lowerStatement(const clang::Stmt *S);
   Values lowerBlock(Statements Body);
+  void declareAhead(Statements Body);
   void lowerDeclaration(const clang::VarDecl *Variable);
   void lowerIf(const clang::IfStmt *S);
   void lowerLoop(const clang::Stmt *S, const clang::Expr *Condition,
@@ -115,10 +120,15 @@ private:
     B.createBr(Next);
     B.moveToEnd(*Next);
   }
+  void check(Value *Holds, const Twine &Message) {
+    if (!IsUnchecked)
+      B.createAssert(Holds, Message);
+  }
   /// What follows a terminator goes in a block that nothing reaches.
   void startDeadBlock() { B.moveToEnd(*F.createBlock("dead")); }
 
   Unit &U;
+  const Instance &Called;
   const clang::FunctionDecl &Definition;
   Function &F;
   IRBuilder B;
@@ -133,7 +143,7 @@ private:
   llvm::DenseMap<const clang::Stmt *, Position> Labels;
   std::vector<std::pair<Position, const clang::Stmt *>> Jumps;
   unsigned Depth = 0;
-  bool IsInInvariant = false;
+  bool IsInInvariant = false, IsUnchecked, JumpsBack;
 };
 } // namespace ts::c
 

@@ -132,6 +132,36 @@ auto FunctionLowering::lowerPlace(const Expr *E) -> Place {
   return Temporary;
 }
 
+/// Each index is that of the enclosing element, if there is one.
+Value *FunctionLowering::copyElements(Value *To, Value *ToIndex, Value *From,
+                                      Value *FromIndex, uint64_t Length) {
+  if (Length > MaxCopiedElements)
+    U.unsupported(Definition.getLocation(),
+                  "copies of an element that holds an array longer than 4096");
+  for (uint64_t I = 0; I < Length && !U.hasFailed(); ++I) {
+    Value *Inner = B.getConstant(U.getIndexType(), I);
+    Value *Element =
+        B.createOp(Op::Read, {From, getCellIndex(FromIndex, Length, Inner)});
+    To = B.createOp(Op::Write,
+                    {To, getCellIndex(ToIndex, Length, Inner), Element});
+  }
+  return To;
+}
+
+/// An array of the IR has no end, and ts-equiv compares all of it. So what lies
+/// past the end must not be copied to where it is observed.
+static bool isTrimmed(const Unit &U, const Leaf &L) {
+  return U.KeepsEffects && L.Length && L.Length <= MaxCopiedElements;
+}
+
+auto FunctionLowering::trim(Values Contents, QualType T) -> Values {
+  for (auto [V, L] : llvm::zip(Contents, U.getLayout(T)))
+    if (isTrimmed(U, L))
+      V = copyElements(B.getConstant(U.getType(L), 0), nullptr, V, nullptr,
+                       L.Length);
+  return Contents;
+}
+
 auto FunctionLowering::load(const Place &From, QualType T) -> Values {
   if (U.hasFailed())
     return getZeros(T);
@@ -139,25 +169,13 @@ auto FunctionLowering::load(const Place &From, QualType T) -> Values {
   for (auto [C, L] : llvm::zip_equal(From.Leaves, U.getLayout(T))) {
     Value *Whole = C.Home ? static_cast<Value *>(B.createLoad(C.Home))
                           : B.getConstant(C.Ty, C.Fixed);
-    if (!From.Index || !L.Length) {
-      Result.push_back(From.Index ? B.createOp(Op::Read, {Whole, From.Index})
-                                  : Whole);
-      continue;
-    }
-    if (L.Length > MaxCopiedElements)
-      U.unsupported(
-          Definition.getLocation(),
-          "copies of an element that holds an array longer than 4096");
-    Value *Part = B.getConstant(C.Ty, 0);
-    for (uint64_t I = 0; I < L.Length && !U.hasFailed(); ++I) {
-      Value *Inner = B.getConstant(U.getIndexType(), I);
-      Part = B.createOp(
-          Op::Write,
-          {Part, Inner,
-           B.createOp(Op::Read,
-                      {Whole, getCellIndex(From.Index, L.Length, Inner)})});
-    }
-    Result.push_back(Part);
+    if (!From.Index)
+      Result.push_back(Whole);
+    else if (!L.Length)
+      Result.push_back(B.createOp(Op::Read, {Whole, From.Index}));
+    else
+      Result.push_back(copyElements(B.getConstant(C.Ty, 0), nullptr, Whole,
+                                    From.Index, L.Length));
   }
   return Result;
 }
@@ -168,24 +186,15 @@ void FunctionLowering::store(const Place &To, QualType T,
     return;
   for (auto [C, L, Part] :
        llvm::zip_equal(To.Leaves, U.getLayout(T), Contents)) {
-    if (!To.Index) {
+    if (!To.Index && (C.Home->isLocal() || !isTrimmed(U, L))) {
       B.createStore(C.Home, Part);
       continue;
     }
     Value *Whole = B.createLoad(C.Home);
-    if (!L.Length)
-      Whole = B.createOp(Op::Write, {Whole, To.Index, Part});
-    if (L.Length > MaxCopiedElements)
-      return U.unsupported(
-          Definition.getLocation(),
-          "copies of an element that holds an array longer than 4096");
-    for (uint64_t I = 0; I < L.Length; ++I) {
-      Value *Inner = B.getConstant(U.getIndexType(), I);
-      Whole =
-          B.createOp(Op::Write, {Whole, getCellIndex(To.Index, L.Length, Inner),
-                                 B.createOp(Op::Read, {Part, Inner})});
-    }
-    B.createStore(C.Home, Whole);
+    B.createStore(C.Home,
+                  L.Length
+                      ? copyElements(Whole, To.Index, Part, nullptr, L.Length)
+                      : B.createOp(Op::Write, {Whole, To.Index, Part}));
   }
 }
 

@@ -29,10 +29,38 @@ void ts::c::walk(const Stmt *Root,
     }
 }
 
-FunctionLowering::FunctionLowering(Unit &U, const FunctionDecl &Definition,
-                                   Function &F)
-    : U(U), Definition(Definition), F(F),
-      B(IRBuilder::atEnd(*F.createBlock("entry"))), Math(B, U.Rules.Checks) {
+/// Whether a length in \p T is computed with effects.
+static bool hasEffects(const ASTContext &AST, QualType T) {
+  while (!T.isNull() && T->isVariablyModifiedType()) {
+    const VariableArrayType *Variable = AST.getAsVariableArrayType(T);
+    if (Variable && Variable->getSizeExpr() &&
+        Variable->getSizeExpr()->HasSideEffects(AST))
+      return true;
+    const ArrayType *Array = AST.getAsArrayType(T);
+    T = Array ? Array->getElementType() : T->getPointeeType();
+  }
+  return false;
+}
+
+static bool jumpsBack(const Stmt *Body) {
+  llvm::SmallPtrSet<const Stmt *, 4> Passed;
+  bool Found = false;
+  walk(Body, [&](const Stmt *S) {
+    if (isa<LabelStmt>(S))
+      Passed.insert(S);
+    else if (const auto *Goto = dyn_cast<GotoStmt>(S))
+      Found |= Passed.contains(Goto->getLabel()->getStmt());
+    return true;
+  });
+  return Found;
+}
+
+FunctionLowering::FunctionLowering(Unit &U, const Instance &Called, Function &F)
+    : U(U), Called(Called), Definition(*Called.Definition), F(F),
+      B(IRBuilder::atEnd(*F.createBlock("entry"))),
+      Math(B, Called.IsUnchecked ? CheckSet() : U.Rules.Checks),
+      IsUnchecked(Called.IsUnchecked),
+      JumpsBack(jumpsBack(Definition.getBody())) {
   const auto *Next = F.arguments().begin();
   for (const ParmVarDecl *Parameter : Definition.parameters())
     for (const Cell &C :
@@ -45,10 +73,7 @@ FunctionLowering::FunctionLowering(Unit &U, const FunctionDecl &Definition,
 
 void FunctionLowering::lowerBody(Statements Body) {
   for (const ParmVarDecl *Parameter : Definition.parameters())
-    if (const VariableArrayType *Array =
-            U.AST.getAsVariableArrayType(Parameter->getOriginalType());
-        Array && Array->getSizeExpr() &&
-        Array->getSizeExpr()->HasSideEffects(U.AST))
+    if (hasEffects(U.AST, Parameter->getOriginalType()))
       U.unsupported(Parameter->getLocation(), "variable-length arrays");
   for (const Stmt *S : Body)
     lowerOldValues(S);
@@ -102,8 +127,25 @@ ts::BasicBlock *FunctionLowering::createJump(const Stmt *Label) {
       .first.Block;
 }
 
+/// A variable lives from the start of its block. That shows only if a run can
+/// jump back over its declaration, and then forward again.
+void FunctionLowering::declareAhead(Statements Body) {
+  for (const Stmt *S : llvm::make_filter_range(Body, llvm::IsaPred<DeclStmt>))
+    for (const Decl *D : cast<DeclStmt>(S)->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(D);
+          Variable && Variable->hasLocalStorage()) {
+        QualType T = Variable->getType();
+        Locals[Variable] = createObject(T, Variable->getName());
+        InScope.push_back(Variable);
+        at(Variable->getLocation());
+        store(Locals[Variable], T, choose(T, Variable->getName()));
+      }
+}
+
 auto FunctionLowering::lowerBlock(Statements Body) -> Values {
   size_t Outer = InScope.size();
+  if (JumpsBack)
+    declareAhead(Body);
   Values Last;
   for (const Stmt *S : Body)
     if (Last.clear(); isa<Expr>(S))
@@ -120,12 +162,16 @@ void FunctionLowering::lowerDeclaration(const VarDecl *Variable) {
   if (Variable->hasAttr<CleanupAttr>())
     return U.unsupported(Variable->getLocation(), "cleanup functions");
   // One that cannot be lowered does no harm until it is given a value or used.
-  if (Variable->hasGlobalStorage() ||
-      ((Init || T->isVariablyModifiedType()) &&
-       !isSupported(T, Variable->getLocation())))
+  bool IsUsed =
+      T->isVariablyModifiedType() || (Init && Variable->hasLocalStorage());
+  if ((IsUsed && !isSupported(T, Variable->getLocation())) ||
+      Variable->hasGlobalStorage())
     return;
-  Place Object = Locals[Variable] = createObject(T, Variable->getName());
-  InScope.push_back(Variable);
+  if (!JumpsBack || !llvm::is_contained(InScope, Variable)) {
+    Locals[Variable] = createObject(T, Variable->getName());
+    InScope.push_back(Variable);
+  }
+  Place Object = Locals[Variable];
   bool StartsArbitrary = !Init;
   walk(Init, [&](const Stmt *S) {
     StartsArbitrary |=
@@ -151,7 +197,7 @@ void FunctionLowering::lowerIf(const IfStmt *S) {
   // This is how <assert.h> spells an assertion.
   if (isa<NullStmt>(S->getThen()) &&
       getCalleeName(S->getElse()) == "__assert_fail") {
-    B.createAssert(Condition, "assertion fails");
+    check(Condition, "assertion fails");
     return;
   }
   BasicBlock *Then = F.createBlock("then"), *Join = F.createBlock("endif");
@@ -175,7 +221,7 @@ void FunctionLowering::lowerLoop(const Stmt *S, const Expr *Condition,
   BasicBlock *Header = F.createBlock("loop"), *Latch = F.createBlock("latch"),
              *Exit = F.createBlock("endloop");
   auto Test = [&] {
-    for (const Stmt *Invariant : Invariants) {
+    for (const Stmt *Invariant : IsUnchecked ? Statements() : Invariants) {
       Value *Holds = lowerClause(Invariant);
       if (at(Invariant->getBeginLoc());
           getCalleeName(Invariant) == "__ts_invariant")

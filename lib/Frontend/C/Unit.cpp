@@ -86,12 +86,37 @@ StringRef Unit::findObstacle(QualType T, bool IsInArray) const {
   return "";
 }
 
-bool Unit::isAlias(const Decl &D) const {
-  const Decl &Latest = *D.getMostRecentDecl();
-  const auto *Label = Latest.getAttr<AsmLabelAttr>();
-  return Latest.hasAttr<AliasAttr>() ||
-         (Label &&
-          !AST.getSourceManager().isInSystemHeader(Label->getLocation()));
+/// The C library's own labels are harmless.
+static const AsmLabelAttr *getUsersLabel(const Decl &D) {
+  const auto *Label = D.getMostRecentDecl()->getAttr<AsmLabelAttr>();
+  const SourceManager &Files = D.getASTContext().getSourceManager();
+  return Label && !Files.isInSystemHeader(Label->getLocation()) ? Label
+                                                                : nullptr;
+}
+
+bool Unit::isAlias(const NamedDecl &D) const {
+  return getUsersLabel(D) || D.getMostRecentDecl()->hasAttr<AliasAttr>() ||
+         (D.hasLinkage() && Aliases.contains(D.getName()));
+}
+
+/// Finds what a linker would do that the code does not show.
+void Unit::inspectLinkage(const NamedDecl &D) {
+  if (const AsmLabelAttr *Label = getUsersLabel(D))
+    Aliases.insert(Label->getLabel());
+  if (D.hasAttr<AliasAttr>() || D.hasAttr<IFuncAttr>())
+    Aliases.insert(D.getName());
+  const auto *Section = D.getAttr<SectionAttr>();
+  bool IsListed =
+      Section &&
+      llvm::any_of(std::array{".init", ".preinit", ".fini", ".ctors", ".dtors"},
+                   [&](StringRef Start) {
+                     return Section->getName().starts_with(Start);
+                   }) &&
+      isa<VarDecl>(D) && findObstacle(cast<VarDecl>(D).getType()) == "pointers";
+  if (IsListed || (D.hasBody() && (D.hasAttr<ConstructorAttr>() ||
+                                   D.hasAttr<DestructorAttr>() ||
+                                   D.hasAttr<OverloadableAttr>())))
+    unsupported(D.getLocation(), "constructors, destructors and overloads");
 }
 
 ts::Type Unit::getIntegerType(QualType T) const {
@@ -144,7 +169,9 @@ void Unit::readInitializer(const Expr *Init, uint64_t Index,
   Expr::EvalResult Result;
   if (isa<ImplicitValueInitExpr>(Init))
     return;
-  if (const auto *Text = dyn_cast<clang::StringLiteral>(Init)) {
+  if (isa<EmbedExpr>(Init->IgnoreImpCasts())) {
+    unsupported(Init->getExprLoc(), "lists with #embed among other elements");
+  } else if (const auto *Text = dyn_cast<clang::StringLiteral>(Init)) {
     for (uint64_t I = 0;
          I < std::min<uint64_t>(Text->getLength(), Array->getZExtSize()); ++I)
       Leaves[0].emplace_back(Index * Array->getZExtSize() + I,
@@ -245,14 +272,25 @@ Cells Unit::getResultCells(const FunctionDecl *Definition) {
   return Entry->second;
 }
 
-ts::Function *Unit::createFunction(const FunctionDecl *Definition,
-                                   StringRef Suffix) {
+std::string Instance::getSuffix() const {
+  std::string Suffix = IsUnchecked ? ".unchecked" : "";
+  for (const auto &[Position, Text] : Messages)
+    Suffix += " " + std::to_string(Position + 1) + ":" + Text;
+  return Suffix;
+}
+
+static std::string getName(const Instance &Called, StringRef Suffix = "") {
+  return (Called.Definition->getName() + Called.getSuffix() + Suffix).str();
+}
+
+ts::Function *Unit::createFunction(const Instance &Called, StringRef Suffix) {
+  const FunctionDecl *Definition = Called.Definition;
   QualType Result = Definition->getReturnType();
   if (StringRef Obstacle = findObstacle(Result.getUnqualifiedType());
       !Obstacle.empty())
     unsupported(Definition->getLocation(), Obstacle);
   Function *F = M->createFunction(
-      (Definition->getName() + Suffix).str(),
+      ::getName(Called, Suffix),
       Result->isIntegralOrEnumerationType() ? getIntegerType(Result) : Type());
   for (const ParmVarDecl *Parameter : Definition->parameters())
     for (const Leaf &L : getLayout(Parameter->getType()))
@@ -260,19 +298,18 @@ ts::Function *Unit::createFunction(const FunctionDecl *Definition,
   return F;
 }
 
-ts::Function *Unit::getFunction(const FunctionDecl *Definition) {
-  if (Function *Known = M->findFunction(Definition->getName()))
+ts::Function *Unit::getFunction(const Instance &Called) {
+  if (Function *Known = M->findFunction(::getName(Called)))
     return Known;
-  Worklist.push_back(Definition);
-  return createFunction(Definition, "");
+  Worklist.push_back(Called);
+  return createFunction(Called, "");
 }
 
-ts::Function *Unit::getClauseCaller(const FunctionDecl *Definition) {
-  if (Function *Known =
-          M->findFunction((Definition->getName() + ClauseSuffix).str()))
+ts::Function *Unit::getClauseCaller(const Instance &Called) {
+  if (Function *Known = M->findFunction(::getName(Called, ClauseSuffix)))
     return Known;
-  Function *Callee = getFunction(Definition),
-           *F = createFunction(Definition, ClauseSuffix);
+  Function *Callee = getFunction(Called),
+           *F = createFunction(Called, ClauseSuffix);
   IRBuilder B = IRBuilder::atEnd(*F->createBlock("entry"));
   Value *Result = B.createCall(Callee, SmallVector<Value *>(F->arguments()));
   B.createRet(Result->getType().isVoid() ? ArrayRef<Value *>() : Result);
@@ -285,15 +322,17 @@ Unit::lower(const CompileOptions &Options) {
       Options.Entry.empty() ? StringRef("main") : Options.Entry;
   std::vector<const FunctionDecl *> OfThisFile;
   for (const Decl *D : AST.getTranslationUnitDecl()->decls()) {
+    if (isa<FunctionDecl, VarDecl>(D))
+      inspectLinkage(*cast<NamedDecl>(D));
     const auto *F = dyn_cast<FunctionDecl>(D);
     if (!F || !F->doesThisDeclarationHaveABody())
       continue;
-    if (F->hasAttr<ConstructorAttr>() || F->hasAttr<DestructorAttr>() ||
-        F->hasAttr<OverloadableAttr>())
-      unsupported(F->getLocation(), "constructors, destructors and overloads");
-    else if (F->getName() == EntryName)
-      getFunction(F);
-    else if (AST.getSourceManager().isInMainFile(F->getLocation()))
+    // In preprocessed text, line markers say what came from a header.
+    const SourceManager &Files = AST.getSourceManager();
+    SourceLocation Where = Files.getExpansionLoc(F->getLocation());
+    if (F->getName() == EntryName)
+      getFunction({F});
+    else if (Files.isWrittenInMainFile(Where) && !Files.isInSystemHeader(Where))
       OfThisFile.push_back(F);
   }
   if (Worklist.empty() && !Options.Entry.empty())
@@ -301,12 +340,12 @@ Unit::lower(const CompileOptions &Options) {
                      "there is no function " + quote(EntryName));
   if (Worklist.empty() || Options.Modular)
     for (const FunctionDecl *F : OfThisFile)
-      getFunction(F);
+      getFunction({F});
   if (Worklist.empty())
     return makeError(Source.getName(), {}, "the file defines no function");
   // NOLINTNEXTLINE(modernize-loop-convert): lowering adds to the list.
   for (size_t Next = 0; Next < Worklist.size(); ++Next)
-    lowerFunction(*this, *Worklist[Next]);
+    lowerFunction(*this, Instance(Worklist[Next]));
   if (hasFailed())
     return llvm::make_error<DiagnosticError>(std::move(Problems));
   if (KeepsEffects)

@@ -6,6 +6,7 @@
 #include "ts/Support/Diagnostics.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
+#include "llvm/ADT/StringSet.h"
 #include <map>
 
 namespace ts::c {
@@ -28,6 +29,19 @@ struct Cell {
   BigInt Fixed;
 };
 using Cells = SmallVector<Cell, 1>;
+
+/// A definition is lowered once for each way in which it is called.
+struct Instance {
+  /// What follows the name of the definition in that of its function.
+  std::string getSuffix() const;
+
+  const clang::FunctionDecl *Definition;
+  /// The spelling of the string in a parameter, by its position. Only events
+  /// need these.
+  std::map<unsigned, std::string> Messages;
+  /// If so, nothing in it fails, and it has no contract.
+  bool IsUnchecked = false;
+};
 
 Diagnostic describe(Severity Level, const SourceFile &Source,
                     const clang::SourceManager &Files,
@@ -58,7 +72,7 @@ public:
   /// The feature that keeps \p T from being lowered, in the plural; or nothing.
   StringRef findObstacle(clang::QualType T, bool IsInArray = false) const;
   /// Whether \p D may be another name for something that the file defines.
-  bool isAlias(const clang::Decl &D) const;
+  bool isAlias(const clang::NamedDecl &D) const;
   /// Empty for void, and for a type with an obstacle.
   const Layout &getLayout(clang::QualType T);
   /// The leaves of \p Field, as a position and a count among its struct's.
@@ -74,11 +88,10 @@ public:
   Module &getModule() { return *M; }
   Cells getGlobal(const clang::VarDecl *Variable);
   /// Also has the definition lowered, later.
-  Function *getFunction(const clang::FunctionDecl *Definition);
+  Function *getFunction(const Instance &Called);
   /// A function that only calls that one, on behalf of a clause.
-  Function *getClauseCaller(const clang::FunctionDecl *Definition);
-  Function *createFunction(const clang::FunctionDecl *Definition,
-                           StringRef Suffix);
+  Function *getClauseCaller(const Instance &Called);
+  Function *createFunction(const Instance &Called, StringRef Suffix);
   /// The globals through which a struct is returned; none for other types.
   Cells getResultCells(const clang::FunctionDecl *Definition);
 
@@ -91,13 +104,16 @@ private:
   void readInitializer(const clang::Expr *Init, uint64_t Index,
                        MutableArrayRef<Contents> Leaves);
   void addUnusedGlobals();
+  void inspectLinkage(const clang::NamedDecl &D);
 
   const SourceFile &Source;
   std::unique_ptr<Module> M;
   std::vector<Diagnostic> Problems;
   std::map<const clang::Type *, Layout> Layouts;
   llvm::DenseMap<const clang::Decl *, Cells> Globals;
-  std::vector<const clang::FunctionDecl *> Worklist;
+  /// The names that the linker may give to something else in the file.
+  llvm::StringSet<> Aliases;
+  std::vector<Instance> Worklist;
 };
 } // namespace ts::c
 

@@ -11,12 +11,12 @@ Slot *Lowering::slotFor(StringRef Name) {
 }
 
 Value *Lowering::read(StringRef Name, SourceLoc Loc) {
-  // Only a test on a .tsir file can meet a slot of another type.
+  // Only a test on C or on a .tsir file can meet a slot of another type.
   Value *V = B.at(Loc).createLoad(slotFor(Name));
   if (V->getType().isInt())
     return V;
-  return B.createOp(V->getType().isBool() ? Op::ZExt : Op::SExt, V,
-                    Type::getInt());
+  bool IsUnsigned = V->getType().isBool() || V->getType().isShownUnsigned();
+  return B.createOp(IsUnsigned ? Op::ZExt : Op::SExt, V, Type::getInt());
 }
 
 Test Lowering::branch(Value *Condition, SourceLoc Loc) {

@@ -1,6 +1,7 @@
 //===- StateTests.cpp - The user's own tests ------------------------------===//
 
 #include "ts/IR/IRBuilder.h"
+#include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Instrumentation.h"
 #include "llvm/ADT/SetVector.h"
@@ -34,9 +35,10 @@ static std::vector<Note> showValues(const Violation &V, StringRef Test,
   for (const Slot *S : slotsReadBy(*V.Program.findFunction(Test))) {
     const BigInt *Value = V.Replay.getFinalValue(*S);
     if (Value)
-      Text +=
-          (Text.empty() ? "at this point " : ", ") + S->getName().str() +
-          (Value->bitLength() > 512 ? " is huge" : " = " + Value->toString());
+      Text += (Text.empty() ? "at this point " : ", ") + S->getName().str() +
+              (Value->bitLength() > 512
+                   ? " is huge"
+                   : " = " + toShownValue(S->getType(), *Value).toString());
   }
   return Text.empty() ? std::vector<Note>() : std::vector<Note>{{{}, Text}};
 }

@@ -2,11 +2,13 @@
 // RUN: %cross-compile -dynamic
 // RUN: %each-is different -entry=pointerToGlobal -entry=globalToPointer \
 // RUN:   -entry=overlapping -entry=pastTheEnd -entry=hiddenStore -entry=twoTexts \
-// RUN:   -entry=tableOfPointers -entry=changedText -entry=backwards -entry=inLoop
+// RUN:   -entry=tableOfPointers -entry=changedText -entry=backwards -entry=inLoop \
+// RUN:   -entry=farIntoNull -entry=wrapsAround
 // RUN: %each-is different -entry=leavesTrace -observe-mode=final -observe=0x10:4
 #include "pair.h"
 
 int puts(const char *);
+void *malloc(size_t);
 void *memmove(void *, const void *, size_t);
 int items[4] = {1};
 char text[4] = "abc";
@@ -69,6 +71,17 @@ void inLoop(int n) {
     p = i == 5 ? &x : p;
   *p = 1;
   out = PATCH(x, 0);
+}
+
+void farIntoNull(void) {
+  volatile char *block = malloc(9000);
+  if (PATCH(1, block))
+    block[5000] = 1;
+}
+
+void wrapsAround(char *p) {
+  *p = 1;
+  out = *(volatile int *)0xfffffffe + PATCH(0, 1);
 }
 
 void leavesTrace(char *p) {
