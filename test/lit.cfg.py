@@ -18,6 +18,8 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 if config.sanitized:
     config.available_features.add("sanitized")
+    # LLVM's libraries are not instrumented, so their allocators never undo the poison of ours.
+    config.environment["ASAN_OPTIONS"] = "allow_user_poisoning=0"
 
 config.substitutions += [
     # `%exits 2 command` fails unless the command ends with exactly that status.

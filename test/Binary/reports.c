@@ -7,7 +7,7 @@
 // CHECK: _start: conditional
 // CHECK: condition (exact, at the entry): x {{< 100|<= 99}}
 // CHECK: input outside: x = [[X:[0-9]+]]
-// CHECK: > store out = [[X]] (reports.c:[[#@LINE+4]], _start+0x{{.*}}: stw {{.*}}) | return
+// CHECK: > store out = [[X]] ({{.*}}reports.c:[[#@LINE+4]], _start+0x{{.*}}: stw {{.*}}) | return
 // CHECK: note: only these are observed: {{.*}}accesses to 0x1003f000:4000
 void _start(void) {
   if (PATCH(1, x < 100))
