@@ -51,7 +51,7 @@ static Error writeKernelHeaders(const Twine &Folder) {
 }
 
 static Slot *findReturned(const Function &F, StringRef Field) {
-  return F.getModule().findGlobal((F.getName() + ".return." + Field).str());
+  return F.getModule().findGlobal((F.getName() + ResultInfix + Field).str());
 }
 
 /// \returns null unless there is exactly one.

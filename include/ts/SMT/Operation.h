@@ -19,6 +19,10 @@ unsigned getArity(Op O);
 bool isComparison(Op O);
 /// Whether the result's sort must be stated, as the operand does not imply it.
 bool isConversion(Op O);
+/// The extension that keeps the number which a value of \p S is shown as.
+inline Op getShownExtension(Sort S) {
+  return S.isBool() || S.isShownUnsigned() ? Op::ZExt : Op::SExt;
+}
 
 /// The sort of \p O on \p Operands, or void if it does not apply to them.
 /// \p Target is the stated result of a conversion.

@@ -99,8 +99,7 @@ static StringRef assumeTest(const Function &Test, Module &M,
   Type Ty = chooseArithmetic(Test, Operands);
   for (Value *&V : Operands)
     if (Type Own = V->getType(); Own != Ty)
-      V = B.createOp(
-          Own.isBool() || Own.isShownUnsigned() ? Op::ZExt : Op::SExt, V, Ty);
+      V = B.createOp(getShownExtension(Own), V, Ty);
   B.createAssume(B.createCall(copyTest(Test, M, Ty), Operands));
   return "";
 }

@@ -60,7 +60,7 @@ void FunctionLowering::lowerVerifierCall(const CallExpr *E, CallRole Role) {
       B.createAssume(Holds);
     return;
   }
-  if (Role == CallRole::Fails && IsUnchecked)
+  if (Role == CallRole::Fails && Math.isUnchecked())
     return;
   Value *Status = nullptr;
   if (Role == CallRole::Fails)
@@ -195,7 +195,7 @@ auto FunctionLowering::lowerCall(const CallExpr *E) -> Values {
       E->getNumArgs() == Callee->getNumParams() &&
       U.AST.hasSameUnqualifiedType(E->getType(), Callee->getReturnType());
   Values Arguments;
-  Instance Wanted{Callee, {}, IsUnchecked};
+  Instance Wanted{Callee, {}, Math.isUnchecked()};
   for (auto [Argument, Parameter] :
        llvm::zip(E->arguments(), Callee->parameters())) {
     QualType From = Argument->getType(), To = Parameter->getType();

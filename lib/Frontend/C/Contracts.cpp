@@ -109,9 +109,8 @@ ts::Value *FunctionLowering::lowerClause(const Stmt *Macro) {
                               getCalleeName(Macro).ends_with("invariant"));
   auto Lower = [&] { return lowerTruth(cast<CallExpr>(Macro)->getArg(0)); };
   // A wrong candidate is never an error.
-  llvm::SaveAndRestore Unchecked(
-      IsUnchecked, IsUnchecked || getCalleeName(Macro).contains("candidate"));
-  return IsUnchecked ? Math.withoutChecks(Lower) : Lower();
+  return getCalleeName(Macro).contains("candidate") ? Math.withoutChecks(Lower)
+                                                    : Lower();
 }
 
 void FunctionLowering::lowerOldValues(const Stmt *Root) {
@@ -121,7 +120,6 @@ void FunctionLowering::lowerOldValues(const Stmt *Root) {
       return true;
     lowerOldValues(Comma->getRHS());
     // It is read ahead of whatever guards it in the clause, so it cannot fail.
-    llvm::SaveAndRestore Unchecked(IsUnchecked, true);
     Values Old;
     Math.withoutChecks([&] {
       Old = lower(Comma->getRHS());

@@ -121,7 +121,7 @@ private:
     B.moveToEnd(*Next);
   }
   void check(Value *Holds, const Twine &Message) {
-    if (!IsUnchecked)
+    if (!Math.isUnchecked())
       B.createAssert(Holds, Message);
   }
   /// What follows a terminator goes in a block that nothing reaches.
@@ -143,7 +143,7 @@ private:
   llvm::DenseMap<const clang::Stmt *, Position> Labels;
   std::vector<std::pair<Position, const clang::Stmt *>> Jumps;
   unsigned Depth = 0;
-  bool IsInInvariant = false, IsUnchecked, JumpsBack;
+  bool IsInInvariant = false, JumpsBack;
 };
 } // namespace ts::c
 

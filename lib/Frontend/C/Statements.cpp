@@ -58,8 +58,7 @@ static bool jumpsBack(const Stmt *Body) {
 FunctionLowering::FunctionLowering(Unit &U, const Instance &Called, Function &F)
     : U(U), Called(Called), Definition(*Called.Definition), F(F),
       B(IRBuilder::atEnd(*F.createBlock("entry"))),
-      Math(B, Called.IsUnchecked ? CheckSet() : U.Rules.Checks),
-      IsUnchecked(Called.IsUnchecked),
+      Math(B, U.Rules.Checks, Called.IsUnchecked),
       JumpsBack(jumpsBack(Definition.getBody())) {
   const auto *Next = F.arguments().begin();
   for (const ParmVarDecl *Parameter : Definition.parameters())
@@ -221,7 +220,8 @@ void FunctionLowering::lowerLoop(const Stmt *S, const Expr *Condition,
   BasicBlock *Header = F.createBlock("loop"), *Latch = F.createBlock("latch"),
              *Exit = F.createBlock("endloop");
   auto Test = [&] {
-    for (const Stmt *Invariant : IsUnchecked ? Statements() : Invariants) {
+    for (const Stmt *Invariant :
+         Math.isUnchecked() ? Statements() : Invariants) {
       Value *Holds = lowerClause(Invariant);
       if (at(Invariant->getBeginLoc());
           getCalleeName(Invariant) == "__ts_invariant")

@@ -264,23 +264,20 @@ Cells Unit::getResultCells(const FunctionDecl *Definition) {
   auto [Entry, IsNew] = Globals.try_emplace(Definition);
   if (IsNew && Definition->getReturnType()->isRecordType())
     for (const Leaf &L : getLayout(Definition->getReturnType())) {
-      Slot *Home = M->createGlobal(getType(L),
-                                   Definition->getName() + ".return" + L.Path);
+      Slot *Home = M->createGlobal(
+          getType(L), Definition->getName() + ResultInfix.drop_back() + L.Path);
       Home->Initializer = 0;
       Entry->second.push_back({Home, Home->getType()});
     }
   return Entry->second;
 }
 
-std::string Instance::getSuffix() const {
-  std::string Suffix = IsUnchecked ? ".unchecked" : "";
+std::string Instance::getName(StringRef Suffix) const {
+  std::string Name =
+      Definition->getName().str() + (IsUnchecked ? ".unchecked" : "");
   for (const auto &[Position, Text] : Messages)
-    Suffix += " " + std::to_string(Position + 1) + ":" + Text;
-  return Suffix;
-}
-
-static std::string getName(const Instance &Called, StringRef Suffix = "") {
-  return (Called.Definition->getName() + Called.getSuffix() + Suffix).str();
+    Name += " " + std::to_string(Position + 1) + ":" + Text;
+  return Name + Suffix.str();
 }
 
 ts::Function *Unit::createFunction(const Instance &Called, StringRef Suffix) {
@@ -290,7 +287,7 @@ ts::Function *Unit::createFunction(const Instance &Called, StringRef Suffix) {
       !Obstacle.empty())
     unsupported(Definition->getLocation(), Obstacle);
   Function *F = M->createFunction(
-      ::getName(Called, Suffix),
+      Called.getName(Suffix),
       Result->isIntegralOrEnumerationType() ? getIntegerType(Result) : Type());
   for (const ParmVarDecl *Parameter : Definition->parameters())
     for (const Leaf &L : getLayout(Parameter->getType()))
@@ -299,14 +296,14 @@ ts::Function *Unit::createFunction(const Instance &Called, StringRef Suffix) {
 }
 
 ts::Function *Unit::getFunction(const Instance &Called) {
-  if (Function *Known = M->findFunction(::getName(Called)))
+  if (Function *Known = M->findFunction(Called.getName()))
     return Known;
   Worklist.push_back(Called);
   return createFunction(Called, "");
 }
 
 ts::Function *Unit::getClauseCaller(const Instance &Called) {
-  if (Function *Known = M->findFunction(::getName(Called, ClauseSuffix)))
+  if (Function *Known = M->findFunction(Called.getName(ClauseSuffix)))
     return Known;
   Function *Callee = getFunction(Called),
            *F = createFunction(Called, ClauseSuffix);
@@ -345,7 +342,7 @@ Unit::lower(const CompileOptions &Options) {
     return makeError(Source.getName(), {}, "the file defines no function");
   // NOLINTNEXTLINE(modernize-loop-convert): lowering adds to the list.
   for (size_t Next = 0; Next < Worklist.size(); ++Next)
-    lowerFunction(*this, Instance(Worklist[Next]));
+    lowerFunction(*this, Worklist[Next]);
   if (hasFailed())
     return llvm::make_error<DiagnosticError>(std::move(Problems));
   if (KeepsEffects)

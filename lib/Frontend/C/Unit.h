@@ -7,6 +7,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 #include "llvm/ADT/StringSet.h"
+#include <deque>
 #include <map>
 
 namespace ts::c {
@@ -32,8 +33,8 @@ using Cells = SmallVector<Cell, 1>;
 
 /// A definition is lowered once for each way in which it is called.
 struct Instance {
-  /// What follows the name of the definition in that of its function.
-  std::string getSuffix() const;
+  /// The name of its function in the IR.
+  std::string getName(StringRef Suffix = "") const;
 
   const clang::FunctionDecl *Definition;
   /// The spelling of the string in a parameter, by its position. Only events
@@ -113,7 +114,8 @@ private:
   llvm::DenseMap<const clang::Decl *, Cells> Globals;
   /// The names that the linker may give to something else in the file.
   llvm::StringSet<> Aliases;
-  std::vector<Instance> Worklist;
+  /// Grows while an element is being lowered, which must not move.
+  std::deque<Instance> Worklist;
 };
 } // namespace ts::c
 

@@ -47,6 +47,7 @@ Value *Arithmetic::speculate(Value *Condition, bool Wanted,
 
 Value *Arithmetic::withoutChecks(function_ref<Value *()> Emit) {
   llvm::SaveAndRestore None(Checks, CheckSet());
+  llvm::SaveAndRestore Unchecked(IsUnchecked, true);
   return Emit();
 }
 

@@ -15,8 +15,7 @@ Value *Lowering::read(StringRef Name, SourceLoc Loc) {
   Value *V = B.at(Loc).createLoad(slotFor(Name));
   if (V->getType().isInt())
     return V;
-  bool IsUnsigned = V->getType().isBool() || V->getType().isShownUnsigned();
-  return B.createOp(IsUnsigned ? Op::ZExt : Op::SExt, V, Type::getInt());
+  return B.createOp(getShownExtension(V->getType()), V, Type::getInt());
 }
 
 Test Lowering::branch(Value *Condition, SourceLoc Loc) {

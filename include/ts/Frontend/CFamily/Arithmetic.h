@@ -10,7 +10,9 @@ namespace ts {
 /// asks of it.
 class Arithmetic {
 public:
-  Arithmetic(IRBuilder &B, CheckSet Checks) : B(B), Checks(Checks) {}
+  Arithmetic(IRBuilder &B, CheckSet Checks, bool IsUnchecked = false)
+      : B(B), Checks(IsUnchecked ? CheckSet() : Checks),
+        IsUnchecked(IsUnchecked) {}
 
   /// Whether \p V, a Boolean or an integer, is not zero.
   Value *truth(Value *V);
@@ -30,6 +32,8 @@ public:
   /// \p Condition is \p Wanted.
   Value *speculate(Value *Condition, bool Wanted, function_ref<Value *()> Emit);
   Value *withoutChecks(function_ref<Value *()> Emit);
+  /// Whether nothing that is emitted now may fail, as within withoutChecks.
+  bool isUnchecked() const { return IsUnchecked; }
 
 private:
   void check(Value *Holds, const Twine &Message);
@@ -37,6 +41,7 @@ private:
 
   IRBuilder &B;
   CheckSet Checks;
+  bool IsUnchecked;
   SmallVector<std::pair<Value *, bool>> Guards;
 };
 } // namespace ts
