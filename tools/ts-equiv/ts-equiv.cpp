@@ -177,8 +177,9 @@ int main(int Argc, char **Argv) {
 
   std::optional<LineEditor> Editor;
   if (Interactive && sys::Process::StandardInIsUserInput()) {
-    Editor.emplace("ts-equiv", "/dev/null", stdin,
-                   Options.AsJSON ? stderr : stdout);
+    // The editor changes the mode of its history file, so that must be ours.
+    Editor.emplace("ts-equiv", LineEditor::getDefaultHistoryPath("ts-equiv"),
+                   stdin, Options.AsJSON ? stderr : stdout);
     errs() << "Type 'wait' to run, or 'help'.\n";
     Options.ReadLine = [&] { return Editor->readLine(); };
   }
