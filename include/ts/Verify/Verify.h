@@ -27,11 +27,25 @@ struct LoopExplanation {
   LoopPlan Plan;
 };
 
+/// Where the search for an answer stood when it ended.
+struct OpenQuestion {
+  /// An assertion that was neither proved nor seen to fail.
+  SourceLoc Loc;
+  std::string Message;
+  /// The loop around it, or else the last one before it. Invalid if none.
+  SourceLoc Loop;
+  /// No run fails in which each entry of a loop makes at most this many
+  /// iterations. Unset if not even that much is known.
+  std::optional<uint64_t> Depth;
+};
+
 struct Verification {
   enum { Safe, Unsafe, Unknown } Answer = Unknown;
   StringRef Engine;
   /// Why the answer is unknown.
   std::string Reason;
+  /// If unknown, and the program has an assertion of its own.
+  std::optional<OpenQuestion> Open;
 
   /// If unsafe: inputs, the interpreter that ran the given program on them, and
   /// how that ended.
@@ -39,8 +53,10 @@ struct Verification {
   std::unique_ptr<Interpreter> Replay;
   RunResult Failure;
 
-  /// If safe, and asked for. The certificate is empty if it would be too large.
+  /// If safe, and asked for, the proof. If unknown, the loops at which
+  /// something has been proved, asked for or not.
   std::vector<LoopExplanation> Loops;
+  /// If safe, and asked for. Empty if it would be too large.
   std::string Certificate;
 
   SmallVector<EngineStatistics, 6> Statistics;
