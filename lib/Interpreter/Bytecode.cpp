@@ -169,14 +169,27 @@ std::optional<Command> FunctionCompiler::translate(const Instruction &I) {
   }
 }
 
+SmallVector<bool, 128> ts::findCutPoints(const Function &F) {
+  SmallVector<bool, 128> IsCutPoint(F.blocks().size());
+  for (const BasicBlock *Block : F.blocks())
+    for (const BasicBlock *Successor : Block->successors())
+      IsCutPoint[Successor->getId()] |= Successor->getId() <= Block->getId();
+  return IsCutPoint;
+}
+
 Routine FunctionCompiler::compile() {
+  SmallVector<bool, 128> IsCutPoint = findCutPoints(F);
   Result.Start = Code.size();
   Result.Registers.resize(F.getNumIds() + F.locals().size());
   std::vector<uint32_t> Starts;
   Starts.reserve(F.blocks().size());
   for (const BasicBlock *Block : F.blocks()) {
     Starts.push_back(Code.size());
+    const Instruction *AfterPhis =
+        IsCutPoint[Block->getId()] ? &*Block->phis().end() : nullptr;
     for (const Instruction &I : *Block) {
+      if (&I == AfterPhis)
+        Code.push_back({.What = Action::Arrive, .Source = &I});
       bool Watched = IsWatched && IsWatched(I);
       bool WatchAfter = !I.getType().isVoid() || I.is(Opcode::Store);
       if (Watched && !WatchAfter)

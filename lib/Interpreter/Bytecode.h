@@ -46,6 +46,8 @@ enum class Action : uint8_t {
   Step,
   Iterate,
   Observe,
+  /// The run is past the phis of a cut point.
+  Arrive,
   Jump,
   Branch,
   Call,
@@ -69,6 +71,9 @@ struct Routine {
   /// scratch registers.
   std::vector<BigInt> Registers;
 };
+
+/// For each block, whether a jump leads back to it. Every cycle has such a one.
+SmallVector<bool, 128> findCutPoints(const Function &F);
 
 struct Bytecode {
   Bytecode(const Module &M, function_ref<bool(const Instruction &)> IsWatched);

@@ -2,6 +2,7 @@
 
 #include "ts/Interpreter/Interpreter.h"
 #include "Bytecode.h"
+#include "Leaper.h"
 #include "ts/SMT/ArrayValue.h"
 
 using namespace ts;
@@ -10,13 +11,15 @@ using namespace ts;
 static constexpr size_t MaxRegisters = 1 << 24;
 /// How much fuel is burnt between looks at the clock.
 static constexpr int64_t FuelPortion = 1 << 12;
+/// How many iterations run plainly once one is found to be watched.
+static constexpr uint64_t RestWhileWatched = 1 << 10;
 
 StringRef ts::getName(RunEnd End) {
   static constexpr const char *Names[] = {
       "Terminated", "Aborted", "Error",           "Maxsteps",
       "Maxsize",    "Timeout", "AssertionFailed", "AssumptionFailed",
-      "OutOfFuel",  "Stopped"};
-  static_assert(std::size(Names) == static_cast<size_t>(RunEnd::Stopped) + 1);
+      "OutOfFuel",  "Stopped", "Endless"};
+  static_assert(std::size(Names) == static_cast<size_t>(RunEnd::Endless) + 1);
   return Names[static_cast<int>(End)];
 }
 
@@ -51,6 +54,7 @@ private:
   BigInt choose(const Instruction &Havoc, Frame Values);
   bool call(const Command *&C);
   bool leave(const Command *&C);
+  bool leap(const BasicBlock &At, BigInt *R);
   const Command *execute();
 
   Interpreter &Owner;
@@ -61,6 +65,8 @@ private:
   std::vector<Caller> Callers;
   size_t Base = 0;
   int64_t Tank = 0;
+  /// How many cut points were passed, and at which one to ask the leaper.
+  uint64_t NumArrivals = 0, NextLeap = RunOptions::Unlimited;
   RunResult Result;
 };
 
@@ -94,6 +100,12 @@ void Interpreter::Execution::start() {
   for (auto [Parameter, Given] :
        llvm::zip(Owner.M.getEntry().arguments(), Inputs.Arguments))
     Stack[Parameter->getId()] = normalize(Parameter->getType(), Given);
+
+  if (Owner.Leaps)
+    Owner.Leaps->interrupt();
+  if (Options.IsReplay && Options.MaxSteps == RunOptions::Unlimited &&
+      Options.MaxBits >= Tracer::MaxBits)
+    NextLeap = std::max(Owner.Rest, Options.PlainIterations);
 }
 
 /// A number past the size limit is opaque, and so is whatever is computed from
@@ -177,6 +189,39 @@ bool Interpreter::Execution::leave(const Command *&C) {
   Stack.resize(std::exchange(Base, Back.Base));
   C = Back.Call + 1;
   return true;
+}
+
+static void addSaturating(uint64_t &Total, const BigInt &More) {
+  Total = std::min<BigInt>(BigInt::fromUnsigned(Total) + More, INT64_MAX)
+              .getSmall();
+}
+
+bool Interpreter::Execution::leap(const BasicBlock &At, BigInt *R) {
+  if (!Owner.Leaps)
+    Owner.Leaps = std::make_unique<Leaper>(*Owner.Program);
+  MachineState State{R, Owner.Globals.data()};
+  bool MetWatched = false;
+  // The first access to a global has effects that no transition tells.
+  auto MaySkip = [&](const Transition &T) {
+    MetWatched |= T.IsWatched && Options.Observe && !Options.LeapsUnseen;
+    return !MetWatched && llvm::all_of(T.Accessed, [&](unsigned Global) {
+      return Owner.Statuses[Global] == Status::Defined;
+    });
+  };
+  Leaper::Outcome Visit = Owner.Leaps->visit(At, State, MaySkip);
+  if (Visit.IsEndless)
+    return end(RunEnd::Endless);
+  addSaturating(Result.Steps, State[MachineState::Steps]);
+  addSaturating(Result.Iterations, State[MachineState::Iterations]);
+  Result.HasLeapt |= !State[MachineState::Iterations].isZero();
+  Owner.Rest = NextLeap = NumArrivals + Visit.Rest;
+  // The next iterations are likely to be watched as well.
+  if (MetWatched) {
+    NextLeap += RestWhileWatched;
+    Owner.Leaps->interrupt();
+  }
+  Tank -= static_cast<int64_t>(Visit.Cost);
+  return Tank >= 0 || refuel();
 }
 
 /// \returns the command at which the run ended.
@@ -357,6 +402,9 @@ const Command *Interpreter::Execution::execute() {
       GoesOn = !Options.Observe || Options.Observe(*C->Source, Frame(R)) ||
                end(RunEnd::Stopped);
       break;
+    case Action::Arrive:
+      GoesOn = ++NumArrivals <= NextLeap || leap(*C->Source->getParent(), R);
+      break;
     case Action::Jump:
       if (--Tank < 0 && !refuel())
         return C;
@@ -391,6 +439,8 @@ RunResult Interpreter::Execution::run() {
     for (const Caller &Open : llvm::reverse(Callers))
       Result.Calls.push_back(Open.Call->Source);
   Result.FuelUsed -= Tank;
+  addSaturating(Result.Iterations, BigInt::fromUnsigned(NumArrivals));
+  Owner.Rest -= std::min(Owner.Rest, NumArrivals);
   return std::move(Result);
 }
 
@@ -404,6 +454,11 @@ Interpreter::~Interpreter() = default;
 
 RunResult Interpreter::run(const RunInputs &Inputs, const RunOptions &Options) {
   return Execution(*this, Inputs, Options).run();
+}
+
+std::vector<const Transition *>
+Interpreter::getCycles(const BasicBlock &Header) const {
+  return Leaps ? Leaps->getCycles(Header) : std::vector<const Transition *>();
 }
 
 const BigInt *Interpreter::getFinalValue(const Slot &Global) const {

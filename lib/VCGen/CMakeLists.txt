@@ -1,8 +1,9 @@
 add_ts_library(TSVCGen
   Acceleration.cpp
   CaseSplitter.cpp
+  Cycles.cpp
   HornClauses.cpp
   Paths.cpp
   SymbolicExecutor.cpp
   VerificationCondition.cpp
-  LINK TSAnalysis)
+  LINK TSAnalysis TSInterpreter)

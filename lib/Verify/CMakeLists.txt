@@ -1,6 +1,7 @@
 add_ts_library(TSVerify
   Certificate.cpp
   Constraints.cpp
+  CycleSearch.cpp
   Engines/Abstract.cpp
   Engines/Acceleration.cpp
   Engines/BMC.cpp
@@ -24,6 +25,7 @@ add_ts_library(TSVerify
   Invariants/Samples.cpp
   Problem.cpp
   Schedule.cpp
+  Shortening.cpp
   Subproblem.cpp
   Summaries/Guesses.cpp
   Summaries/Shell.cpp

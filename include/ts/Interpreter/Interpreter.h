@@ -50,7 +50,8 @@ struct RunOptions {
   size_t MaxBits = limits::NumberBits;
   Deadline Limit;
   /// As in verification: an undefined global reads as zero, and a number past
-  /// MaxBits ends the run only when a branch depends on it.
+  /// MaxBits ends the run only when a branch depends on it. Unless MaxSteps is
+  /// set, a replay leaps over the iterations that it can compute exactly.
   bool IsReplay = false;
 
   /// Called for each watched instruction: after one that gives a value or
@@ -58,6 +59,11 @@ struct RunOptions {
   function_ref<bool(const Instruction &, Frame)> Observe;
   /// Supplies the choices that the inputs lack.
   function_ref<BigInt(const Instruction &Havoc, Frame)> Choose;
+  /// How many iterations a replay makes before it may leap.
+  uint64_t PlainIterations = 1 << 12;
+  /// Whether it may leap over watched instructions, which Observe then misses.
+  /// It never leaps over a choice.
+  bool LeapsUnseen = false;
 };
 
 enum class RunEnd {
@@ -72,7 +78,9 @@ enum class RunEnd {
   AssertionFailed,
   AssumptionFailed,
   OutOfFuel,
-  Stopped
+  Stopped,
+  /// A replay has found that it goes round a cycle for ever.
+  Endless
 };
 
 StringRef getName(RunEnd End);
@@ -80,7 +88,9 @@ StringRef getName(RunEnd End);
 struct RunResult {
   RunEnd End = RunEnd::Terminated;
   const Instruction *Last = nullptr;
-  uint64_t Steps = 0, FuelUsed = 0, NumChoices = 0;
+  /// Steps and iterations include those leapt over, and saturate near 2^63.
+  uint64_t Steps = 0, FuelUsed = 0, NumChoices = 0, Iterations = 0;
+  bool HasLeapt = false;
   /// What the entry returned, if it did.
   std::optional<BigInt> Returned;
   /// If an assertion failed, the calls that were under way, the innermost
@@ -89,6 +99,8 @@ struct RunResult {
 };
 
 struct Bytecode;
+class Leaper;
+struct Transition;
 
 /// Compiles a module once, and runs its entry any number of times.
 class Interpreter {
@@ -107,6 +119,9 @@ public:
   bool wasInputRead(const Slot &Global) const {
     return InputWasRead[Global.getIndex()];
   }
+  /// The accelerated cycles through \p Header that the runs so far have shown,
+  /// the outermost first. They last until the next run.
+  std::vector<const Transition *> getCycles(const BasicBlock &Header) const;
 
 private:
   class Execution;
@@ -118,6 +133,10 @@ private:
   enum class Status : uint8_t { Undefined, Unread, Defined };
   std::vector<Status> Statuses;
   std::vector<bool> InputWasRead;
+  /// Made by the first long replay.
+  std::unique_ptr<Leaper> Leaps;
+  /// How many cut points the leaper has yet to sit out.
+  uint64_t Rest = 0;
 };
 } // namespace ts
 

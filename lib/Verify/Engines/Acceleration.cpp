@@ -1,7 +1,12 @@
 //===- Acceleration.cpp - Solving for the number of iterations ------------===//
 
+// Two ways take turns. One guesses a closed form for each loop within a single
+// formula, and so follows rates that are inputs and loops that make choices.
+// The other learns exact cycles from runs, and so follows loops within loops
+// and counters that wrap.
+
 #include "ts/VCGen/Acceleration.h"
-#include "ts/Verify/Engine.h"
+#include "CycleSearch.h"
 
 using namespace ts;
 
@@ -17,6 +22,9 @@ private:
   RunInputs readRun(const AcceleratedEncoding &E, Solver &Model) const;
 
   Problem &P;
+  std::optional<CycleSearch> Cycles;
+  /// A long run, held back for a round in which others may find a short one.
+  std::optional<RunInputs> Reserve;
   /// Simplest first. A plan that finds nothing for certain is dropped.
   std::vector<AccelerationPlan> Plans{{1, 1}, {2, 1}, {1, 2}, {3, 1},
                                       {1, 3}, {2, 2}, {1, 4}, {5, 1}};
@@ -55,11 +63,7 @@ std::optional<RunInputs> AccelerationEngine::search(AccelerationPlan Plan,
       encodeAccelerated(P.getNest(), Terms, Plan, {B.scale(2000), P.Limit});
   if (!E.IsComplete)
     return std::nullopt;
-  SmallVector<Term> Failures;
-  for (const Encoding::Failure &F : E.Failures)
-    if (P.getRanges().canFail(*F.Assert))
-      Failures.push_back(F.Condition);
-  Term Any = Terms.disjoin(Failures);
+  Term Any = getOpenFailure(P, E);
   IsFutile = Any->isFalse();
   if (IsFutile)
     return std::nullopt;
@@ -93,6 +97,18 @@ std::optional<RunInputs> AccelerationEngine::search(AccelerationPlan Plan,
 }
 
 Finding AccelerationEngine::attempt(Budget B) {
+  if (Reserve)
+    return *std::exchange(Reserve, std::nullopt);
+  if (B.Round > 0 && !Cycles)
+    Cycles.emplace(P);
+  if (Cycles && !Cycles->isExhausted())
+    if (std::optional<FailingRun> Found = Cycles->attempt(B)) {
+      if (!Found->isLong())
+        return std::move(Found->Inputs);
+      Reserve = std::move(Found->Inputs);
+      return {};
+    }
+
   size_t Tries = std::min<size_t>(Plans.size(), B.Round == 0 ? 1 : 2);
   for (size_t I = 0; I < Tries; ++I) {
     AccelerationPlan Plan = Plans.front();
@@ -104,7 +120,8 @@ Finding AccelerationEngine::attempt(Budget B) {
     if (Found)
       return *Found;
   }
-  return Plans.empty() ? Finding(Exhausted()) : Finding();
+  return Plans.empty() && Cycles && Cycles->isExhausted() ? Finding(Exhausted())
+                                                          : Finding();
 }
 
 std::unique_ptr<Engine> ts::createAccelerationEngine(Problem &P) {

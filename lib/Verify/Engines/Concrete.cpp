@@ -3,9 +3,10 @@
 // Runs likely inputs, and keeps those that give a comparison a new outcome. For
 // an outcome still missing, it measures how far the two sides are apart and
 // moves one input at a time to close the gap, which needs no solver and sees
-// through loops.
+// through loops. A gap that closes only after very many iterations is searched
+// by ever larger steps, in runs that leap.
 
-#include "InputGenerator.h"
+#include "Shortening.h"
 #include "ts/Verify/Engine.h"
 
 using namespace ts;
@@ -43,8 +44,12 @@ private:
                                const Value *Input, const BigInt &Number);
   Point approach(Goal &G, const RunInputs &Base, const Value *Input,
                  Point From);
+  Point gallop(Goal &G, const RunInputs &Base, const Value *Input, Point From);
   SmallVector<const Value *> findInfluences(const Goal &G);
   void pursueGoals(const RunInputs &Start);
+  void searchNear(Budget B);
+  void explore(std::vector<RunInputs> Starts);
+  void searchFar();
 
   Problem &P;
   InputGenerator Generator;
@@ -52,7 +57,12 @@ private:
   std::vector<unsigned> GoalOfValue;
   Interpreter Machine;
 
-  std::optional<RunInputs> Failing, Unfinished;
+  std::optional<FailingRun> Failing;
+  std::optional<RunInputs> Unfinished;
+  /// Their runs may be long, and so are of no use to other engines.
+  std::vector<RunInputs> FarSeeds;
+  /// Whether runs leap.
+  bool IsFar = false;
   RunEnd LastEnd = RunEnd::Terminated;
   uint64_t NumRuns = 0;
   int64_t Fuel = 0, FuelOfRound = 0;
@@ -98,7 +108,9 @@ void ConcreteEngine::run(RunInputs &Inputs, Style How, int64_t Share) {
       {.Fuel = static_cast<uint64_t>(FuelOfRound / Share + Overhead),
        .MaxBits = MaxBits,
        .Limit = P.Limit,
-       .Observe = Observe});
+       .Observe = Observe,
+       .PlainIterations = IsFar ? 16 : RunOptions::Unlimited,
+       .LeapsUnseen = true});
   LastEnd = Result.End;
   HasFinishedRun |= LastEnd == RunEnd::Terminated || LastEnd == RunEnd::Aborted;
   Fuel = P.Limit.hasPassed()
@@ -107,10 +119,11 @@ void ConcreteEngine::run(RunInputs &Inputs, Style How, int64_t Share) {
   if (LastEnd == RunEnd::OutOfFuel && (!Unfinished || Generator.Dice.oneIn(4)))
     Unfinished = Inputs;
   if (LastEnd == RunEnd::AssertionFailed)
-    Failing = Inputs;
+    Failing = {Inputs, Result.HasLeapt ? Result.Iterations : 0};
   Inputs.Choices.resize(std::min(Inputs.Choices.size(), MaxSeedChoices));
-  if (std::exchange(SawNews, false) && !Failing && P.Seeds.size() < MaxSeeds)
-    P.Seeds.push_back(Inputs);
+  std::vector<RunInputs> &Seeds = IsFar ? FarSeeds : P.Seeds;
+  if (std::exchange(SawNews, false) && !Failing && Seeds.size() < MaxSeeds)
+    Seeds.push_back(Inputs);
 }
 
 /// \returns nothing if the run misses the comparison, or if the search is done.
@@ -122,7 +135,9 @@ ConcreteEngine::measure(Goal &G, const RunInputs &Base, const Value *Input,
   RunInputs Inputs = Base;
   Generator.set(Inputs, Input, normalize(Input->getType(), Number));
   // Next to a run that never ended, more fuel is likely to be wasted as well.
-  run(Inputs, Style::Tiny, LastEnd == RunEnd::OutOfFuel ? 96 : 8);
+  int64_t Share = LastEnd == RunEnd::OutOfFuel ? 96 : 8;
+  // A far step that an assumption rules out should end at its bound.
+  run(Inputs, IsFar ? Style::Zero : Style::Tiny, Share);
   return G.LastRun == NumRuns && !G.isCovered()
              ? std::optional(Point{Number, G.Gap})
              : std::nullopt;
@@ -169,6 +184,43 @@ ConcreteEngine::Point ConcreteEngine::approach(Goal &G, const RunInputs &Base,
   return Far.Gap.abs() < Near.Gap.abs() ? Far : Near;
 }
 
+/// Ever larger steps while the gap does not widen, and then bisection with the
+/// step that went too far. Unlike secants, that crosses the flat stretches of a
+/// counter which moves only when another wraps.
+/// \returns the nearest point.
+ConcreteEngine::Point ConcreteEngine::gallop(Goal &G, const RunInputs &Base,
+                                             const Value *Input, Point From) {
+  Type Ty = Input->getType();
+  size_t MaxStepBits = Ty.isInt() ? 64 : Ty.getWidth();
+  Point Near = From;
+  auto Advances = [&](const BigInt &Number) {
+    std::optional<Point> Next = measure(G, Base, Input, Number);
+    if (!Next || Next->Gap.sign() != From.Gap.sign() ||
+        Next->Gap.abs() > Near.Gap.abs())
+      return false;
+    Near = *Next;
+    return true;
+  };
+  auto CanGoOn = [&] {
+    return !isOver() && !G.isCovered() && LastEnd != RunEnd::OutOfFuel;
+  };
+
+  for (int Direction : {1, -1}) {
+    Near = From;
+    BigInt Step = Direction;
+    while (Step.bitLength() < MaxStepBits && Advances(From.Input + Step))
+      Step *= Near.Gap == From.Gap ? 8 : 2;
+    for (BigInt Far = From.Input + Step; Step.bitLength() < MaxStepBits &&
+                                         (Far - Near.Input).abs() > 1 &&
+                                         CanGoOn();)
+      if (BigInt Middle = (Near.Input + Far) / 2; !Advances(Middle))
+        Far = Middle;
+    if (Near.Gap != From.Gap)
+      return Near;
+  }
+  return From;
+}
+
 /// The inputs that the comparison is computed from and, if it depends on the
 /// path taken, some of the others.
 SmallVector<const Value *> ConcreteEngine::findInfluences(const Goal &G) {
@@ -206,32 +258,16 @@ void ConcreteEngine::pursueGoals(const RunInputs &Start) {
       return;
     RunInputs Base = Start;
     for (const Value *Input : findInfluences(*G)) {
-      Point Nearest =
-          approach(*G, Base, Input, {Generator.get(Base, Input), Gap});
+      Point From{Generator.get(Base, Input), Gap};
+      Point Nearest = IsFar ? gallop(*G, Base, Input, From)
+                            : approach(*G, Base, Input, From);
       Generator.set(Base, Input, Nearest.Input);
       Gap = Nearest.Gap;
     }
   }
 }
 
-Finding ConcreteEngine::attempt(Budget B) {
-  // The first turn is only to spare the solver. Later ones are for long runs.
-  Fuel = FuelOfRound =
-      B.scale(B.Round == 0 || (P.loops().empty() && P.getObstacle().empty())
-                  ? 50000
-                  : 700000) +
-      4 * P.getFunction().getNumIds();
-  MaxBits = std::min<size_t>(limits::NumberBits, B.scale(1024));
-  if (Generator.isDeterministic()) {
-    RunInputs None;
-    run(None, Style::Zero, 1);
-    bool MayGoFurther =
-        LastEnd == RunEnd::OutOfFuel ||
-        (LastEnd == RunEnd::Maxsize && MaxBits < limits::NumberBits);
-    if (!Failing && !MayGoFurther)
-      return Exhausted();
-    Fuel = 0;
-  }
+void ConcreteEngine::searchNear(Budget B) {
   if (B.Round == 2 && !isOver() && P.getObstacle().empty())
     seedFromPathPrefixes(P, Generator, B.forSolver() / 4);
 
@@ -255,14 +291,82 @@ Finding ConcreteEngine::attempt(Budget B) {
     if (Explores || Turn < 16 || Turn % 8 < 2)
       pursueGoals(Inputs);
   }
+}
+
+/// Pursues the goals from each of \p Starts, and from the seeds that they give.
+/// The newest goes first.
+void ConcreteEngine::explore(std::vector<RunInputs> Starts) {
+  FarSeeds = std::move(Starts);
+  while (!FarSeeds.empty() && !isOver()) {
+    RunInputs Inputs = std::move(FarSeeds.back());
+    FarSeeds.pop_back();
+    size_t NumWaiting = FarSeeds.size();
+    run(Inputs, Style::Tiny, 8);
+    FarSeeds.resize(NumWaiting);
+    if (LastEnd != RunEnd::OutOfFuel)
+      pursueGoals(Inputs);
+  }
+}
+
+void ConcreteEngine::searchFar() {
   // Where every run is long, sharing the fuel out gets none of them anywhere.
-  if (!Failing && Unfinished && !HasFinishedRun && B.Round > 0) {
+  if (Unfinished && !HasFinishedRun) {
     RunInputs Again = *Unfinished;
     run(Again, Style::Tiny, 1);
   }
+  if (P.loops().empty() || Generator.getInputs().empty())
+    return;
+  Fuel = FuelOfRound / 2;
+  std::vector<Goal> Near = Goals;
+  explore(P.Seeds);
+  // A test that was passed on small inputs may have to be passed again on large
+  // ones, so each of these starts forgets what was seen.
+  for (uint64_t Turn = 0; !isOver(); ++Turn) {
+    for (Goal &G : Goals)
+      G = {G.Comparison};
+    RunInputs Inputs = Generator.create(Style::Tiny);
+    for (const Value *Input : Generator.getInputs())
+      if (Input->getType().isIntegral() && !Generator.Dice.oneIn(3))
+        Generator.set(Inputs, Input,
+                      Generator.Dice.between(0, int64_t(8) << Turn % 24));
+    explore({std::move(Inputs)});
+  }
+  Goals = std::move(Near);
+}
+
+Finding ConcreteEngine::attempt(Budget B) {
   if (Failing)
-    return *std::exchange(Failing, std::nullopt);
-  return {};
+    return std::exchange(Failing, std::nullopt)->Inputs;
+  // The first turn is only to spare the solver. Later ones are for long runs.
+  Fuel = FuelOfRound =
+      B.scale(B.Round == 0 || (P.loops().empty() && P.getObstacle().empty())
+                  ? 50000
+                  : 700000) +
+      4 * P.getFunction().getNumIds();
+  MaxBits = std::min<size_t>(limits::NumberBits, B.scale(1024));
+  IsFar = Generator.isDeterministic() && B.Round > 0;
+  if (Generator.isDeterministic()) {
+    RunInputs None;
+    run(None, Style::Zero, 1);
+    if (Failing)
+      return std::exchange(Failing, std::nullopt)->Inputs;
+    bool MayGoFurther =
+        LastEnd == RunEnd::OutOfFuel ||
+        (LastEnd == RunEnd::Maxsize && MaxBits < limits::NumberBits);
+    return MayGoFurther ? Finding() : Exhausted();
+  }
+
+  searchNear(B);
+  IsFar = !Failing && B.Round > 0;
+  if (IsFar)
+    searchFar();
+  if (!Failing)
+    return {};
+  Failing = shorten(P, Machine, Generator, std::move(*Failing), FuelOfRound);
+  // A long run waits for a round, in which others may find a short one.
+  if (Failing->isLong())
+    return {};
+  return std::exchange(Failing, std::nullopt)->Inputs;
 }
 
 std::unique_ptr<Engine> ts::createConcreteEngine(Problem &P) {

@@ -1,0 +1,1 @@
+add_ts_unittest(InterpreterTests LeapTest.cpp LINK TSTransforms TSInterpreter)
