@@ -2,13 +2,35 @@
 
 #include "ts/API/Verifier.h"
 #include "ts/Driver/Checker.h"
+#include "ts/Driver/OptionLayers.h"
 #include "ts/Report/Report.h"
 #include "ts/Support/JSON.h"
+#include "llvm/Support/BuryPointer.h"
+#include <unistd.h>
 
 using namespace ts;
 
 struct api::Verifier::State {
-  SolverContext Solvers;
+  ~State() { leaveParent(); }
+
+  SolverContext &getSolvers() {
+    leaveParent();
+    if (!Solvers)
+      Solvers = std::make_unique<SolverContext>();
+    return *Solvers;
+  }
+
+private:
+  /// The thread that enforces the timeout does not survive a fork, so a child
+  /// can neither use its parent's solver nor destroy it.
+  void leaveParent() {
+    if (Owner != getpid())
+      llvm::BuryPointer(std::move(Solvers));
+    Owner = getpid();
+  }
+
+  pid_t Owner = getpid();
+  std::unique_ptr<SolverContext> Solvers;
 };
 
 api::Verifier::Verifier() : Self(std::make_unique<State>()) {}
@@ -36,18 +58,53 @@ static api::Result publish(const CheckResult &R) {
   return Public;
 }
 
+static std::vector<std::string> join(const std::optional<std::string> &First,
+                                     std::vector<std::string> Others) {
+  if (First)
+    Others.insert(Others.begin(), *First);
+  return Others;
+}
+
+static GlobLists toLists(const std::optional<std::vector<std::string>> &Globs) {
+  return Globs ? GlobLists{*Globs} : GlobLists();
+}
+
+/// After an error, \p Full still tells which properties were asked for.
+static Error translate(const api::Options &With, CheckOptions &Full) {
+  Full = {.Language = "tinyscript",
+          .Policies = With.Policies,
+          .StepBound = With.StepBound,
+          .Inputs = With.Inputs,
+          .SourcePrefixes = {With.SourcePrefix},
+          .Pre = join(With.Pre, With.Preconditions),
+          .Invariant = join(With.Invariant, With.Invariants),
+          .Post = join(With.Post, With.Postconditions),
+          .Preserve = With.Preserve,
+          .Declassify = With.Declassify,
+          .Writable = toLists(With.Writable),
+          .Readable = toLists(With.Readable),
+          .Shared = toLists(With.Shared),
+          .Public = With.Public,
+          .ArgumentNames = With.ArgumentNames,
+          .Timeout = With.TimeoutSeconds};
+  for (const auto &[Name, Value] : With.Arguments)
+    if (Error E =
+            parseAssignment("an argument", Name + "=" + Value, Full.Arguments))
+      return E;
+  if (!With.RulesFile.empty()) {
+    OptionLayers Layers(Full);
+    if (Error E = Layers.addRulesFile(With.RulesFile))
+      return E;
+    if (Error E = Layers.resolve().moveInto(Full))
+      return E;
+  }
+  return Full.validate();
+}
+
 std::vector<api::Result> api::Verifier::verify(std::string_view Source,
                                                const Options &With) {
-  CheckOptions Full{.Language = "tinyscript",
-                    .Policies = With.Policies,
-                    .StepBound = With.StepBound,
-                    .Inputs = With.Inputs,
-                    .SourcePrefix = With.SourcePrefix,
-                    .Pre = With.Pre,
-                    .Invariant = With.Invariant,
-                    .Post = With.Post,
-                    .Timeout = With.TimeoutSeconds};
-  Error Invalid = Full.validate();
+  CheckOptions Full;
+  Error Invalid = translate(With, Full);
   Expected<Program> P =
       Invalid
           ? Expected<Program>(std::move(Invalid))
@@ -58,7 +115,7 @@ std::vector<api::Result> api::Verifier::verify(std::string_view Source,
   std::vector<Result> Results;
   for (const std::string &Property : getProperties(With.FileName, Full))
     Results.push_back(publish(
-        Problems.empty() ? Checker(Self->Solvers, Full).check(*P, Property)
+        Problems.empty() ? Checker(Self->getSolvers(), Full).check(*P, Property)
                          : makeErrorResult(With.FileName, Property, Problems)));
   return Results;
 }

@@ -131,12 +131,8 @@ void BatchRun::work(StringRef Request, WorkerChannel &Channel) {
 void BatchRun::submit(File &F) {
   auto OnEnd = [this, &F](JobEnd End) {
     if (F.Results.size() < F.Properties.size())
-      F.Results.push_back(render(
-          {.File = F.Path,
-           .Property = F.Properties[F.Results.size()],
-           .Seconds =
-               End == JobEnd::TimedOut ? Options.Timeout + GraceSeconds : 0,
-           .Reason = describe(End).str()}));
+      F.Results.push_back(render(makeLostResult(
+          F.Path, F.Properties[F.Results.size()], End, Options.Timeout)));
     F.IsDone = F.Results.size() == F.Properties.size();
     if (!F.IsDone)
       submit(F);
@@ -204,6 +200,9 @@ ExitStatus BatchRun::run() {
     SmallVector<SARIFRule> Rules{{AssertionsProperty, "no assertion fails"}};
     for (const Policy &P : getPolicies())
       Rules.push_back({P.Name, P.Description});
+    if (Options.Infer == StepsProperty)
+      Rules.push_back(
+          {StepsProperty, "some bound holds for the steps of all runs"});
     printSARIFHeader(Batch.ToolVersion, Rules, Out);
   }
   for (bool HasMore = true; HasMore || !Files.empty();) {

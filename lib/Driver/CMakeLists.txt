@@ -1,23 +1,28 @@
 add_ts_library(TSDriver
+  Advice/Advice.cpp
+  Advice/Precondition.cpp
+  Advice/Region.cpp
+  Advice/Steps.cpp
+  Advice/Unbounded.cpp
   Batch.cpp
   Checker.cpp
   Execute.cpp
   FileQueue.cpp
+  IdleOptions.cpp
   Languages.cpp
   Lockstep.cpp
+  LowerRules.cpp
   Modular.cpp
+  OptionLayers.cpp
   Options.cpp
+  OptionsJSON.cpp
   Pipeline.cpp
   Program.cpp
   Replay.cpp
-  Request.cpp
-  Run.cpp
-  RunCommand.cpp
   RunNotes.cpp
   RunReport.cpp
-  Server.cpp
-  State.cpp
-  StateFile.cpp
   LINK TSCRequest TSEquiv TSSimpleC TSReport TSTinyscript TSVerify)
 
 add_subdirectory(Compare)
+add_subdirectory(Gate)
+add_subdirectory(Serve)

@@ -91,6 +91,11 @@ static std::string describeMethod(const LoopExplanation &L) {
 void Checker::Check::record(Verification V) {
   Result.Engine = V.Engine;
   Result.Reason = std::move(V.Reason);
+  Result.Open.reset();
+  if (V.Open)
+    Result.Open = {P.describe(Severity::Note, V.Open->Loc,
+                              "still open: whether " + V.Open->Message),
+                   V.Open->Loop, V.Open->Depth};
   if (V.Answer == Verification::Unsafe)
     return recordViolation(std::move(V));
   Result.Answer =
@@ -98,7 +103,9 @@ void Checker::Check::record(Verification V) {
   Certificate = std::move(V.Certificate);
   Result.Loops.clear();
   for (const LoopExplanation &L : V.Loops)
-    Result.Loops.push_back({L.Loc, L.Invariants, describeMethod(L)});
+    Result.Loops.push_back(
+        {L.Loc, L.Invariants,
+         V.Answer == Verification::Safe ? describeMethod(L) : "proved so far"});
 }
 
 void Checker::Check::recordViolation(Verification V) {
@@ -107,7 +114,7 @@ void Checker::Check::recordViolation(Verification V) {
   for (const Slot *S : Instrumented->globals()) {
     // Made-up values of stored secrets could be taken for the real ones.
     if (!S->isInput() || !V.Replay->wasInputRead(*S) ||
-        Owner.Policies.Stored.contains(S->getName().rtrim(TwinSuffix)))
+        Owner.Policies.startsHidden(S->getName().rtrim(TwinSuffix)))
       continue;
     BigInt Value = toShownValue(
         S->getType(), V.Witness.find(*S) ? *V.Witness.find(*S) : BigInt());
@@ -144,9 +151,10 @@ void Checker::Check::recordViolation(Verification V) {
   if (const Policy *Broken = findPolicy(Result.Property)) {
     std::unique_ptr<Module> Inlined =
         P.Lang->HasFunctions ? P.cloneForPolicy() : nullptr;
-    for (const Note &N : Broken->Explain(
-             {Inlined ? *Inlined : *P.IR, *Instrumented, V.Witness, *V.Replay},
-             Owner.Policies))
+    for (const Note &N :
+         Broken->Explain({Inlined ? *Inlined : *P.IR, *Instrumented, V.Witness,
+                          *V.Replay, *V.Failure.Last},
+                         Owner.Policies))
       Result.Notes.push_back(P.describe(Severity::Note, N.Loc, N.Message));
   }
 }
@@ -218,7 +226,7 @@ void Checker::Check::addWarnings() {
           IsModular ? *Instrumented : *P.IR, Owner.Solvers, Limit))
     Result.Problems.push_back(P.describe(
         Severity::Warning, *Loc,
-        Options.Pre && !Loc->isValid()
+        Options.hasPrecondition() && !Loc->isValid()
             ? "-pre is contradictory, so every property holds vacuously"
             : "no run passes this assumption, so what follows it holds "
               "vacuously"));
@@ -293,8 +301,10 @@ Expected<CheckResult> Checker::Check::decide() {
     record(solveUnbounded());
   else if (Error E = IsStrict ? decideStrict() : decideLenient())
     return E;
+  // The gate tests -pre on the real state, which says more than a warning.
   if (Result.Answer == Verdict::Satisfies &&
-      (P.Lang->HasFunctions || Options.Pre ||
+      (P.Lang->HasFunctions ||
+       (Options.hasPrecondition() && !Owner.Policies.IsAtGate) ||
        Result.Property == AssertionsProperty))
     addWarnings();
   if (Error E = Options.CertificateDirectory.empty() ? Error::success()
@@ -314,6 +324,8 @@ Checker::Checker(SolverContext &Solvers, const CheckOptions &Options)
 }
 
 CheckResult Checker::check(const Program &P, StringRef Property) {
+  if (!Options.Infer.empty())
+    return checkAndInfer(P, Property);
   Stopwatch Clock;
   Expected<CheckResult> Result = Check(*this, P, Property).run();
   if (!Result)
@@ -322,4 +334,12 @@ CheckResult Checker::check(const Program &P, StringRef Property) {
         takeDiagnostics(Result.takeError(), P.Source.getName()));
   Result->Seconds = Clock.seconds();
   return std::move(*Result);
+}
+
+CheckResult ts::makeLostResult(StringRef File, StringRef Property, JobEnd End,
+                               double Timeout) {
+  return {.File = File.str(),
+          .Property = Property.str(),
+          .Seconds = End == JobEnd::TimedOut ? Timeout + GraceSeconds : 0,
+          .Reason = describe(End).str()};
 }

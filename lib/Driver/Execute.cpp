@@ -1,13 +1,11 @@
 //===- Execute.cpp - One run, with its outputs and its trace --------------===//
 
-#include "Execute.h"
+#include "ts/Driver/Execute.h"
+#include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
 
 using namespace ts;
-
-/// Of the outputs that are collected and not printed at once.
-static constexpr size_t MaxOutputBytes = 64 << 20;
 
 RunInputs ts::bindInputs(const Program &P, const Module &M,
                          const NamedValues &Values) {
@@ -53,7 +51,8 @@ void Execution::trace(const Instruction &I, Frame Values) {
   };
   if (I.is(Opcode::Output))
     traceLine(I, "output " + Show(I.getOperand(0)->getType(), I.getOperand(0)));
-  else if (I.is(Opcode::Store) && I.getSlot()->getName() != "#stdout")
+  else if (I.is(Opcode::Store) &&
+           I.getSlot()->getName() != tinyscript::OutputVariable)
     traceLine(I, I.getSlot()->getName() +
                      " := " + Show(I.getSlot()->getType(), I.getOperand(0)));
   else if (I.is(Opcode::CondBr))
@@ -78,7 +77,7 @@ bool Execution::observe(const Instruction &I, Frame Values) {
     return *Request.Outputs << Value << '\n', true;
   Outcome.Outputs.push_back(Value);
   return (OutputBytes += sizeof(BigInt) + Value.bitLength() / 3) <=
-         MaxOutputBytes;
+         Request.MaxOutputBytes;
 }
 
 std::string Execution::explain(const RunResult &Result) const {
@@ -97,7 +96,7 @@ std::string Execution::explain(const RunResult &Result) const {
                      std::to_string(limits::NumberBits) + " bits";
   case RunEnd::Stopped:
     return "the outputs pass the limit of " +
-           std::to_string(MaxOutputBytes >> 20) + " MiB";
+           std::to_string(Request.MaxOutputBytes >> 20) + " MiB";
   case RunEnd::AssertionFailed:
     return Result.Last->getMessage().str();
   case RunEnd::AssumptionFailed:
@@ -109,7 +108,7 @@ std::string Execution::explain(const RunResult &Result) const {
   }
 }
 
-void Execution::execute(const RunInputs &Inputs, RunOptions Options) {
+RunResult Execution::execute(const RunInputs &Inputs, RunOptions Options) {
   auto Observe = [this](const Instruction &I, Frame Values) {
     return observe(I, Values);
   };
@@ -121,10 +120,11 @@ void Execution::execute(const RunInputs &Inputs, RunOptions Options) {
     Outcome.Returned =
         toShownValue(P.IR->getEntry().getReturnType(), *Result.Returned);
   if (Result.End == RunEnd::Terminated || Result.End == RunEnd::Aborted)
-    return;
+    return Result;
   // A test's locations are in its flag, not in the file.
   SourceLoc Loc = Result.Last->getParent()->getFunction().IsMonitor
                       ? SourceLoc()
                       : Result.Last->getLoc();
   Outcome.Stop = P.describe(Severity::Error, Loc, explain(Result));
+  return Result;
 }

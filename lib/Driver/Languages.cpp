@@ -5,6 +5,7 @@
 #include "ts/Frontend/SimpleC/SimpleC.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/IR/TextFormat.h"
+#include "ts/Transforms/Twin.h"
 
 using namespace ts;
 
@@ -58,13 +59,50 @@ const Language *ts::findLanguage(StringRef Path, const CheckOptions &Options) {
   return nullptr;
 }
 
-std::vector<std::string> ts::getProperties(StringRef Path,
-                                           const CheckOptions &Options) {
-  if (std::vector<std::string> Chosen = Options.getChosenPolicies();
-      !Chosen.empty())
-    return Chosen;
+bool ts::mayHaveFunctions(StringRef Path, const CheckOptions &Options) {
+  const Language *L = findLanguage(Path, Options);
+  return !L || L->HasFunctions;
+}
+
+static void addProperty(std::vector<std::string> &List, StringRef Name) {
+  if (!llvm::is_contained(List, Name))
+    List.push_back(Name.str());
+}
+
+static std::vector<std::string> addToDefaults(StringRef Path,
+                                              const CheckOptions &Options) {
   const Language *L = findLanguage(Path, Options);
   ArrayRef<StringRef> Defaults =
       (L ? *L : getLanguages().front()).DefaultProperties;
-  return {Defaults.begin(), Defaults.end()};
+  std::vector<std::string> Properties(Defaults.begin(), Defaults.end());
+  for (const std::string &Name : Options.getChosenPolicies())
+    addProperty(Properties, Name);
+  return Properties;
+}
+
+std::vector<std::string> ts::getProperties(StringRef Path,
+                                           const CheckOptions &Options) {
+  std::vector<std::string> Chosen = Options.getChosenPolicies();
+  bool InfersSteps = Options.Infer == StepsProperty;
+  if ((Chosen.empty() && !InfersSteps) ||
+      Options.KeepsDefaults == CheckOptions::Everywhere)
+    Chosen = addToDefaults(Path, Options);
+  if (InfersSteps)
+    Chosen.push_back(StepsProperty.str());
+  return Chosen;
+}
+
+std::vector<std::string> ts::getGateProperties(StringRef Path,
+                                               const CheckOptions &Options) {
+  std::vector<std::string> Properties =
+      Options.Policies.empty() || Options.KeepsDefaults != CheckOptions::Nowhere
+          ? addToDefaults(Path, Options)
+          : Options.getChosenPolicies();
+  if (!Options.Shared.empty() || !Options.ArgumentNames.empty() ||
+      !Options.Declassify.empty())
+    addProperty(Properties, "write");
+  // Whether a run ends as Error could tell a secret.
+  if (llvm::is_contained(Properties, NoninterferencePolicy))
+    addProperty(Properties, "defuse");
+  return Properties;
 }

@@ -38,8 +38,10 @@ Verification ts::compareInLockstep(const Program &P, const Module &Composed,
   Twin Second = llvm::cantFail(createTwin(*First, Options));
   equiv::Options Question{.Limit = Limit};
   Question.Results.emplace();
-  for (const Slot *Left : llvm::make_second_range(Second.Leftovers))
-    Question.Results->push_back({Left->getName().str(), Left->getName().str()});
+  for (const Leftover &Left : Second.Leftovers) {
+    std::string Name = Left.Observed->getName().str();
+    Question.Results->push_back({Name, Name});
+  }
   equiv::Result R = llvm::cantFail(
       equiv::compare(*First, *Second.Program, Solvers, Question));
 

@@ -1,8 +1,8 @@
 //===- Modular.cpp - Each procedure alone, and Houdini across them --------===//
 
 #include "Modular.h"
-#include "Execute.h"
 #include "ts/Analysis/CallGraph.h"
+#include "ts/Driver/Execute.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Contracts.h"
 
@@ -105,7 +105,7 @@ std::unique_ptr<Module> ModularCheck::extract(const Function &F,
   }
   std::unique_ptr<Module> M =
       extractProgram(*Lowered->findFunction(F.getName()));
-  if (Options.Pre)
+  if (Options.hasPrecondition())
     assumePrecondition(*M);
   return M;
 }

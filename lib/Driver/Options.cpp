@@ -3,45 +3,13 @@
 #include "ts/Driver/Options.h"
 #include "ts/Driver/Program.h"
 #include "ts/Frontend/C/Request.h"
-#include "ts/Support/JSON.h"
+#include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/Support/Text.h"
 #include "ts/Verify/Engine.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace ts;
 using llvm::createStringError;
-
-/// Calls \p Visit with the key and the value of each field that a witness
-/// records.
-static void forEachMeaningField(auto &O, auto Visit) {
-  Visit("x", O.Language);
-  Visit("std", O.Standard);
-  Visit("entry", O.Entry);
-  Visit("int-width", O.IntWidth);
-  Visit("modular", O.Modular);
-  Visit("check", O.Checks);
-  Visit("I", O.IncludeDirectories);
-  Visit("D", O.Defines);
-  Visit("step-bound", O.StepBound);
-  Visit("inputs", O.Inputs);
-  Visit("source-prefix", O.SourcePrefix);
-  Visit("pre", O.Pre);
-  Visit("invariant", O.Invariant);
-  Visit("post", O.Post);
-  Visit("max-depth", O.MaxDepth);
-  Visit("depth-exceed", O.DepthExceed);
-  Visit("complete-traces", O.CompleteTraces);
-}
-
-static void forEachField(CheckOptions &O, auto Visit) {
-  forEachMeaningField(O, Visit);
-  Visit("policy", O.Policies);
-  Visit("timeout", O.Timeout);
-  Visit("engine", O.Engines);
-  Visit("explain", O.Explain);
-  Visit("stats", O.Statistics);
-  Visit("certificate", O.CertificateDirectory);
-}
 
 static Error checkName(StringRef Kind, StringRef Name,
                        ArrayRef<StringRef> Known) {
@@ -56,16 +24,57 @@ static SmallVector<StringRef> namesOf(auto Table) {
       llvm::map_range(Table, [](const auto &Entry) { return Entry.Name; }));
 }
 
+namespace {
+/// A policy that means nothing without a flag, which also selects it.
+struct SelectedPolicy {
+  StringRef Name, Flag;
+  bool IsSelected;
+};
+} // namespace
+
+static std::array<SelectedPolicy, 5> listSelections(const CheckOptions &O) {
+  return {{{"invariant", "-invariant=TEST", !O.Invariant.empty()},
+           {"post", "-post=TEST", !O.Post.empty() || !O.Preserve.empty()},
+           {"write", "-writable=GLOBS", !O.Writable.empty()},
+           {"read", "-readable=GLOBS", !O.Readable.empty()},
+           {"public", "-public=GLOBS", !O.Public.empty()}}};
+}
+
+static Error checkPoliciesHaveFlags(const CheckOptions &O) {
+  bool LimitsWrites =
+      !O.Shared.empty() || !O.ArgumentNames.empty() || !O.Declassify.empty();
+  for (const SelectedPolicy &P : listSelections(O))
+    if (!P.IsSelected && llvm::is_contained(O.Policies, P.Name) &&
+        !(P.Name == "write" && LimitsWrites))
+      return createStringError("the " + quote(P.Name) + " policy needs " +
+                               P.Flag);
+  return Error::success();
+}
+
+static Error checkNames(const CheckOptions &O) {
+  for (StringRef Prefix : O.getSourcePrefixes())
+    if (!tinyscript::isName((Prefix + "_").str()))
+      return createStringError("no name begins with the -source-prefix " +
+                               quote(Prefix));
+  llvm::StringSet<> Seen;
+  for (StringRef Name : llvm::make_first_range(O.Arguments)) {
+    if (!tinyscript::isName(Name) || Name == tinyscript::OutputVariable)
+      return createStringError(quote(Name) + " cannot name an argument");
+    if (!Seen.insert(Name).second)
+      return createStringError("the argument " + quote(Name) +
+                               " is given twice");
+  }
+  return Error::success();
+}
+
 Error CheckOptions::validate() const {
   SmallVector<StringRef> Properties = namesOf(getPolicies());
   Properties.push_back(AssertionsProperty);
-  for (const std::string &Name : Policies) {
+  for (const std::string &Name : Policies)
     if (Error E = checkName("policy", Name, Properties))
       return E;
-    if ((Name == "invariant" && !Invariant) || (Name == "post" && !Post))
-      return createStringError("the " + quote(Name) + " policy needs -" + Name +
-                               "=TEST");
-  }
+  if (Error E = checkPoliciesHaveFlags(*this))
+    return E;
   for (const std::string &Name : Engines)
     if (Error E = checkName("engine", Name, namesOf(getEngines())))
       return E;
@@ -77,6 +86,12 @@ Error CheckOptions::validate() const {
                                     : checkName("-depth-exceed", DepthExceed,
                                                 {"lenient", "strict"}))
     return E;
+  if (Error E = Infer.empty() ? Error::success()
+                              : checkName("-infer", Infer, {"steps", "pre"}))
+    return E;
+  if (!Infer.empty() && (MaxDepth || CompleteTraces))
+    return createStringError("-infer speaks of all runs, so it takes neither "
+                             "-max-depth nor -complete-traces");
   if (Error E = Dialect::parse(IntWidth, Checks, {}).takeError())
     return E;
   if (Error E = Standard.empty()
@@ -88,10 +103,11 @@ Error CheckOptions::validate() const {
     return E;
   if (!(Timeout > 0))
     return createStringError("-timeout must be a positive number of seconds");
+  if (Error E = checkNames(*this))
+    return E;
   if (Error E = makePolicyOptions(*this).takeError())
     return E;
-  Module Scratch("");
-  return addTests(Scratch, *this);
+  return checkRules(*this);
 }
 
 std::vector<std::string> CheckOptions::getChosenPolicies() const {
@@ -101,51 +117,34 @@ std::vector<std::string> CheckOptions::getChosenPolicies() const {
       Chosen.push_back(Name);
   };
   llvm::for_each(Policies, Add);
-  if (Invariant)
-    Add("invariant");
-  if (Post)
-    Add("post");
+  for (const SelectedPolicy &P : listSelections(*this))
+    if (P.IsSelected)
+      Add(P.Name.str());
   return Chosen;
 }
 
-Error CheckOptions::readJSON(const json::Object &Object) {
-  for (const auto &Entry : Object) {
-    StringRef Key = Entry.first;
-    const json::Value &Given = Entry.second;
-    json::Path::Root Root;
-    bool IsKnown = false, IsValid = true;
-    forEachField(*this, [&]<typename T>(StringRef Name, T &Field) {
-      if (Name != Key)
-        return;
-      IsKnown = true;
-      // A list may also be written as its flag takes it.
-      if constexpr (std::is_same_v<T, std::vector<std::string>>)
-        if (std::optional<StringRef> Joined = Given.getAsString()) {
-          SmallVector<StringRef> Parts;
-          Joined->split(Parts, ',', -1, /*KeepEmpty=*/false);
-          Field = T(Parts.begin(), Parts.end());
-          return;
-        }
-      IsValid = fromJSON(Given, Field, Root);
-    });
-    if (!IsKnown)
-      return createStringError("unknown option " + quote(Key));
-    if (!IsValid)
-      return createStringError("option " + quote(Key) + ": " +
-                               llvm::toString(Root.getError()));
-  }
-  return Error::success();
+std::vector<StringRef> CheckOptions::getConjuncts(StringRef Kind) const {
+  ArrayRef<std::string> Own = Kind == PreTest    ? Pre
+                              : Kind == PostTest ? Post
+                                                 : Invariant;
+  ArrayRef<std::string> Preserved = Preserve;
+  if (Kind == InvariantTest)
+    Preserved = {};
+  std::vector<StringRef> Conjuncts;
+  for (const std::string &Test :
+       llvm::concat<const std::string>(Own, Preserved))
+    llvm::append_range(Conjuncts, tinyscript::splitConjuncts(Test));
+  return Conjuncts;
 }
 
-std::string CheckOptions::toWitnessJSON() const {
-  std::string Text;
-  llvm::raw_string_ostream OS(Text);
-  json::OStream J(OS);
-  J.object([&] {
-    forEachMeaningField(*this, [&]<typename T>(StringRef Name, const T &Field) {
-      if (Field != T() || Name == "step-bound" || Name == "source-prefix")
-        J.attribute(Name, Field);
-    });
-  });
-  return Text;
+SmallVector<StringRef, 1> CheckOptions::getSourcePrefixes() const {
+  SmallVector<StringRef, 1> Prefixes;
+  for (StringRef List : SourcePrefixes)
+    for (StringRef Prefix : llvm::split(List, ','))
+      // The empty prefix makes all secret, which a stray comma does not mean.
+      if (List.empty() || !Prefix.trim().empty())
+        Prefixes.push_back(Prefix.trim());
+  if (Prefixes.empty())
+    Prefixes.push_back(DefaultSourcePrefix);
+  return Prefixes;
 }

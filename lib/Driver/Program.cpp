@@ -2,42 +2,11 @@
 
 #include "ts/Driver/Program.h"
 #include "ts/Analysis/CallGraph.h"
-#include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Contracts.h"
 #include "ts/Transforms/Scalar.h"
 
 using namespace ts;
-
-Error ts::addTests(Module &M, const CheckOptions &Options) {
-  for (auto [Name, Text] : {std::pair(PreTest, &Options.Pre),
-                            {InvariantTest, &Options.Invariant},
-                            {PostTest, &Options.Post}}) {
-    if (!*Text)
-      continue;
-    std::string Flag = "-" + Name.rsplit('.').second.str();
-    if (M.findFunction(Name))
-      return llvm::createStringError("the module already holds a test from " +
-                                     Flag);
-    Expected<SourceFile> Source = SourceFile::create("<" + Flag + ">", **Text);
-    if (Error E = Source ? tinyscript::lowerTest(*Source, M, Name)
-                         : Source.takeError())
-      return E;
-  }
-  return Error::success();
-}
-
-Expected<PolicyOptions> ts::makePolicyOptions(const CheckOptions &Options) {
-  PolicyOptions Result{.StepBound = Options.StepBound,
-                       .SourcePrefix = Options.SourcePrefix};
-  for (const std::string &Pattern : Options.Inputs)
-    if (Error E = llvm::GlobPattern::create(StringRef(Pattern).trim())
-                      .moveInto(Result.Inputs.emplace_back()))
-      return llvm::createStringError(
-          "bad pattern " + quote(Pattern) +
-          " in -inputs: " + llvm::toString(std::move(E)));
-  return Result;
-}
 
 /// Whether -pre would be assumed of the wrong thing. The globals from \p
 /// FirstAdded on are those that only the tests name.
@@ -66,9 +35,11 @@ Expected<Program> Program::load(Expected<SourceFile> Source,
     return makeError(Source->getName(), {},
                      "cannot tell the language from the file's extension; name "
                      "it with -x, as in -x tinyscript");
+  if (Lang->HasFunctions && !Options.Arguments.empty())
+    return makeError(Source->getName(), {}, "only Tinyscript takes -arg");
   Expected<std::unique_ptr<Module>> M = Lang->Lower(*Source, Options);
   size_t NumGlobals = M ? (*M)->globals().size() : 0;
-  if (Error E = M ? addTests(**M, Options) : M.takeError())
+  if (Error E = M ? addRules(**M, Options) : M.takeError())
     return E;
   Program P{std::move(*Source), Lang, std::move(*M)};
   if (Function *Entry = P.IR->findFunction(Options.Entry))
@@ -82,7 +53,7 @@ Expected<Program> Program::load(Expected<SourceFile> Source,
   if (UsesContracts || (Lang->Name == "c" && Options.Entry.empty() &&
                         P.IR->getEntry().getName() != "main"))
     P.Modular = P.IR->clone();
-  if (Options.Pre) {
+  if (Options.hasPrecondition()) {
     if (Error E =
             checkPrecondition(P, NumGlobals, !UsesContracts && !P.Modular))
       return E;
@@ -117,9 +88,11 @@ Expected<std::unique_ptr<Module>>
 Program::instrumentFor(StringRef Property, const PolicyOptions &Options) const {
   if (Property == AssertionsProperty)
     return IR->clone();
-  // With no outputs and no undefined names, these would always hold.
+  // With no outputs, undefined names or stored state, these would always hold.
   if (Lang->Extension == ".c" &&
-      llvm::is_contained({"defuse", "taint", "noninterference"}, Property))
+      llvm::is_contained(
+          {"defuse", "taint", "noninterference", "write", "read", "public"},
+          Property))
     return makeError(Source.getName(), {},
                      "the " + quote(Property) +
                          " policy does not apply to C or SimpleC");

@@ -1,7 +1,7 @@
 //===- Replay.cpp - Running a witness again -------------------------------===//
 
 #include "ts/Driver/Replay.h"
-#include "Execute.h"
+#include "ts/Driver/Execute.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"

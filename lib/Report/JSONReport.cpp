@@ -48,10 +48,16 @@ static void writeObjects(StringRef Key, const std::vector<T> &Items,
     });
 }
 
+void ts::writeWarnings(ArrayRef<std::string> Messages, json::OStream &J) {
+  writeObjects("warnings", Messages.vec(), J, [&](StringRef Message) {
+    J.attribute("message", toUTF8(Message));
+  });
+}
+
 static void writeWitness(const CheckResult &R, json::OStream &J) {
   const Witness &W = R.Run;
   J.attribute("version", Witness::FormatVersion);
-  J.attribute("property", StringRef(R.Property));
+  J.attribute("property", W.Property.empty() ? R.Property : W.Property);
   writeValues("inputs", W.Inputs, J);
   if (!W.Undefined.empty())
     writeValues("undefined", W.Undefined, J);
@@ -65,6 +71,22 @@ static void writeWitness(const CheckResult &R, json::OStream &J) {
   J.attributeBegin("options");
   J.rawValue(W.Options);
   J.attributeEnd();
+}
+
+static void writeInferences(const CheckResult &R, json::OStream &J) {
+  if (R.Steps)
+    J.attributeObject("steps", [&] {
+      J.attribute("least", R.Steps->Least);
+      if (R.Steps->Most)
+        J.attribute("most", *R.Steps->Most);
+      J.attribute("unbounded", R.Steps->IsUnbounded);
+      writeValues("inputs", R.Steps->Inputs, J);
+    });
+  if (R.Precondition && !R.Precondition->Text.empty())
+    J.attributeObject("precondition", [&] {
+      J.attribute("test", R.Precondition->Text);
+      J.attribute("kind", R.Precondition->IsExact ? "exact" : "sufficient");
+    });
 }
 
 void ts::writeJSON(const CheckResult &R, json::OStream &J) {
@@ -90,6 +112,15 @@ void ts::writeJSON(const CheckResult &R, json::OStream &J) {
     writeObjects("notes", R.Notes, J, WriteMessage);
     J.attributeObject("witness", [&] { writeWitness(R, J); });
   }
+  if (R.Open)
+    J.attributeObject("open", [&] {
+      WriteMessage(R.Open->Where);
+      if (R.Open->Loop.isValid())
+        J.attributeObject("loop", [&] { writePlace(R.Open->Loop, J); });
+      if (R.Open->Depth)
+        J.attribute("depth", *R.Open->Depth);
+    });
+  writeInferences(R, J);
   writeObjects("loops", R.Loops, J, [&](const LoopProof &L) {
     writePlace(L.Loc, J);
     J.attribute("method", L.Method);

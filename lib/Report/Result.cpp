@@ -25,6 +25,23 @@ CheckResult ts::makeErrorResult(StringRef File, StringRef Property,
   return R;
 }
 
+Verdict ts::combineVerdicts(ArrayRef<CheckResult> Results) {
+  ExitStatus Worst = ExitStatus::Holds;
+  for (const CheckResult &R : Results)
+    Worst = worstOf(Worst, R.getExitStatus());
+  return Worst == ExitStatus::Holds       ? Verdict::Satisfies
+         : Worst == ExitStatus::Violation ? Verdict::Violates
+         : Worst == ExitStatus::Unknown   ? Verdict::Unknown
+                                          : Verdict::Error;
+}
+
+StringRef ts::findReason(ArrayRef<CheckResult> Results) {
+  for (const CheckResult &R : Results)
+    if (!R.Reason.empty())
+      return R.Reason;
+  return "";
+}
+
 void Tally::add(Verdict V, bool IsBounded) {
   ++(V == Verdict::Error      ? Errors
      : V == Verdict::Violates ? Violated

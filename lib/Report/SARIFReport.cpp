@@ -71,7 +71,8 @@ void ts::printSARIFHeader(StringRef ToolVersion, ArrayRef<SARIFRule> Rules,
 void ts::printSARIFResult(const CheckResult &R, raw_ostream &OS) {
   if (R.getExitStatus() == ExitStatus::Holds)
     return;
-  Diagnostic Undecided{.File = R.File,
+  Diagnostic Undecided{.File = R.Open ? R.Open->Where.File : R.File,
+                       .Loc = R.Open ? R.Open->Where.Loc : SourceLoc(),
                        .Message = (R.IsBounded ? "proved only up to a bound: "
                                                : "not decided: ") +
                                   R.Reason};

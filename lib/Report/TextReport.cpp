@@ -42,9 +42,49 @@ static void printViolation(const CheckResult &R, raw_ostream &OS) {
              : "\n");
 }
 
+static void printOpen(const OpenAssertion &Open, raw_ostream &OS) {
+  Open.Where.print(OS);
+  if (!Open.Loop.isValid())
+    return;
+  OS << "  the loop on line " << Open.Loop.Line << " may need an invariant\n";
+  if (Open.Depth)
+    OS << "  no run violates within " << countOf(*Open.Depth, "iteration")
+       << " of each loop\n";
+}
+
+static void printSteps(const StepBounds &Steps, raw_ostream &OS) {
+  if (Steps.IsUnbounded) {
+    OS << "unbounded\n";
+    return;
+  }
+  if (Steps.isExact())
+    OS << Steps.Least << " in the longest run\n";
+  else if (Steps.Most)
+    OS << "at least " << Steps.Least << " and at most " << *Steps.Most
+       << " in the longest run\n";
+  else
+    OS << "at least " << Steps.Least
+       << " in the longest run; no bound was proved\n";
+  printValues("inputs", Steps.Inputs, OS);
+}
+
+static void printInferences(const CheckResult &R, raw_ostream &OS) {
+  if (R.Steps)
+    printSteps(*R.Steps, OS << "  steps: ");
+  if (!R.Precondition)
+    return;
+  if (R.Precondition->Text.empty())
+    OS << "  no precondition was found\n";
+  else
+    OS << (R.Precondition->IsExact ? "  exact" : "  sufficient")
+       << " precondition: " << R.Precondition->Text << '\n';
+}
+
 void ts::printText(const CheckResult &R, raw_ostream &OS) {
   ExitStatus Status = R.getExitStatus();
   OS << printable(R.File) << ": " << R.Property << ": ";
+  if (R.Steps && R.Property == "steps")
+    return printSteps(*R.Steps, OS);
   OS.changeColor(Status == ExitStatus::Holds     ? raw_ostream::GREEN
                  : Status == ExitStatus::Unknown ? raw_ostream::YELLOW
                                                  : raw_ostream::RED,
@@ -57,6 +97,9 @@ void ts::printText(const CheckResult &R, raw_ostream &OS) {
 
   if (R.Answer == Verdict::Violates)
     printViolation(R, OS);
+  if (R.Open)
+    printOpen(*R.Open, OS);
+  printInferences(R, OS);
   for (const LoopProof &L : R.Loops) {
     OS << "  loop on line " << L.Loc.Line << ": " << L.Method << '\n';
     for (const std::string &Invariant : L.Invariants)

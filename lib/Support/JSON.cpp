@@ -2,6 +2,8 @@
 
 #include "ts/Support/JSON.h"
 #include "ts/Support/Diagnostics.h"
+#include "ts/Support/Text.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace ts;
 
@@ -48,6 +50,118 @@ Expected<json::Value> ts::parseJSON(StringRef Text, StringRef File,
   return makeError(File, {Line + FirstLine - 1, std::max(Column, 1U)},
                    "malformed JSON: " + Cause.take_front().lower() +
                        Cause.drop_front());
+}
+
+static constexpr StringRef Space = " \t\r\n";
+
+/// The string that \p Text starts with, quotes and all.
+static StringRef takeString(StringRef Text) {
+  size_t End = 1;
+  while (End < Text.size() && Text[End] != '"')
+    End += Text[End] == '\\' ? 2 : 1;
+  return Text.take_front(End + 1);
+}
+
+/// \p Text up to the ',' or the bracket that ends its first value.
+static StringRef takeValue(StringRef Text) {
+  size_t End = 0;
+  for (unsigned Depth = 0; End < Text.size();) {
+    char C = Text[End];
+    if (Depth == 0 && (C == ',' || C == '}' || C == ']'))
+      break;
+    if (C == '{' || C == '[')
+      ++Depth;
+    else if (C == '}' || C == ']')
+      --Depth;
+    End += C == '"' ? takeString(Text.substr(End)).size() : 1;
+  }
+  return Text.take_front(End).rtrim(Space);
+}
+
+static std::string decodeKey(StringRef Quoted) {
+  if (Quoted.contains('\\'))
+    if (std::optional<json::Value> Key =
+            llvm::expectedToOptional(json::parse(Quoted)))
+      return Key->getAsString()->str();
+  return Quoted.slice(1, Quoted.size() - 1).str();
+}
+
+static std::string describeRepeat(StringRef Key) {
+  return "the key " + quote(Key) + " is repeated";
+}
+
+Error ts::checkKeysAreUnique(StringRef Text, StringRef File) {
+  SmallVector<llvm::StringSet<>, 4> Open;
+  for (StringRef Rest = Text; !Rest.empty();) {
+    StringRef Token = Rest[0] == '"' ? takeString(Rest) : Rest.take_front();
+    Rest = Rest.drop_front(Token.size());
+    if (Token[0] == '{')
+      Open.emplace_back();
+    else if (Token[0] == '}')
+      Open.pop_back();
+    if (Token[0] != '"' || !Rest.ltrim(Space).starts_with(":") ||
+        Open.back().insert(decodeKey(Token)).second)
+      continue;
+    StringRef Before = Text.take_front(Token.begin() - Text.begin());
+    return makeError(
+        File,
+        {static_cast<uint32_t>(Before.count('\n') + 1),
+         static_cast<uint32_t>(Before.size() - Before.rfind('\n'))},
+        describeRepeat(decodeKey(Token)));
+  }
+  return Error::success();
+}
+
+Expected<json::Value> ts::parseJSONIn(const SourceFile &Source,
+                                      StringRef Piece) {
+  Expected<json::Value> Parsed = parseJSON(Piece, Source.getName());
+  Error E =
+      Parsed ? checkKeysAreUnique(Piece, Source.getName()) : Parsed.takeError();
+  if (!E)
+    return Parsed;
+  Diagnostic D = takeDiagnostics(std::move(E), Source.getName()).front();
+  SourceLoc Start = Source.locate(Piece.begin());
+  return makeError(D.File,
+                   {Start.Line + D.Loc.Line - 1,
+                    D.Loc.Column + (D.Loc.Line == 1 ? Start.Column - 1 : 0)},
+                   D.Message);
+}
+
+Error ts::forEachMember(const SourceFile &Source, StringRef Object,
+                        function_ref<Error(const JSONMember &)> Visit) {
+  StringRef Rest = Object;
+  auto Accept = [&](StringRef Mark) {
+    Rest = Rest.ltrim(Space);
+    return Rest.consume_front(Mark);
+  };
+  auto Fail = [&](const char *Where, const Twine &Message) {
+    return makeError(Source.getName(), Source.locate(Where), Message);
+  };
+  if (!Accept("{"))
+    return Fail(Rest.begin(), "expected a JSON object");
+  llvm::StringSet<> Seen;
+  while (!Accept("}")) {
+    if (!Seen.empty() && !Accept(","))
+      return Fail(Rest.begin(), "malformed JSON: expected ',' or '}'");
+    Rest = Rest.ltrim(Space);
+    if (!Rest.starts_with("\""))
+      return Fail(Rest.begin(), "malformed JSON: expected a key in quotes");
+    StringRef KeyText = takeString(Rest);
+    Rest = Rest.drop_front(KeyText.size());
+    if (!Accept(":"))
+      return Fail(Rest.begin(), "malformed JSON: expected ':'");
+    Rest = Rest.ltrim(Space);
+    JSONMember Member{decodeKey(KeyText), KeyText, takeValue(Rest)};
+    Rest = Rest.drop_front(Member.Value.size());
+    if (!Seen.insert(Member.Key).second)
+      return Fail(KeyText.begin(), describeRepeat(Member.Key));
+    if (Error E = Visit(Member))
+      return E;
+  }
+  Rest = Rest.ltrim(Space);
+  return Rest.empty()
+             ? Error::success()
+             : Fail(Rest.begin(), "malformed JSON: text after the object");
 }
 
 std::optional<BigInt> ts::readInteger(const json::Value &V) {

@@ -2,7 +2,6 @@
 
 #include "ts/Support/SourceFile.h"
 #include "ts/Support/Diagnostics.h"
-#include "ts/Support/Limits.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
@@ -52,9 +51,10 @@ SourceFile::SourceFile(StringRef Name, std::string Contents)
       LineStarts.push_back(I + 1);
 }
 
-Expected<SourceFile> SourceFile::create(StringRef Name, std::string Text) {
-  if (Text.size() > limits::FileBytes)
-    return tooLarge(Name, limits::FileBytes);
+Expected<SourceFile> SourceFile::create(StringRef Name, std::string Text,
+                                        size_t Limit) {
+  if (Text.size() > Limit)
+    return tooLarge(Name, Limit);
   if (llvm::hasUTF16ByteOrderMark({Text.data(), Text.size()}))
     return makeError(Name, {1, 1}, "the file is UTF-16; save it as UTF-8");
   SourceFile File(Name, std::move(Text));
@@ -65,11 +65,11 @@ Expected<SourceFile> SourceFile::create(StringRef Name, std::string Text) {
   return File;
 }
 
-Expected<SourceFile> SourceFile::read(StringRef Path) {
-  Expected<std::string> Text = readFile(Path, limits::FileBytes);
+Expected<SourceFile> SourceFile::read(StringRef Path, size_t Limit) {
+  Expected<std::string> Text = readFile(Path, Limit);
   if (!Text)
     return Text.takeError();
-  return create(Path, std::move(*Text));
+  return create(Path, std::move(*Text), Limit);
 }
 
 SourceLoc SourceFile::locate(const char *Position) const {

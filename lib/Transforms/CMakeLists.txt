@@ -4,10 +4,14 @@ add_ts_library(TSTransforms
   Instrumentation/DefUse.cpp
   Instrumentation/Noninterference.cpp
   Instrumentation/Policy.cpp
+  Instrumentation/Public.cpp
+  Instrumentation/Read.cpp
+  Instrumentation/Rules.cpp
   Instrumentation/Runtime.cpp
   Instrumentation/StateTests.cpp
   Instrumentation/Taint.cpp
   Instrumentation/Twin.cpp
+  Instrumentation/Write.cpp
   Loops/BoundLoops.cpp
   Loops/Reducible.cpp
   Loops/Unroll.cpp

@@ -1,100 +1,87 @@
 //===- CheckFlags.cpp - The flags that make up CheckOptions ---------------===//
 
 #include "common/CheckFlags.h"
-#include "ts/Support/Limits.h"
+#include "ts/Verify/Engine.h"
 #include "llvm/ADT/Statistic.h"
+#include "llvm/ADT/StringExtras.h"
 
-using namespace llvm::cl;
 using namespace ts;
 
-static cat ours() { return cat(toolCategory()); }
-
-PolicyFlags::PolicyFlags(StringRef MacroFlag)
-    : Language("x", desc("The input's language (default: by its extension)"),
-               value_desc("language"), ours()),
-      SourcePrefix("source-prefix",
-                   desc("What the names of secrets start with (default: sec_)"),
-                   value_desc("prefix"), init(CheckOptions().SourcePrefix),
-                   ours()),
-      Pre("pre", desc("Consider only initial states where this holds"),
-          value_desc("test"), ours()),
-      Invariant("invariant",
-                desc("Check that this holds initially and after each step"),
-                value_desc("test"), ours()),
-      Post("post", desc("Check that this holds when a run ends"),
-           value_desc("test"), ours()),
-      DepthExceed("depth-exceed",
-                  desc("Whether a run cut by -max-depth is harmless"),
-                  value_desc("lenient|strict"), ours()),
-      Policies("policy",
-               desc("Any of runtime, defuse, taint, invariant, post, "
-                    "noninterference, assertions"),
-               value_desc("a,b"), CommaSeparated, ours()),
-      Inputs("inputs",
-             desc("The names, or globs, that defuse takes to be defined"),
-             value_desc("a,b*"), CommaSeparated, ours()),
-      StepBound("step-bound",
-                desc("The most steps that runtime allows (default: 100)"),
-                value_desc("steps"), init(CheckOptions().StepBound), ours()),
-      MaxDepth("max-depth",
-               desc("Cut runs after this many iterations of one loop"),
-               value_desc("iterations"), ours()),
-      CompleteTraces("complete-traces", desc("Judge a run only at its end"),
-                     ours()),
-      Dialect(MacroFlag) {}
-
-template <typename T> static std::optional<T> ifGiven(const opt<T> &Flag) {
-  return Flag.getNumOccurrences() ? std::optional<T>(Flag.getValue())
-                                  : std::nullopt;
+static std::vector<std::string>
+toVector(const llvm::cl::list<std::string> &Flag) {
+  return {Flag.begin(), Flag.end()};
 }
 
-CheckOptions PolicyFlags::get() const {
-  CheckOptions Options{.Language = Language,
-                       .Policies = {Policies.begin(), Policies.end()},
-                       .StepBound = StepBound,
-                       .Inputs = {Inputs.begin(), Inputs.end()},
-                       .SourcePrefix = SourcePrefix,
-                       .Pre = ifGiven(Pre),
-                       .Invariant = ifGiven(Invariant),
-                       .Post = ifGiven(Post),
-                       .MaxDepth = ifGiven(MaxDepth),
-                       .DepthExceed = DepthExceed,
-                       .CompleteTraces = CompleteTraces};
+static GlobLists asOneList(const llvm::cl::list<std::string> &Flag) {
+  return Flag.empty() ? GlobLists() : GlobLists{toVector(Flag)};
+}
+
+void PolicyFlags::copyTo(CheckOptions &Options) const {
+  Options.Language = Language;
+  Options.Policies = toVector(Policies);
+  Options.StepBound = StepBound;
+  Options.Inputs = toVector(Inputs);
+  Options.SourcePrefixes = toVector(SourcePrefixes);
+  Options.Pre = toVector(Pre);
+  Options.Invariant = toVector(Invariant);
+  Options.Post = toVector(Post);
+  Options.Preserve = toVector(Preserve);
+  Options.Declassify = toVector(Declassify);
+  Options.Writable = asOneList(Writable);
+  Options.Readable = asOneList(Readable);
+  Options.Shared = asOneList(Shared);
+  Options.Public = toVector(Public);
+  Options.ArgumentNames = toVector(ArgumentNames);
+  Options.MaxDepth = ifGiven(MaxDepth);
+  Options.DepthExceed = DepthExceed;
+  Options.CompleteTraces = CompleteTraces;
   Dialect.copyTo(Options);
-  return Options;
+}
+
+Expected<OptionLayers> PolicyFlags::read() const {
+  CheckOptions Options;
+  copyTo(Options);
+  for (StringRef Assignment : Arguments)
+    if (Error E = parseAssignment("-arg", Assignment, Options.Arguments))
+      return E;
+  for (const auto &Flag : llvm::cl::getRegisteredOptions())
+    if (Flag.second->getNumOccurrences())
+      Options.Given.push_back(Flag.first().str());
+
+  OptionLayers Layers(std::move(Options));
+  for (StringRef Path : RulesFiles)
+    if (Error E = Layers.addRulesFile(Path))
+      return E;
+  Expected<CheckOptions> InForce = Layers.resolve();
+  if (Error E = InForce ? InForce->validate() : InForce.takeError())
+    return E;
+  return Layers;
 }
 
 /// LLVM registers -stats itself, so it can only be looked up.
-static Option &statsOption() { return *getRegisteredOptions()["stats"]; }
+static llvm::cl::Option &statsOption() {
+  return *llvm::cl::getRegisteredOptions()["stats"];
+}
 
-CheckFlags::CheckFlags(StringRef MacroFlag)
-    : Policy(MacroFlag),
-      Timeout("timeout", desc("The time for each check or run (default: 10)"),
-              value_desc("seconds"), init(CheckOptions().Timeout), ours()),
-      Megabytes(
-          "memory",
-          desc("The memory of each worker; 0 for no limit (default: 2048)"),
-          value_desc("MiB"), init(limits::WorkerMegabytes), ours()),
-      Engines(
-          "engine",
-          desc("Use only these: abstract, concrete, bmc, induction, "
-               "acceleration, spacer, exhaustive, inlining, summaries, cells"),
-          value_desc("a,b"), CommaSeparated, ours()),
-      Certificate("certificate", desc("Write each proof here, as SMT-LIB"),
-                  value_desc("folder"), ours()),
-      Explain("explain", desc("Print the loop invariants behind each proof"),
-              ours()) {
+CheckFlags::CheckFlags(StringRef MacroFlag) : PolicyFlags(MacroFlag) {
+  EnginesHelp =
+      "Use only these: " +
+      llvm::join(llvm::map_range(getEngines(), std::mem_fn(&EngineInfo::Name)),
+                 ", ");
+  Engines.setDescription(EnginesHelp);
   statsOption().Categories = {&toolCategory()};
-  statsOption().setHiddenFlag(NotHidden);
+  statsOption().setHiddenFlag(llvm::cl::NotHidden);
   statsOption().setDescription("Show what each engine spent");
 }
 
-CheckOptions CheckFlags::get() const {
-  CheckOptions Options = Policy.get();
+void CheckFlags::copyTo(CheckOptions &Options) const {
+  PolicyFlags::copyTo(Options);
   Options.Timeout = Timeout;
-  Options.Engines.assign(Engines.begin(), Engines.end());
+  Options.Engines = toVector(Engines);
   Options.Explain = Explain;
   Options.Statistics = llvm::AreStatisticsEnabled();
   Options.CertificateDirectory = Certificate;
-  return Options;
+  Options.Infer = Infer;
+  Options.Monitor = Monitor;
+  Options.DryRun = DryRun;
 }

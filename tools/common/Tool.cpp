@@ -2,8 +2,11 @@
 
 #include "common/Tool.h"
 #include "ts/Support/Diagnostics.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
+#include <csignal>
 
 using namespace llvm;
 using namespace ts;
@@ -23,27 +26,78 @@ static cl::opt<cl::boolOrDefault> &colorOption() {
       cl::getRegisteredOptions()["color"]);
 }
 
+static bool endsOptions(StringRef Word) { return Word == "--"; }
+
 /// LLVM looks for a subcommand only in the first argument.
-static void putSubcommandFirst(MutableArrayRef<char *> Arguments) {
+/// \returns whether there is one.
+static bool putSubcommandFirst(MutableArrayRef<char *> Arguments) {
+  Arguments = Arguments.take_until(endsOptions);
   auto *Found = llvm::find_if(Arguments, [](StringRef Word) {
     return !Word.empty() &&
            llvm::any_of(cl::getRegisteredSubcommands(), [&](cl::SubCommand *S) {
              return S->getName() == Word;
            });
   });
-  if (Found != Arguments.end())
-    std::rotate(Arguments.begin(), Found, Found + 1);
+  if (Found == Arguments.end())
+    return false;
+  std::rotate(Arguments.begin(), Found, Found + 1);
+  return true;
+}
+
+/// The arguments that start with '@' and yet are no files of options.
+static SmallVector<char *> findPlainAtSigns(ArrayRef<char *> Arguments) {
+  SmallVector<char *> Plain;
+  bool TakesOptions = true;
+  for (char *Word : Arguments) {
+    TakesOptions &= !endsOptions(Word);
+    if (Word[0] == '@' && (!TakesOptions || sys::fs::exists(Word)))
+      Plain.push_back(Word);
+  }
+  return Plain;
+}
+
+/// Undoes what a careless parent process may have left us with.
+static void resetProcess() {
+  // Or else the next file to be opened would get what we print.
+  if (sys::Process::FixupStandardFileDescriptors())
+    std::exit(static_cast<int>(ExitStatus::BadInput));
+  // Or else we could not learn why a worker ended.
+  std::signal(SIGCHLD, SIG_DFL);
+  // A file that may not grow is an error like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
 }
 
 void ts::parseCommandLine(int Argc, char **Argv, StringRef Overview) {
+  resetProcess();
   ToolName = sys::path::filename(Argv[0]);
   cl::SetVersionPrinter(
       [](raw_ostream &OS) { OS << ToolName << ' ' << getVersion() << '\n'; });
   colorOption().Categories = {&toolCategory()};
   cl::HideUnrelatedOptions(toolCategory());
-  putSubcommandFirst({Argv + 1, Argv + Argc});
-  if (!cl::ParseCommandLineOptions(Argc, Argv, Overview, &errs()))
+  bool HasSubcommand = putSubcommandFirst({Argv + 1, Argv + Argc});
+  SmallVector<const char *> Arguments(Argv, Argv + Argc);
+
+  // LLVM expands each '@file' before it parses, and cannot be told not to. So
+  // the signs are hidden, and the first option that it meets puts them back.
+  SmallVector<char *> Hidden = findPlainAtSigns({Argv + 1, Argv + Argc});
+  std::optional<cl::opt<bool>> Restore;
+  if (!Hidden.empty()) {
+    for (char *Word : Hidden)
+      Word[0] = '_';
+    Restore.emplace("restore-at-signs", cl::ReallyHidden,
+                    cl::sub(cl::SubCommand::getAll()),
+                    cl::callback([&](const bool &) {
+                      for (char *Word : Hidden)
+                        Word[0] = '@';
+                    }));
+    Arguments.insert(Arguments.begin() + 1 + HasSubcommand,
+                     "-restore-at-signs");
+  }
+  if (!cl::ParseCommandLineOptions(Arguments.size(), Arguments.data(), Overview,
+                                   &errs()))
     std::exit(static_cast<int>(ExitStatus::BadInput));
+  if (Restore)
+    Restore->removeArgument();
 }
 
 bool ts::useColor(const raw_ostream &OS) {
@@ -61,6 +115,12 @@ int ts::reportError(Error E) {
 
 int ts::reportError(const Twine &Message) {
   return reportError(createStringError(Message));
+}
+
+void ts::reportWarnings(ArrayRef<std::string> Messages) {
+  errs().enable_colors(useColor(errs()));
+  for (const std::string &Message : Messages)
+    Diagnostic{Severity::Warning, ToolName.str(), {}, Message}.print(errs());
 }
 
 int ts::finish(ExitStatus Status) {

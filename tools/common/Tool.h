@@ -18,6 +18,13 @@ void parseCommandLine(int Argc, char **Argv, llvm::StringRef Overview);
 int reportError(llvm::Error E);
 int reportError(const llvm::Twine &Message);
 
+void reportWarnings(llvm::ArrayRef<std::string> Messages);
+
+template <typename T> std::optional<T> ifGiven(const llvm::cl::opt<T> &Flag) {
+  return Flag.getNumOccurrences() ? std::optional<T>(Flag.getValue())
+                                  : std::nullopt;
+}
+
 /// Whether to colour \p OS: as -color says, or else on a terminal unless
 /// NO_COLOR is set.
 bool useColor(const llvm::raw_ostream &OS);

@@ -92,8 +92,8 @@ int main(int Argc, char **Argv) {
   Texts Entries("entry",
                 Help("A function to compare (default: main); may be repeated"),
                 Takes("name[:patched name]"), Ours);
-  Text Pre("pre", Help("Compare only on the inputs that pass this test"),
-           Takes("test"), Ours);
+  Texts Pre("pre", Help("Compare only on the inputs that pass this test"),
+            Takes("test"), Ours);
   Texts Observed(
       "observe",
       Help("Compare only these globals on return; ELF: observe this memory"),
@@ -170,8 +170,7 @@ int main(int Argc, char **Argv) {
   Dialect.copyTo(Options.Common);
   Options.Common.Language = Language;
   Options.Common.Timeout = Timeout;
-  if (Pre.getNumOccurrences())
-    Options.Common.Pre = Pre;
+  Options.Common.Pre = Pre;
   if (Error E = Options.Common.validate())
     return reportError(std::move(E));
 

@@ -3,6 +3,7 @@
 #include "common/CheckFlags.h"
 #include "ts/Binary/Binary.h"
 #include "ts/Driver/Pipeline.h"
+#include "ts/Driver/Program.h"
 #include "ts/Support/Limits.h"
 #include "ts/Transforms/Passes.h"
 #include "llvm/Support/Format.h"
@@ -80,15 +81,22 @@ int main(int Argc, char **Argv) {
       outs() << left_justify(P.Name, 28) << P.Description << '\n';
     return finish(ExitStatus::Holds);
   }
-  CheckOptions Options = Flags.get();
-  if (Error E = Options.validate())
-    return reportError(std::move(E));
+  Expected<OptionLayers> Layers = Flags.read();
+  if (!Layers)
+    return reportError(Layers.takeError());
+  CheckOptions Options = cantFail(Layers->resolve());
   errs().enable_colors(useColor(errs()));
   PipelineOptions Pipeline{inOrder(Single, Listed), Output, VerifyEach,
                            PrintAfterAll, TimePasses};
   Expected<SourceFile> Source = readProgram(Input, Options);
   if (!Source)
     return reportError(Source.takeError());
+  OptionUse Use{OptionUse::Checks, Options.getChosenPolicies(),
+                mayHaveFunctions(Input, Options)};
+  for (StringRef Name : Pipeline.Passes)
+    if (Name.consume_front("instrument-"))
+      Use.Properties.push_back(Name.str());
+  reportWarnings(findIdleOptions(Options, Use));
   // The file is replaced only on success.
   if (Error E = writeToOutput(OutputPath, [&](raw_ostream &OS) {
         return runPipeline(std::move(*Source), Options, Pipeline, OS, errs());

@@ -1,1 +1,1 @@
-add_ts_tool(ts-run ts-run.cpp LINK TSCheckFlags)
+add_ts_tool(ts-run ts-run.cpp LINK TSCheckFlags TSGate)

@@ -1,21 +1,56 @@
 //===- ts-run.cpp - Run a script, or replay a witness ---------------------===//
 
 #include "common/CheckFlags.h"
-#include "ts/Driver/RunCommand.h"
-#include "ts/Frontend/Tinyscript/Tinyscript.h"
+#include "ts/Driver/Gate/RunCommand.h"
 #include "ts/Support/Text.h"
 
 using namespace llvm;
 using namespace ts;
+
+static Error checkUsage(const RunCommand &Command, bool HasRulesFile) {
+  const GateRequest &Request = Command.Request;
+  const CheckOptions &Options = Command.Options;
+  if (Command.Path.empty() && Command.WitnessPath.empty())
+    return createStringError("no input; name a file, or - for standard input");
+  if (Options.wasGiven("state") &&
+      (Request.StatePath.empty() || Request.StatePath == "-"))
+    return createStringError("-state needs the path of a file");
+  if (Options.wasGiven("key") && Request.Key.empty())
+    return createStringError("-key must not be empty");
+  if (!Command.WitnessPath.empty() &&
+      (Request.IsVerified || Request.hasState() ||
+       !Request.Definitions.empty() || !Options.Arguments.empty()))
+    return createStringError("-replay takes its inputs from the witness, so "
+                             "not -D, -arg, -state or -verified");
+  if (Command.Traces && Request.hasState())
+    return createStringError("-trace would print the secrets in -state");
+  if (!Request.IsVerified &&
+      (HasRulesFile || !Options.getChosenPolicies().empty()))
+    return createStringError("policies are checked only with -verified");
+  return Error::success();
+}
+
+static std::vector<std::string> findWarnings(const RunCommand &Command) {
+  const GateRequest &Request = Command.Request;
+  std::vector<std::string> Warnings = findIdleOptions(
+      Command.Options,
+      {Request.IsVerified ? OptionUse::ChecksAndRuns : OptionUse::Runs,
+       getGateProperties(Command.Path, Command.Options),
+       mayHaveFunctions(Command.Path, Command.Options), Request.hasState()});
+  if (Request.IsVerified && Request.hasState() && !Request.Definitions.empty())
+    Warnings.emplace_back("-D can change the state, whatever the rules; -arg "
+                          "defines a variable for one run");
+  return Warnings;
+}
 
 int main(int Argc, char **Argv) {
   cl::cat Ours(toolCategory());
   CheckFlags Flags(/*MacroFlag=*/"macro");
   cl::opt<std::string> Path(cl::Positional,
                             cl::desc("<file, or - for standard input>"), Ours);
-  cl::list<std::string> Definitions("D", cl::desc("Define a variable"),
-                                    cl::value_desc("name=value"), cl::Prefix,
-                                    Ours);
+  cl::list<std::string> Definitions(
+      "D", cl::desc("Define a variable, which a state keeps"),
+      cl::value_desc("name=value"), cl::Prefix, Ours);
   cl::opt<uint64_t> MaxSteps(
       "max-steps", cl::desc("Stop after this many steps (default: 10000000)"),
       cl::value_desc("steps"), cl::init(RunRequest().MaxSteps), Ours);
@@ -26,10 +61,17 @@ int main(int Argc, char **Argv) {
       cl::desc("Replay the witnesses that ts-verify -format=json printed"),
       cl::value_desc("file"), Ours);
   cl::opt<std::string> StatePath(
-      "state", cl::desc("Run on this shared state, and update it"),
+      "state", cl::desc("Run on this JSON file or .db database, and update it"),
       cl::value_desc("file"), Ours);
   cl::opt<bool> Verified(
       "verified", cl::desc("Run nothing unless every policy is proved"), Ours);
+  cl::opt<std::string> User("user", cl::desc("Who is calling, for the log"),
+                            cl::value_desc("name"), Ours);
+  cl::opt<std::string> Key(
+      "key",
+      cl::desc(
+          "Commit only once for this key and user, and then repeat the answer"),
+      cl::value_desc("text"), Ours);
   enum class Format { Text, JSON };
   cl::opt<Format> Output(
       "format", cl::desc("How to print the run"), cl::init(Format::Text), Ours,
@@ -39,41 +81,30 @@ int main(int Argc, char **Argv) {
   parseCommandLine(Argc, Argv,
                    "Runs a script, if asked only once it is proved safe\n");
 
-  RunCommand Command{
-      Path,
-      Replay,
-      Flags.get(),
-      {.MaxSteps = MaxSteps, .IsVerified = Verified, .StatePath = StatePath},
-      Trace,
-      Output == Format::JSON,
-      Flags.getMegabytes()};
-  if (Error E = Command.Options.validate())
+  Expected<OptionLayers> Layers = Flags.read();
+  if (!Layers)
+    return reportError(Layers.takeError());
+  RunCommand Command{Path,
+                     Replay,
+                     cantFail(Layers->resolve()),
+                     {.Run = {.MaxSteps = MaxSteps},
+                      .IsVerified = Verified,
+                      .StatePath = StatePath,
+                      .User = toUTF8(User),
+                      .Key = Key,
+                      .WantsJSON = Output == Format::JSON,
+                      .WantsColors = useColor(errs())},
+                     Trace,
+                     Flags.getMegabytes()};
+  for (StringRef Definition : Definitions)
+    if (Error E =
+            parseAssignment("-D", Definition, Command.Request.Definitions))
+      return reportError(std::move(E));
+  if (Error E = checkUsage(Command, Flags.hasRulesFile()))
     return reportError(std::move(E));
-  for (StringRef Definition : Definitions) {
-    auto [Name, Text] = Definition.split('=');
-    std::optional<BigInt> Value = BigInt::parse(Text);
-    if (!Value || !tinyscript::isName(Name.drop_front(Name.starts_with("%"))) ||
-        Value->bitLength() > limits::NumberBits)
-      return reportError("-D takes name=integer, of at most " +
-                         Twine(limits::NumberBits) + " bits, not " +
-                         quote(Definition));
-    Command.Request.Definitions.emplace_back(Name, *Value);
-  }
-  if (Path.empty() && Replay.empty())
-    return reportError("no input; name a file, or - for standard input");
-  if (StatePath.getNumOccurrences() && (StatePath.empty() || StatePath == "-"))
-    return reportError("-state needs the path of a file");
-  if (!Replay.empty() &&
-      (Verified || !StatePath.empty() || !Definitions.empty()))
-    return reportError("-replay takes its inputs from the witness, so not -D, "
-                       "-state or -verified");
-  if (Trace && !StatePath.empty())
-    return reportError("-trace would print the secrets in -state");
-  if (!Verified && !Command.Options.getChosenPolicies().empty())
-    return reportError("policies are checked only with -verified");
+  reportWarnings(findWarnings(Command));
   // A witness's run is known to end, however long it is.
   if (!Replay.empty() && !MaxSteps.getNumOccurrences())
-    Command.Request.MaxSteps = RunOptions::Unlimited;
-  errs().enable_colors(useColor(errs()));
+    Command.Request.Run.MaxSteps = RunOptions::Unlimited;
   return finish(runCommand(Command, outs(), errs()));
 }

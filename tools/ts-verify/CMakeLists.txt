@@ -1,1 +1,1 @@
-add_ts_tool(ts-verify ts-verify.cpp LINK TSCheckFlags)
+add_ts_tool(ts-verify ts-verify.cpp LINK TSCheckFlags TSServe)

@@ -2,6 +2,7 @@
 
 #include "common/CheckFlags.h"
 #include "ts/Driver/Batch.h"
+#include "ts/Driver/Program.h"
 #include "ts/Driver/Server.h"
 #include "llvm/Support/Threading.h"
 #include <unistd.h>
@@ -33,9 +34,10 @@ int main(int Argc, char **Argv) {
                    "Proves that programs keep their policies, or shows a run "
                    "that breaks one\n");
 
-  CheckOptions Options = Flags.get();
-  if (Error E = Options.validate())
-    return reportError(std::move(E));
+  Expected<OptionLayers> Layers = Flags.read();
+  if (!Layers)
+    return reportError(Layers.takeError());
+  CheckOptions Options = cantFail(Layers->resolve());
   if (Serve != Paths.empty())
     return reportError(
         Serve ? "-serve takes no files"
@@ -44,9 +46,20 @@ int main(int Argc, char **Argv) {
       Workers ? Workers : hardware_concurrency().compute_thread_count(),
       Flags.getMegabytes()};
   if (Serve) {
-    serve(STDIN_FILENO, outs(), Options, Pool);
+    // What the other flags are good for depends on each request.
+    if (Format.getNumOccurrences() && Format != ReportFormat::JSON)
+      reportWarnings({"-format has no effect with -serve"});
+    serve(STDIN_FILENO, outs(), errs(), *Layers, Pool);
     return finish(ExitStatus::Holds);
   }
+  OptionUse Use{OptionUse::Checks};
+  for (StringRef Path : Paths) {
+    Use.MayHaveFunctions |= mayHaveFunctions(Path, Options);
+    for (const std::string &Property : getProperties(Path, Options))
+      if (!is_contained(Use.Properties, Property))
+        Use.Properties.push_back(Property);
+  }
+  reportWarnings(findIdleOptions(Options, Use));
   outs().enable_colors(useColor(outs()));
   errs().enable_colors(useColor(errs()));
   return finish(verifyFiles(Paths, Options,

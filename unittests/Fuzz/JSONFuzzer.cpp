@@ -1,5 +1,6 @@
 //===- JSONFuzzer.cpp - Any text, as a state, witness or options ----------===//
 
+#include "ts/Driver/Gate/State.h"
 #include "ts/Driver/Replay.h"
 
 using namespace ts;
@@ -11,13 +12,17 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
     return 0;
   }
   llvm::consumeError(parseWitnesses(*Source).takeError());
-  Expected<State> S = State::parse(*Source, "sec_");
+  if (llvm::expectedToOptional(parseJSON(Source->getText(), "fuzz")))
+    llvm::consumeError(checkKeysAreUnique(Source->getText(), "fuzz"));
+  std::optional<State> S = llvm::expectedToOptional(
+      State::parse(*Source, Source->getText(), StringRef("sec_")));
+  if (!S)
+    return 0;
   // What is written must be read back, taint and all, whatever the prefix.
-  if (S && llvm::cantFail(State::parse(llvm::cantFail(SourceFile::create(
-                                           "fuzz", S->toJSON(false))),
-                                       ""))
-                   .Variables != S->Variables)
+  SourceFile Written =
+      llvm::cantFail(SourceFile::create("fuzz", S->toJSON(false)));
+  if (llvm::cantFail(State::parse(Written, Written.getText(), StringRef())) !=
+      *S)
     std::abort();
-  llvm::consumeError(S.takeError());
   return 0;
 }

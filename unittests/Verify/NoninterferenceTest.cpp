@@ -26,7 +26,7 @@ static RunResult runOn(const Module &M, const stress::Inputs &Given,
 
 TEST(NoninterferenceTest, FailsExactlyWhereTwoRunsDiffer) {
   // The generator branches and loops on b, which gives implicit flows.
-  CheckOptions Options{.SourcePrefix = "b"};
+  CheckOptions Options{.SourcePrefixes = {"b"}};
   unsigned Differing = 0, Agreeing = 0, Cleared = 0;
   for (uint64_t Seed = 0; Seed < 600; ++Seed) {
     Random Dice(Seed);

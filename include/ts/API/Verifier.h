@@ -20,12 +20,25 @@ struct Options {
   std::vector<std::string> Policies;
   std::uint64_t StepBound = 100;
   std::vector<std::string> Inputs;
+  /// One prefix, or several with commas between them.
   std::string SourcePrefix = "sec_";
   std::optional<std::string> Pre, Invariant, Post;
   /// For each check. It is soft: see Verifier.
   double TimeoutSeconds = 10;
   /// What messages call the script.
   std::string FileName = "script";
+
+  /// Each of these holds, besides Pre, Invariant and Post.
+  std::vector<std::string> Preconditions, Invariants, Postconditions, Preserve;
+  std::vector<std::string> Declassify;
+  /// Globs. Unset allows every name, and an empty list none.
+  std::optional<std::vector<std::string>> Writable, Readable, Shared;
+  std::vector<std::string> Public;
+  /// The globs of `-arguments`; and the names and decimal values of `-arg`.
+  std::vector<std::string> ArgumentNames;
+  std::map<std::string, std::string> Arguments;
+  /// The path of a rules file, which the other fields add to.
+  std::string RulesFile;
 };
 
 enum class Verdict { Satisfies, Violates, Unknown, Error };
@@ -44,7 +57,7 @@ struct Result {
 };
 
 /// Keeps a solver between calls. Use one in each thread; a thread needs 2 MiB
-/// of stack.
+/// of stack. One that is idle at a fork can be used on both sides.
 ///
 /// It never forks, so its limits are soft. The timeout is looked at between
 /// steps of work and interrupts the solver, but parsing and the solver's

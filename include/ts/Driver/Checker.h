@@ -4,11 +4,16 @@
 
 #include "ts/Driver/Program.h"
 #include "ts/Report/Result.h"
+#include "ts/Support/WorkerPool.h"
 #include "ts/Verify/Verify.h"
 
 namespace ts {
 /// How long past its own timeout a worker may take, before it is killed.
 inline constexpr double GraceSeconds = 0.3;
+
+/// The record of a check whose worker died.
+CheckResult makeLostResult(StringRef File, StringRef Property, JobEnd End,
+                           double Timeout);
 
 /// The pipeline behind every tool, the server and the API.
 class Checker {
@@ -24,6 +29,7 @@ public:
 
 private:
   class Check;
+  CheckResult checkAndInfer(const Program &P, StringRef Property);
 
   SolverContext &Solvers;
   const CheckOptions &Options;

@@ -21,9 +21,15 @@ struct Language {
 ArrayRef<Language> getLanguages();
 /// By -x, or else by the extension. \returns null if neither tells.
 const Language *findLanguage(StringRef Path, const CheckOptions &Options);
+/// Whether \p Path, which may be a folder, can be other than Tinyscript.
+bool mayHaveFunctions(StringRef Path, const CheckOptions &Options);
 /// What to check in the file at \p Path, in order.
 std::vector<std::string> getProperties(StringRef Path,
                                        const CheckOptions &Options);
+
+/// The same at the gate, where a flag adds its policy to the defaults.
+std::vector<std::string> getGateProperties(StringRef Path,
+                                           const CheckOptions &Options);
 
 /// A source file, lowered, with the user's tests added and -pre assumed.
 struct Program {
@@ -50,8 +56,12 @@ struct Program {
   std::unique_ptr<Module> Modular;
 };
 
-/// Lowers -pre, -invariant and -post into \p M.
-Error addTests(Module &M, const CheckOptions &Options);
+/// Lowers the rules into \p M, and gives its public arguments their values.
+Error addRules(Module &M, const CheckOptions &Options);
+/// Finds what is wrong with the text of a rule.
+Error checkRules(const CheckOptions &Options);
+/// Adds comma lists of globs to \p Set, which then refers to them.
+Error compileGlobs(StringRef Flag, ArrayRef<std::string> Lists, NameSet &Set);
 /// The result refers to \p Options.
 Expected<PolicyOptions> makePolicyOptions(const CheckOptions &Options);
 } // namespace ts

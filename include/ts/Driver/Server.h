@@ -2,15 +2,15 @@
 #ifndef TS_DRIVER_SERVER_H
 #define TS_DRIVER_SERVER_H
 
-#include "ts/Driver/Options.h"
+#include "ts/Driver/OptionLayers.h"
 #include "ts/Support/WorkerPool.h"
 
 namespace ts {
 /// Answers each line of the descriptor \p Input once, on \p Out, as soon as its
 /// answer is ready, until the input ends. It reads only a little ahead of the
-/// workers. A request's options override \p Defaults. See docs/server.md.
-void serve(int Input, raw_ostream &Out, const CheckOptions &Defaults,
-           WorkerPool::Options Pool);
+/// workers. \p Layers must resolve to valid options. See docs/serve.md.
+void serve(int Input, raw_ostream &Out, raw_ostream &Err,
+           const OptionLayers &Layers, WorkerPool::Options Pool);
 } // namespace ts
 
 #endif // TS_DRIVER_SERVER_H

@@ -20,6 +20,8 @@ void writeJSON(const CheckResult &R, llvm::json::OStream &J);
 void writeLocation(const Diagnostic &D, StringRef File, llvm::json::OStream &J);
 void writeValues(StringRef Key, const NamedValues &Values,
                  llvm::json::OStream &J);
+/// Writes "warnings", if there are any.
+void writeWarnings(ArrayRef<std::string> Messages, llvm::json::OStream &J);
 
 struct SARIFRule {
   StringRef Id, Description;

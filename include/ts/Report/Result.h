@@ -27,6 +27,8 @@ struct Witness {
   std::string Entry;
   /// A JSON object.
   std::string Options;
+  /// The policy to replay it under, if that is not the one checked.
+  StringRef Property;
 };
 
 struct LoopProof {
@@ -48,6 +50,35 @@ struct EngineEffort {
   double Seconds;
 };
 
+/// Where the search stood when a check ended as unknown.
+struct OpenAssertion {
+  /// A note on an assertion that was neither proved nor seen to fail.
+  Diagnostic Where;
+  /// The loop around it or before it; invalid if none.
+  SourceLoc Loop;
+  /// No run violates with at most this many iterations of each loop.
+  std::optional<uint64_t> Depth;
+};
+
+/// What is proved of the most steps that a run takes.
+struct StepBounds {
+  /// A run on these inputs takes at least this many.
+  uint64_t Least = 0;
+  NamedValues Inputs;
+  std::optional<uint64_t> Most;
+  bool IsUnbounded = false;
+
+  bool isExact() const { return Most == Least; }
+};
+
+/// A test on the inputs under which a property is proved.
+struct InferredCondition {
+  /// Empty if none was found.
+  std::string Text;
+  /// Whether every other input is proved to violate it.
+  bool IsExact = false;
+};
+
 struct CheckResult {
   std::string File, Property;
   Verdict Answer = Verdict::Unknown;
@@ -65,11 +96,15 @@ struct CheckResult {
   std::vector<Diagnostic> Notes;
   Witness Run;
 
-  // On request.
+  std::optional<OpenAssertion> Open;
+
+  // On request. An unknown result has the invariants that were found.
   std::vector<LoopProof> Loops;
   std::string CertificatePath;
   std::vector<EngineEffort> Statistics;
   std::vector<CandidateFate> Candidates;
+  std::optional<StepBounds> Steps;
+  std::optional<InferredCondition> Precondition;
 
   /// The functions that have no body, and so were taken to return anything.
   std::vector<std::string> Externals;
@@ -82,6 +117,11 @@ struct CheckResult {
 /// The result of a check whose input was refused.
 CheckResult makeErrorResult(StringRef File, StringRef Property,
                             std::vector<Diagnostic> Problems);
+
+/// The worst of them. A bounded result is no proof, so it counts as unknown.
+Verdict combineVerdicts(ArrayRef<CheckResult> Results);
+/// That of the first result that has one.
+StringRef findReason(ArrayRef<CheckResult> Results);
 
 struct Tally {
   uint64_t Files = 0, Satisfied = 0, Bounded = 0, Violated = 0, Unknown = 0,

@@ -6,6 +6,8 @@
 
 namespace ts::limits {
 inline constexpr size_t FileBytes = 16 << 20;
+/// Of a JSON state on its way into a database.
+inline constexpr size_t ImportBytes = 1 << 30;
 /// Of statements and expressions together. Parsers recurse this deep.
 inline constexpr unsigned Nesting = 2000;
 inline constexpr size_t LiteralDigits = 10000;

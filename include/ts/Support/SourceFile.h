@@ -3,6 +3,7 @@
 #define TS_SUPPORT_SOURCEFILE_H
 
 #include "ts/Support/LLVM.h"
+#include "ts/Support/Limits.h"
 #include "llvm/Support/Error.h"
 #include <string>
 #include <vector>
@@ -21,9 +22,11 @@ struct SourceLoc {
 class SourceFile {
 public:
   /// Refuses a text past the size limit, and one that is not 8-bit text.
-  static Expected<SourceFile> create(StringRef Name, std::string Text);
+  static Expected<SourceFile> create(StringRef Name, std::string Text,
+                                     size_t Limit = limits::FileBytes);
   /// Reads \p Path, or standard input for "-".
-  static Expected<SourceFile> read(StringRef Path);
+  static Expected<SourceFile> read(StringRef Path,
+                                   size_t Limit = limits::FileBytes);
 
   StringRef getName() const { return Name; }
   /// The text is followed by a NUL, and holds none.

@@ -3,31 +3,10 @@
 #define TS_TRANSFORMS_INSTRUMENTATION_H
 
 #include "ts/Interpreter/Interpreter.h"
-#include "llvm/Support/GlobPattern.h"
-#include <map>
+#include "ts/Transforms/PolicyOptions.h"
+#include "ts/Transforms/Rules.h"
 
 namespace ts {
-struct PolicyOptions {
-  uint64_t StepBound = 100;
-  /// The names that `defuse` takes to be defined. They refer to their text.
-  std::vector<llvm::GlobPattern> Inputs;
-  std::string SourcePrefix = "sec_";
-  /// The variables of a stored state, and whether each is tainted.
-  std::map<std::string, bool, std::less<>> Stored;
-
-  /// Whether later scripts can read the untainted variables that this one
-  /// leaves.
-  bool StateIsPublic = false;
-
-  bool startsDefined(const Slot &S) const;
-  bool startsTainted(const Slot &S) const;
-};
-
-/// The monitor functions that hold -pre, -invariant and -post.
-inline constexpr StringRef PreTest = "test.pre",
-                           InvariantTest = "test.invariant",
-                           PostTest = "test.post";
-
 /// A run that breaks a policy.
 struct Violation {
   /// Before instrumentation, with its calls inlined.
@@ -36,6 +15,7 @@ struct Violation {
   const RunInputs &Inputs;
   /// It has just run the instrumented program up to the failure.
   const Interpreter &Replay;
+  const Instruction &Failed;
 };
 
 struct Note {
@@ -66,8 +46,17 @@ Error instrument(Module &M, const Policy &P, const PolicyOptions &Options);
 /// never matters.
 std::vector<const Slot *> trackTaint(Function &F, const PolicyOptions &Options);
 
-/// Assumes the PreTest at the start, if \p M has one.
-void assumePrecondition(Module &M);
+/// How a secret came to be, at the end of the run, in the first tainted global
+/// that \p IsWanted accepts.
+std::vector<Note> explainFinalTaint(const Violation &V,
+                                    const PolicyOptions &Options,
+                                    function_ref<bool(const Slot &)> IsWanted);
+
+/// Asserts at each read of a global that \p IsGuarded accepts that the run has
+/// assigned it. \p Complaint follows its name in the message.
+void assertAssignedBeforeRead(Function &F, StringRef ShadowPrefix,
+                              function_ref<bool(const Slot &)> IsGuarded,
+                              StringRef Complaint);
 
 /// Makes each assertion in \p F set a sticky flag, which its exits assert.
 void deferAssertions(Function &F);

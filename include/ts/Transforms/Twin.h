@@ -11,12 +11,19 @@ inline constexpr StringRef TwinSuffix = "'";
 /// The input that says how many outputs precede the one that is compared.
 inline constexpr StringRef ComparedOutput = "outputs.before";
 
+/// Something besides the outputs that is seen of a run at the gate.
+struct Leftover {
+  /// As in "what the script leaves in 'x'".
+  std::string Description;
+  /// A global that tells all that can be learnt of it, once the run has ended.
+  Slot *Observed;
+};
+
 struct Twin {
-  /// The same program and globals, but it starts by reading other secrets.
+  /// The same program and globals, but it starts by reading other secrets,
+  /// which agree with the first on what is declassified.
   std::unique_ptr<Module> Program;
-  /// If the options make the final state public: for each variable that is
-  /// assigned, a global that tells all that a later script can learn of it.
-  std::vector<std::pair<const Slot *, Slot *>> Leftovers;
+  std::vector<Leftover> Leftovers;
 };
 
 /// Gives the entry of \p M one exit and no calls, and then copies it.

@@ -210,8 +210,8 @@ Expected<ProgramPair> ts::loadBinaryPair(const CompareOptions &Options,
             (Count > 1 ? " +: " + std::to_string(Count) : "") + "]")
         .str();
   };
-  if (Options.Common.Pre)
-    if (Error E = assumeOfInputs(Programs, *Options.Common.Pre))
+  for (StringRef Test : Options.Common.Pre)
+    if (Error E = assumeOfInputs(Programs, Test))
       return E;
   return Programs;
 }

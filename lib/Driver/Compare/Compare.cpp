@@ -47,7 +47,7 @@ private:
   PerSide<std::string> Contents;
   std::string Place;
   /// Nothing stands for bad input.
-  std::vector<std::optional<Verdict>> Answers;
+  std::vector<std::optional<equiv::Verdict>> Answers;
 };
 } // namespace
 
@@ -175,7 +175,7 @@ void CompareCommand::receive(Topic About, StringRef Text) {
     Place = Text;
   else if (About == Answer)
     Answers.push_back(Text.empty() ? std::nullopt
-                                   : std::optional(Verdict(Text[0])));
+                                   : std::optional(equiv::Verdict(Text[0])));
   else
     ((About == Output ? Out : Err) << Text).flush();
 }
@@ -202,7 +202,7 @@ void CompareCommand::compareInWorker(StringRef Entry, double Seconds) {
                [&](JobEnd End) {
                  if (Answers.size() > Before)
                    return;
-                 Answers.push_back(Verdict::Unknown);
+                 Answers.push_back(equiv::Verdict::Unknown);
                  print({Options.Paths, Entry.str(), Clock.seconds()},
                        {.Reason = describe(End).str(), .Place = Place}, Out);
                  Out.flush();
@@ -243,8 +243,9 @@ Expected<ExitStatus> CompareCommand::run() {
       printJSONError(All, "an entry could not be compared", Out);
     return ExitStatus::BadInput;
   }
-  Verdict Worst = Verdict::Equivalent;
-  for (Verdict V : {Verdict::Unknown, Verdict::Conditional, Verdict::Different})
+  equiv::Verdict Worst = equiv::Verdict::Equivalent;
+  for (equiv::Verdict V : {equiv::Verdict::Unknown, equiv::Verdict::Conditional,
+                           equiv::Verdict::Different})
     Worst = llvm::is_contained(Answers, V) ? V : Worst;
   if (Summarises)
     printJSONSummary(All, Worst, Out);

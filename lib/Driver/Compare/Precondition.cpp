@@ -47,7 +47,9 @@ static Type chooseArithmetic(const Function &Test, ArrayRef<Value *> Operands) {
 
 /// A copy of \p Test in \p M that takes its variables as arguments of \p Ty.
 static Function *copyTest(const Function &Test, Module &M, Type Ty) {
-  Function *Copy = M.createFunction("the test of -pre", Type::getBool());
+  Function *Copy = M.createFunction("the test of -pre " +
+                                        std::to_string(M.functions().size()),
+                                    Type::getBool());
   for (const Slot *Variable : Test.getModule().globals())
     Copy->addArgument(Ty, M.save(Variable->getName()));
   for (size_t I = 0; I < Test.blocks().size(); ++I)

@@ -237,8 +237,8 @@ Expected<ProgramPair> ts::loadSourcePair(const CompareOptions &Options,
 
   if (Error E = chooseResults(Programs, Options, IsC))
     return E;
-  if (Options.Common.Pre)
-    if (Error E = assumeOfInputs(Programs, *Options.Common.Pre))
+  for (StringRef Test : Options.Common.Pre)
+    if (Error E = assumeOfInputs(Programs, Test))
       return E;
   for (const std::string &Text : Options.SyncPoints)
     if (Error E = parseSyncPoint(Text).moveInto(

@@ -1,4 +1,5 @@
 add_ts_library(TSTinyscript
+  Conjuncts.cpp
   Lexer.cpp
   Lowering.cpp
   Parser.cpp

@@ -1,6 +1,7 @@
 //===- Lowering.cpp - The IR for each construct ---------------------------===//
 
 #include "Lowering.h"
+#include "ts/Frontend/Tinyscript/Tinyscript.h"
 
 using namespace ts;
 using namespace ts::tinyscript;
@@ -10,9 +11,9 @@ Slot *Lowering::slotFor(StringRef Name) {
   return Known ? Known : M.createGlobal(Type::getInt(), Name);
 }
 
-Value *Lowering::read(StringRef Name, SourceLoc Loc) {
+Value *Lowering::read(Slot *S, SourceLoc Loc) {
   // Only a test on C or on a .tsir file can meet a slot of another type.
-  Value *V = B.at(Loc).createLoad(slotFor(Name));
+  Value *V = B.at(Loc).createLoad(S);
   if (V->getType().isInt())
     return V;
   return B.createOp(getShownExtension(V->getType()), V, Type::getInt());
@@ -45,4 +46,17 @@ void Lowering::assign(StringRef Name, Value *V, SourceLoc Loc) {
 void Lowering::abort(SourceLoc Loc) {
   B.at(Loc).createAbort();
   startBlock("dead", {});
+}
+
+Function &Lowering::createHint(BasicBlock &Header, SourceLoc Loc) {
+  Function *Hint =
+      M.createFunction("hint." + std::to_string(M.functions().size()));
+  Hint->IsMonitor = true;
+  IRBuilder::atStart(Header).at(Loc).createCall(Hint);
+  return *Hint;
+}
+
+void Lowering::suggest(Value *Condition, SourceLoc Loc) {
+  Value *Negated = apply(Op::Not, Condition, Loc);
+  B.createAssume(apply(Op::Or, {Condition, Negated}, Loc));
 }

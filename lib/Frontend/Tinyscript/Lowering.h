@@ -21,7 +21,8 @@ public:
       : M(F.getModule()), B(IRBuilder::atEnd(*F.createBlock("entry"))) {}
 
   Value *number(const BigInt &N) { return B.getInt(N); }
-  Value *read(StringRef Name, SourceLoc Loc);
+  Slot *slotFor(StringRef Name);
+  Value *read(Slot *S, SourceLoc Loc);
   Value *apply(Op O, ArrayRef<Value *> Operands, SourceLoc Loc) {
     return B.at(Loc).createOp(O, Operands);
   }
@@ -37,15 +38,15 @@ public:
   void assign(StringRef Name, Value *V, SourceLoc Loc);
   void abort(SourceLoc Loc);
   void startIteration(SourceLoc Loc) { B.at(Loc).createIterate(); }
+  /// Adds a monitor function for a hint, which \p Header calls first of all.
+  Function &createHint(BasicBlock &Header, SourceLoc Loc);
+  /// Names \p Condition to the engines, and changes no run.
+  void suggest(Value *Condition, SourceLoc Loc);
   void finish(SourceLoc Loc, ArrayRef<Value *> Result = {}) {
     B.at(Loc).createRet(Result);
   }
 
-  static constexpr StringRef OutputVariable = "#stdout";
-
 private:
-  Slot *slotFor(StringRef Name);
-
   Module &M;
   IRBuilder B;
 };

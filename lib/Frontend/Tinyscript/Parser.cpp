@@ -19,6 +19,8 @@ struct Expression {
   /// Null for a test.
   Value *Term = nullptr;
   Test Branches;
+  /// In a hint, a test is this value, and has no branches.
+  Value *Truth = nullptr;
   const char *Start = nullptr;
 };
 
@@ -38,12 +40,14 @@ enum Precedence {
 /// The IR is then incomplete, and must be dropped.
 class Parser {
 public:
-  Parser(const SourceFile &Source, Function &F)
-      : Source(Source), Diags(Source), Emit(F), Rest(Source.getText()),
-        Previous{End, Rest.take_front(0)}, Tok(takeToken(Rest)) {}
+  Parser(const SourceFile &Source, Function &F, SlotResolver Resolve = nullptr)
+      : Source(Source), Diags(Source), Main(F), Resolve(Resolve),
+        Rest(Source.getText()), Previous{End, Rest.take_front(0)},
+        Tok(takeToken(Rest)) {}
 
   Error parseScript();
   Error parseLoneTest();
+  Error parseLoneExpression();
 
 private:
   Token take() {
@@ -67,21 +71,28 @@ private:
   bool parseSimpleStatement();
   bool parseIf();
   bool parseWhile();
+  bool parseHint(BasicBlock &Header);
   bool parseExpression(Expression &E, int Weakest);
   bool parseOperand(Expression &E);
+  bool parseName(Expression &E);
   bool parseNumber(Expression &E, bool IsNegated);
   bool parseConnective(Expression &Left, Precedence Level);
   bool parseArithmetic(Expression &Left, Precedence Level);
   bool requireTerm(const Expression &E);
   bool requireTest(const Expression &E);
 
+  bool isInHint() const { return Emit != &Main; }
+  void makeTest(Expression &E, Value *Condition, SourceLoc Loc);
+  void returnEither(const Test &T, Value *IfTrue, Value *IfFalse);
+
   const SourceFile &Source;
   Diagnostics Diags;
-  Lowering Emit;
+  Lowering Main, *Emit = &Main;
+  SlotResolver Resolve;
   StringRef Rest;
   Token Previous, Tok;
   unsigned Depth = 0;
-  bool CanRecover = true;
+  bool CanRecover = true, IsInOld = false;
 };
 } // namespace
 
@@ -176,8 +187,31 @@ bool Parser::parseNumber(Expression &E, bool IsNegated) {
     return fail(Tok.Text, "the number is longer than the limit of " +
                               Twine(limits::LiteralDigits) + " digits");
   BigInt N = *BigInt::parse(take().Text);
-  E.Term = Emit.number(IsNegated ? -N : N);
+  E.Term = Emit->number(IsNegated ? -N : N);
   return true;
+}
+
+void Parser::makeTest(Expression &E, Value *Condition, SourceLoc Loc) {
+  if (isInHint())
+    E.Truth = Condition;
+  else
+    E.Branches = Emit->branch(Condition, Loc);
+}
+
+bool Parser::parseName(Expression &E) {
+  Token First = take();
+  if (First.Text != "old" || !Tok.is(Open)) {
+    Slot *S = Emit->slotFor(First.Text);
+    E.Term = Emit->read(Resolve ? Resolve(*S, IsInOld) : S, locate(First));
+    return true;
+  }
+  if (!Resolve)
+    return fail(First.Text,
+                "'old(...)' has a meaning only in -post and -invariant");
+  llvm::SaveAndRestore Inside(IsInOld, true);
+  Token Opener = take();
+  return parseExpression(E, Implication) && requireTerm(E) &&
+         expectPartner(Close, ")", Opener);
 }
 
 bool Parser::parseOperand(Expression &E) {
@@ -186,11 +220,10 @@ bool Parser::parseOperand(Expression &E) {
   case Number:
     return parseNumber(E, false);
   case Name:
-    E.Term = Emit.read(take().Text, locate(First));
-    return true;
+    return parseName(E);
   case True:
   case False:
-    E.Branches = Emit.branch(Emit.truth(take().is(True)), locate(First));
+    makeTest(E, Emit->truth(take().is(True)), locate(First));
     return true;
   case Open:
     take();
@@ -201,12 +234,14 @@ bool Parser::parseOperand(Expression &E) {
       return parseNumber(E, true);
     if (!parseExpression(E, Prefix) || !requireTerm(E))
       return false;
-    E.Term = Emit.apply(Op::Neg, E.Term, locate(First));
+    E.Term = Emit->apply(Op::Neg, E.Term, locate(First));
     return true;
   case Not:
     take();
     if (!parseExpression(E, Negation) || !requireTest(E))
       return false;
+    if (isInHint())
+      E.Truth = Emit->apply(Op::Not, E.Truth, locate(First));
     std::swap(E.Branches.IfTrue, E.Branches.IfFalse);
     return true;
   default:
@@ -217,17 +252,25 @@ bool Parser::parseOperand(Expression &E) {
 bool Parser::parseConnective(Expression &Left, Precedence Level) {
   if (!requireTest(Left))
     return false;
-  take();
+  Token Operator = take();
   Test &T = Left.Branches;
   if (Level == Implication)
     std::swap(T.IfTrue, T.IfFalse);
-  Jumps &Undecided = Level == Conjunction ? T.IfTrue : T.IfFalse;
-  Emit.startBlock(Level == Conjunction ? "and" : "or", Undecided);
-  Undecided.clear();
+  if (!isInHint()) {
+    Jumps &Undecided = Level == Conjunction ? T.IfTrue : T.IfFalse;
+    Emit->startBlock(Level == Conjunction ? "and" : "or", Undecided);
+    Undecided.clear();
+  }
 
   Expression Right;
   if (!parseExpression(Right, Level + 1) || !requireTest(Right))
     return false;
+  if (isInHint()) {
+    if (Level == Implication)
+      Left.Truth = Emit->apply(Op::Not, Left.Truth, locate(Operator));
+    Left.Truth = Emit->apply(describeInfix(Operator.Kind).second,
+                             {Left.Truth, Right.Truth}, locate(Operator));
+  }
   T.IfTrue.append(Right.Branches.IfTrue);
   T.IfFalse.append(Right.Branches.IfFalse);
   return true;
@@ -240,11 +283,11 @@ bool Parser::parseArithmetic(Expression &Left, Precedence Level) {
   Expression Right;
   if (!parseExpression(Right, Level + 1) || !requireTerm(Right))
     return false;
-  Left.Term = Emit.apply(describeInfix(Operator.Kind).second,
-                         {Left.Term, Right.Term}, locate(Operator));
+  Left.Term = Emit->apply(describeInfix(Operator.Kind).second,
+                          {Left.Term, Right.Term}, locate(Operator));
   if (Level == Comparison)
-    Left.Branches = Emit.branch(std::exchange(Left.Term, nullptr),
-                                Source.locate(Left.Start));
+    makeTest(Left, std::exchange(Left.Term, nullptr),
+             Source.locate(Left.Start));
   return true;
 }
 
@@ -279,16 +322,15 @@ bool Parser::parseSimpleStatement() {
   }
 
   SourceLoc Loc = locate(First);
-  Emit.step(Loc);
+  Emit->step(Loc);
   if (First.is(Abort))
-    Emit.abort(Loc);
+    Emit->abort(Loc);
   if (First.is(Abort) || First.is(Skip))
     return true;
   Expression E;
   if (!parseExpression(E, Implication) || !requireTerm(E))
     return false;
-  Emit.assign(First.is(Output) ? Lowering::OutputVariable : First.Text, E.Term,
-              Loc);
+  Emit->assign(First.is(Output) ? OutputVariable : First.Text, E.Term, Loc);
   return true;
 }
 
@@ -298,32 +340,56 @@ bool Parser::parseIf() {
   if (!parseExpression(Condition, Implication) || !requireTest(Condition) ||
       !expectPartner(Then, "then", Keyword))
     return false;
-  Emit.startBlock("then", Condition.Branches.IfTrue);
+  Emit->startBlock("then", Condition.Branches.IfTrue);
   if (!parseStatements() || !expectPartner(Else, "else", Keyword))
     return false;
-  Jumps ToEnd = Emit.jump(locate(Previous));
-  Emit.startBlock("else", Condition.Branches.IfFalse);
+  Jumps ToEnd = Emit->jump(locate(Previous));
+  Emit->startBlock("else", Condition.Branches.IfFalse);
   if (!parseStatements() || !expectPartner(Endif, "endif", Keyword))
     return false;
-  ToEnd.append(Emit.jump(locate(Previous)));
-  Emit.startBlock("endif", ToEnd);
+  ToEnd.append(Emit->jump(locate(Previous)));
+  Emit->startBlock("endif", ToEnd);
+  return true;
+}
+
+/// A hint is a monitor, so that no policy takes it for a part of the script.
+bool Parser::parseHint(BasicBlock &Header) {
+  SourceLoc Loc = locate(take());
+  Lowering OfHint(Main.createHint(Header, Loc));
+  llvm::SaveAndRestore Inside(Emit, &OfHint);
+  Expression Claim;
+  if (!parseExpression(Claim, Implication) || !requireTest(Claim))
+    return false;
+  // A wrong conjunct must not take the right ones with it.
+  for (SmallVector<Value *> Parts{Claim.Truth}; !Parts.empty();) {
+    Value *Part = Parts.pop_back_val();
+    if (auto *Both = dyn_cast<Instruction>(Part); Both && Both->is(Op::And))
+      llvm::append_range(Parts, llvm::reverse(Both->operands()));
+    else
+      Emit->suggest(Part, Loc);
+  }
+  Emit->finish(Loc);
   return true;
 }
 
 bool Parser::parseWhile() {
   Token Keyword = take();
   SourceLoc Loc = locate(Keyword);
-  BasicBlock *Header = Emit.startBlock("while", Emit.jump(Loc));
+  BasicBlock *Header = Emit->startBlock("while", Emit->jump(Loc));
   Expression Condition;
-  if (!parseExpression(Condition, Implication) || !requireTest(Condition) ||
-      !expectPartner(Do, "do", Keyword))
+  if (!parseExpression(Condition, Implication) || !requireTest(Condition))
     return false;
-  Emit.startBlock("do", Condition.Branches.IfTrue);
-  Emit.startIteration(Loc);
+  while (Tok.Text == "invariant")
+    if (!parseHint(*Header))
+      return false;
+  if (!expectPartner(Do, "do", Keyword))
+    return false;
+  Emit->startBlock("do", Condition.Branches.IfTrue);
+  Emit->startIteration(Loc);
   if (!parseStatements() || !expectPartner(Done, "done", Keyword))
     return false;
-  *Emit.jump(Loc).front() = Header;
-  Emit.startBlock("done", Condition.Branches.IfFalse);
+  *Emit->jump(Loc).front() = Header;
+  Emit->startBlock("done", Condition.Branches.IfFalse);
   return true;
 }
 
@@ -356,19 +422,34 @@ Error Parser::parseScript() {
   if (parseStatements() && !Tok.is(End))
     fail(Tok.Text, "this " + quote(Tok.Text) + " belongs to no " +
                        (Tok.is(Done) ? "'while'" : "'if'"));
-  Emit.finish(locate(Previous));
+  Emit->finish(locate(Previous));
   return Diags.takeError();
+}
+
+void Parser::returnEither(const Test &T, Value *IfTrue, Value *IfFalse) {
+  Emit->startBlock("holds", T.IfTrue);
+  Emit->finish({}, IfTrue);
+  Emit->startBlock("fails", T.IfFalse);
+  Emit->finish({}, IfFalse);
 }
 
 Error Parser::parseLoneTest() {
   Expression E;
   if (parseExpression(E, Implication) && requireTest(E) &&
       (Tok.is(End) || expected("the end of the test")))
-    for (bool Holds : {true, false}) {
-      Emit.startBlock(Holds ? "holds" : "fails",
-                      Holds ? E.Branches.IfTrue : E.Branches.IfFalse);
-      Emit.finish({}, Emit.truth(Holds));
-    }
+    returnEither(E.Branches, Emit->truth(true), Emit->truth(false));
+  return Diags.takeError();
+}
+
+Error Parser::parseLoneExpression() {
+  Expression E;
+  if (!parseExpression(E, Implication) ||
+      !(Tok.is(End) || expected("the end of the expression")))
+    return Diags.takeError();
+  if (E.Term)
+    Emit->finish({}, E.Term);
+  else
+    returnEither(E.Branches, Emit->number(1), Emit->number(0));
   return Diags.takeError();
 }
 
@@ -380,9 +461,16 @@ tinyscript::lowerScript(const SourceFile &Source) {
   return M;
 }
 
-Error tinyscript::lowerTest(const SourceFile &Source, Module &M,
-                            StringRef Name) {
+Error tinyscript::lowerTest(const SourceFile &Source, Module &M, StringRef Name,
+                            SlotResolver Resolve) {
   Function *F = M.createFunction(Name, Type::getBool());
   F->IsMonitor = true;
-  return Parser(Source, *F).parseLoneTest();
+  return Parser(Source, *F, Resolve).parseLoneTest();
+}
+
+Error tinyscript::lowerExpression(const SourceFile &Source, Module &M,
+                                  StringRef Name) {
+  Function *F = M.createFunction(Name, Type::getInt());
+  F->IsMonitor = true;
+  return Parser(Source, *F).parseLoneExpression();
 }

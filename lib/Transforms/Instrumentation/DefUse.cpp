@@ -7,20 +7,22 @@
 
 using namespace ts;
 
-Error ts::instrumentDefUse(Function &F, const PolicyOptions &Options) {
+void ts::assertAssignedBeforeRead(Function &F, StringRef ShadowPrefix,
+                                  function_ref<bool(const Slot &)> IsGuarded,
+                                  StringRef Complaint) {
   Module &M = F.getModule();
   std::vector<Slot *> Defined(M.globals().size());
   std::vector<std::string> Messages(Defined.size());
   std::vector<Instruction *> Stores = F.collect(Opcode::Store);
   for (Instruction *Load : F.collect(Opcode::Load)) {
     const Slot &S = *Load->getSlot();
-    if (Options.startsDefined(S))
+    if (!IsGuarded(S))
       continue;
     Slot *&Shadow = Defined[S.getIndex()];
     if (!Shadow) {
-      Shadow = M.createShadow(Type::getBool(), "defined." + S.getName(), false);
-      Messages[S.getIndex()] =
-          quote(S.getName()) + " is read before it is defined";
+      Shadow =
+          M.createShadow(Type::getBool(), ShadowPrefix + S.getName(), false);
+      Messages[S.getIndex()] = quote(S.getName()) + " " + Complaint.str();
     }
     IRBuilder B = IRBuilder::before(*Load);
     B.createAssert(B.createLoad(Shadow), Messages[S.getIndex()]);
@@ -31,6 +33,12 @@ Error ts::instrumentDefUse(Function &F, const PolicyOptions &Options) {
     if (const Slot &S = *Store->getSlot();
         !S.isLocal() && Defined[S.getIndex()])
       IRBuilder::after(*Store).createStore(Defined[S.getIndex()], True);
+}
+
+Error ts::instrumentDefUse(Function &F, const PolicyOptions &Options) {
+  assertAssignedBeforeRead(
+      F, "defined.", [&](const Slot &S) { return !Options.startsDefined(S); },
+      "is read before it is defined");
   return Error::success();
 }
 
@@ -92,8 +100,10 @@ std::vector<Note> ts::explainDefUse(const Violation &V,
       });
   if (Stores.empty())
     return {{{},
-             quote(S->getName()) +
-                 " is never assigned; if it is an input, name it in -inputs"}};
+             quote(S->getName()) + (Options.IsAtGate
+                                        ? " is neither stored nor an argument"
+                                        : " is never assigned; if it is an "
+                                          "input, name it in -inputs")}};
 
   constexpr size_t MaxNotes = 5;
   CFG Graph(V.Program.getEntry());

@@ -68,8 +68,8 @@ void SelfComposition::build() {
 
   IRBuilder B = IRBuilder::atEnd(*Between);
   SmallVector<Value *> FirstLeftovers;
-  for (Slot *Left : llvm::make_second_range(Other.Leftovers))
-    FirstLeftovers.push_back(B.createLoad(Left));
+  for (const Leftover &Left : Other.Leftovers)
+    FirstLeftovers.push_back(B.createLoad(Left.Observed));
   restart(B);
   B.createBr(Second);
 
@@ -81,13 +81,13 @@ void SelfComposition::build() {
       continue;
     }
     // If only the first run has that output, the mirrored pair shows it.
-    for (auto [Names, First] : llvm::zip(Other.Leftovers, FirstLeftovers))
+    for (auto [Left, First] : llvm::zip(Other.Leftovers, FirstLeftovers))
       B.createAssert(
-          B.createOp(Op::Or,
-                     {B.createLoad(Stopped),
-                      B.createOp(Op::Eq, {First, B.createLoad(Names.second)})}),
-          "what the script leaves in " + quote(Names.first->getName()) +
-              " depends on a secret");
+          B.createOp(
+              Op::Or,
+              {B.createLoad(Stopped),
+               B.createOp(Op::Eq, {First, B.createLoad(Left.Observed)})}),
+          Left.Description + " depends on a secret");
   }
 
   for (Instruction *Input : F.collect(Opcode::Input)) {
@@ -125,8 +125,8 @@ static void promoteAndPrune(Function &F,
 static bool mayLeak(const Twin &Other) {
   std::unique_ptr<Module> Copy = Other.Program->clone();
   std::vector<bool> IsLeftover(Copy->globals().size());
-  for (const Slot *Left : llvm::make_second_range(Other.Leftovers))
-    IsLeftover[Left->getIndex()] = true;
+  for (const Leftover &Left : Other.Leftovers)
+    IsLeftover[Left.Observed->getIndex()] = true;
   auto IsObserved = [&](const Instruction &I) {
     return I.is(Opcode::Output) ||
            (I.is(Opcode::Store) && IsLeftover[I.getSlot()->getIndex()]);
@@ -173,7 +173,7 @@ static std::string describeNthOutput(const Module &M, const RunInputs &Inputs,
 std::vector<Note> ts::explainNoninterference(const Violation &V,
                                              const PolicyOptions &Options) {
   // Made-up values of stored secrets could be taken for the real ones.
-  if (Options.StateIsPublic)
+  if (Options.IsAtGate)
     return {};
   auto ValueOf = [&](const Twine &Name) {
     const BigInt *Found = V.Inputs.find(*V.Instrumented.findGlobal(Name.str()));

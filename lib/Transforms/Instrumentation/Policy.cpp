@@ -9,17 +9,20 @@ using namespace ts;
 
 bool PolicyOptions::startsDefined(const Slot &S) const {
   return !S.isInput() || Stored.contains(S.getName()) ||
-         llvm::any_of(Inputs, [&](const llvm::GlobPattern &P) {
-           return P.match(S.getName());
-         });
+         Arguments.contains(S.getName()) || Inputs.contains(S.getName());
 }
 
 bool PolicyOptions::startsTainted(const Slot &S) const {
   if (S.getKind() != Slot::Global)
     return false;
   auto Found = Stored.find(S.getName());
-  return Found != Stored.end() ? Found->second
-                               : S.getName().starts_with(SourcePrefix);
+  return hasSecretName(S.getName()) || (Found != Stored.end() && Found->second);
+}
+
+bool PolicyOptions::startsHidden(StringRef Name) const {
+  if (auto Found = Stored.find(Name); Found != Stored.end())
+    return Found->second || hasSecretName(Name) || !isReadable(Name);
+  return IsAtGate && Arguments.contains(Name) && hasSecretName(Name);
 }
 
 ArrayRef<Policy> ts::getPolicies() {

@@ -1,103 +1,117 @@
 //===- StateTests.cpp - The user's own tests ------------------------------===//
 
 #include "ts/IR/IRBuilder.h"
-#include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Instrumentation.h"
-#include "llvm/ADT/SetVector.h"
 
 using namespace ts;
 
-static Expected<Function *> findTest(const Module &M, StringRef Name) {
-  Function *Test = M.findFunction(Name);
-  if (Test && Test->IsMonitor && Test->getReturnType().isBool() &&
-      Test->arguments().empty())
-    return Test;
-  StringRef Flag = Name.rsplit('.').second;
+static Expected<SmallVector<Function *>> findTests(const Module &M,
+                                                   StringRef Kind) {
+  if (SmallVector<Function *> Tests = findRules(M, Kind); !Tests.empty())
+    return Tests;
+  StringRef Flag = Kind.rsplit('.').second;
   return llvm::createStringError("the " + quote(Flag) + " policy needs -" +
                                  Flag + "=TEST");
 }
 
-static llvm::SmallSetVector<const Slot *, 8> slotsReadBy(const Function &Test) {
-  llvm::SmallSetVector<const Slot *, 8> Slots;
-  for (const Instruction *Load : Test.collect(Opcode::Load))
-    if (!Load->getSlot()->isLocal())
-      Slots.insert(Load->getSlot());
-  return Slots;
+/// A test that came in a .tsir file has no text.
+static std::string nameTest(StringRef Noun, ArrayRef<StringRef> Texts,
+                            size_t Index) {
+  return Noun.str() +
+         (Index < Texts.size() ? " " + quoteRule(Texts[Index]) : "");
 }
 
-static std::vector<Note> showValues(const Violation &V, StringRef Test,
+/// Which globals hold nothing that was hidden, where the run fails. A made-up
+/// value of a stored secret could be taken for the real one.
+static std::vector<bool> findPublicGlobals(const Violation &V,
+                                           const PolicyOptions &Options) {
+  ArrayRef<Slot *> Globals = V.Instrumented.globals();
+  std::vector<bool> IsPublic(Globals.size(), true);
+  if (!Options.IsAtGate)
+    return IsPublic;
+  PolicyOptions AsSecrets = Options;
+  for (const Slot *S : Globals)
+    if (Options.startsHidden(S->getName()))
+      AsSecrets.Stored[S->getName().str()] = true;
+  std::unique_ptr<Module> Copy = V.Instrumented.clone();
+  std::vector<const Slot *> Taints = trackTaint(Copy->getEntry(), AsSecrets);
+  Interpreter Machine(*Copy);
+  Machine.run(V.Inputs, {.IsReplay = true});
+  for (const Slot *S : Globals) {
+    const Slot *Old = findVariableOfOld(V.Instrumented, *S);
+    const Slot *Taint = Taints[S->getIndex()];
+    IsPublic[S->getIndex()] = Taint ? Machine.getFinalValue(*Taint)->isZero()
+                                    : !AsSecrets.startsTainted(Old ? *Old : *S);
+  }
+  return IsPublic;
+}
+
+static std::vector<Note> showValues(const Violation &V,
                                     const PolicyOptions &Options) {
-  // Made-up values of stored secrets could be taken for the real ones.
-  if (llvm::is_contained(llvm::make_second_range(Options.Stored), true))
+  const auto *Call = dyn_cast<Instruction>(V.Failed.getOperand(0));
+  if (!Call || !Call->is(Opcode::Call))
     return {};
-  std::string Text;
-  for (const Slot *S : slotsReadBy(*V.Program.findFunction(Test))) {
-    const BigInt *Value = V.Replay.getFinalValue(*S);
-    if (Value)
-      Text += (Text.empty() ? "at this point " : ", ") + S->getName().str() +
-              (Value->bitLength() > 512
-                   ? " is huge"
-                   : " = " + toShownValue(S->getType(), *Value).toString());
-  }
-  return Text.empty() ? std::vector<Note>() : std::vector<Note>{{{}, Text}};
+  std::vector<bool> IsPublic = findPublicGlobals(V, Options);
+  std::string Text = describeValues(*Call->getCallee(), [&](const Slot &S) {
+    return IsPublic[S.getIndex()] ? V.Replay.getFinalValue(S) : nullptr;
+  });
+  if (Text.empty())
+    return {};
+  return {{{}, "at this point " + Text}};
 }
 
-void ts::assumePrecondition(Module &M) {
-  if (Function *Test = M.findFunction(PreTest)) {
-    IRBuilder B = IRBuilder::atStart(M.getEntry().getEntryBlock());
-    B.createAssume(B.createCall(Test));
-    // Ending the failing paths at once lets an analysis keep what the others
-    // have learnt, which it would lose where they all meet.
-    for (Instruction *Ret : Test->collect(Opcode::Ret))
-      if (const auto *Result = dyn_cast<Constant>(Ret->getOperand(0));
-          Result && Result->getValue().isZero())
-        IRBuilder::before(*Ret).createAssume(Ret->getOperand(0));
-  }
-}
-
-Error ts::instrumentInvariant(Function &F, const PolicyOptions &) {
-  Expected<Function *> Test = findTest(F.getModule(), InvariantTest);
-  if (!Test)
-    return Test.takeError();
-  // Only a store to one of its variables can change the test's value.
-  auto Mentioned = slotsReadBy(**Test);
-  for (Instruction *Store : F.collect(Opcode::Store))
-    if (Mentioned.contains(Store->getSlot())) {
-      IRBuilder B = IRBuilder::after(*Store);
-      B.createAssert(B.createCall(*Test),
-                     "the invariant is false after this step");
-    }
-
+Error ts::instrumentInvariant(Function &F, const PolicyOptions &Options) {
+  Expected<SmallVector<Function *>> Tests =
+      findTests(F.getModule(), InvariantTest);
+  if (!Tests)
+    return Tests.takeError();
+  std::vector<Instruction *> Stores = F.collect(Opcode::Store);
   // The precondition comes first.
-  IRBuilder B = IRBuilder::before(
-      *llvm::find_if(F.getEntryBlock(), [](const Instruction &I) {
-        return !I.is(Opcode::Assume) &&
-               !(I.is(Opcode::Call) && I.getCallee()->getName() == PreTest);
-      }));
-  B.createAssert(B.createCall(*Test),
-                 "the invariant is false before the first step");
+  IRBuilder AtStart = IRBuilder::before(findFirstOwnInstruction(F));
+  std::vector<IRBuilder> AfterStores;
+  for (Instruction *Store : Stores)
+    AfterStores.push_back(IRBuilder::after(*Store));
+
+  for (auto [Index, Test] : llvm::enumerate(*Tests)) {
+    std::string Name = nameTest("the invariant", Options.Invariants, Index);
+    AtStart.createAssert(AtStart.createCall(Test),
+                         Name + " is false before the first step");
+    // Only a store to one of its variables can change the test's value.
+    auto Mentioned = findGlobalsRead(*Test);
+    for (auto [Store, B] : llvm::zip_equal(Stores, AfterStores))
+      if (Mentioned.contains(Store->getSlot()))
+        B.createAssert(B.createCall(Test), Name + " is false after this step");
+  }
+  rememberOldValues(F);
   return Error::success();
 }
 
 std::vector<Note> ts::explainInvariant(const Violation &V,
                                        const PolicyOptions &Options) {
-  return showValues(V, InvariantTest, Options);
+  return showValues(V, Options);
 }
 
-Error ts::instrumentPost(Function &F, const PolicyOptions &) {
-  Expected<Function *> Test = findTest(F.getModule(), PostTest);
-  if (!Test)
-    return Test.takeError();
-  for (Instruction *Exit : F.collect(std::mem_fn(&Instruction::isExit))) {
-    IRBuilder B = IRBuilder::before(*Exit);
-    B.createAssert(B.createCall(*Test),
-                   "the run ends here with the postcondition false");
+Error ts::instrumentPost(Function &F, const PolicyOptions &Options) {
+  Expected<SmallVector<Function *>> Tests = findTests(F.getModule(), PostTest);
+  if (!Tests)
+    return Tests.takeError();
+  std::vector<Instruction *> Exits =
+      F.collect(std::mem_fn(&Instruction::isExit));
+  for (auto [Index, Test] : llvm::enumerate(*Tests)) {
+    std::string Name =
+        nameTest("the postcondition", Options.Postconditions, Index);
+    for (Instruction *Exit : Exits) {
+      IRBuilder B = IRBuilder::before(*Exit);
+      B.createAssert(B.createCall(Test),
+                     "the run ends here with " + Name + " false");
+    }
   }
+  rememberOldValues(F);
   return Error::success();
 }
 
 std::vector<Note> ts::explainPost(const Violation &V,
                                   const PolicyOptions &Options) {
-  return showValues(V, PostTest, Options);
+  return showValues(V, Options);
 }

@@ -131,9 +131,11 @@ struct Link {
 };
 } // namespace
 
-/// The chain behind the first tainted output, latest link first.
+/// The chain behind the first tainted output, latest link first. Or, given \p
+/// IsWanted, that behind the first such global that ends tainted.
 static std::vector<const Instruction *>
-traceLeak(const Violation &V, const PolicyOptions &Options) {
+traceLeak(const Violation &V, const PolicyOptions &Options,
+          function_ref<bool(const Slot &)> IsWanted = nullptr) {
   constexpr size_t Untainted = 0, Secret = 1;
   const Function &F = V.Program.getEntry();
   std::vector<Link> Links(2);
@@ -164,12 +166,15 @@ traceLeak(const Violation &V, const PolicyOptions &Options) {
       Taint = Held == Secret ? Extend(I, Secret) : Held;
     }
     OfValue[I.getId()] = Taint;
-    Leak = I.is(Opcode::Output) ? Taint : Untainted;
-    return !I.is(Opcode::Output) || !Leak;
+    Leak = I.is(Opcode::Output) && !IsWanted ? Taint : Untainted;
+    return Leak == Untainted;
   };
   Interpreter(V.Program, [&](const Instruction &I) {
     return &I.getParent()->getFunction() == &F && (I.isPure() || isSink(I));
   }).run(V.Inputs, {.IsReplay = true, .Observe = Observe});
+  for (const Slot *S : V.Program.globals())
+    if (IsWanted && Leak == Untainted && IsWanted(*S))
+      Leak = OfGlobal[S->getIndex()];
 
   std::vector<const Instruction *> Chain;
   for (; Leak > Secret; Leak = Links[Leak].Previous)
@@ -177,10 +182,8 @@ traceLeak(const Violation &V, const PolicyOptions &Options) {
   return Chain;
 }
 
-std::vector<Note> ts::explainTaint(const Violation &V,
-                                   const PolicyOptions &Options) {
+static std::vector<Note> describeChain(std::vector<const Instruction *> Chain) {
   constexpr size_t ShownAtEachEnd = 8;
-  std::vector<const Instruction *> Chain = traceLeak(V, Options);
   std::reverse(Chain.begin(), Chain.end());
   std::vector<Note> Notes;
   for (size_t I = 0; I < Chain.size(); ++I) {
@@ -200,4 +203,15 @@ std::vector<Note> ts::explainTaint(const Violation &V,
                countOf(Chain.size() - 2 * ShownAtEachEnd, "more assignment")});
   }
   return Notes;
+}
+
+std::vector<Note> ts::explainTaint(const Violation &V,
+                                   const PolicyOptions &Options) {
+  return describeChain(traceLeak(V, Options));
+}
+
+std::vector<Note>
+ts::explainFinalTaint(const Violation &V, const PolicyOptions &Options,
+                      function_ref<bool(const Slot &)> IsWanted) {
+  return describeChain(traceLeak(V, Options, IsWanted));
 }

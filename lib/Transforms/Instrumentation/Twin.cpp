@@ -3,6 +3,7 @@
 #include "ts/Transforms/Twin.h"
 #include "ts/IR/IRBuilder.h"
 #include "ts/Support/Diagnostics.h"
+#include "ts/Support/Text.h"
 #include "ts/Transforms/Scalar.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -18,7 +19,25 @@ static bool isScript(const Function &F) {
          F.collect(IsForeign).empty();
 }
 
-/// How a run ends is not observed.
+static Slot *createObserved(Module &M, const Twine &Name) {
+  Slot *Observed = M.createGlobal(Type::getInt(), Name);
+  Observed->Initializer = 0;
+  return Observed;
+}
+
+/// The caller is told whether the run aborted.
+static void exposeStatus(Function &F, std::vector<Leftover> &Leftovers) {
+  std::vector<Instruction *> Aborts = F.collect(Opcode::Abort);
+  if (Aborts.empty())
+    return;
+  Slot *Aborted = createObserved(F.getModule(), "run.aborted");
+  for (Instruction *Abort : Aborts) {
+    IRBuilder B = IRBuilder::before(*Abort);
+    B.createStore(Aborted, B.getInt(1));
+  }
+  Leftovers.push_back({"whether the run aborts", Aborted});
+}
+
 static Instruction &mergeExits(Function &F) {
   std::vector<Instruction *> Exits =
       F.collect(std::mem_fn(&Instruction::isExit));
@@ -32,14 +51,16 @@ static Instruction &mergeExits(Function &F) {
 
 /// A later script can tell whether a variable exists, whether it is tainted,
 /// and if not its value: here -1, 1 and twice the value.
-static std::vector<std::pair<const Slot *, Slot *>>
-exposeLeftovers(Function &F, Instruction &End, const PolicyOptions &Options) {
+static void exposeVariables(Function &F, Instruction &End,
+                            ArrayRef<Instruction *> Stores,
+                            const PolicyOptions &Options,
+                            std::vector<Leftover> &Leftovers) {
   Module &M = F.getModule();
   std::vector<const Slot *> Taints = trackTaint(F, Options);
   llvm::MapVector<Slot *, Slot *> Exists;
-  for (Instruction *Store : F.collect(Opcode::Store)) {
+  for (Instruction *Store : Stores) {
     Slot *S = Store->getSlot();
-    if (S->getKind() != Slot::Global)
+    if (S->getKind() != Slot::Global || !Options.isKept(S->getName()))
       continue;
     if (!Exists[S])
       Exists[S] = M.createShadow(Type::getBool(), "exists." + S->getName(),
@@ -48,20 +69,31 @@ exposeLeftovers(Function &F, Instruction &End, const PolicyOptions &Options) {
     B.createStore(Exists[S], B.getBool(true));
   }
 
-  std::vector<std::pair<const Slot *, Slot *>> Leftovers;
   IRBuilder B = IRBuilder::before(End);
   for (auto [S, Flag] : Exists) {
-    Slot *Left = M.createGlobal(Type::getInt(), "left." + S->getName());
-    Left->Initializer = 0;
-    Value *Tainted =
-        B.createLoad(M.globals()[Taints[S->getIndex()]->getIndex()]);
-    Value *Twice = B.createOp(Op::Mul, {B.getInt(2), B.createLoad(S)});
-    Value *Seen = B.createOp(Op::Ite, {Tainted, B.getInt(1), Twice});
+    Value *Seen = B.getInt(1);
+    if (!Options.hasSecretName(S->getName())) {
+      Value *Tainted =
+          B.createLoad(M.globals()[Taints[S->getIndex()]->getIndex()]);
+      Value *Twice = B.createOp(Op::Mul, {B.getInt(2), B.createLoad(S)});
+      Seen = B.createOp(Op::Ite, {Tainted, Seen, Twice});
+    } else if (Options.Stored.contains(S->getName())) {
+      continue;
+    }
+    Slot *Left = createObserved(M, "left." + S->getName());
     B.createStore(
         Left, B.createOp(Op::Ite, {B.createLoad(Flag), Seen, B.getInt(-1)}));
-    Leftovers.emplace_back(S, Left);
+    Leftovers.push_back(
+        {"what the script leaves in " + quote(S->getName()), Left});
   }
-  return Leftovers;
+}
+
+static SmallVector<Value *> computeReleases(IRBuilder &B) {
+  SmallVector<Value *> Values;
+  for (Function *Release :
+       findRules(B.getFunction().getModule(), Declassification))
+    Values.push_back(B.createCall(Release));
+  return Values;
 }
 
 Expected<Twin> ts::createTwin(Module &M, const PolicyOptions &Options) {
@@ -78,9 +110,12 @@ Expected<Twin> ts::createTwin(Module &M, const PolicyOptions &Options) {
   M.IsOptimized = true;
   removeUnreachableBlocks(F);
   Twin Result;
+  std::vector<Instruction *> OwnStores = F.collect(Opcode::Store);
+  if (Options.IsAtGate)
+    exposeStatus(F, Result.Leftovers);
   Instruction &End = mergeExits(F);
-  if (Options.StateIsPublic)
-    Result.Leftovers = exposeLeftovers(F, End, Options);
+  if (Options.IsAtGate)
+    exposeVariables(F, End, OwnStores, Options, Result.Leftovers);
 
   llvm::SmallMapVector<unsigned, unsigned, 8> Others;
   for (const Slot *S : llvm::to_vector(M.globals()))
@@ -95,7 +130,13 @@ Expected<Twin> ts::createTwin(Module &M, const PolicyOptions &Options) {
     if (unsigned Other = Others.lookup(Input->getSlot()->getIndex()))
       Input->setSlot(Globals[Other]);
   IRBuilder B = IRBuilder::atStart(Second.getEntryBlock());
+  // Delimited release (Sabelfeld and Myers) speaks of the initial states, so a
+  // script gains nothing by changing what an expression names.
+  SmallVector<Value *> Released = computeReleases(B);
   for (auto [Secret, Other] : Others)
     B.createStore(Globals[Secret], B.createInput(Globals[Other]));
+  for (auto [First, Again] : llvm::zip_equal(Released, computeReleases(B)))
+    B.createAssume(B.createOp(Op::Eq, {First, Again}));
+  inlineCalls(Second);
   return Result;
 }

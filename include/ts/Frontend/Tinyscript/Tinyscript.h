@@ -5,13 +5,29 @@
 #include "ts/IR/Module.h"
 
 namespace ts::tinyscript {
+/// The variable that `output` assigns.
+inline constexpr StringRef OutputVariable = "#stdout";
+
 /// Lowers a script to one function over a global slot for each variable.
 /// Nothing is folded, and every statement is kept.
 Expected<std::unique_ptr<Module>> lowerScript(const SourceFile &Source);
 
+/// Gives the slot that a test reads for \p Variable, which stands inside
+/// `old(...)` or not.
+using SlotResolver = function_ref<Slot *(Slot &Variable, bool IsOld)>;
+
 /// Adds to \p M a monitor function called \p Name that returns the value of a
-/// test. Names that are new to \p M become inputs.
-Error lowerTest(const SourceFile &Source, Module &M, StringRef Name);
+/// test. Names that are new to \p M become inputs. Without \p Resolve,
+/// `old(...)` is an error.
+Error lowerTest(const SourceFile &Source, Module &M, StringRef Name,
+                SlotResolver Resolve = nullptr);
+/// The same for a term or a test. The function returns a test as 1 or 0.
+Error lowerExpression(const SourceFile &Source, Module &M, StringRef Name);
+
+/// The pieces of \p Test that `&&` joins at its top, without their parentheses.
+std::vector<StringRef> splitConjuncts(StringRef Test);
+/// Whether \p A and \p B differ only in space, comments and outer parentheses.
+bool isSameText(StringRef A, StringRef B);
 
 /// Whether \p Text can name a variable.
 bool isName(StringRef Text);

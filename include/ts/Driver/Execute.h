@@ -1,6 +1,6 @@
 //===- Execute.h - One run, with its outputs and its trace ------*- C++ -*-===//
-#ifndef TS_LIB_DRIVER_EXECUTE_H
-#define TS_LIB_DRIVER_EXECUTE_H
+#ifndef TS_DRIVER_EXECUTE_H
+#define TS_DRIVER_EXECUTE_H
 
 #include "ts/Driver/Run.h"
 
@@ -12,7 +12,7 @@ public:
             RunOutcome &Outcome);
 
   /// Fills in the outcome, but for its variables.
-  void execute(const RunInputs &Inputs, RunOptions Options);
+  RunResult execute(const RunInputs &Inputs, RunOptions Options);
   const Interpreter &getMachine() const { return Machine; }
 
 private:
@@ -36,4 +36,4 @@ RunInputs bindInputs(const Program &P, const Module &M,
                      const NamedValues &Values);
 } // namespace ts
 
-#endif // TS_LIB_DRIVER_EXECUTE_H
+#endif // TS_DRIVER_EXECUTE_H

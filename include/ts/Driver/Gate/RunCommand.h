@@ -1,8 +1,8 @@
 //===- RunCommand.h - What ts-run does, under hard limits -------*- C++ -*-===//
-#ifndef TS_DRIVER_RUNCOMMAND_H
-#define TS_DRIVER_RUNCOMMAND_H
+#ifndef TS_DRIVER_GATE_RUNCOMMAND_H
+#define TS_DRIVER_GATE_RUNCOMMAND_H
 
-#include "ts/Driver/Run.h"
+#include "ts/Driver/Gate/Gate.h"
 
 namespace ts {
 struct RunCommand {
@@ -11,8 +11,8 @@ struct RunCommand {
   std::string WitnessPath;
   CheckOptions Options;
   /// Its streams are set here, and need not be.
-  RunRequest Request;
-  bool Traces = false, PrintsJSON = false;
+  GateRequest Request;
+  bool Traces = false;
   unsigned Megabytes = limits::WorkerMegabytes;
 };
 
@@ -22,4 +22,4 @@ ExitStatus runCommand(const RunCommand &Command, raw_ostream &Out,
                       raw_ostream &Err);
 } // namespace ts
 
-#endif // TS_DRIVER_RUNCOMMAND_H
+#endif // TS_DRIVER_GATE_RUNCOMMAND_H

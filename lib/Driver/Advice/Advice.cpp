@@ -1,0 +1,67 @@
+//===- Advice.cpp - A check, with what -infer asks for --------------------===//
+
+#include "Advice.h"
+
+using namespace ts;
+
+/// Unbounded steps are a violation, whose witness passes the greatest bound
+/// that was tried.
+static void judgeSteps(const Program &P, CheckOptions Options, CheckResult &R) {
+  if (R.Steps->isExact()) {
+    R.Answer = Verdict::Satisfies;
+  } else if (!R.Steps->IsUnbounded) {
+    R.Reason = "the bounds on the steps do not meet";
+  } else {
+    R.Answer = Verdict::Violates;
+    R.Failure = P.describe(Severity::Error, {}, "the steps are unbounded");
+    Options.StepBound = std::max<uint64_t>(R.Steps->Least, 1) - 1;
+    R.Run = {.Inputs = R.Steps->Inputs,
+             .Options = Options.toWitnessJSON(),
+             .Property = "runtime"};
+  }
+}
+
+CheckResult Checker::checkAndInfer(const Program &P, StringRef Property) {
+  StringRef File = P.Source.getName();
+  if (P.Lang->HasFunctions)
+    return makeErrorResult(
+        File, Property,
+        {P.describe(Severity::Error, {}, "-infer is for Tinyscript")});
+  Stopwatch Clock;
+  Inquiry Q{P, Policies, Solvers, Engines, Deadline::after(Options.Timeout)};
+  bool InfersSteps = Options.Infer == StepsProperty;
+  auto CheckPlainly = [&](const Program &Subject, CheckOptions With) {
+    With.Infer.clear();
+    Checker Plain(Solvers, With);
+    Plain.Policies = Policies;
+    return Plain.check(Subject, Property);
+  };
+
+  CheckResult Result{File.str(), Property.str()};
+  CheckOptions Shorter = Options;
+  Shorter.Timeout /= InfersSteps ? 1 : 3;
+  if (Property != StepsProperty)
+    Result = CheckPlainly(P, Shorter);
+
+  if (Property == StepsProperty) {
+    Result.Steps = inferSteps(Q);
+    judgeSteps(P, Options, Result);
+  } else if (InfersSteps) {
+    if (Policies.IsAtGate && Property == "runtime")
+      Result.Steps = inferSteps(Q);
+  } else if (Result.Answer == Verdict::Satisfies) {
+    Result.Precondition = {"true", /*IsExact=*/true};
+  } else if (Result.Answer != Verdict::Error) {
+    // A proof under a condition must leave no certificate of the whole.
+    Shorter.CertificateDirectory.clear();
+    // The search leaves time for the ordinary check of what it finds.
+    Q.Limit = Deadline::after((Options.Timeout - Clock.seconds()) * 0.8);
+    Result.Precondition =
+        inferPrecondition(Q, Property, [&](const Program &Restricted) {
+          Shorter.Timeout = Options.Timeout - Clock.seconds();
+          return CheckPlainly(Restricted, Shorter).Answer == Verdict::Satisfies;
+        });
+  }
+  Result.Seconds = Clock.seconds();
+  return Result;
+}

@@ -1,0 +1,251 @@
+//===- Attempt.cpp - One script on one snapshot ---------------------------===//
+
+#include "Attempt.h"
+#include "StateRules.h"
+#include "ts/Driver/Execute.h"
+#include "ts/Frontend/Tinyscript/Tinyscript.h"
+#include "ts/SMT/ArrayValue.h"
+#include "ts/Support/Text.h"
+#include "ts/Transforms/Twin.h"
+
+using namespace ts;
+using tinyscript::OutputVariable;
+
+Attempt::Attempt(Program &P, const CheckOptions &Options,
+                 const GateRequest &Request, Journal &Notes)
+    : Outcome{P.Source.getName().str()}, P(P), Options(Options),
+      Request(Request), Notes(Notes), Verifier(Notes.Solvers, Options),
+      Policies(Verifier.Policies) {
+  if (Request.IsVerified)
+    Properties = getGateProperties(P.Source.getName(), Options);
+  ProtectsSecrets = llvm::is_contained(Properties, NoninterferencePolicy);
+  Policies.IsAtGate = Request.IsVerified || Request.hasState();
+  // Only what exists is defined, or a secret could decide on an Error.
+  if (ProtectsSecrets)
+    Policies.Inputs = {};
+  for (const Instruction *Store : P.IR->getEntry().collect(Opcode::Store))
+    Assigned.insert(Store->getSlot());
+}
+
+static bool isEverRead(const Module &M, const Slot &S) {
+  return llvm::any_of(M.functions(), [&](const Function *F) {
+    return findGlobalsRead(*F).contains(&S);
+  });
+}
+
+std::vector<std::string> Attempt::getNames() const {
+  std::vector<std::string> Names;
+  // Or else any two scripts that print would be in conflict.
+  for (const Slot *S : P.IR->globals())
+    if (!S->isShadow() &&
+        (S->getName() != OutputVariable || isEverRead(*P.IR, *S)))
+      Names.push_back(S->getName().str());
+  for (const std::string &Name : llvm::make_first_range(Options.Arguments))
+    if (!P.IR->findGlobal(Name))
+      Names.push_back(Name);
+  return Names;
+}
+
+SmallVector<StringRef> Attempt::getAssigned() const {
+  SmallVector<StringRef> Names;
+  for (const Slot *S : Assigned)
+    if (S->getName() != OutputVariable)
+      Names.push_back(S->getName());
+  return Names;
+}
+
+bool Attempt::mayWrite() const {
+  return !Request.Definitions.empty() ||
+         llvm::any_of(Assigned, [&](const Slot *S) {
+           return Policies.isKept(S->getName());
+         });
+}
+
+Error Attempt::takeState(const State &Seen) {
+  for (const auto &[Name, Value] : Request.Definitions)
+    Written.Variables[Name] = {Value, Policies.hasSecretName(Name)};
+  Initial = Seen;
+  Initial.update(Written);
+
+  NamedValues Values = Options.Arguments;
+  for (const auto &[Name, V] : Initial.Variables) {
+    if (Policies.Arguments.contains(Name))
+      return llvm::createStringError("the argument " + quote(Name) +
+                                     " names a stored variable");
+    Policies.Stored.emplace(Name, V.IsTainted);
+    Values.emplace_back(Name, V.Value);
+  }
+  Real = bindInputs(P, *P.IR, Values);
+  return Error::success();
+}
+
+/// The checks see only the public values, so their answers reveal no others.
+Error Attempt::check(StateRules &Rules, CheckMemo &Memo) {
+  State PublicView = Initial;
+  std::vector<StringRef> Assumed;
+  bool RulesNeedPublic = false;
+  if (!P.Lang->HasFunctions) {
+    for (auto &[Name, V] : PublicView.Variables) {
+      if (Policies.startsHidden(Name))
+        V.Value = 0;
+      else if (Slot *S = P.IR->findGlobal(Name))
+        S->Initializer = V.Value;
+    }
+    if (Error E = ProtectsSecrets ? Rules.auditTests(Outcome.Warnings)
+                                  : Error::success())
+      return E;
+    RulesNeedPublic = ProtectsSecrets && Rules.keepTestedVariablesPublic();
+    if (RulesNeedPublic && !llvm::is_contained(Properties, "public"))
+      Properties.emplace_back("public");
+    Assumed = Rules.assumeWhatHolds(ProtectsSecrets);
+  }
+
+  // When only hidden values have changed, the proofs still stand.
+  if (Memo.Checks.empty() || Memo.PublicView != PublicView ||
+      Memo.Assumed != Assumed) {
+    Memo = {std::move(PublicView), std::move(Assumed)};
+    for (const std::string &Property : Properties)
+      Memo.Checks.push_back(
+          Notes.check(Verifier, P, Property, Options.Timeout));
+  }
+  Outcome.Checks = Memo.Checks;
+  for (CheckResult &R : Outcome.Checks)
+    if (RulesNeedPublic && R.Property == "public" &&
+        R.Answer == Verdict::Violates)
+      R.Notes.push_back(P.describe(
+          Severity::Note, {},
+          "under noninterference, what a rule tests must stay public unless "
+          "the rule is preserved"));
+  return Error::success();
+}
+
+/// Whether the script may run. If so, it is made ready to.
+Expected<bool> Attempt::admit() {
+  Verdict Overall = combineVerdicts(Outcome.Checks);
+  // A monitor's own verdict would tell of the secrets.
+  Outcome.IsMonitored =
+      Overall == Verdict::Unknown && Options.Monitor && !ProtectsSecrets;
+  if (Overall != Verdict::Satisfies && !Outcome.IsMonitored)
+    return false;
+  // The rules are tested apart from the run, and a hint is no part of it.
+  if (!P.Lang->HasFunctions)
+    dropMonitorCalls(P.IR->getEntry());
+  for (const CheckResult &R : Outcome.Checks)
+    if (const Policy *Open = findPolicy(R.Property);
+        Open && R.getExitStatus() != ExitStatus::Holds)
+      if (Error E = instrument(*P.IR, *Open, Policies))
+        return E;
+  return true;
+}
+
+bool Attempt::isShown(StringRef Name, bool IsTainted) const {
+  if (!Policies.IsAtGate)
+    return true;
+  if (IsTainted ||
+      (Policies.Stored.contains(Name) && !Policies.isReadable(Name)))
+    return false;
+  // Noninterference says nothing of what is dropped.
+  return !ProtectsSecrets || Policies.isKept(Name);
+}
+
+void Attempt::explainFailedRule(
+    const Instruction &Assert,
+    function_ref<const BigInt *(const Slot &)> Lookup) {
+  const auto *Call = dyn_cast<Instruction>(Assert.getOperand(0));
+  if (!Call || !Call->is(Opcode::Call) || !Call->getCallee()->IsMonitor)
+    return;
+  if (std::string Values = describeValues(*Call->getCallee(), Lookup);
+      !Values.empty())
+    Outcome.Stop->Message += ", where " + Values;
+}
+
+void Attempt::execute() {
+  std::vector<const Slot *> Taints;
+  if (Policies.IsAtGate && !P.Lang->HasFunctions)
+    Taints = trackTaint(P.IR->getEntry(), Policies);
+  RunRequest Limits = Request.Run;
+  if (Request.hasState() || ProtectsSecrets || Outcome.IsMonitored)
+    Limits.Outputs = nullptr;
+  Execution Run(P, *P.IR, Limits, Outcome);
+  RunResult Result =
+      Run.execute(Real, {.MaxSteps = Limits.MaxSteps,
+                         .Limit = Deadline::after(Options.Timeout)});
+  for (raw_ostream *Stream : {Limits.Outputs, Limits.Trace})
+    if (Stream)
+      Stream->flush();
+
+  const Interpreter &Machine = Run.getMachine();
+  auto IsTainted = [&](const Slot &S) {
+    const Slot *Shadow = Taints.empty() ? nullptr : Taints[S.getIndex()];
+    return Policies.hasSecretName(S.getName()) ||
+           (Shadow ? !Machine.getFinalValue(*Shadow)->isZero()
+                   : Policies.startsTainted(S));
+  };
+  if (Result.End == RunEnd::AssertionFailed)
+    explainFailedRule(*Result.Last, [&](const Slot &S) {
+      const Slot *Old = findVariableOfOld(*P.IR, S);
+      bool IsPublic = Old ? !Policies.startsHidden(Old->getName())
+                          : isShown(S.getName(), IsTainted(S));
+      return IsPublic ? Machine.getFinalValue(S) : nullptr;
+    });
+  // A run that was cut short may stop between a shadow and its variable.
+  if (Outcome.Stop && Policies.IsAtGate)
+    return;
+
+  for (const Slot *S : P.IR->globals()) {
+    const BigInt *Value = Machine.getFinalValue(*S);
+    if (!Value || S->isShadow())
+      continue;
+    StringRef Name = S->getName();
+    State::Variable Now{*Value, IsTainted(*S)};
+    if (isShown(Name, Now.IsTainted))
+      Outcome.Variables.emplace_back(Name, toShownValue(S->getType(), *Value));
+    const State::Variable *Before = Initial.find(Name);
+    if (Assigned.contains(S) && Policies.isKept(Name) &&
+        (!Before || *Before != Now))
+      Written.Variables[Name.str()] = std::move(Now);
+  }
+}
+
+/// The proof knows nothing of limits, and how far a run got before it met one
+/// can depend on a secret.
+void Attempt::withholdProgress() {
+  if (Outcome.Stop)
+    Outcome.Stop =
+        P.describe(Severity::Error, {},
+                   "the run was cut short, so its outputs are withheld");
+}
+
+void ts::recordLostRun(RunOutcome &Outcome, JobEnd End) {
+  Outcome.End = End == JobEnd::OutOfMemory ? RunEnd::Maxsize
+                : End == JobEnd::TimedOut  ? RunEnd::Timeout
+                                           : RunEnd::Stopped;
+  Outcome.Stop =
+      Diagnostic{.File = Outcome.File, .Message = describe(End).str()};
+  Outcome.Outputs.clear();
+  Outcome.Variables.clear();
+}
+
+Error Attempt::run(const State &Seen, CheckMemo &Memo) {
+  if (Error E = takeState(Seen))
+    return E;
+  StateRules Rules(P, Options, Policies, Real);
+  if (Error E = Request.IsVerified ? check(Rules, Memo) : Error::success())
+    return E;
+  Expected<bool> MayRun = admit();
+  if (!MayRun || !*MayRun)
+    return MayRun.takeError();
+
+  if (std::optional<JobEnd> Loss = Notes.begin("run", Options.Timeout)) {
+    recordLostRun(Outcome, *Loss);
+  } else if (P.Lang->HasFunctions || Rules.testPrecondition(Outcome)) {
+    execute();
+    if (ProtectsSecrets)
+      withholdProgress();
+  }
+  if (ProtectsSecrets)
+    Outcome.Steps.reset();
+  if (Outcome.Stop && (ProtectsSecrets || Outcome.IsMonitored))
+    Outcome.Outputs.clear();
+  return Error::success();
+}

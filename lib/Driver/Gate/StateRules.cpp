@@ -1,0 +1,168 @@
+//===- StateRules.cpp - The rules, on the real state ----------------------===//
+
+// A check takes hidden values to be arbitrary, so of a rule about them it knows
+// only what it is told to assume. The gate may tell it whatever holds of the
+// real state, but the caller then sees whether it held. That tells nothing if
+// every accepted run keeps the rule true.
+
+#include "StateRules.h"
+#include "ts/Frontend/Tinyscript/Tinyscript.h"
+#include "ts/Support/Text.h"
+
+using namespace ts;
+
+SmallVector<StateRules::Conjunct, 0>
+StateRules::getConjuncts(StringRef Kind) const {
+  SmallVector<Conjunct, 0> Conjuncts;
+  for (auto [Text, Test] :
+       llvm::zip_equal(Options.getConjuncts(Kind), findRules(M, Kind))) {
+    Conjunct &C = Conjuncts.emplace_back(Conjunct{Text, Test});
+    for (const Slot *S : findGlobalsRead(*Test))
+      C.Variables.push_back(S->isShadow() ? findVariableOfOld(M, *S) : S);
+  }
+  return Conjuncts;
+}
+
+static bool hasText(const auto &Texts, StringRef Wanted) {
+  return llvm::any_of(Texts, [&](StringRef Text) {
+    return tinyscript::isSameText(Text, Wanted);
+  });
+}
+
+bool StateRules::isAlsoIn(StringRef Kind, const Conjunct &C) const {
+  return hasText(Options.getConjuncts(Kind), C.Text);
+}
+
+bool StateRules::isDeclassified(const Conjunct &C) const {
+  return hasText(Options.Declassify, C.Text) ||
+         llvm::all_of(C.Variables, [&](const Slot *S) {
+           return !isHidden(S) || hasText(Options.Declassify, S->getName());
+         });
+}
+
+/// Whether it is hidden at all, and only through what scripts have assigned.
+bool StateRules::onlyTaintHides(const Conjunct &C) const {
+  return llvm::any_of(C.Variables, [&](auto *S) { return isHidden(S); }) &&
+         llvm::all_of(C.Variables, [&](const Slot *S) {
+           return !Policies.hasSecretName(S->getName()) &&
+                  Policies.isReadable(S->getName());
+         });
+}
+
+RunResult StateRules::evaluate(Function &Test) const {
+  Function &Script = M.getEntry();
+  M.setEntry(Test);
+  // A script must not be able to store numbers that a rule cannot multiply.
+  RunResult Result = Interpreter(M).run(Real, {.MaxBits = SIZE_MAX});
+  M.setEntry(Script);
+  return Result;
+}
+
+static bool returnedTrue(const RunResult &Result) {
+  return Result.Returned && !Result.Returned->isZero();
+}
+
+bool StateRules::assumeIfTrue(const Conjunct &C) {
+  std::string Name = (C.Test->getName() + ".initially").str();
+  llvm::cantFail(tinyscript::lowerTest(
+      llvm::cantFail(SourceFile::create("", C.Text.str())), M, Name,
+      [](Slot &Variable, bool) { return &Variable; }));
+  Function &Initially = *M.findFunction(Name);
+  if (!returnedTrue(evaluate(Initially)))
+    return false;
+  assumeAtStart(&Initially);
+  return true;
+}
+
+std::vector<StringRef> StateRules::assumeWhatHolds(bool ProtectsSecrets) {
+  std::vector<StringRef> Assumed;
+  for (const Conjunct &C : getConjuncts(InvariantTest))
+    if (llvm::any_of(C.Variables, [&](auto *S) { return isHidden(S); }) &&
+        assumeIfTrue(C))
+      Assumed.push_back(C.Text);
+  // Or else to taint one of its variables would have `skip` refused for good.
+  if (!ProtectsSecrets)
+    for (const Conjunct &C : getConjuncts(PostTest))
+      if (onlyTaintHides(C) && !isAlsoIn(PreTest, C) && assumeIfTrue(C))
+        Assumed.push_back(C.Text);
+  return Assumed;
+}
+
+Error StateRules::auditTests(std::vector<std::string> &Warnings) const {
+  for (StringRef Kind : {PreTest, InvariantTest})
+    for (const Conjunct &C : getConjuncts(Kind)) {
+      if (isDeclassified(C))
+        continue;
+      bool HasStoredSecret = llvm::any_of(C.Variables, [&](const Slot *S) {
+        return isHidden(S) && !isArgument(S);
+      });
+      if (HasStoredSecret && namesArgument(C))
+        return llvm::createStringError(
+            "the rule " + quoteRule(C.Text) +
+            " compares a secret with an argument, so a caller could search for "
+            "it; if that is meant, -declassify the test");
+      if (!HasStoredSecret || !isAlsoIn(PostTest, C))
+        Warnings.push_back("the caller sees whether " + quoteRule(C.Text) +
+                           " holds, which depends on a secret; -preserve or "
+                           "-declassify it");
+    }
+
+  for (const Function *Release : findRules(M, Declassification))
+    for (const Slot *S : findGlobalsRead(*Release))
+      if (StringRef Name = S->getName(); Policies.isKept(Name) &&
+                                         Policies.Writable.isLimited() &&
+                                         Policies.Writable.allows(Name))
+        Warnings.push_back(quote(Name) +
+                           " is declassified and -writable, so a script can "
+                           "put any secret there for the next to release");
+  return Error::success();
+}
+
+bool StateRules::keepTestedVariablesPublic() {
+  size_t NumBefore = Policies.Public.Globs.size();
+  auto Keep = [&](const Slot *S) {
+    StringRef Name = S->getName();
+    if (Policies.Stored.contains(Name) && !isHidden(S))
+      Policies.Public.Globs.push_back(
+          llvm::cantFail(llvm::GlobPattern::create(Name)));
+  };
+  for (const Conjunct &C : getConjuncts(PreTest))
+    if (namesArgument(C) || !isAlsoIn(PostTest, C))
+      llvm::for_each(C.Variables, Keep);
+  for (const Conjunct &C : getConjuncts(InvariantTest))
+    if (namesArgument(C))
+      llvm::for_each(C.Variables, Keep);
+  for (const Conjunct &C : getConjuncts(PostTest)) {
+    if (isAlsoIn(PreTest, C) || isAlsoIn(InvariantTest, C))
+      continue;
+    // A rule about how a variable changes needs no value to start from.
+    for (const Slot *S : C.Variables)
+      if (llvm::count(C.Variables, S) == 1)
+        Keep(S);
+  }
+  return Policies.Public.Globs.size() > NumBefore;
+}
+
+bool StateRules::testPrecondition(RunOutcome &Outcome) {
+  for (const Conjunct &C : getConjuncts(PreTest)) {
+    RunResult Result = evaluate(*C.Test);
+    if (returnedTrue(Result))
+      continue;
+    std::string Message = "-pre " + quoteRule(C.Text);
+    if (Result.End == RunEnd::Error) {
+      Outcome.End = RunEnd::Error;
+      Message = quote(Result.Last->getSlot()->getName()) +
+                " is not defined, but " + Message + " reads it";
+    } else {
+      Outcome.End = RunEnd::AssumptionFailed;
+      Message += " is false of the initial state";
+      std::string Values = describeValues(*C.Test, [&](const Slot &S) {
+        return isHidden(&S) ? nullptr : Real.find(S);
+      });
+      Message += Values.empty() ? "" : ", where " + Values;
+    }
+    Outcome.Stop = P.describe(Severity::Error, {}, Message);
+    return false;
+  }
+  return true;
+}

@@ -1,0 +1,62 @@
+//===- StateRules.h - The rules, on the real state --------------*- C++ -*-===//
+#ifndef TS_LIB_DRIVER_GATE_STATERULES_H
+#define TS_LIB_DRIVER_GATE_STATERULES_H
+
+#include "ts/Driver/Run.h"
+
+namespace ts {
+/// What the gate does with the rules that a check of arbitrary secrets cannot.
+class StateRules {
+public:
+  /// \p Real has the values of the stored variables and of the arguments.
+  StateRules(Program &P, const CheckOptions &Options, PolicyOptions &Policies,
+             const RunInputs &Real)
+      : P(P), M(*P.IR), Options(Options), Policies(Policies), Real(Real) {}
+
+  /// Has the checks assume those rules about hidden values that hold now.
+  /// \returns their text.
+  std::vector<StringRef> assumeWhatHolds(bool ProtectsSecrets);
+
+  /// Under noninterference, objects to each test whose outcome tells a secret.
+  Error auditTests(std::vector<std::string> &Warnings) const;
+  /// Under noninterference, makes -public what a script could taint in order to
+  /// leak through a rule, or to have all later scripts refused.
+  /// \returns whether there is any such variable.
+  bool keepTestedVariablesPublic();
+
+  /// \returns whether -pre holds. If not, \p Outcome says so.
+  bool testPrecondition(RunOutcome &Outcome);
+
+private:
+  struct Conjunct {
+    StringRef Text;
+    Function *Test;
+    /// What it reads, inside `old(...)` or not.
+    SmallVector<const Slot *, 4> Variables;
+  };
+
+  SmallVector<Conjunct, 0> getConjuncts(StringRef Kind) const;
+  bool isAlsoIn(StringRef Kind, const Conjunct &C) const;
+  bool isHidden(const Slot *S) const {
+    return Policies.startsHidden(S->getName());
+  }
+  bool isArgument(const Slot *S) const {
+    return Policies.Arguments.contains(S->getName());
+  }
+  bool namesArgument(const Conjunct &C) const {
+    return llvm::any_of(C.Variables, [&](auto *S) { return isArgument(S); });
+  }
+  bool isDeclassified(const Conjunct &C) const;
+  bool onlyTaintHides(const Conjunct &C) const;
+  RunResult evaluate(Function &Test) const;
+  bool assumeIfTrue(const Conjunct &C);
+
+  Program &P;
+  Module &M;
+  const CheckOptions &Options;
+  PolicyOptions &Policies;
+  const RunInputs &Real;
+};
+} // namespace ts
+
+#endif // TS_LIB_DRIVER_GATE_STATERULES_H

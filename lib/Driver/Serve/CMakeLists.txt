@@ -1,0 +1,1 @@
+add_ts_library(TSServe Request.cpp Server.cpp LINK TSGate)

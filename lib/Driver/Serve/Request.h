@@ -1,0 +1,22 @@
+//===- Request.h - Answering one request of the server ----------*- C++ -*-===//
+#ifndef TS_LIB_DRIVER_SERVE_REQUEST_H
+#define TS_LIB_DRIVER_SERVE_REQUEST_H
+
+#include "ts/Driver/Gate/Dispatcher.h"
+#include "ts/Driver/OptionLayers.h"
+
+namespace ts {
+/// The options of the server, and what they come to if a request adds none.
+struct ServerOptions {
+  const OptionLayers &Layers;
+  CheckOptions Usual;
+};
+
+void answerRequest(StringRef Line, const ServerOptions &Defaults,
+                   Journal &Notes);
+
+/// The answer to a request that has no results. \p Id is JSON.
+Answer answerWithout(StringRef Id, Verdict Overall, StringRef Reason);
+} // namespace ts
+
+#endif // TS_LIB_DRIVER_SERVE_REQUEST_H

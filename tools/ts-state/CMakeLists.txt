@@ -1,0 +1,1 @@
+add_ts_tool(ts-state ts-state.cpp LINK TSGate)
