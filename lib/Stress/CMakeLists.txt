@@ -3,4 +3,5 @@ add_ts_library(TSStress
   CrossCheck.cpp
   Generator.cpp
   Script.cpp
+  Shapes.cpp
   LINK TSDriver)

@@ -12,6 +12,44 @@ using namespace ts::stress;
 
 static constexpr StringRef Policies[] = {"runtime", "defuse", "taint"};
 
+/// The index, after those of the policies, of the check on a seed's shaped
+/// script, which has a property of its own.
+static constexpr unsigned Shaped = std::size(Policies);
+
+/// The check that \p Seed gets if it gets only one.
+static unsigned getOwnCheck(uint64_t Seed) {
+  return Seed % 8 == 7 ? Shaped : Seed % std::size(Policies);
+}
+
+static Script generate(uint64_t Seed, unsigned Check) {
+  return Check == Shaped ? generateShapedScript(Seed) : generateScript(Seed);
+}
+
+static StringRef getPolicy(const Script &S, unsigned Check) {
+  return Check != Shaped ? Policies[Check] : S.Post ? "post" : "runtime";
+}
+
+/// A second proof of a script that nothing refutes can contradict no one. And
+/// Spacer costs more than all the other engines together.
+static bool isSkippedIfLean(const EngineInfo &E, const CrossCheckResult &SoFar,
+                            uint64_t Seed) {
+  constexpr uint64_t SpacerShare = 11;
+  if (E.Create == createSpacerEngine)
+    return Seed % SpacerShare != 0;
+  return SoFar.IsProved && !SoFar.IsRefuted &&
+         !llvm::is_contained({createConcreteEngine, createExhaustiveEngine,
+                              createBMCEngine, createAccelerationEngine},
+                             E.Create);
+}
+
+/// What ts-verify needs for a script with a property of its own.
+static std::string printFlags(const Script &S) {
+  return "-pre='" + S.printPrecondition() +
+         (S.Post
+              ? "' -post='" + S.printPostcondition() + "'"
+              : "' -policy=runtime -step-bound=" + std::to_string(S.StepBound));
+}
+
 namespace {
 class Campaign {
 public:
@@ -31,10 +69,10 @@ private:
   const StressOptions &Options;
   raw_ostream &OS;
   SolverContext Solvers;
-  /// For each engine, how often it gave each answer.
-  std::vector<std::array<uint64_t, 3>> Answers;
+  /// For each engine, how often it gave each answer, and was skipped.
+  std::vector<std::array<uint64_t, 4>> Answers;
   /// Kept only for a folder: for each seed, a verdict's letter for each policy.
-  std::map<uint64_t, std::array<char, 3>> Verdicts;
+  std::map<uint64_t, std::array<char, Shaped + 1>> Verdicts;
   uint64_t NumChecks = 0, NumProved = 0, NumRefuted = 0, NumLost = 0,
            NumDisagreements = 0;
   WorkerPool Pool;
@@ -47,13 +85,18 @@ void Campaign::work(StringRef Request, WorkerChannel &Channel) {
   uint64_t Seed = 0;
   Request.drop_front().getAsInteger(10, Seed);
   Channel.limitTime(Options.Timeout + GraceSeconds);
+  unsigned Check = Request.front() - '0';
+  Script S = generate(Seed, Check);
+  auto Skips = [&](const EngineInfo &E, const CrossCheckResult &SoFar) {
+    return Options.IsLean && isSkippedIfLean(E, SoFar, Seed);
+  };
   CrossCheckResult R =
-      crossCheck(generateScript(Seed), Policies[Request.front() - '0'], Solvers,
-                 Options.Rounds, Deadline::after(Options.Timeout));
+      crossCheck(S, getPolicy(S, Check), Solvers, Options.Rounds,
+                 Deadline::after(Options.Timeout), getEngines(), Skips);
   std::string Reply(1, R.IsRefuted ? 'v' : R.IsProved ? 's' : '?');
   R.Answers.resize(Answers.size(), Verification::Unknown);
-  for (int Answer : R.Answers)
-    Reply += static_cast<char>('0' + Answer);
+  for (const auto &Answer : R.Answers)
+    Reply += static_cast<char>(Answer ? '0' + *Answer : '3');
   Channel.send(Reply + R.Disagreement);
 }
 
@@ -67,9 +110,10 @@ void Campaign::record(uint64_t Seed, unsigned Policy, StringRef Message) {
   if (StringRef Disagreement = Message.drop_front(Answers.size() + 1);
       !Disagreement.empty()) {
     ++NumDisagreements;
-    (OS << "seed " << Seed << ", " << Policies[Policy] << ": " << Disagreement
-        << '\n'
-        << generateScript(Seed).print())
+    Script S = generate(Seed, Policy);
+    (OS << "seed " << Seed << ", " << getPolicy(S, Policy) << ": "
+        << Disagreement << '\n'
+        << (Policy == Shaped ? "// " + printFlags(S) + "\n" : "") << S.print())
         .flush();
   }
 }
@@ -79,8 +123,9 @@ void Campaign::submit(uint64_t Seed, unsigned Policy) {
   auto OnEnd = [=, this](JobEnd End) {
     NumLost += End != JobEnd::Finished;
     if (End == JobEnd::Crashed)
-      (OS << "seed " << Seed << ", " << Policies[Policy] << ": "
-          << describe(End) << '\n')
+      (OS << "seed " << Seed << ", "
+          << getPolicy(generate(Seed, Policy), Policy) << ": " << describe(End)
+          << '\n')
           .flush();
   };
   Pool.submit({std::to_string(Policy) + std::to_string(Seed),
@@ -97,40 +142,54 @@ Error Campaign::emit() const {
   std::string Table =
       "# flags: -inputs=" + llvm::join(ArrayRef(Script::DefinedInputs), ",") +
       "\nfile\t" + llvm::join(ArrayRef(Policies), "\t") + "\n";
+  std::string Commands = "name\texpected\tcommand\n";
   for (const auto &[Seed, Letters] : Verdicts) {
     std::string Name = "script" + std::to_string(Seed) + ".tinyscript";
     if (Error E = Save(Name, generateScript(Seed).print()))
       return E;
     Table += Name;
-    for (char Letter : Letters)
+    for (char Letter : ArrayRef(Letters).take_front(Shaped))
       Table += Letter == 's'   ? "\tsatisfies"
                : Letter == 'v' ? "\tviolates"
                                : "\t?";
     Table += '\n';
+    if (getOwnCheck(Seed) != Shaped)
+      continue;
+    Script S = generateShapedScript(Seed);
+    if (Error E = Save("shaped/" + Name, S.print()))
+      return E;
+    Commands += Name +
+                (Letters[Shaped] == 's'   ? "\tholds"
+                 : Letters[Shaped] == 'v' ? "\tfails"
+                                          : "\tholds|fails?") +
+                "\tts-verify " + printFlags(S) + " " + Name + "\n";
   }
+  if (Error E = Save("shaped/expected.tsv", Commands))
+    return E;
   return Save("expected.tsv", Table);
 }
 
 Expected<ExitStatus> Campaign::run() {
   bool Emits = !Options.Folder.empty();
   if (std::error_code EC =
-          Emits ? llvm::sys::fs::create_directories(Options.Folder)
+          Emits ? llvm::sys::fs::create_directories(Options.Folder + "/shaped")
                 : std::error_code())
     return makeError(Options.Folder, {},
                      "cannot create the folder: " + EC.message());
   for (uint64_t Done = 0; Done < Options.Count || Pool.getNumPending();
        Pool.wait())
     for (; Done < Options.Count && !Pool.isSaturated(); ++Done)
-      for (unsigned Policy = 0; Policy < std::size(Policies); ++Policy)
+      for (unsigned Policy = 0; Policy <= Shaped; ++Policy)
         if (uint64_t Seed = Options.FirstSeed + Done;
-            Emits || Options.ChecksEveryPolicy ||
-            Seed % std::size(Policies) == Policy)
+            Policy == getOwnCheck(Seed) ||
+            (Policy != Shaped && (Emits || Options.ChecksEveryPolicy)))
           submit(Seed, Policy);
 
-  OS << "engine          proved   refuted   unknown\n";
+  OS << "engine          proved   refuted   unknown   skipped\n";
   for (auto [E, Counts] : llvm::zip_equal(getEngines(), Answers))
     OS << llvm::left_justify(E.Name, 12)
-       << llvm::format("%10lu%10lu%10lu\n", Counts[0], Counts[1], Counts[2]);
+       << llvm::format("%10lu%10lu%10lu%10lu\n", Counts[0], Counts[1],
+                       Counts[2], Counts[3]);
   OS << countOf(Options.Count, "script") << ", " << countOf(NumChecks, "check")
      << ": " << NumProved << " proved, " << NumRefuted << " refuted, "
      << NumLost << " lost, " << countOf(NumDisagreements, "disagreement")

@@ -1,22 +1,22 @@
 //===- CrossCheck.cpp - Engines against each other, and runs --------------===//
 
 #include "ts/Stress/CrossCheck.h"
+#include "ts/Analysis/SlotIntervals.h"
 #include "ts/Driver/Program.h"
 
 using namespace ts;
 using namespace ts::stress;
 
-/// Only a and b can steer a run much; the secret and the locals start as one of
-/// a few values.
 static bool violatesOnSmallInputs(const Script &S, StringRef Policy) {
-  constexpr int Lowest = -2, Highest = 5, MaxSteps = 200;
-  for (int A = Lowest; A <= Highest; ++A)
-    for (int B = Lowest; B <= Highest; ++B)
-      if (S.violates(Policy, {{"a", A}, {"b", B}, {"sec_1", (A + B) % 3}},
-                     MaxSteps))
-        return true;
-  return false;
+  uint64_t MaxSteps =
+      S.Ranges.empty() ? 200 : std::max<uint64_t>(2000, S.StepBound + 1);
+  return llvm::any_of(S.sampleInputs(), [&](const Inputs &Given) {
+    return S.violates(Policy, Given, MaxSteps);
+  });
 }
+
+/// The second semantics cannot leap, so it takes a longer run on trust.
+static constexpr uint64_t MaxConfirmedSteps = 1 << 20;
 
 static bool isConfirmed(const Script &S, StringRef Policy, const Module &M,
                         const Verification &V) {
@@ -24,15 +24,53 @@ static bool isConfirmed(const Script &S, StringRef Policy, const Module &M,
   for (const Slot *Global : M.globals())
     if (const BigInt *Value = V.Witness.find(*Global))
       Given[Global->getName().str()] = *Value;
-  return S.violates(Policy, Given, V.Failure.Steps + 1);
+  return V.Failure.Steps > MaxConfirmedSteps ||
+         S.violates(Policy, Given, V.Failure.Steps + 1);
+}
+
+/// Compares runs that leap from their first iteration with the script's own.
+static bool leapsRightly(const Script &S, StringRef Policy, const Module &M) {
+  constexpr size_t NumRuns = 4;
+  constexpr uint64_t MaxSteps = 1 << 13;
+  std::vector<Inputs> Samples = S.sampleInputs();
+  Interpreter Machine(M);
+  for (const Inputs &Given : S.Ranges.empty()
+                                 ? ArrayRef(Samples).take_back(NumRuns)
+                                 : ArrayRef(Samples).take_front(NumRuns)) {
+    RunInputs Run;
+    for (const auto &[Name, Value] : Given)
+      if (const Slot *Global = M.findGlobal(Name))
+        Run.set(*Global, Value);
+    RunResult R = Machine.run(
+        Run, {.Fuel = 4 * MaxSteps, .IsReplay = true, .PlainIterations = 0});
+    if (!R.HasLeapt || R.Steps >= MaxSteps)
+      continue;
+    bool Ends = R.End == RunEnd::Terminated || R.End == RunEnd::Aborted;
+    if ((Ends && S.countSteps(Given, MaxSteps) != R.Steps) ||
+        ((Ends || R.End == RunEnd::AssertionFailed) &&
+         S.violates(Policy, Given, MaxSteps) == Ends))
+      return false;
+  }
+  return true;
+}
+
+static CheckOptions getOptions(const Script &S) {
+  CheckOptions Options{.StepBound = S.StepBound,
+                       .Inputs = {std::begin(Script::DefinedInputs),
+                                  std::end(Script::DefinedInputs)}};
+  if (!S.Ranges.empty())
+    Options.Pre = {S.printPrecondition()};
+  if (S.Post)
+    Options.Post = {S.printPostcondition()};
+  return Options;
 }
 
 CrossCheckResult stress::crossCheck(const Script &S, StringRef Policy,
                                     SolverContext &Solvers, unsigned Rounds,
                                     Deadline Limit,
-                                    ArrayRef<EngineInfo> Engines) {
-  CheckOptions Options{.Inputs = {std::begin(Script::DefinedInputs),
-                                  std::end(Script::DefinedInputs)}};
+                                    ArrayRef<EngineInfo> Engines,
+                                    SkipRule Skips) {
+  CheckOptions Options = getOptions(S);
   Expected<Program> P = Program::load(
       SourceFile::create("generated.tinyscript", S.print()), Options);
   if (!P)
@@ -42,9 +80,18 @@ CrossCheckResult stress::crossCheck(const Script &S, StringRef Policy,
       P->instrumentFor(Policy, llvm::cantFail(makePolicyOptions(Options))));
 
   CrossCheckResult Result;
-  StringRef Prover,
-      Refuter = violatesOnSmallInputs(S, Policy) ? "a run on small inputs" : "";
+  if (!leapsRightly(S, Policy, *M))
+    Result.Disagreement = "a run that leaps differs from the script's own";
+  StringRef Prover = isSafeBySlotIntervals(*M) ? "triage" : "",
+            Refuter =
+                violatesOnSmallInputs(S, Policy) ? "a run on small inputs" : "";
   for (const EngineInfo &E : Engines) {
+    Result.IsProved = !Prover.empty();
+    Result.IsRefuted = !Refuter.empty();
+    if (Skips && Skips(E, Result)) {
+      Result.Answers.emplace_back();
+      continue;
+    }
     // Spacer sits out the first round.
     Verification V = verify(*M, Solvers,
                             {.Limit = Limit,

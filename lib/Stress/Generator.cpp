@@ -1,6 +1,6 @@
 //===- Generator.cpp - Random scripts with loops --------------------------===//
 
-#include "ts/Stress/Script.h"
+#include "Syntax.h"
 #include "ts/Support/Random.h"
 
 using namespace ts;
@@ -9,14 +9,6 @@ using namespace ts::stress;
 static constexpr StringRef Locals[] = {"x", "y", "z"},
                            Counters[] = {"i", "j", "k"};
 static constexpr StringRef Comparisons[] = {"==", "!=", "<", "<=", ">", ">="};
-
-static Node number(int64_t Value) {
-  return {.Kind = "number", .Number = Value};
-}
-static Node name(StringRef Name) { return {.Kind = "name", .Name = Name}; }
-static Node assign(StringRef Name, Node Value) {
-  return {":=", {std::move(Value)}, Name};
-}
 
 namespace {
 /// Operands are listed in braces, which fixes the order of the random draws.

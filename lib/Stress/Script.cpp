@@ -2,6 +2,8 @@
 
 #include "ts/Stress/Script.h"
 #include "ts/Support/Limits.h"
+#include "ts/Support/Random.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <set>
 
@@ -56,21 +58,37 @@ static std::string printStatement(const Node &N, const std::string &Indent) {
 
 std::string Script::print() const { return printStatement(Body, "") + "\n"; }
 
+std::string Script::printPrecondition() const {
+  SmallVector<std::string> Tests;
+  for (const auto &[Name, Low, High] : Ranges) {
+    Tests.push_back((Name + " >= " + Twine(Low)).str());
+    if (High)
+      Tests.push_back((Name + " <= " + Twine(*High)).str());
+  }
+  return llvm::join(Tests, " && ");
+}
+
+std::string Script::printPostcondition() const {
+  return Post ? printExpression(*Post) : "";
+}
+
 namespace {
 /// A number past the size limit has no value; a test on one ends the run.
 class Monitor {
 public:
-  Monitor(StringRef Policy, const Inputs &Given, uint64_t MaxSteps)
-      : Policy(Policy), MaxSteps(MaxSteps) {
+  Monitor(const Script &S, StringRef Policy, const Inputs &Given,
+          uint64_t MaxSteps)
+      : S(S), Policy(Policy), MaxSteps(MaxSteps) {
     for (const auto &[Name, Value] : Given)
       if (Policy != "defuse")
         State[Name] = Value;
     for (StringRef Name : Script::DefinedInputs)
       State[Name] = Given.contains(Name) ? Given.find(Name)->second : BigInt();
   }
-  void execute(const Node &N);
+  void run();
 
   bool IsViolated = false;
+  uint64_t Steps = 0;
 
 private:
   using Number = std::optional<BigInt>;
@@ -81,9 +99,11 @@ private:
   bool holds(const Node &N);
   bool isTainted(const Node &N) const;
   void executeLoop(const Node &N);
+  void execute(const Node &N);
 
+  const Script &S;
   StringRef Policy;
-  uint64_t MaxSteps, Steps = 0;
+  uint64_t MaxSteps;
   bool HasEnded = false;
   std::map<StringRef, Number> State;
   std::set<StringRef> Tainted{"sec_1"};
@@ -149,10 +169,12 @@ void Monitor::execute(const Node &N) {
   if (N.Kind == "while")
     return executeLoop(N);
 
-  if (++Steps > 100 && Policy == "runtime")
+  if (++Steps > S.StepBound && Policy == "runtime")
     stop(true);
-  if (Steps > MaxSteps || N.Kind == "abort")
+  if (Steps > MaxSteps)
     stop(false);
+  if (N.Kind == "abort")
+    stop(Policy == "post" && !holds(*S.Post));
   if (N.Children.empty())
     return;
   Number Value = evaluate(N.Children[0]);
@@ -166,9 +188,53 @@ void Monitor::execute(const Node &N) {
     Tainted.erase(N.Name);
 }
 
+void Monitor::run() {
+  execute(S.Body);
+  if (Policy == "post" && !HasEnded)
+    stop(!holds(*S.Post));
+}
+
 bool Script::violates(StringRef Policy, const Inputs &Given,
                       uint64_t MaxSteps) const {
-  Monitor Run(Policy, Given, MaxSteps);
-  Run.execute(Body);
+  for (const auto &[Name, Low, High] : Ranges) {
+    auto Found = Given.find(Name);
+    BigInt Value = Found == Given.end() ? BigInt() : Found->second;
+    if (Value < Low || (High && Value > *High))
+      return false;
+  }
+  Monitor Run(*this, Policy, Given, MaxSteps);
+  Run.run();
   return Run.IsViolated;
+}
+
+uint64_t Script::countSteps(const Inputs &Given, uint64_t MaxSteps) const {
+  Monitor Run(*this, "", Given, MaxSteps);
+  Run.run();
+  return Run.Steps;
+}
+
+std::vector<Inputs> Script::sampleInputs() const {
+  std::vector<Inputs> Samples;
+  if (Ranges.empty()) {
+    // Only a and b can steer such a run much.
+    constexpr int Lowest = -2, Highest = 5;
+    for (int A = Lowest; A <= Highest; ++A)
+      for (int B = Lowest; B <= Highest; ++B)
+        Samples.push_back({{"a", A}, {"b", B}, {"sec_1", (A + B) % 3}});
+    return Samples;
+  }
+  // The first four are the corners of two ranges, with far ends brought near.
+  constexpr int64_t NumSamples = 24, Corners = 4, FarEnd = 200;
+  Random Dice(Ranges.size());
+  for (int64_t Sample = 0; Sample < NumSamples; ++Sample) {
+    Inputs &Given = Samples.emplace_back();
+    for (auto [Index, R] : llvm::enumerate(Ranges)) {
+      int64_t High = std::min(R.High.value_or(FarEnd), FarEnd);
+      Given[R.Name.str()] = Sample < Corners
+                                ? (Sample >> Index % 2 & 1 ? High : R.Low)
+                                : Dice.between(std::max<int64_t>(R.Low, -3),
+                                               std::min(High, 2 * Sample - 4));
+    }
+  }
+  return Samples;
 }

@@ -22,6 +22,8 @@ int main(int Argc, char **Argv) {
   cl::opt<bool> Every(
       "every-policy",
       cl::desc("Check all three policies on each script, not one"), Ours);
+  cl::opt<bool> Lean(
+      "lean", cl::desc("Skip second proofs, and Spacer on most scripts"), Ours);
   cl::opt<double> Timeout(
       "timeout", cl::desc("The time for each check (default: 10)"),
       cl::value_desc("seconds"), cl::init(Default.Timeout), Ours);
@@ -42,6 +44,7 @@ int main(int Argc, char **Argv) {
        Count,
        Rounds,
        Every,
+       Lean,
        Timeout,
        Folder,
        {Workers ? Workers : hardware_concurrency().compute_thread_count()}},

@@ -27,17 +27,39 @@ struct Script {
   /// Those that `defuse` takes to exist.
   static constexpr StringRef DefinedInputs[] = {"a", "b"};
 
+  struct InputRange {
+    StringRef Name;
+    int64_t Low;
+    std::optional<int64_t> High;
+  };
+
   Node Body;
+  /// The precondition. A script that has one is meant for a single policy:
+  /// `post` if it has a postcondition, and else `runtime`.
+  std::vector<InputRange> Ranges;
+  std::optional<Node> Post;
+  uint64_t StepBound = 100;
 
   std::string print() const;
-  /// Whether the run from \p Given breaks runtime, defuse or taint, with the
-  /// default options, within \p MaxSteps steps.
+  /// These are empty if there is no such test.
+  std::string printPrecondition() const;
+  std::string printPostcondition() const;
+
+  /// Small inputs and those at the ends of the ranges, all within the ranges.
+  std::vector<Inputs> sampleInputs() const;
+  /// Whether the run from \p Given keeps to the ranges, and breaks runtime,
+  /// defuse, taint or post within \p MaxSteps steps.
   bool violates(StringRef Policy, const Inputs &Given, uint64_t MaxSteps) const;
+  /// It stops counting past \p MaxSteps.
+  uint64_t countSteps(const Inputs &Given, uint64_t MaxSteps) const;
 };
 
 /// Mostly counting loops with relations between their variables, and tests that
 /// are nearly always false, so that both verdicts take some finding.
 Script generateScript(uint64_t Seed);
+/// Sums through loops with carries, chains of branches, bounds that are
+/// products, loops with a ranking function, and nested counters that wrap.
+Script generateShapedScript(uint64_t Seed);
 } // namespace ts::stress
 
 #endif // TS_STRESS_SCRIPT_H
