@@ -6,4 +6,5 @@ add_ts_library(TSAnalysis
   Liveness.cpp
   Loops.cpp
   RangeAnalysis.cpp
+  SlotIntervals.cpp
   LINK TSDomains TSIR)

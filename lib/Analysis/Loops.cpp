@@ -21,8 +21,14 @@ LoopNest::LoopNest(const CFG &Graph)
   std::vector<Loop *> Outermost(Loops.size());
   for (Loop &L : llvm::reverse(Loops))
     findBody(L, Outermost);
-  for (Loop &L : Loops)
+  // A loop's offset within its parent, and then its own number.
+  for (Loop &L : llvm::reverse(Loops))
+    L.Preorder = std::exchange(getParent(L).TreeSize,
+                               getParent(L).TreeSize + L.TreeSize);
+  for (Loop &L : Loops) {
     L.Depth = L.Parent->Depth + 1;
+    L.Preorder += L.Parent->Preorder;
+  }
 
   Root.Header = Graph.blocks().front();
   Root.Members.reserve(Graph.blocks().size());
@@ -30,8 +36,7 @@ LoopNest::LoopNest(const CFG &Graph)
     Loop &Owner = *Innermost[Block->getId()];
     Owner.Members.push_back(Block);
     if (isHeader(Block))
-      (Owner.Parent == &Root ? Root : Loops[Owner.Parent->Index])
-          .Members.push_back(Block);
+      getParent(Owner).Members.push_back(Block);
   }
 }
 
@@ -58,13 +63,6 @@ void LoopNest::findBody(Loop &L, std::vector<Loop *> &Outermost) {
     Owner->Parent = Outermost[Owner->Index] = &L;
     llvm::append_range(Worklist, Graph.predecessors(Owner->Header));
   }
-}
-
-bool LoopNest::contains(const Loop &L, const BasicBlock *Block) const {
-  const Loop *Owner = &getLoopFor(Block);
-  while (Owner->Depth > L.Depth)
-    Owner = Owner->Parent;
-  return Owner == &L;
 }
 
 bool LoopNest::isWalkable() const {

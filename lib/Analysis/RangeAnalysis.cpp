@@ -68,6 +68,8 @@ private:
   std::vector<unsigned> FirstIncoming;
   /// Deep nests take exponential time. Without fuel, loops forget everything.
   int64_t Fuel;
+  /// Whether a loop was left unfinished, for its outermost one to go over.
+  bool HasUnfinishedLoop = false;
 };
 
 void RangeAnalysis::Solver::undoTo(size_t Size) {
@@ -311,11 +313,12 @@ void RangeAnalysis::Solver::enterLoop(const Loop &L) {
 /// Widens until the header covers what comes back to it, narrows once, and
 /// stops only when it is covered again.
 bool RangeAnalysis::Solver::repeatLoop(const Loop &L) {
+  bool MustRedo = L.Depth == 1 && std::exchange(HasUnfinishedLoop, false);
   if (!Facts.isReachable(L.Header))
     return false;
   closeScopesAbove(Scopes[L.Header->getId()].Parent);
   LoopProgress &Progress = Loops[L.Index];
-  bool Changed = false;
+  bool Changed = MustRedo;
   for (const Instruction &Phi : L.Header->phis()) {
     Range &Old = Facts.Values[Phi.getId()], Next = joinIncoming(Phi),
           Full = Range::getFull(Phi.getType());
@@ -327,6 +330,11 @@ bool RangeAnalysis::Solver::repeatLoop(const Loop &L) {
     Changed = true;
   }
   ++Progress.Rounds;
+  // To finish each loop of a deep nest in turn would take quadratic time.
+  if (Fuel <= 0 && L.Depth > 1) {
+    HasUnfinishedLoop |= Changed;
+    return false;
+  }
   if (Changed || Fuel <= 0 || std::exchange(Progress.WasNarrowed, true))
     return Changed;
   for (const Instruction &Phi : L.Header->phis())

@@ -10,6 +10,7 @@
 #include "ts/Transforms/Loops.h"
 #include "ts/Transforms/Scalar.h"
 #include "ts/Transforms/Twin.h"
+#include "ts/Verify/Triage.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -51,9 +52,10 @@ private:
 };
 
 Verification Checker::Check::solve(const Module &M) {
-  Verification V = verify(M, Owner.Solvers,
-                          {Limit, Owner.Engines, Options.Explain,
-                           !Options.CertificateDirectory.empty(), MaxRounds});
+  VerifyOptions How{Limit, Owner.Engines, Options.Explain,
+                    !Options.CertificateDirectory.empty(), MaxRounds};
+  std::optional<Verification> Quick = triage(M, How);
+  Verification V = Quick ? std::move(*Quick) : verify(M, Owner.Solvers, How);
   for (const EngineStatistics &S : V.Statistics)
     if (Options.Statistics && S.Attempts)
       Result.Statistics.push_back({S.Name, S.Attempts, S.Queries, S.Seconds});

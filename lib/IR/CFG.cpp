@@ -4,45 +4,82 @@
 
 using namespace ts;
 
-std::vector<BasicBlock *> ts::getReversePostorder(const Function &F) {
-  std::vector<BasicBlock *> Order;
-  Order.reserve(F.blocks().size());
-  SmallVector<bool, 128> IsSeen(F.blocks().size());
-  SmallVector<std::pair<BasicBlock *, size_t>, 32> Stack;
-  auto Enter = [&](BasicBlock *B) {
-    if (!std::exchange(IsSeen[B->getId()], true))
-      Stack.push_back({B, B->successors().size()});
+static constexpr unsigned NoBlock = ~0U;
+
+/// A large function is out of the cache. Reading its blocks once and in order
+/// costs far less than following their edges.
+static CFG::SuccessorTable findSuccessors(const Function &F) {
+  CFG::SuccessorTable Table(F.blocks().size(), {NoBlock, NoBlock});
+  for (auto [Block, Ids] : llvm::zip(F.blocks(), Table))
+    if (!Block->empty() && Block->getTerminator().isTerminator())
+      for (auto [Successor, Id] : llvm::zip(Block->successors(), Ids))
+        Id = Successor ? Successor->getId() : NoBlock;
+  return Table;
+}
+
+/// Of the blocks that the entry reaches.
+static SmallVector<unsigned, 128>
+findPostorder(const CFG::SuccessorTable &Successors) {
+  SmallVector<unsigned, 128> Order;
+  SmallVector<bool, 128> IsSeen(Successors.size());
+  SmallVector<std::pair<unsigned, unsigned>, 64> Stack;
+  auto Enter = [&](unsigned Id) {
+    if (Id != NoBlock && !std::exchange(IsSeen[Id], true))
+      Stack.push_back({Id, 2});
   };
-  // Taking successors last to first makes the result follow the source.
-  for (Enter(&F.getEntryBlock()); !Stack.empty();) {
-    auto &[Block, Left] = Stack.back();
+  // Taking successors last to first makes the reverse follow the source.
+  for (Enter(0); !Stack.empty();) {
+    auto &[Id, Left] = Stack.back();
     if (Left == 0)
       Order.push_back(Stack.pop_back_val().first);
     else
-      Enter(Block->successors()[--Left]);
+      Enter(Successors[Id][--Left]);
   }
-  std::reverse(Order.begin(), Order.end());
   return Order;
 }
 
-CFG::CFG(const Function &F)
-    : F(F), Nodes(F.blocks().size()), Order(getReversePostorder(F)) {
-  for (unsigned I = 0; I < Order.size(); ++I)
-    node(Order[I]).Position = I;
-  findPredecessors();
-  findDominators();
+std::vector<BasicBlock *> ts::getReversePostorder(const Function &F) {
+  SmallVector<unsigned, 128> Ids = findPostorder(findSuccessors(F));
+  std::vector<BasicBlock *> Order(Ids.size());
+  llvm::transform(Ids, Order.rbegin(),
+                  [&](unsigned Id) { return F.blocks()[Id]; });
+  return Order;
 }
 
-void CFG::findPredecessors() {
-  // A large function is out of the cache, so each block is read only once.
-  SmallVector<std::pair<BasicBlock *, Node *>, 128> Edges;
-  for (BasicBlock *B : Order)
-    for (BasicBlock *Successor : B->successors()) {
-      Node &N = node(Successor);
-      ++N.NumPredecessors;
-      Edges.push_back({B, &N});
-      if (N.Position <= getPosition(B))
-        Retreating.push_back({B, Successor});
+bool ts::hasBackwardBranch(const Function &F) {
+  for (const BasicBlock *Block : F.blocks())
+    for (const BasicBlock *Successor : Block->successors())
+      if (Successor->getId() <= Block->getId())
+        return true;
+  return false;
+}
+
+CFG::CFG(const Function &F) : F(F), Nodes(F.blocks().size()) {
+  SuccessorTable Successors = findSuccessors(F);
+  SmallVector<unsigned, 128> Ids = findPostorder(Successors);
+  std::reverse(Ids.begin(), Ids.end());
+  Order.reserve(Ids.size());
+  for (unsigned Id : Ids) {
+    Nodes[Id].Position = Order.size();
+    Order.push_back(F.blocks()[Id]);
+  }
+  findDominators(findPredecessors(Ids, Successors));
+}
+
+/// \returns the position of each of Predecessors.
+SmallVector<unsigned, 128>
+CFG::findPredecessors(ArrayRef<unsigned> Ids,
+                      const SuccessorTable &Successors) {
+  SmallVector<std::pair<unsigned, Node *>, 128> Edges;
+  for (auto [From, Id] : llvm::enumerate(Ids))
+    for (unsigned To : Successors[Id]) {
+      if (To == NoBlock || (!Edges.empty() && Edges.back().first == From &&
+                            Edges.back().second == &Nodes[To]))
+        continue;
+      ++Nodes[To].NumPredecessors;
+      Edges.push_back({From, &Nodes[To]});
+      if (Nodes[To].Position <= From)
+        Retreating.push_back({Order[From], F.blocks()[To]});
     }
   unsigned Total = 0;
   for (Node &N : Nodes) {
@@ -50,26 +87,23 @@ void CFG::findPredecessors() {
     Total += std::exchange(N.NumPredecessors, 0);
   }
   Predecessors.resize(Total);
-  for (auto [From, To] : Edges)
-    if (unsigned Next = To->FirstPredecessor + To->NumPredecessors;
-        To->NumPredecessors == 0 || Predecessors[Next - 1] != From) {
-      Predecessors[Next] = From;
-      ++To->NumPredecessors;
-    }
+  SmallVector<unsigned, 128> Sources(Total);
+  for (auto [From, To] : Edges) {
+    unsigned Next = To->FirstPredecessor + To->NumPredecessors++;
+    Predecessors[Next] = Order[From];
+    Sources[Next] = From;
+  }
+  return Sources;
 }
 
 /// The iterative method of Cooper, Harvey and Kennedy.
-void CFG::findDominators() {
+void CFG::findDominators(ArrayRef<unsigned> Sources) {
   // All by position, which keeps the work within a few small arrays.
-  SmallVector<unsigned, 128> Sources(Predecessors.size()),
-      Dominators(Order.size(), None);
+  SmallVector<unsigned, 128> Dominators(Order.size(), None);
   SmallVector<Node *, 64> Sorted(Order.size());
   for (Node &N : Nodes)
     if (N.Position != None)
       Sorted[N.Position] = &N;
-  llvm::transform(Predecessors, Sources.begin(), [&](const BasicBlock *B) {
-    return B ? getPosition(B) : None;
-  });
   auto Meet = [&](unsigned A, unsigned B) {
     while (A != B) {
       unsigned &Later = A > B ? A : B;
@@ -82,8 +116,8 @@ void CFG::findDominators() {
     for (const Node *N : llvm::drop_begin(Sorted)) {
       // Latest first, or a long chain of `&&` would take quadratic time.
       unsigned Dominator = None;
-      for (unsigned P : llvm::reverse(ArrayRef(Sources).slice(
-               N->FirstPredecessor, N->NumPredecessors)))
+      for (unsigned P : llvm::reverse(
+               Sources.slice(N->FirstPredecessor, N->NumPredecessors)))
         if (Dominators[P] != None)
           Dominator = Dominator == None ? P : Meet(Dominator, P);
       Changed |=

@@ -1,56 +1,101 @@
 //===- Clone.cpp - Copying functions and modules --------------------------===//
 
 #include "ts/IR/Clone.h"
-#include "ts/IR/IRBuilder.h"
 
 using namespace ts;
+
+namespace ts {
+/// Each check copies its program, so this bypasses IRBuilder, and makes one
+/// sweep with one allocation for each instruction.
+class BodyCloner {
+public:
+  BodyCloner(const Function &From, Function &To)
+      : From(From), To(To), M(To.getModule()),
+        SharesNames(M.sharesNamesOf(From.getModule())),
+        FirstLocal(To.locals().size()), Values(From.getNumIds()) {}
+  std::vector<BasicBlock *> run(ArrayRef<Value *> Arguments);
+
+private:
+  StringRef copyName(StringRef Name) {
+    return SharesNames || Name.empty() ? Name : M.save(Name);
+  }
+  void mapOperand(Value *Old, Value *&New);
+  Instruction *copy(const Instruction &I);
+
+  const Function &From;
+  Function &To;
+  Module &M;
+  bool SharesNames;
+  size_t FirstLocal;
+  SmallVector<Value *, 512> Values;
+  std::vector<BasicBlock *> Blocks;
+  /// Operands that still name an original, which comes later in the function.
+  SmallVector<Value **> Forward;
+};
+} // namespace ts
+
+inline void BodyCloner::mapOperand(Value *Old, Value *&New) {
+  Value *&Copy = Values[Old->getId()];
+  if (!Copy && isa<Constant>(Old))
+    Copy = To.getConstant(Old->getType(), cast<Constant>(Old)->getValue());
+  New = Copy ? Copy : Old;
+  if (!Copy)
+    Forward.push_back(&New);
+}
+
+inline Instruction *BodyCloner::copy(const Instruction &I) {
+  auto *Copy =
+      new (Instruction::allocate(M, I.NumOperands, I.NumBlocks)) Instruction(I);
+  Copy->Id = To.takeId();
+  for (unsigned Index = 0; Index < I.NumOperands; ++Index)
+    mapOperand(I.getOperands()[Index], Copy->getOperands()[Index]);
+  for (unsigned Index = 0; Index < I.NumBlocks; ++Index)
+    Copy->getBlocks()[Index] = Blocks[I.getBlocks()[Index]->getId()];
+  if (!SharesNames)
+    Copy->setName(copyName(I.getName()));
+  if (const Slot *S = I.getSlot())
+    Copy->setSlot(S->isLocal() ? To.locals()[FirstLocal + S->getIndex()]
+                               : M.globals()[S->getIndex()]);
+  if (I.getCallee())
+    Copy->setCallee(M.findFunction(I.getCallee()->getName()));
+  Values[I.getId()] = Copy;
+  return Copy;
+}
+
+std::vector<BasicBlock *> BodyCloner::run(ArrayRef<Value *> Arguments) {
+  for (auto [Old, New] : llvm::zip_equal(From.arguments(), Arguments))
+    Values[Old->getId()] = New;
+  for (const Slot *Local : From.locals())
+    To.createLocal(Local->getType(), Local->getName());
+  Blocks.reserve(From.blocks().size());
+  for (const BasicBlock *Block : From.blocks())
+    Blocks.push_back(To.createBlock(copyName(Block->getName())));
+  for (const BasicBlock *Block : From.blocks()) {
+    BasicBlock &Target = *Blocks[Block->getId()];
+    for (const Instruction &I : *Block)
+      Target.insert(Target.end(), *copy(I));
+  }
+  for (Value **Operand : Forward)
+    *Operand = Values[(*Operand)->getId()];
+  return std::move(Blocks);
+}
 
 std::vector<BasicBlock *> ts::cloneBody(const Function &From, Function &To,
                                         ArrayRef<Value *> Arguments) {
   assert(&From != &To && "the source would grow while it is copied");
-  Module &M = To.getModule();
-  std::vector<Value *> Values(From.getNumIds());
-  for (auto [Old, New] : llvm::zip_equal(From.arguments(), Arguments))
-    Values[Old->getId()] = New;
-  size_t FirstLocal = To.locals().size();
-  for (const Slot *Local : From.locals())
-    To.createLocal(Local->getType(), Local->getName());
-
-  std::vector<BasicBlock *> Blocks;
-  Blocks.reserve(From.blocks().size());
-  for (const BasicBlock *Block : From.blocks()) {
-    IRBuilder B = IRBuilder::atEnd(
-        *Blocks.emplace_back(To.createBlock(M.save(Block->getName()))));
-    for (const Instruction &I : *Block)
-      Values[I.getId()] = B.createCopy(I);
-  }
-
-  for (BasicBlock *Block : Blocks)
-    for (Instruction &I : *Block) {
-      for (Value *&Operand : I.operands()) {
-        Value *&Copy = Values[Operand->getId()];
-        Operand =
-            Copy ? Copy
-                 : Copy = To.getConstant(Operand->getType(),
-                                         cast<Constant>(Operand)->getValue());
-      }
-      for (BasicBlock *&Target : I.blocks())
-        Target = Blocks[Target->getId()];
-      if (const Slot *S = I.getSlot())
-        I.setSlot(S->isLocal() ? To.locals()[FirstLocal + S->getIndex()]
-                               : M.globals()[S->getIndex()]);
-      if (I.getCallee())
-        I.setCallee(M.findFunction(I.getCallee()->getName()));
-    }
-  return Blocks;
+  return BodyCloner(From, To).run(Arguments);
 }
 
 std::unique_ptr<Module> Module::clone() const {
-  auto Copy = std::make_unique<Module>(SourceName);
+  auto Copy = std::make_unique<Module>("");
+  Copy->Names->Inherited = Names;
+  Copy->SourceName = SourceName;
   Copy->IsOptimized = IsOptimized;
+  Copy->GlobalsByName = GlobalsByName;
+  // A policy is about to add a shadow for many of them.
+  Copy->Globals.reserve(2 * Globals.size());
   for (const Slot *S : Globals)
-    Copy->createGlobal(S->getType(), S->getName(), S->getKind())->Initializer =
-        S->Initializer;
+    Copy->Globals.push_back(new (Copy->allocate<Slot>()) Slot(*S));
   for (const Function *F : Functions)
     Copy->createFunction(F->getName(), F->getReturnType())->IsMonitor =
         F->IsMonitor;

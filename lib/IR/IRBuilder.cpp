@@ -4,26 +4,20 @@
 
 using namespace ts;
 
-template <typename T> static T *copyInto(Module &M, ArrayRef<T> Items) {
-  if (Items.empty())
-    return nullptr;
-  T *Copy = M.allocate<T>(Items.size());
-  for (size_t I = 0; I < Items.size(); ++I)
-    Copy[I] = Items[I];
-  return Copy;
-}
-
 Instruction *IRBuilder::create(Opcode Code, Type Ty, ArrayRef<Value *> Operands,
                                ArrayRef<BasicBlock *> Blocks, Op O) {
   Module &M = getFunction().getModule();
-  auto *I = new (M.allocate<Instruction>())
+  auto *I = new (Instruction::allocate(M, Operands.size(), Blocks.size()))
       Instruction(Code, Ty, getFunction().takeId());
   I->Operation = O;
   I->Loc = Loc;
-  I->Operands = copyInto(M, Operands);
   I->NumOperands = Operands.size();
-  I->Blocks = copyInto(M, Blocks);
   I->NumBlocks = Blocks.size();
+  // The lists are too short for memcpy to pay.
+  for (size_t Index = 0; Index < Operands.size(); ++Index)
+    I->getOperands()[Index] = Operands[Index];
+  for (size_t Index = 0; Index < Blocks.size(); ++Index)
+    I->getBlocks()[Index] = Blocks[Index];
   Block->insert(Position, *I);
   return I;
 }
@@ -32,8 +26,10 @@ Instruction *IRBuilder::createCopy(const Instruction &I) {
   Instruction *Copy =
       create(I.getOpcode(), I.getType(), I.operands(), I.blocks(), I.getOp());
   Copy->Loc = I.Loc;
-  Copy->Accessed = I.Accessed;
-  Copy->Callee = I.Callee;
+  if (I.is(Opcode::Call))
+    Copy->setCallee(I.getCallee());
+  else
+    Copy->setSlot(I.getSlot());
   if (!I.getName().empty())
     Copy->setName(getFunction().getModule().save(I.getName()));
   return Copy;

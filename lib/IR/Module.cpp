@@ -5,13 +5,21 @@
 
 using namespace ts;
 
+/// Growing a short list would cost more than the walk that fills it.
+static constexpr size_t UsualMatches = 64;
+
 void Instruction::erase() {
   std::exchange(Parent, nullptr)->Body.remove(*this);
 }
 
 void Instruction::removeIncoming(unsigned Index) {
-  Operands[Index] = Operands[--NumOperands];
-  Blocks[Index] = Blocks[--NumBlocks];
+  operands()[Index] = operands().back();
+  blocks()[Index] = blocks().back();
+  // The blocks follow the operands, and so move down with their end.
+  BasicBlock **Old = getBlocks();
+  --NumOperands;
+  std::memmove(static_cast<void *>(getBlocks()), static_cast<void *>(Old),
+               --NumBlocks * sizeof(BasicBlock *));
 }
 
 void BasicBlock::takeTail(Instruction &First) {
@@ -70,6 +78,7 @@ void Function::setBlocks(ArrayRef<BasicBlock *> Order) {
 std::vector<Instruction *>
 Function::collect(function_ref<bool(const Instruction &)> Wanted) const {
   std::vector<Instruction *> Found;
+  Found.reserve(UsualMatches);
   for (BasicBlock *Block : Blocks)
     for (Instruction &I : *Block)
       if (Wanted(I))
@@ -81,6 +90,7 @@ std::vector<Instruction *> Function::collect(Opcode Code) const {
   std::vector<Instruction *> Found;
   if (!(Opcodes >> llvm::to_underlying(Code) & 1))
     return Found;
+  Found.reserve(UsualMatches);
   for (BasicBlock *Block : Blocks)
     for (Instruction &I : *Block)
       if (I.is(Code))
@@ -113,16 +123,20 @@ Module::~Module() {
 
 StringRef Module::save(const Twine &Text) {
   llvm::SmallString<64> Buffer;
-  return Text.toStringRef(Buffer).copy(Arena);
+  return Text.toStringRef(Buffer).copy(Names->Text);
+}
+
+Slot *Module::findGlobal(StringRef Name) const {
+  auto Found = GlobalsByName.find(Name);
+  return Found == GlobalsByName.end() ? nullptr : Globals[Found->second];
 }
 
 Slot *Module::createGlobal(Type Ty, const Twine &Name, Slot::Kind Kind) {
   StringRef Unique = save(Name);
-  Slot *Memory = allocate<Slot>();
   for (size_t Number = Globals.size();
-       !GlobalsByName.try_emplace(Unique, Memory).second; ++Number)
+       !GlobalsByName.try_emplace(Unique, Globals.size()).second; ++Number)
     Unique = save(Name + "." + Twine(Number));
-  return Globals.emplace_back(new (Memory)
+  return Globals.emplace_back(new (allocate<Slot>())
                                   Slot(Kind, Unique, Ty, Globals.size()));
 }
 

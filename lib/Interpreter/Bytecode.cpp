@@ -10,8 +10,7 @@ public:
   FunctionCompiler(const Function &F, std::vector<Command> &Code,
                    function_ref<uint32_t(const Function *)> NumberOf,
                    function_ref<bool(const Instruction &)> IsWatched)
-      : F(F), Code(Code), NumberOf(NumberOf), IsWatched(IsWatched),
-        Scratch(F.getNumIds()) {}
+      : F(F), Code(Code), NumberOf(NumberOf), IsWatched(IsWatched) {}
   Routine compile();
 
 private:
@@ -23,7 +22,7 @@ private:
   std::vector<Command> &Code;
   function_ref<uint32_t(const Function *)> NumberOf;
   function_ref<bool(const Instruction &)> IsWatched;
-  std::vector<uint32_t> Scratch;
+  llvm::SmallDenseMap<const Instruction *, uint32_t, 16> Scratch;
   Routine Result;
 };
 } // namespace
@@ -106,7 +105,7 @@ uint32_t FunctionCompiler::registerOf(const Value *V) {
 }
 
 uint32_t FunctionCompiler::scratchFor(const Instruction &I) {
-  uint32_t &Register = Scratch[I.getId()];
+  uint32_t &Register = Scratch[&I];
   if (Register == 0) {
     Register = Result.Registers.size();
     Result.Registers.emplace_back();
@@ -180,9 +179,11 @@ SmallVector<bool, 128> ts::findCutPoints(const Function &F) {
 Routine FunctionCompiler::compile() {
   SmallVector<bool, 128> IsCutPoint = findCutPoints(F);
   Result.Start = Code.size();
+  // A few scratch registers should not move all the others.
+  Result.Registers.reserve(F.getNumIds() + F.locals().size() +
+                           F.blocks().size());
   Result.Registers.resize(F.getNumIds() + F.locals().size());
-  std::vector<uint32_t> Starts;
-  Starts.reserve(F.blocks().size());
+  SmallVector<uint32_t, 128> Starts;
   for (const BasicBlock *Block : F.blocks()) {
     Starts.push_back(Code.size());
     const Instruction *AfterPhis =

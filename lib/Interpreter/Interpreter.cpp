@@ -86,19 +86,26 @@ void Interpreter::Execution::start() {
     unsigned Index = Global->getIndex();
     const BigInt *Given =
         Global->Initializer ? &*Global->Initializer : Inputs.find(*Global);
-    Owner.Initial[Index] = !Given ? BigInt()
-                           : Global->getType().isInt()
-                               ? *Given
-                               : normalize(Global->getType(), *Given);
+    if (!Given)
+      Owner.Initial[Index] = 0;
+    else if (Given->isZero() || Global->getType().isInt())
+      Owner.Initial[Index] = *Given;
+    else
+      Owner.Initial[Index] = normalize(Global->getType(), *Given);
     Owner.Globals[Index] = Owner.Initial[Index];
     Owner.Statuses[Index] = Global->Initializer ? Status::Defined
                             : Given             ? Status::Unread
                                                 : Status::Undefined;
   }
   Owner.InputWasRead.assign(Owner.Globals.size(), false);
-  Stack = Owner.Program->Routines.front().Registers;
-  for (auto [Parameter, Given] :
-       llvm::zip(Owner.M.getEntry().arguments(), Inputs.Arguments))
+  // No run changes a constant, or reads a value that it has not yet computed.
+  const Function &Entry = Owner.M.getEntry();
+  const std::vector<BigInt> &Fresh = Owner.Program->Routines.front().Registers;
+  Stack.resize(Stack.empty() ? 0 : Entry.getNumIds());
+  Stack.insert(Stack.end(), Fresh.begin() + Stack.size(), Fresh.end());
+  for (const Argument *Parameter : Entry.arguments())
+    Stack[Parameter->getId()] = 0;
+  for (auto [Parameter, Given] : llvm::zip(Entry.arguments(), Inputs.Arguments))
     Stack[Parameter->getId()] = normalize(Parameter->getType(), Given);
 
   if (Owner.Leaps)

@@ -10,6 +10,8 @@ using namespace ts;
 char DiagnosticError::ID;
 
 static std::string displayed(StringRef Text) {
+  if (!Text.contains('\t'))
+    return printable(Text);
   std::string Expanded;
   for (char C : Text)
     Expanded.append(C == '\t' ? 4 : 1, C == '\t' ? ' ' : C);

@@ -5,6 +5,7 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
+#include <unistd.h>
 
 using namespace ts;
 namespace fs = llvm::sys::fs;
@@ -26,7 +27,7 @@ Expected<std::string> ts::readFile(StringRef Path, size_t Limit) {
     return CannotRead(File.takeError());
   auto Close = llvm::make_scope_exit([&] {
     if (Path != "-")
-      fs::closeFile(*File);
+      ::close(*File);
   });
 
   std::string Text;
@@ -46,9 +47,10 @@ SourceFile::SourceFile(StringRef Name, std::string Contents)
     : Name(Name), Text(std::move(Contents)), LineStarts{0} {
   if (getText().starts_with("\xEF\xBB\xBF"))
     Text.erase(0, 3);
-  for (size_t I = 0; I < Text.size(); ++I)
-    if (Text[I] == '\n' || (Text[I] == '\r' && Text[I + 1] != '\n'))
-      LineStarts.push_back(I + 1);
+  LineStarts.reserve(Text.size() / 16);
+  for (const char &C : Text)
+    if (C <= '\r' && (C == '\n' || (C == '\r' && (&C)[1] != '\n')))
+      LineStarts.push_back(&C + 1 - Text.data());
 }
 
 Expected<SourceFile> SourceFile::create(StringRef Name, std::string Text,

@@ -9,8 +9,10 @@
 using namespace llvm;
 
 std::string ts::printable(StringRef Text) {
-  std::string Result;
-  for (const UTF8 *Next = Text.bytes_begin(); Next != Text.bytes_end();) {
+  StringRef Plain = Text.take_front(
+      find_if_not(Text, [](char C) { return isPrint(C); }) - Text.begin());
+  std::string Result = Plain.str();
+  for (const UTF8 *Next = Plain.bytes_end(); Next != Text.bytes_end();) {
     const UTF8 *Start = Next;
     UTF32 Code;
     if (isPrint(*Next)) {

@@ -8,12 +8,14 @@
 #include <cstring>
 #include <poll.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 using namespace ts;
 
 /// Requests are sent ahead, since a usual job is shorter than a round trip. A
 /// job that has run this long gives back the ones that wait behind it.
 static constexpr int SlowMilliseconds = 3;
+static constexpr unsigned NapMicroseconds = 1000;
 
 struct WorkerPool::Task {
   Job Work;
@@ -175,6 +177,14 @@ bool WorkerPool::wait(int Input) {
   dispatch();
   if (NumPending == 0 && Input < 0)
     return false;
+
+  // Waking us costs a worker as much as a third of a usual job, so while each
+  // has many before it, their answers are left to pile up.
+  if (!Workers.empty() &&
+      llvm::all_of(Workers, [](const std::unique_ptr<Worker> &W) {
+        return W->Tasks.size() > TicketBoard::Capacity / 4 && W->Unsent.empty();
+      }))
+    usleep(NapMicroseconds);
 
   SmallVector<pollfd> Watched;
   int Timeout = -1;

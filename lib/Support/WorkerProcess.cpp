@@ -32,13 +32,23 @@ void TicketBoard::post(uint64_t Ticket) {
 
 bool TicketBoard::take(uint64_t Ticket) {
   for (std::atomic<uint64_t> &Place : Places)
-    if (uint64_t Wanted = Ticket; Place.compare_exchange_strong(Wanted, 0))
+    if (uint64_t Wanted = Ticket;
+        Place == Ticket && Place.compare_exchange_strong(Wanted, 0))
       return true;
   return false;
 }
 
 /// SIGALRM ends the process, even while the parent is blocked or stopped.
+/// It may come a little late, so that the checks of one file share a timer.
 static void setAlarm(double Seconds) {
+  constexpr double Slack = 0.002;
+  static Stopwatch SinceSet;
+  static double Length = 0;
+  if (double Left = Length - SinceSet.seconds();
+      Seconds > 0 && Left >= Seconds && Left <= Seconds + Slack)
+    return;
+  SinceSet = {};
+  Length = Seconds += Seconds > 0 ? Slack : 0;
   auto Micros = static_cast<int64_t>(std::min(Seconds, 1e8) * 1e6);
   itimerval Timer{{}, {Micros / 1000000, Micros % 1000000}};
   setitimer(ITIMER_REAL, &Timer, nullptr);

@@ -22,7 +22,7 @@ struct FrameHeader {
 /// another worker; only one of them can succeed.
 class TicketBoard {
 public:
-  static constexpr size_t Capacity = 8;
+  static constexpr size_t Capacity = 64;
 
   void post(uint64_t Ticket);
   bool take(uint64_t Ticket);

@@ -29,6 +29,7 @@ add_ts_library(TSVerify
   Subproblem.cpp
   Summaries/Guesses.cpp
   Summaries/Shell.cpp
+  Triage.cpp
   Vacuity.cpp
   LINK TSTransforms TSVCGen)
 target_include_directories(TSVerify PRIVATE .)

@@ -17,6 +17,8 @@ struct Loop {
   std::vector<BasicBlock *> Members;
   /// Where the source has this loop.
   SourceLoc Loc;
+  /// Its number in a walk of the nest, and how many loops it is and holds.
+  unsigned Preorder = 0, TreeSize = 1;
 };
 
 class LoopNest {
@@ -37,12 +39,17 @@ public:
   bool isHeader(const BasicBlock *Block) const {
     return getLoopFor(Block).Header == Block && getLoopFor(Block).Parent;
   }
-  bool contains(const Loop &L, const BasicBlock *Block) const;
+  bool contains(const Loop &L, const BasicBlock *Block) const {
+    return getLoopFor(Block).Preorder - L.Preorder < L.TreeSize;
+  }
   /// Whether the loops are natural, and nest shallowly enough to recurse on.
   bool isWalkable() const;
 
 private:
   void findBody(Loop &L, std::vector<Loop *> &Outermost);
+  Loop &getParent(const Loop &L) {
+    return L.Parent == &Root ? Root : Loops[L.Parent->Index];
+  }
 
   const CFG &Graph;
   Loop Root;

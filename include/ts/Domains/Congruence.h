@@ -11,7 +11,9 @@ class Congruence {
 public:
   /// All integers.
   Congruence() = default;
-  static Congruence of(const BigInt &Value) { return get(0, Value); }
+  static Congruence of(const BigInt &Value) {
+    return Value.isSmall() ? Congruence(0, Value.getSmall()) : Congruence();
+  }
   static Congruence get(const BigInt &Modulus, const BigInt &Residue);
 
   int64_t getModulus() const { return Modulus; }
@@ -36,6 +38,9 @@ public:
   Congruence wrap(unsigned Width) const;
 
 private:
+  Congruence(int64_t Modulus, int64_t Residue)
+      : Modulus(Modulus), Residue(Residue) {}
+
   int64_t Modulus = 1, Residue = 0;
 };
 } // namespace ts

@@ -9,10 +9,17 @@ namespace ts {
 /// leads to a later block.
 std::vector<BasicBlock *> getReversePostorder(const Function &F);
 
+/// Whether some branch leads to a block that is no later in the function's
+/// list. If none does there is no cycle, and no CFG is needed to tell.
+bool hasBackwardBranch(const Function &F);
+
 /// Facts about the blocks that the entry reaches. They hold until an edge
 /// or a block's id changes.
 class CFG {
 public:
+  /// For each block, the ids of its successors.
+  using SuccessorTable = SmallVector<std::array<unsigned, 2>, 128>;
+
   explicit CFG(const Function &F);
 
   const Function &getFunction() const { return F; }
@@ -51,8 +58,9 @@ private:
   const Node &node(const BasicBlock *B) const { return Nodes[B->getId()]; }
   Node &node(const BasicBlock *B) { return Nodes[B->getId()]; }
 
-  void findPredecessors();
-  void findDominators();
+  SmallVector<unsigned, 128> findPredecessors(ArrayRef<unsigned> Ids,
+                                              const SuccessorTable &Successors);
+  void findDominators(ArrayRef<unsigned> Sources);
 
   const Function &F;
   std::vector<Node> Nodes;

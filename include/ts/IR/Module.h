@@ -6,10 +6,9 @@
 #include "ts/Support/Arena.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/simple_ilist.h"
+#include "llvm/Support/DJB.h"
 
 namespace ts {
-class Module;
-
 /// Phis, then other instructions, then one terminator.
 class BasicBlock {
 public:
@@ -132,7 +131,7 @@ public:
   void setSourceName(StringRef Name) { SourceName = save(Name); }
 
   ArrayRef<Slot *> globals() const { return Globals; }
-  Slot *findGlobal(StringRef Name) const { return GlobalsByName.lookup(Name); }
+  Slot *findGlobal(StringRef Name) const;
   /// A name that is taken gets a number added.
   Slot *createGlobal(Type Ty, const Twine &Name,
                      Slot::Kind Kind = Slot::Global);
@@ -152,6 +151,10 @@ public:
 
   /// A copy of \p Text that lives as long as the module.
   StringRef save(const Twine &Text);
+  /// Whether the names in \p Other live as long as this module.
+  bool sharesNamesOf(const Module &Other) const {
+    return this == &Other || Names->Inherited == Other.Names;
+  }
   template <typename T> T *allocate(size_t Count = 1) {
     return Arena.Allocate<T>(Count);
   }
@@ -161,14 +164,31 @@ public:
   bool IsOptimized = false;
 
 private:
+  /// Names are short, and LLVM's hash is made for long texts.
+  struct NameInfo : llvm::DenseMapInfo<StringRef> {
+    static unsigned getHashValue(StringRef Name) { return llvm::djbHash(Name); }
+  };
+  /// A clone shares the names of its original.
+  struct NamePool {
+    llvm::BumpPtrAllocator Text;
+    std::shared_ptr<const NamePool> Inherited;
+  };
+
   ts::Arena Arena;
+  std::shared_ptr<NamePool> Names = std::make_shared<NamePool>();
   StringRef SourceName;
   std::vector<Slot *> Globals;
   std::vector<Function *> Functions;
-  llvm::DenseMap<StringRef, Slot *> GlobalsByName;
+  llvm::DenseMap<StringRef, unsigned, NameInfo> GlobalsByName;
   llvm::DenseMap<StringRef, Function *> FunctionsByName;
   Function *Entry = nullptr;
 };
+
+inline void *Instruction::allocate(Module &M, size_t NumOperands,
+                                   size_t NumBlocks) {
+  return M.allocate<void *>(sizeof(Instruction) / sizeof(void *) + NumOperands +
+                            NumBlocks);
+}
 } // namespace ts
 
 #endif // TS_IR_MODULE_H

@@ -9,6 +9,7 @@
 namespace ts {
 class BasicBlock;
 class Function;
+class Module;
 
 using Type = Sort;
 
@@ -92,6 +93,8 @@ protected:
   unsigned Id;
   Type Ty;
   Opcode Code;
+  /// Of an Apply. It lies here to fill a gap.
+  Op Operation = Op::Not;
 };
 
 /// Equal constants need not be the same object.
@@ -144,16 +147,16 @@ public:
   BasicBlock *getParent() const { return Parent; }
   SourceLoc getLoc() const { return Loc; }
 
-  ArrayRef<Value *> operands() const { return {Operands, NumOperands}; }
-  MutableArrayRef<Value *> operands() { return {Operands, NumOperands}; }
+  ArrayRef<Value *> operands() const { return {getOperands(), NumOperands}; }
+  MutableArrayRef<Value *> operands() { return {getOperands(), NumOperands}; }
   Value *getOperand(unsigned I) const { return operands()[I]; }
   /// A terminator's targets, the true one first; or, for each operand of a phi,
   /// the block that it comes from.
-  ArrayRef<BasicBlock *> blocks() const { return {Blocks, NumBlocks}; }
-  MutableArrayRef<BasicBlock *> blocks() { return {Blocks, NumBlocks}; }
+  ArrayRef<BasicBlock *> blocks() const { return {getBlocks(), NumBlocks}; }
+  MutableArrayRef<BasicBlock *> blocks() { return {getBlocks(), NumBlocks}; }
   /// The position of \p From among a phi's blocks.
   unsigned getIncomingIndex(const BasicBlock *From) const {
-    return llvm::find(blocks(), From) - Blocks;
+    return llvm::find(blocks(), From) - getBlocks();
   }
   Value *getIncoming(const BasicBlock *From) const {
     return getOperand(getIncomingIndex(From));
@@ -161,10 +164,16 @@ public:
   void removeIncoming(unsigned Index);
 
   /// What a load, store or input accesses.
-  Slot *getSlot() const { return Accessed; }
-  void setSlot(Slot *S) { Accessed = S; }
-  Function *getCallee() const { return Callee; }
-  void setCallee(Function *F) { Callee = F; }
+  Slot *getSlot() const { return is(Opcode::Call) ? nullptr : Accessed; }
+  void setSlot(Slot *S) {
+    assert(!is(Opcode::Call) && "a call has no slot");
+    Accessed = S;
+  }
+  Function *getCallee() const { return is(Opcode::Call) ? Callee : nullptr; }
+  void setCallee(Function *F) {
+    assert(is(Opcode::Call) && "only a call has a callee");
+    Callee = F;
+  }
   /// What went wrong, if this assertion fails.
   StringRef getMessage() const { return getName(); }
 
@@ -176,17 +185,25 @@ public:
 
 private:
   friend class BasicBlock;
+  friend class BodyCloner;
   friend class IRBuilder;
   Instruction(Opcode Code, Type Ty, unsigned Id) : Value(Code, Ty, Id) {}
+  /// Room for an instruction, followed by its operands and its blocks.
+  static inline void *allocate(Module &M, size_t NumOperands, size_t NumBlocks);
+  Value **getOperands() const {
+    return reinterpret_cast<Value **>(const_cast<Instruction *>(this + 1));
+  }
+  BasicBlock **getBlocks() const {
+    return reinterpret_cast<BasicBlock **>(getOperands() + NumOperands);
+  }
 
-  Op Operation = Op::Not;
   SourceLoc Loc;
   unsigned NumOperands = 0, NumBlocks = 0;
   BasicBlock *Parent = nullptr;
-  Value **Operands = nullptr;
-  BasicBlock **Blocks = nullptr;
-  Slot *Accessed = nullptr;
-  Function *Callee = nullptr;
+  union {
+    Slot *Accessed = nullptr;
+    Function *Callee;
+  };
 };
 } // namespace ts
 

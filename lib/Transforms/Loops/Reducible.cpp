@@ -77,7 +77,7 @@ static void mergeEntries(Function &F, const CFG &Graph,
 void ts::makeReducible(Function &F) {
   // Each round takes time in the size of the function.
   constexpr unsigned MaxTangles = 1000;
-  if (CFG(F).isReducible())
+  if (!hasBackwardBranch(F) || CFG(F).isReducible())
     return;
   demoteValues(F);
   for (unsigned Round = 0; Round < MaxTangles; ++Round) {

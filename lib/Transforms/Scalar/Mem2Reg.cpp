@@ -41,6 +41,16 @@ public:
   void run();
 
 private:
+  /// Where a slot is accessed.
+  struct Scope {
+    /// The block of the first access.
+    const BasicBlock *Top = nullptr;
+    /// Whether that access is a store which dominates all others. The slot is
+    /// then dead wherever the store does not dominate.
+    bool StartsAfresh = false;
+    bool IsRead = false;
+  };
+
   unsigned numberOf(const Slot &S) const {
     return S.getIndex() + (S.isLocal() ? 0 : F.locals().size());
   }
@@ -48,9 +58,11 @@ private:
     return (I.is(Opcode::Load) || I.is(Opcode::Store)) &&
            numberOf(*I.getSlot()) < Slots.size();
   }
+  void noteAccess(const Instruction &I, Scope &S) const;
   void placePhis();
   Value *currentValue(unsigned Number);
   void rename(BasicBlock &Block);
+  void finishPhis();
 
   Function &F;
   CFG Graph;
@@ -67,19 +79,30 @@ Promoter::Promoter(Function &F) : F(F), Graph(F), Slots(F.locals().vec()) {
   Initial.resize(Slots.size());
 }
 
+/// The accesses must come in reverse postorder.
+void Promoter::noteAccess(const Instruction &I, Scope &S) const {
+  S.IsRead |= I.is(Opcode::Load);
+  if (!S.Top) {
+    S.Top = I.getParent();
+    S.StartsAfresh = I.is(Opcode::Store);
+  }
+  S.StartsAfresh = S.StartsAfresh && Graph.dominates(S.Top, I.getParent());
+}
+
 void Promoter::placePhis() {
   ListTable Frontiers(F.blocks().size()), Writers(Slots.size());
-  std::vector<bool> IsRead(Slots.size());
+  std::vector<Scope> Scopes(Slots.size());
   for (BasicBlock *Block : Graph.blocks()) {
     for (BasicBlock *Runner : Graph.predecessors(Block))
       while (Runner != Graph.getImmediateDominator(Block) &&
              Frontiers.add(Runner->getId(), Block->getId()))
         Runner = Graph.getImmediateDominator(Runner);
     for (const Instruction &I : *Block) {
-      if (isPromoted(I) && I.is(Opcode::Store))
+      if (!isPromoted(I))
+        continue;
+      noteAccess(I, Scopes[numberOf(*I.getSlot())]);
+      if (I.is(Opcode::Store))
         Writers.add(numberOf(*I.getSlot()), Block->getId());
-      else if (isPromoted(I))
-        IsRead[numberOf(*I.getSlot())] = true;
     }
   }
 
@@ -87,12 +110,17 @@ void Promoter::placePhis() {
   SmallVector<unsigned> Worklist;
   SmallVector<Value *> Blanks;
   for (Slot *S : llvm::reverse(Slots)) {
-    if (IsRead[numberOf(*S)])
+    const Scope &Own = Scopes[numberOf(*S)];
+    if (Own.IsRead)
       Writers.forEach(numberOf(*S),
                       [&](unsigned Id) { Worklist.push_back(Id); });
     while (!Worklist.empty())
       Frontiers.forEach(Worklist.pop_back_val(), [&](unsigned Id) {
         if (std::exchange(HasPhiFor[Id], S) == S)
+          return;
+        // Or each counter of a nest would get a phi at every outer loop.
+        if (Own.StartsAfresh && (F.blocks()[Id] == Own.Top ||
+                                 !Graph.dominates(Own.Top, F.blocks()[Id])))
           return;
         ArrayRef<BasicBlock *> From = Graph.predecessors(F.blocks()[Id]);
         Blanks.resize(From.size());
@@ -165,6 +193,28 @@ void Promoter::rename(BasicBlock &Block) {
     }
 }
 
+/// Also removes those that only carry a constant round a loop, as a policy's
+/// flags mostly do.
+void Promoter::finishPhis() {
+  Replacements.assign(F.getNumIds(), nullptr);
+  bool HasReplacement = false;
+  for (BasicBlock *Block : F.blocks())
+    for (Instruction &Phi : llvm::make_early_inc_range(Block->phis())) {
+      Phi.setSlot(nullptr);
+      auto Others = llvm::make_filter_range(
+          Phi.operands(), [&](const Value *V) { return V != &Phi; });
+      if (Others.empty() || !llvm::all_of(Others, [&](const Value *V) {
+            return isa<Constant>(V) && isSameValue(V, *Others.begin());
+          }))
+        continue;
+      Replacements[Phi.getId()] = *Others.begin();
+      HasReplacement = true;
+      Phi.erase();
+    }
+  if (HasReplacement)
+    F.replaceUses(Replacements);
+}
+
 void Promoter::run() {
   Replacements.resize(F.getNumIds());
   placePhis();
@@ -178,9 +228,7 @@ void Promoter::run() {
     Ancestors.push_back({Block, Undo.size()});
     rename(*Block);
   }
-  for (BasicBlock *Block : F.blocks())
-    for (Instruction &Phi : Block->phis())
-      Phi.setSlot(nullptr);
+  finishPhis();
   F.dropLocals();
 }
 
