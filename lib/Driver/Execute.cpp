@@ -89,6 +89,8 @@ std::string Execution::explain(const RunResult &Result) const {
                ? "this loop never ends, since an iteration takes no step"
                : "this would pass the limit of " +
                      countOf(Request.MaxSteps, "step");
+  case RunEnd::Endless:
+    return "this loop never ends";
   case RunEnd::Maxsize:
     return Result.Last->is(Opcode::Call)
                ? "the calls nest too deeply"
@@ -114,7 +116,12 @@ RunResult Execution::execute(const RunInputs &Inputs, RunOptions Options) {
   };
   Options.Observe = Observe;
   RunResult Result = Machine.run(Inputs, Options);
-  Outcome.End = Result.End == RunEnd::Stopped ? RunEnd::Maxsize : Result.End;
+  Outcome.End = Result.End == RunEnd::Stopped   ? RunEnd::Maxsize
+                : Result.End == RunEnd::Endless ? RunEnd::Maxsteps
+                                                : Result.End;
+  if (Result.HasLeapt)
+    Outcome.Warnings.emplace_back("the run leapt over iterations that repeat, "
+                                  "whose outputs and trace are left out");
   Outcome.Steps = Result.Steps;
   if (Result.Returned)
     Outcome.Returned =

@@ -98,6 +98,8 @@ Expected<RunOutcome> ts::replay(const StoredWitness &W,
   Execution(*P, **M, Request, Outcome)
       .execute(Inputs, {.MaxSteps = Request.MaxSteps,
                         .Limit = Deadline::after(Timeout),
-                        .IsReplay = true});
+                        .IsReplay = true,
+                        .PlainIterations = 1 << 20,
+                        .LeapsUnseen = true});
   return Outcome;
 }

@@ -1,2 +1,2 @@
-add_ts_unittest(VerifyTests APITest.cpp EvidenceTest.cpp NoninterferenceTest.cpp
+add_ts_unittest(VerifyTests APITest.cpp EvidenceTest.cpp NoninterferenceTest.cpp TriageTest.cpp
   LINK TSStress ts::ts)

@@ -15,6 +15,17 @@ struct Violation {
   const RunInputs &Inputs;
   /// It has just run the instrumented program up to the failure.
   const Interpreter &Replay;
+
+  /// For running it once more to write notes. A run that only leaps can get
+  /// through is not watched in full, and may run out of fuel.
+  static RunOptions
+  watchWith(function_ref<bool(const Instruction &, Frame)> Observe) {
+    return {.Fuel = 1 << 24,
+            .IsReplay = true,
+            .Observe = Observe,
+            .PlainIterations = 1 << 16,
+            .LeapsUnseen = true};
+  }
   const Instruction &Failed;
 };
 

@@ -68,7 +68,7 @@ static History runToBadRead(const Violation &V, const PolicyOptions &Options) {
   Interpreter(V.Program, [&](const Instruction &I) {
     return !I.getParent()->getFunction().IsMonitor &&
            (I.is(Opcode::CondBr) || (I.getSlot() && !I.getSlot()->isLocal()));
-  }).run(V.Inputs, {.IsReplay = true, .Observe = Observe});
+  }).run(V.Inputs, Violation::watchWith(Observe));
   return H;
 }
 

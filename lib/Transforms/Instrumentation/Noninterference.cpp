@@ -164,9 +164,13 @@ static std::string describeNthOutput(const Module &M, const RunInputs &Inputs,
     Count = Count + 1;
     return Count <= Index;
   };
-  Interpreter(M, [](const Instruction &I) {
-    return I.is(Opcode::Output);
-  }).run(Inputs, {.IsReplay = true, .Observe = Observe});
+  RunOptions Counting = Violation::watchWith(Observe);
+  Counting.LeapsUnseen = false;
+  RunResult Run = Interpreter(M, [](const Instruction &I) {
+                    return I.is(Opcode::Output);
+                  }).run(Inputs, Counting);
+  if (Run.End == RunEnd::OutOfFuel)
+    return "output " + (Index + 1).toString() + " comes too late to be shown";
   return Text;
 }
 

@@ -48,8 +48,8 @@ static void assertProgress(const LoopNest &Nest, const Loop &L, Slot *Steps) {
 }
 
 Error ts::instrumentRuntime(Function &F, const PolicyOptions &Options) {
-  CFG Graph(F);
-  if (!Graph.isReducible())
+  std::optional<CFG> Graph;
+  if (hasBackwardBranch(F) && !Graph.emplace(F).isReducible())
     return llvm::createStringError(
         "the 'runtime' policy needs each loop to have one entry");
   Slot *Steps = F.getModule().createShadow(Type::getInt(), "#steps", 0);
@@ -65,7 +65,9 @@ Error ts::instrumentRuntime(Function &F, const PolicyOptions &Options) {
     B.createAssert(B.createOp(Op::Le, {Count, Bound}), Message);
   }
 
-  LoopNest Nest(Graph);
+  if (!Graph)
+    return Error::success();
+  LoopNest Nest(*Graph);
   for (const Loop &L : Nest.loops())
     if (canIterateWithoutStep(Nest, L))
       assertProgress(Nest, L, Steps);
@@ -83,13 +85,15 @@ std::vector<Note> ts::explainRuntime(const Violation &V,
       ++(I.is(Opcode::Step) ? Steps : Iterations)[L.Index];
     return true;
   };
-  Interpreter(V.Program,
-              [&](const Instruction &I) {
-                return (I.is(Opcode::Step) || I.is(Opcode::Iterate)) &&
-                       &I.getParent()->getFunction() == &F;
-              })
-      .run(V.Inputs,
-           {.MaxSteps = Options.StepBound, .IsReplay = true, .Observe = Count});
+  // A limit on steps rules out leaps, so the counts are exact.
+  RunOptions Counting = Violation::watchWith(Count);
+  Counting.MaxSteps = Options.StepBound;
+  RunResult Run = Interpreter(V.Program, [&](const Instruction &I) {
+                    return (I.is(Opcode::Step) || I.is(Opcode::Iterate)) &&
+                           &I.getParent()->getFunction() == &F;
+                  }).run(V.Inputs, Counting);
+  if (Run.End == RunEnd::OutOfFuel)
+    return {};
   for (const Loop &L : llvm::reverse(Nest.loops()))
     if (L.Parent->Parent)
       Steps[L.Parent->Index] += Steps[L.Index];

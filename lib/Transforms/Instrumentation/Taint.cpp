@@ -90,8 +90,7 @@ Value *TaintTracker::computeTaint(Instruction &I) {
 void TaintTracker::track() {
   std::vector<bool> Flows = findFlowingValues();
   SmallVector<Instruction *> Phis;
-  CFG Graph(F);
-  for (BasicBlock *Block : Graph.blocks())
+  for (BasicBlock *Block : getReversePostorder(F))
     for (Instruction &I : *Block) {
       if (!Flows[I.getId()])
         continue;
@@ -171,7 +170,7 @@ traceLeak(const Violation &V, const PolicyOptions &Options,
   };
   Interpreter(V.Program, [&](const Instruction &I) {
     return &I.getParent()->getFunction() == &F && (I.isPure() || isSink(I));
-  }).run(V.Inputs, {.IsReplay = true, .Observe = Observe});
+  }).run(V.Inputs, Violation::watchWith(Observe));
   for (const Slot *S : V.Program.globals())
     if (IsWanted && Leak == Untainted && IsWanted(*S))
       Leak = OfGlobal[S->getIndex()];
