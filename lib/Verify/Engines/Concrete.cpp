@@ -191,7 +191,8 @@ ConcreteEngine::Point ConcreteEngine::approach(Goal &G, const RunInputs &Base,
 ConcreteEngine::Point ConcreteEngine::gallop(Goal &G, const RunInputs &Base,
                                              const Value *Input, Point From) {
   Type Ty = Input->getType();
-  size_t MaxStepBits = Ty.isInt() ? 64 : Ty.getWidth();
+  // All the way round, since a number that wraps may be meant as unsigned.
+  BigInt MaxStep = (BigInt(1) << (Ty.isInt() ? 62 : Ty.getWidth())) - 1;
   Point Near = From;
   auto Advances = [&](const BigInt &Number) {
     std::optional<Point> Next = measure(G, Base, Input, Number);
@@ -207,12 +208,12 @@ ConcreteEngine::Point ConcreteEngine::gallop(Goal &G, const RunInputs &Base,
 
   for (int Direction : {1, -1}) {
     Near = From;
-    BigInt Step = Direction;
-    while (Step.bitLength() < MaxStepBits && Advances(From.Input + Step))
-      Step *= Near.Gap == From.Gap ? 8 : 2;
-    for (BigInt Far = From.Input + Step; Step.bitLength() < MaxStepBits &&
-                                         (Far - Near.Input).abs() > 1 &&
-                                         CanGoOn();)
+    BigInt Step = 1, Far = From.Input + Direction;
+    while (Advances(Far) && Step < MaxStep) {
+      Step = std::min(Step * (Near.Gap == From.Gap ? 8 : 2), MaxStep);
+      Far = From.Input + Step * Direction;
+    }
+    while ((Far - Near.Input).abs() > 1 && CanGoOn())
       if (BigInt Middle = (Near.Input + Far) / 2; !Advances(Middle))
         Far = Middle;
     if (Near.Gap != From.Gap)
