@@ -5,12 +5,17 @@ add_ts_library(TSSMT
   Equations.cpp
   Fold.cpp
   HornSolver.cpp
+  Implicant.cpp
   Infix.cpp
   IntegerEncoding.cpp
   IntegerSolver.cpp
+  LinearProgram.cpp
   Operation.cpp
+  Polyhedron.cpp
   Polynomial.cpp
   Printer.cpp
+  ProductExpander.cpp
+  ProductSolver.cpp
   Solver.cpp
   Term.cpp
   Z3Context.cpp

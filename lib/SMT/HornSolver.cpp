@@ -100,6 +100,8 @@ HornAnswer SpacerQuery::solve(TermBuilder &Terms, uint64_t Budget,
   Z3_ast Goal = applyRelation(Failure, {});
   Z3_lbool Reachable = Z3.run(
       Budget, Limit, [&] { return Z3_fixedpoint_query(Z3, Engine, Goal); });
+  // Any other answer is the last, so the whole budget is near enough.
+  Z3.Owner.charge(HornSetupWork + Budget);
   if (Reachable != Z3_L_FALSE)
     return {Reachable == Z3_L_TRUE ? HornAnswer::Unsafe : HornAnswer::Unknown};
 
@@ -133,16 +135,17 @@ HornAnswer ts::solveHorn(SolverContext &Context, TermBuilder &Terms,
                          const HornSystem &System, uint64_t Budget,
                          Deadline Limit) {
   Context.countQuery();
-  std::shared_ptr<Z3Context> Z3 = Context.acquire();
+  // Running out of budget is an error here, which spoils the context.
+  Z3Context Z3(Context);
   auto HasBits = [](const HornSystem::Predicate &P) {
     return llvm::any_of(P.Parameters,
                         [](Term T) { return T->getSort().isBits(); });
   };
   if (llvm::none_of(System.Predicates, HasBits))
-    return SpacerQuery(*Z3, System).solve(Terms, Budget, Limit);
+    return SpacerQuery(Z3, System).solve(Terms, Budget, Limit);
 
   HornSystem Encoded = encodeAsIntegers(Terms, System);
-  HornAnswer Answer = SpacerQuery(*Z3, Encoded).solve(Terms, Budget, Limit);
+  HornAnswer Answer = SpacerQuery(Z3, Encoded).solve(Terms, Budget, Limit);
   for (auto [Invariant, Ours, Theirs] :
        llvm::zip(Answer.Invariants, Encoded.Predicates, System.Predicates)) {
     Substitution Back(Terms);

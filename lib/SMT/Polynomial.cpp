@@ -24,23 +24,60 @@ void Polynomial::add(Monomial Factors, const BigInt &Coefficient) {
     Coefficients.erase(Entry);
 }
 
-static bool isRingOperation(Term T) {
+Polynomial::Monomial Polynomial::multiply(const Monomial &A,
+                                          const Monomial &B) {
+  Monomial Product;
+  std::ranges::merge(A, B, std::back_inserter(Product), isOlder);
+  return Product;
+}
+
+void Polynomial::addMultiple(const Polynomial &Other, const BigInt &Factor) {
+  for (const auto &[Factors, Coefficient] : Other.Coefficients)
+    add(Factors, Coefficient * Factor);
+}
+
+Polynomial Polynomial::operator*(const Polynomial &Other) const {
+  Polynomial Product;
+  for (const auto &[Left, A] : Coefficients)
+    for (const auto &[Right, B] : Other.Coefficients)
+      Product.add(multiply(Left, Right), A * B);
+  return Product;
+}
+
+BigInt Polynomial::makePrimitive() {
+  BigInt Divisor;
+  for (const auto &[Factors, Coefficient] : Coefficients)
+    Divisor = BigInt::gcd(Divisor, Coefficient);
+  for (auto &[Factors, Coefficient] : Coefficients)
+    Coefficient = Coefficient / Divisor;
+  return Divisor;
+}
+
+BigInt Polynomial::evaluate(function_ref<BigInt(Term)> ValueOf) const {
+  BigInt Total;
+  for (const auto &[Factors, Coefficient] : Coefficients) {
+    BigInt Product = Coefficient;
+    for (Term Factor : Factors)
+      Product *= ValueOf(Factor);
+    Total += Product;
+  }
+  return Total;
+}
+
+BigInt Polynomial::getCoefficient(const Monomial &Factors) const {
+  auto Found = Coefficients.find(Factors);
+  return Found == Coefficients.end() ? BigInt() : Found->second;
+}
+
+bool ts::isRingOperation(Term T) {
   return T->is(Op::Add) || T->is(Op::Sub) || T->is(Op::Neg) || T->is(Op::Mul);
 }
 
-static Polynomial combine(Op O, const Polynomial &A, const Polynomial &B) {
-  Polynomial Result = O == Op::Add || O == Op::Sub ? A : Polynomial();
-  for (const auto &[Factors, Coefficient] : B.getCoefficients()) {
-    if (O != Op::Mul) {
-      Result.add(Factors, O == Op::Add ? Coefficient : -Coefficient);
-      continue;
-    }
-    for (const auto &[OtherFactors, OtherCoefficient] : A.getCoefficients()) {
-      Polynomial::Monomial Product = Factors;
-      Product.append(OtherFactors);
-      Result.add(std::move(Product), Coefficient * OtherCoefficient);
-    }
-  }
+Polynomial ts::combine(Op O, const Polynomial &A, const Polynomial &B) {
+  if (O == Op::Mul)
+    return A * B;
+  Polynomial Result = O == Op::Neg ? Polynomial() : A;
+  Result.addMultiple(B, O == Op::Add ? 1 : -1);
   return Result;
 }
 

@@ -2,6 +2,7 @@
 
 #include "CircuitSolver.h"
 #include "IntegerSolver.h"
+#include "ProductSolver.h"
 
 using namespace ts;
 
@@ -13,7 +14,7 @@ std::shared_ptr<Z3Context> SolverContext::acquire() {
   constexpr uint64_t QueriesPerContext = 20000;
   if (!Current || Current->isSpoiled() || NumQueries >= RenewAt) {
     Current.reset();
-    Current = std::make_shared<Z3Context>();
+    Current = std::make_shared<Z3Context>(*this);
     RenewAt = NumQueries + QueriesPerContext;
   }
   return Current;
@@ -23,6 +24,7 @@ struct Solver::State {
   State(SolverContext &Owner, Deadline Limit)
       : Owner(Owner), Context(Owner.acquire()), Limit(Limit) {}
   Satisfiability decideBits(uint64_t Budget);
+  Satisfiability decideNumbers(uint64_t Budget);
 
   SolverContext &Owner;
   std::shared_ptr<Z3Context> Context;
@@ -34,6 +36,10 @@ struct Solver::State {
   /// Which of the two gave the last answer, and so goes first.
   bool UsesIntegers = false;
   bool HasWonAsCircuit = false, KeepsBits = false;
+  std::optional<ProductSolver> Products;
+  /// Whether the last answer, or near model, came from Products.
+  bool UsesProducts = false;
+  bool KeepsLinear = false;
 };
 
 /// The cells of the multipliers and dividers in a circuit for \p Formulas.
@@ -93,12 +99,29 @@ Satisfiability Solver::State::decideBits(uint64_t Budget) {
   return Satisfiability::Unknown;
 }
 
+Satisfiability Solver::State::decideNumbers(uint64_t Budget) {
+  if (!Direct.sawProducts() || !ProductSolver::suits(Direct.getFormulas()))
+    return Direct.check(Budget);
+  Satisfiability Answer =
+      (Products ? *Products : Products.emplace(Context, Limit))
+          .check(Direct.getFormulas(), Budget);
+  if (Answer != Satisfiability::Unknown || KeepsLinear) {
+    UsesProducts = true;
+    return Answer;
+  }
+  Answer = Direct.check(Budget);
+  UsesProducts = Answer == Satisfiability::Unknown;
+  return Answer;
+}
+
 Solver::Solver(SolverContext &Context, Deadline Limit)
     : Self(std::make_unique<State>(Context, Limit)) {}
 
 Solver::~Solver() = default;
 
 void Solver::keepBits() { Self->KeepsBits = true; }
+
+void Solver::keepLinear() { Self->KeepsLinear = true; }
 
 void Solver::add(Term Formula) { Self->Direct.add(Formula); }
 
@@ -117,16 +140,26 @@ Satisfiability Solver::check(uint64_t Budget, Term Extra) {
     return Answer;
   }
   Self->Owner.countQuery();
-  if (!Self->Direct.sawBits() || Self->KeepsBits)
-    return Self->Direct.check(Budget);
-  constexpr uint64_t UsualEffort = 10000;
-  Satisfiability Answer = Self->decideBits(Budget);
-  Self->Owner.countEffort(Answer == Satisfiability::Unknown ? Budget
-                                                            : UsualEffort);
-  return Answer;
+  Self->UsesProducts = false;
+  if (!Self->Direct.sawBits())
+    return Self->decideNumbers(Budget);
+  return Self->KeepsBits ? Self->Direct.check(Budget)
+                         : Self->decideBits(Budget);
+}
+
+bool Solver::hasNearModel() const {
+  return Self->UsesProducts && Self->Products->hasModel();
+}
+
+std::vector<ProductLemma> Solver::getProductLemmas(TermBuilder &Terms) {
+  if (!Self->UsesProducts)
+    return {};
+  return Self->Products->getLemmas(Terms);
 }
 
 BigInt Solver::getValue(Term T) {
+  if (Self->UsesProducts)
+    return Self->Products->getValue(T);
   return Self->UsesIntegers ? Self->Integers->getValue(T)
          : Self->Circuit    ? Self->Circuit->getValue(T)
                             : Self->Direct.getValue(T);

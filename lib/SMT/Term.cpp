@@ -77,6 +77,7 @@ Term TermBuilder::intern(Op O, Sort S, ArrayRef<Term> Operands) {
 }
 
 Term TermBuilder::apply(Op O, ArrayRef<Term> Operands, Sort Target) {
+  ++NumOperations;
   switch (O) {
   case Op::Ne:
     return negate(eq(Operands[0], Operands[1]));

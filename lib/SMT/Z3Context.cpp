@@ -5,7 +5,7 @@
 
 using namespace ts;
 
-Z3Context::Z3Context() {
+Z3Context::Z3Context(SolverContext &Owner) : Owner(Owner) {
   Z3_config Config = Z3_mk_config();
   Handle = Z3_mk_context_rc(Config);
   Z3_del_config(Config);
@@ -29,6 +29,20 @@ bool Z3Context::failed() {
     return false;
   Spoiled = true;
   return true;
+}
+
+uint64_t Z3Context::takeResourceCount(Z3_solver Solver) {
+  Z3_stats Statistics = Z3_solver_get_statistics(Handle, Solver);
+  if (failed())
+    return 0;
+  Z3_stats_inc_ref(Handle, Statistics);
+  unsigned Before = ResourceCount;
+  for (unsigned I = 0, E = Z3_stats_size(Handle, Statistics); I < E; ++I)
+    if (StringRef(Z3_stats_get_key(Handle, Statistics, I)) == "rlimit count" &&
+        Z3_stats_is_uint(Handle, Statistics, I))
+      ResourceCount = Z3_stats_get_uint_value(Handle, Statistics, I);
+  Z3_stats_dec_ref(Handle, Statistics);
+  return ResourceCount - Before;
 }
 
 void Z3Context::watch() {

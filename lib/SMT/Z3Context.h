@@ -2,7 +2,7 @@
 #ifndef TS_LIB_SMT_Z3CONTEXT_H
 #define TS_LIB_SMT_Z3CONTEXT_H
 
-#include "ts/Support/Deadline.h"
+#include "ts/SMT/Solver.h"
 #include "ts/Support/LLVM.h"
 #include <atomic>
 #include <condition_variable>
@@ -13,7 +13,7 @@
 namespace ts {
 class Z3Context {
 public:
-  Z3Context();
+  explicit Z3Context(SolverContext &Owner);
   ~Z3Context();
   operator Z3_context() const { return Handle; }
 
@@ -26,6 +26,12 @@ public:
   /// After an error or an interrupt, no answer of this context is trusted.
   bool isSpoiled() const { return Spoiled; }
 
+  /// How far Z3's resource count has risen since the last call, going by
+  /// \p Solver, which can be any of this context.
+  uint64_t takeResourceCount(Z3_solver Solver);
+
+  SolverContext &Owner;
+
 private:
   void watch();
 
@@ -35,6 +41,7 @@ private:
   std::mutex Lock;
   std::condition_variable Changed;
   Deadline Armed, Watched;
+  unsigned ResourceCount = 0;
   bool IsClosing = false;
 };
 } // namespace ts

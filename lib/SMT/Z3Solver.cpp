@@ -53,15 +53,35 @@ void Z3Solver::synchronize() {
   }
 }
 
+/// What the last query cost. Z3's resource count leaves out the time to load a
+/// formula, and its unit varies with the theory and the size. The weights were
+/// fitted to the processor time of some thousands of queries.
+Work Z3Solver::measureQuery(bool IsFresh) {
+  uint64_t Count = Z3.takeResourceCount(Handle),
+           Size = collectSubterms(Formulas).size();
+  if (BitBlasts)
+    return 4000 + 4 * Size + Count / 3;
+  uint64_t PerThousand = UsesNewArithmetic || Translator.sawBits() ? 800
+                         : Translator.sawProducts()                ? 130
+                                                                   : 50;
+  // Each two bounds on one variable give an axiom.
+  Work Loading = Size * (3 + std::min<uint64_t>(Size / 400, 20));
+  return (IsFresh ? 1000 : 100) + Loading +
+         Count * (PerThousand + std::min<uint64_t>(Size / 16, 200)) / 1000;
+}
+
 /// Z3's older arithmetic is the faster on our queries, and keeps to its budget.
 /// The newer decides more that is non-linear, but can ignore its budget until
 /// the deadline, so it is a last resort for those who grant a large one.
 Z3_lbool Z3Solver::decide(uint64_t Budget) {
   constexpr uint64_t LargeBudget = 500000;
+  bool IsFresh = !Handle;
   Z3_lbool Answer = Z3.run(Budget, Limit, [&] {
     synchronize();
     return Z3.isSpoiled() ? Z3_L_UNDEF : Z3_solver_check(Z3, Handle);
   });
+  if (Z3.Owner.IsMetered && Handle && !Z3.isSpoiled())
+    Z3.Owner.charge(measureQuery(IsFresh));
   if (Answer != Z3_L_UNDEF)
     return Answer;
   // A search that was cut short can leave the solver inconsistent.

@@ -26,12 +26,14 @@ public:
   /// Those that are in scope.
   ArrayRef<Term> getFormulas() const { return Formulas; }
   bool sawBits() const { return Translator.sawBits(); }
+  bool sawProducts() const { return Translator.sawProducts(); }
 
 private:
   void dropModel();
   void dropSolver();
   void createSolver(bool BitBlast);
   void synchronize();
+  Work measureQuery(bool IsFresh);
   Z3_lbool decide(uint64_t Budget);
   Z3_ast evaluate(Z3_ast Ast);
   BigInt getNumber(Z3_ast Ast, Sort S);

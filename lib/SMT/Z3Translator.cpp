@@ -1,6 +1,7 @@
 //===- Z3Translator.cpp - Terms to Z3's and back --------------------------===//
 
 #include "Z3Translator.h"
+#include "ProductExpander.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Limits.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -159,6 +160,7 @@ bool Z3Translator::isOversized(Term Product) const {
 }
 
 Z3_ast Z3Translator::translateNode(Term T) {
+  SawProducts |= isIntegerProduct(T);
   if (T->isConstant())
     return numeral(T->getSort(), T->getValue());
   if (T->isVariable()) {

@@ -27,6 +27,7 @@ public:
   Z3_ast keep(Z3_ast Ast);
   bool sawBits() const { return SawBits; }
   bool sawArithmetic() const { return SawArithmetic; }
+  bool sawProducts() const { return SawProducts; }
 
   /// Every index at which an array was read.
   ArrayRef<Term> getReadIndices() const { return ReadIndices; }
@@ -46,7 +47,7 @@ private:
   llvm::DenseSet<Term> Oversized;
   std::vector<Z3_ast> Kept;
   unsigned NumVariables = 0;
-  bool SawBits = false, SawArithmetic = false;
+  bool SawBits = false, SawArithmetic = false, SawProducts = false;
 };
 } // namespace ts
 

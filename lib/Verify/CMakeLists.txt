@@ -10,6 +10,7 @@ add_ts_library(TSVerify
   Engines/Exhaustive.cpp
   Engines/Induction.cpp
   Engines/Inlining.cpp
+  Engines/Joins.cpp
   Engines/Spacer.cpp
   Engines/Summaries.cpp
   Evidence.cpp
@@ -18,12 +19,20 @@ add_ts_library(TSVerify
   InputGenerator.cpp
   Invariants/Candidates.cpp
   Invariants/CellCandidates.cpp
+  Invariants/Claims.cpp
   Invariants/Equalities.cpp
+  Invariants/Expresser.cpp
   Invariants/Facts.cpp
+  Invariants/Features.cpp
   Invariants/Houdini.cpp
+  Invariants/InductionQueries.cpp
+  Invariants/InputRepair.cpp
   Invariants/LoopView.cpp
+  Invariants/Ranking.cpp
   Invariants/Samples.cpp
+  Joins.cpp
   Problem.cpp
+  ProductHints.cpp
   Schedule.cpp
   Shortening.cpp
   Subproblem.cpp

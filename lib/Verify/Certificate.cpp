@@ -1,6 +1,8 @@
 //===- Certificate.cpp - A proof, for another solver to check -------------===//
 
 #include "Evidence.h"
+#include "Joins.h"
+#include "ProductHints.h"
 #include "ts/SMT/Printer.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -23,6 +25,58 @@ static std::string describe(const LoopPlan &Plan) {
              ? "by its invariant"
              : Unrolled + ", then " + std::to_string(*Plan.Induction + 1) +
                    "-induction";
+}
+
+static std::string describePlace(const Loop &L) {
+  return (isCutAtJoin(L) ? "join on line " : "loop on line ") +
+         std::to_string(L.Loc.Line);
+}
+
+static std::vector<ProductLemma>
+findHints(Problem &P, TermBuilder &Terms, const ProofObligations &Obligations,
+          ArrayRef<SmallVector<Term>> Conjuncts) {
+  const VerificationCondition &VC = Obligations.VC;
+  auto HoldsAt = [&](const Visit &V) {
+    return Obligations.at(V)(P.getTerms().conjoin(Conjuncts[V.Where->Index]));
+  };
+  SmallVector<Term> Hypotheses,
+      Faults{VC.getAnyFailure(Terms), VC.getAnyCut(Terms)};
+  for (const Visit &V : VC.Hypotheses)
+    Hypotheses.push_back(Terms.implies(V.Condition, HoldsAt(V)));
+  for (const Visit &V : VC.Obligations)
+    Faults.push_back(Terms.conjoin(V.Condition, Terms.negate(HoldsAt(V))));
+  return findProductHints(P, Terms, Terms.conjoin(Hypotheses), Faults);
+}
+
+/// \returns that a rule about products is wrong, or that \p Fault happens
+/// though the \p Hints, which are instances of the rules, hold.
+static Term addHints(SMTLibPrinter &Printer, TermBuilder &Terms,
+                     ArrayRef<ProductLemma> Hints, Term Fault) {
+  Printer.comment(
+      "\nTwo rules about products, and the instances that the proof "
+      "uses. It is a fault if a rule is wrong.");
+  Term A = Terms.createVariable(Sort::getInt(), "a"),
+       B = Terms.createVariable(Sort::getInt(), "b"), Zero = Terms.getInt(0),
+       Product = Terms.mul(A, B);
+  Printer.defineFunction(
+      "sign_rule", {A, B},
+      Terms.implies(Terms.conjoin(Terms.le(Zero, A), Terms.le(Zero, B)),
+                    Terms.le(Zero, Product)));
+  Printer.defineFunction(
+      "zero_rule", {A, B},
+      Terms.implies(Terms.eq(A, Zero), Terms.eq(Product, Zero)));
+  auto Apply = [&](const ProductLemma &L) {
+    Term Holds = Terms.createVariable(Sort::getBool(), "rule");
+    Printer.defineCall(Holds, L.IsEquation ? "zero_rule" : "sign_rule",
+                       {L.Left, L.Right});
+    return Holds;
+  };
+  SmallVector<Term> Helped{Fault}, Faults;
+  llvm::append_range(Helped, llvm::map_range(Hints, Apply));
+  for (bool IsEquation : {false, true})
+    Faults.push_back(Terms.negate(Apply({A, B, IsEquation})));
+  Faults.push_back(Terms.conjoin(Helped));
+  return Terms.disjoin(Faults);
 }
 
 std::string ts::writeCertificate(Problem &P, const Proof &Claim) {
@@ -50,7 +104,7 @@ std::string ts::writeCertificate(Problem &P, const Proof &Claim) {
   Printer.comment("The proof stands if this script is unsat.");
   Printer.setLogic(Everything);
   for (const Loop &L : P.loops()) {
-    Printer.comment("\nThe loop on line " + Twine(L.Loc.Line) + ": " +
+    Printer.comment("\nThe " + describePlace(L) + ": " +
                     describe(Claim.Plans[L.Index]) + ".");
     if (Claim.Plans[L.Index].Induction)
       Printer.defineFunction(invariantName(L), Obligations.getVariables(L),
@@ -70,7 +124,7 @@ std::string ts::writeCertificate(Problem &P, const Proof &Claim) {
   for (const Visit &V : VC.Obligations) {
     Term Holds = Terms.createVariable(Sort::getBool(), "holds");
     Printer.defineCall(Holds, invariantName(*V.Where), V.State);
-    AddFault("A run comes to the loop on line " + Twine(V.Where->Loc.Line) +
+    AddFault("A run comes to the " + describePlace(*V.Where) +
                  " with its invariant false.",
              Terms.conjoin(V.Condition, Terms.negate(Holds)));
   }
@@ -86,7 +140,10 @@ std::string ts::writeCertificate(Problem &P, const Proof &Claim) {
   if (Faults.empty())
     Printer.comment("\nOnce the program is in SSA form, every assertion is "
                     "literally true.");
-  Printer.assertFormula(Terms.disjoin(Faults));
+  Term Any = Terms.disjoin(Faults);
+  std::vector<ProductLemma> Hints = findHints(P, Terms, Obligations, Conjuncts);
+  Printer.assertFormula(Hints.empty() ? Any
+                                      : addHints(Printer, Terms, Hints, Any));
   OS << "(check-sat)\n";
   return Text;
 }

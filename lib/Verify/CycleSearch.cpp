@@ -18,8 +18,11 @@ Term ts::getOpenFailure(Problem &P, const Encoding &E) {
 
 RunResult CycleSearch::run(RunInputs &Inputs, uint64_t Fuel) {
   // In this style, a number that an assumption rules out goes to the bound.
-  return Generator.run(Machine, Inputs, InputGenerator::Zero,
-                       {.Fuel = Fuel, .Limit = P.Limit, .PlainIterations = 0});
+  RunResult Result =
+      Generator.run(Machine, Inputs, InputGenerator::Zero,
+                    {.Fuel = Fuel, .Limit = P.Limit, .PlainIterations = 0});
+  P.chargeFuel(Result.FuelUsed);
+  return Result;
 }
 
 /// Makes one input huge at a time, and now and then all of them.

@@ -1,6 +1,7 @@
 //===- Evidence.cpp - Re-proving an engine's proof ------------------------===//
 
 #include "Evidence.h"
+#include "Joins.h"
 #include "ts/SMT/Equations.h"
 #include "ts/SMT/Polynomial.h"
 
@@ -10,7 +11,7 @@ ProofObligations::ProofObligations(Problem &P, TermBuilder &Terms,
                                    ArrayRef<LoopPlan> Plans,
                                    ArrayRef<Invariant> Invariants,
                                    EncodingLimits Limits)
-    : Terms(Terms), Variables(P.loops().size()) {
+    : P(P), Terms(Terms), Variables(P.loops().size()) {
   for (const Invariant &I : Invariants)
     Variables[I.Where->Index].push_back(I.Formula);
   LoopVocabularies Vocabularies;
@@ -29,6 +30,23 @@ Substitution ProofObligations::at(const VerificationCondition::Visit &V) const {
   return Instantiate;
 }
 
+llvm::BitVector ProofObligations::findRelevantLoops(Term Goal) const {
+  llvm::BitVector IsRelevant(P.loops().size());
+  for (const Loop &L : P.loops())
+    IsRelevant[L.Index] = !isCutAtJoin(L);
+  if (IsRelevant.all())
+    return IsRelevant;
+  std::vector<Term> List = collectVariables(Goal);
+  llvm::DenseSet<Term> Mentioned(List.begin(), List.end());
+  for (const VerificationCondition::Visit &V : VC.Hypotheses)
+    for (auto [Variable, Now] :
+         llvm::zip_equal(getVariables(*V.Where), V.State))
+      if (const auto *I = dyn_cast<Instruction>(P.getValue(Variable));
+          I && I->getParent() == V.Where->Header && Mentioned.contains(Now))
+        IsRelevant.set(V.Where->Index);
+  return IsRelevant;
+}
+
 /// Whether \p I speaks only of values that exist, and stay fixed, at its loop.
 static bool isWellScoped(const Problem &P, const Invariant &I) {
   return llvm::all_of(collectVariables(I.Formula), [&](Term Variable) {
@@ -42,7 +60,23 @@ static bool isWellScoped(const Problem &P, const Invariant &I) {
   });
 }
 
-bool ts::checkProof(Problem &P, const Proof &Claim, uint64_t SolverBudget) {
+const Loop &ts::getOutermost(const Loop &L) {
+  const Loop *Outermost = &L;
+  while (Outermost->Parent->Parent)
+    Outermost = Outermost->Parent;
+  return *Outermost;
+}
+
+/// How many loops there are up to the last in the nest of \p L.
+static size_t countLoopsUpTo(const Problem &P, const Loop &L) {
+  size_t Count = P.loops().size();
+  while (&getOutermost(P.loops()[Count - 1]) != &getOutermost(L))
+    --Count;
+  return Count;
+}
+
+ProofStatus ts::checkProof(Problem &P, const Proof &Claim,
+                           uint64_t SolverBudget) {
   if (!P.getObstacle().empty() || Claim.Plans.size() != P.loops().size() ||
       llvm::any_of(Claim.Plans,
                    [](const LoopPlan &Plan) {
@@ -50,44 +84,63 @@ bool ts::checkProof(Problem &P, const Proof &Claim, uint64_t SolverBudget) {
                    }) ||
       !llvm::all_of(Claim.Invariants,
                     [&](const Invariant &I) { return isWellScoped(P, I); }))
-    return false;
+    return ProofStatus::Invalid;
   TermBuilder &Terms = P.getTerms();
   ProofObligations Obligations(P, Terms, Claim.Plans, Claim.Invariants,
                                {.Time = P.Limit});
   const VerificationCondition &VC = Obligations.VC;
   if (!VC.IsComplete)
-    return false;
-  auto ForEachInstance = [&](ArrayRef<VerificationCondition::Visit> Visits,
-                             auto Use) {
-    for (const VerificationCondition::Visit &V : Visits)
-      for (Substitution At = Obligations.at(V);
-           const Invariant &I : Claim.Invariants)
-        if (I.Where == V.Where)
-          Use(V.Condition, At(I.Formula));
+    return ProofStatus::Undecided;
+  auto Instantiate = [&](const VerificationCondition::Visit &V) {
+    SmallVector<Term> Instances;
+    for (Substitution At = Obligations.at(V);
+         const Invariant &I : Claim.Invariants)
+      if (I.Where == V.Where)
+        Instances.push_back(expandProducts(Terms, At(I.Formula)));
+    return Instances;
   };
+  SmallVector<Term> Hypotheses;
+  for (const VerificationCondition::Visit &V : VC.Hypotheses)
+    Hypotheses.push_back(
+        Terms.implies(V.Condition, Terms.conjoin(Instantiate(V))));
 
-  SmallVector<Term> Hypotheses,
-      Faults{VC.getAnyFailure(Terms), VC.getAnyCut(Terms)};
-  ForEachInstance(VC.Hypotheses, [&](Term Reached, Term Holds) {
-    Hypotheses.push_back(Terms.implies(Reached, Holds));
-  });
-  ForEachInstance(VC.Obligations, [&](Term Visited, Term Holds) {
-    Faults.push_back(Terms.conjoin(Visited, Terms.negate(Holds)));
-  });
-
+  // To suppose less than all is sound, but then only Unsat means anything.
   Solver Prover(P.Solvers, P.Limit);
-  Term Supposed = expandProducts(Terms, Terms.conjoin(Hypotheses));
-  auto Decide = [&](Term Fault) {
-    return Prover.check(
-        SolverBudget,
-        reduceEquations(Terms,
-                        Terms.conjoin(Supposed, expandProducts(Terms, Fault))));
+  auto Decide = [&](Term Fault, size_t NumEarlier, bool SupposesAll) {
+    llvm::BitVector IsRelevant = Obligations.findRelevantLoops(Fault);
+    SmallVector<Term> Conjuncts{Fault};
+    for (size_t I = 0; I < Hypotheses.size(); ++I)
+      if (SupposesAll || (VC.Hypotheses[I].Where->Index < NumEarlier &&
+                          IsRelevant[VC.Hypotheses[I].Where->Index]))
+        Conjuncts.push_back(Hypotheses[I]);
+    return Prover.check(SolverBudget,
+                        reduceEquations(Terms, Terms.conjoin(Conjuncts)));
   };
-  // Non-linear faults can be beyond the solver together, yet easy one by one.
-  if (Satisfiability Answer = Decide(Terms.disjoin(Faults));
-      Answer != Satisfiability::Unknown)
-    return Answer == Satisfiability::Unsat;
-  return llvm::all_of(Faults, [&](Term Fault) {
-    return Decide(Fault) == Satisfiability::Unsat;
-  });
+  // Faults can be beyond the solver together, yet easy one by one.
+  auto Refute = [&](ArrayRef<Term> Faults, size_t NumEarlier) {
+    Satisfiability Answer = Decide(Terms.disjoin(Faults), NumEarlier, false);
+    if (Answer != Satisfiability::Unsat)
+      for (Term Fault : Faults)
+        if ((Answer = Decide(Fault, NumEarlier, true)) != Satisfiability::Unsat)
+          break;
+    return Answer;
+  };
+
+  Satisfiability Answer =
+      Refute({expandProducts(Terms, VC.getAnyFailure(Terms)),
+              expandProducts(Terms, VC.getAnyCut(Terms))},
+             P.loops().size());
+  for (const VerificationCondition::Visit &V : VC.Obligations) {
+    if (Answer != Satisfiability::Unsat)
+      break;
+    Term Visited = expandProducts(Terms, V.Condition);
+    SmallVector<Term> Faults;
+    for (Term Holds : Instantiate(V))
+      Faults.push_back(Terms.conjoin(Visited, Terms.negate(Holds)));
+    Answer = Refute(Faults, countLoopsUpTo(P, *V.Where));
+  }
+  if (Answer == Satisfiability::Unknown)
+    return ProofStatus::Undecided;
+  return Answer == Satisfiability::Unsat ? ProofStatus::Valid
+                                         : ProofStatus::Invalid;
 }

@@ -15,6 +15,14 @@ Problem::Problem(const Module &Program, SolverContext &Solvers, Deadline Limit,
     Obstacle = "the loops are too tangled, or nested too deeply";
 }
 
+Problem::Problem(std::unique_ptr<Module> Variant, const Problem &Original)
+    : Solvers(Original.Solvers), Limit(Original.Limit), Seeds(Original.Seeds),
+      Prepared(std::move(Variant)), Graph(Prepared->getEntry()), Nest(Graph) {
+  if (!Nest.isWalkable())
+    Obstacle = "the loops are nested too deeply";
+  recordCurrentValues(getFunction());
+}
+
 std::unique_ptr<Module> Problem::prepare(const Module &Program,
                                          bool KeepsNames) {
   std::unique_ptr<Module> M = Program.clone();
@@ -72,6 +80,12 @@ bool Problem::leadsToOpenAssertion(const Loop &L) {
 }
 
 TermBuilder &Problem::getTerms() { return Terms ? *Terms : Terms.emplace(); }
+
+void Problem::chargeTerms() {
+  constexpr uint64_t OperationsPerUnit = 6;
+  uint64_t Now = Terms ? Terms->getNumOperations() : 0;
+  charge((Now - std::exchange(NumChargedOperations, Now)) / OperationsPerUnit);
+}
 
 Term Problem::getVariable(const Value *V) {
   Term &Variable = VariableOfValue[V];

@@ -1,6 +1,7 @@
 //===- Subproblem.cpp - For engines that verify another program -----------===//
 
 #include "Subproblem.h"
+#include "Schedule.h"
 #include "ts/IR/Clone.h"
 
 using namespace ts;
@@ -11,9 +12,11 @@ ArrayRef<EngineInfo> ts::getDirectEngines() {
 }
 
 Verification ts::verifyPart(Problem &P, const Module &Part, unsigned Rounds) {
-  return verify(
-      Part, P.Solvers,
-      {.Limit = P.Limit, .Engines = getDirectEngines(), .MaxRounds = Rounds});
+  return Schedule(Part, P.Solvers,
+                  {.Limit = P.Limit,
+                   .Engines = getDirectEngines(),
+                   .MaxRounds = Rounds})
+      .run();
 }
 
 Function *ts::cloneSignature(const Function &F, StringRef Role,

@@ -31,6 +31,7 @@ std::optional<SourceLoc> ts::findContradiction(const Module &Program,
       B.createAssert(B.createOp(Op::Not, B.getBool(false)), "");
     }
   }
+  Solvers.forget();
   Problem P(*Probed, Solvers, Limit);
   if (!P.getObstacle().empty())
     return std::nullopt;

@@ -1,1 +1,1 @@
-add_ts_unittest(SMTTests TermTest.cpp LINK TSSMT)
+add_ts_unittest(SMTTests ArithmeticTest.cpp TermTest.cpp LINK TSSMT)

@@ -1,2 +1,2 @@
-add_ts_unittest(VerifyTests APITest.cpp EvidenceTest.cpp NoninterferenceTest.cpp TriageTest.cpp
-  LINK TSStress ts::ts)
+add_ts_unittest(VerifyTests APITest.cpp EvidenceTest.cpp NoninterferenceTest.cpp
+  ScheduleTest.cpp TriageTest.cpp LINK TSStress ts::ts)

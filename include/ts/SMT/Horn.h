@@ -30,6 +30,9 @@ struct HornAnswer {
   std::vector<Term> Invariants;
 };
 
+/// What the smallest query costs.
+constexpr Work HornSetupWork = 12000;
+
 /// Runs Spacer for at most \p Budget units of Z3's resource count.
 HornAnswer solveHorn(SolverContext &Context, TermBuilder &Terms,
                      const HornSystem &System, uint64_t Budget, Deadline Limit);

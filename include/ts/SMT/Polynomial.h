@@ -17,11 +17,21 @@ public:
   };
   using CoefficientMap = std::map<Monomial, BigInt, MonomialOrder>;
 
+  static Monomial multiply(const Monomial &A, const Monomial &B);
+
   /// Expands the sums and products at the top of \p T.
   /// \returns nothing if the expansion grows large.
   static std::optional<Polynomial> expand(Term T);
 
   void add(Monomial Factors, const BigInt &Coefficient);
+  /// Adds \p Other times \p Factor.
+  void addMultiple(const Polynomial &Other, const BigInt &Factor);
+  Polynomial operator*(const Polynomial &Other) const;
+  /// Divides by the greatest common divisor of the coefficients, and returns
+  /// it.
+  BigInt makePrimitive();
+  BigInt evaluate(function_ref<BigInt(Term)> ValueOf) const;
+  BigInt getCoefficient(const Monomial &Factors) const;
   /// No coefficient is zero.
   const CoefficientMap &getCoefficients() const { return Coefficients; }
   Term toTerm(TermBuilder &Terms, Sort S) const;
@@ -31,6 +41,11 @@ public:
 private:
   CoefficientMap Coefficients;
 };
+
+/// Whether \p T adds, subtracts, negates or multiplies.
+bool isRingOperation(Term T);
+/// Applies such an operation. A negation takes \p B.
+Polynomial combine(Op O, const Polynomial &A, const Polynomial &B);
 
 /// Rewrites the non-linear comparisons in \p Formula over sums of monomials,
 /// splitting on the choices inside them. Linear reasoning then proves what is

@@ -106,6 +106,8 @@ public:
   }
 
   unsigned getNumTerms() const { return NumTerms; }
+  /// How many operations were applied, whether or not they gave a new term.
+  uint64_t getNumOperations() const { return NumOperations; }
 
 private:
   struct NodeInfo : llvm::DenseMapInfo<Term> {
@@ -127,6 +129,7 @@ private:
 
   bool Folds;
   unsigned NumTerms = 0;
+  uint64_t NumOperations = 0;
   llvm::BumpPtrAllocator Arena;
   std::deque<BigInt> Values;
   llvm::DenseSet<Term, NodeInfo> Interned;

@@ -14,6 +14,8 @@ struct Proof {
   /// Set by an engine that guesses nothing, so that its own work is the check.
   /// The invariants that follow from the ranges are then left out.
   bool IsSelfEvident = false;
+  /// The problem whose loops are meant, if the engine has derived its own.
+  Problem *About = nullptr;
 };
 
 /// The program is safe because this one has been proved so. With none, it is
@@ -24,12 +26,16 @@ struct Reduction {
 
 /// The engine has nothing more to try.
 struct Exhausted {};
-/// Nothing yet, inputs that seem to fail, or a proof. The schedule checks them.
-using Finding =
-    std::variant<std::monostate, Exhausted, RunInputs, Proof, Reduction>;
+/// The engine has stopped in the middle of a round, and will go on from there.
+struct Paused {};
+/// Nothing in this round, inputs that seem to fail, or a proof. The schedule
+/// checks them.
+using Finding = std::variant<std::monostate, Exhausted, Paused, RunInputs,
+                             Proof, Reduction>;
 
-/// What one attempt may spend. It is never time, so that verdicts repeat.
+/// What one round may spend. It is never time, so that verdicts repeat.
 struct Budget {
+  /// How many rounds the engine has finished.
   unsigned Round = 0;
 
   /// \p Base in the first round, and three times more in each after it.
@@ -42,10 +48,14 @@ struct Budget {
   uint64_t forSolver() const { return scale(20000); }
 };
 
+/// The schedule sees the work of solvers and of the problem's terms. An engine
+/// reports any other through Problem::charge or Problem::chargeFuel.
 class Engine {
 public:
   virtual ~Engine() = default;
   virtual Finding attempt(Budget B) = 0;
+  /// The least that the next attempt will cost, if that is known.
+  virtual Work estimate(Budget) const { return 0; }
 };
 
 struct EngineInfo {

@@ -24,6 +24,8 @@ public:
   /// \p KeepsNames records what isCurrentAt() needs.
   Problem(const Module &Program, SolverContext &Solvers, Deadline Limit,
           bool KeepsNames = false);
+  /// Takes \p Variant as it is: a changed copy of the module of \p Original.
+  Problem(std::unique_ptr<Module> Variant, const Problem &Original);
 
   const Module &getModule() const { return *Prepared; }
   const Function &getFunction() const { return Prepared->getEntry(); }
@@ -34,6 +36,7 @@ public:
 
   /// These need there to be no obstacle.
   const RangeAnalysis &getRanges();
+  bool hasRanges() const { return Ranges.has_value(); }
   /// Whether a run at the header of \p L can still meet an assertion that the
   /// ranges do not prove.
   bool leadsToOpenAssertion(const Loop &L);
@@ -52,6 +55,12 @@ public:
   /// The run described by the model that \p Model has found.
   RunInputs readInputs(const Encoding &E, Solver &Model) const;
 
+  void charge(Work Amount) { Solvers.charge(Amount); }
+  /// For runs that are observed, which takes most of their time.
+  void chargeFuel(uint64_t Fuel) { charge(Fuel / 70); }
+  /// Charges for the terms that were built since the last call.
+  void chargeTerms();
+
   SolverContext &Solvers;
   const Deadline Limit;
   /// What has been proved so far by the plain invariant rule, for any engine to
@@ -59,6 +68,10 @@ public:
   std::vector<Invariant> Established;
   /// Inputs that reach places which random ones seldom do.
   std::vector<RunInputs> Seeds;
+  /// An assertion that the latest attempt at a proof left open, or null.
+  const Instruction *Unproved = nullptr;
+  /// Up to how many iterations of each loop no run fails.
+  std::optional<uint64_t> SearchedDepth;
 
 private:
   std::unique_ptr<Module> prepare(const Module &Program, bool KeepsNames);
@@ -72,6 +85,7 @@ private:
   std::optional<RangeAnalysis> Ranges;
   std::vector<bool> LeadsToOpen;
   std::optional<TermBuilder> Terms;
+  uint64_t NumChargedOperations = 0;
   llvm::DenseMap<const Value *, Term> VariableOfValue;
   llvm::DenseMap<Term, const Value *> ValueOfVariable;
 };

@@ -9,15 +9,18 @@ struct VerifyOptions {
   Deadline Limit;
   ArrayRef<EngineInfo> Engines = getEngines();
   bool WantsInvariants = false, WantsCertificate = false;
-  /// Stops after this many rounds, which unlike a deadline is repeatable.
+  /// Stops each engine after this many rounds, which unlike a deadline is
+  /// repeatable.
   unsigned MaxRounds = ~0U;
 };
 
 struct EngineStatistics {
   StringRef Name;
+  /// How many rounds it began.
   unsigned Attempts = 0;
   uint64_t Queries = 0;
   double Seconds = 0;
+  Work Effort = 0;
 };
 
 struct LoopExplanation {
@@ -25,6 +28,8 @@ struct LoopExplanation {
   /// In the source's syntax. Together they hold at each test of the loop.
   std::vector<std::string> Invariants;
   LoopPlan Plan;
+  /// Whether this is no loop, but a place where branches meet.
+  bool IsJoin = false;
 };
 
 /// Where the search for an answer stood when it ended.
@@ -63,7 +68,8 @@ struct Verification {
 };
 
 /// Gives the engines turns under growing budgets until one finds a run that the
-/// interpreter confirms on \p Program itself, or a proof that stands.
+/// interpreter confirms on \p Program itself, or a proof that stands. Short of
+/// the deadline, the result does not depend on what \p Solvers did before.
 Verification verify(const Module &Program, SolverContext &Solvers,
                     const VerifyOptions &Options);
 

@@ -16,6 +16,7 @@ public:
       Plans.push_back({P.leadsToOpenAssertion(L) ? 2U : 0U});
   }
   Finding attempt(Budget B) override;
+  Work estimate(Budget) const override { return Expected; }
 
 private:
   Satisfiability decide(ArrayRef<Term> Cases, uint64_t SolverBudget);
@@ -25,6 +26,7 @@ private:
   }
   Finding deepen(Budget B, uint64_t Size);
   bool findBounds(Budget B);
+  void noteDepth(const VerificationCondition &VC);
   Finding unrollFully(EncodingLimits Limits, Budget B);
   Proof makeProof(const VerificationCondition &VC) const;
 
@@ -35,13 +37,15 @@ private:
   std::optional<Solver> Prover;
   llvm::DenseSet<Term> Refuted;
   unsigned QueriesLeft = 0;
+  /// Whether it has stopped between depths; and before a long full unrolling.
+  bool IsPaused = false, HasWarned = false;
+  Work Expected = 0;
   /// Whether it is known that no run exceeds the plans.
   bool IsBounded = false;
   bool ReadsArrays =
       !P.getFunction()
            .collect([](const Instruction &I) { return I.is(Op::Read); })
            .empty();
-  uint64_t EffortAfterTurn = P.Solvers.getEffort();
 };
 } // namespace
 
@@ -93,6 +97,17 @@ Finding BMCEngine::unrollFully(EncodingLimits Limits, Budget B) {
         return P.leadsToOpenAssertion(L) && !VC.Cuts[L.Index].empty();
       }))
     return {};
+  // Z3 flattens each prefix of a path anew, and does not count that.
+  constexpr Work Negligible = 50000;
+  Work Length = llvm::count_if(collectSubterms(VC.getAnyFailure(Terms)),
+                               [](Term T) { return T->is(Op::And); }),
+       Flattening = Length * Length / 2;
+  if (Flattening > Negligible && !std::exchange(HasWarned, true)) {
+    Expected = Flattening;
+    return Paused();
+  }
+  Expected = 0;
+  P.charge(Flattening);
   QueriesLeft = 1;
   Satisfiability Fails = findFailure(VC, B);
   if (Fails == Satisfiability::Sat)
@@ -130,32 +145,35 @@ bool BMCEngine::findBounds(Budget B) {
   return true;
 }
 
-/// Other engines ask many queries for each of ours, which on wrapping integers
-/// would leave us next to none of the time. So we run ahead of the round.
 Finding BMCEngine::attempt(Budget B) {
-  constexpr unsigned HeadStart = 2, LastRound = 20;
-  uint64_t Size = std::min(MaxEncodingSize,
-                           B.scale(3000) + 4 * P.getFunction().getNumIds());
   // Invariants about arrays are hard to guess, and short loops need none.
-
-  uint64_t OfOthers = P.Solvers.getEffort() - EffortAfterTurn;
-  if (B.Round == 1 && ReadsArrays)
+  if (B.Round == 1 && ReadsArrays && !IsPaused)
     IsBounded = findBounds(B);
-  B.Round += IsBounded ? HeadStart : 0;
-  while (B.Round > 0 && B.Round < LastRound && 3 * B.forSolver() <= OfOthers)
-    ++B.Round;
-  Finding Found = deepen(B, IsBounded ? MaxEncodingSize : Size);
-  EffortAfterTurn = P.Solvers.getEffort();
-  return Found;
+  return deepen(
+      B, IsBounded ? MaxEncodingSize
+                   : std::min(MaxEncodingSize,
+                              B.scale(3000) + 4 * P.getFunction().getNumIds()));
+}
+
+void BMCEngine::noteDepth(const VerificationCondition &VC) {
+  // The header is executed once more than the body.
+  std::optional<uint64_t> Depth;
+  for (const Loop &L : P.loops())
+    if (P.leadsToOpenAssertion(L) && !VC.Cuts[L.Index].empty())
+      Depth = std::min(Depth.value_or(UINT64_MAX), Plans[L.Index].Unroll - 1);
+  P.SearchedDepth = std::max(P.SearchedDepth, Depth);
 }
 
 Finding BMCEngine::deepen(Budget B, uint64_t Size) {
   constexpr unsigned LastRoundToUnrollFully = 4;
-  if (!P.loops().empty() && !IsBounded && B.Round <= LastRoundToUnrollFully)
-    if (Finding Found = unrollFully(getLimits(Size), B); Found.index() != 0)
-      return Found;
-  QueriesLeft = B.Round == 0 ? 2 : 6;
+  if (!std::exchange(IsPaused, false)) {
+    if (!P.loops().empty() && !IsBounded && B.Round <= LastRoundToUnrollFully)
+      if (Finding Found = unrollFully(getLimits(Size), B); Found.index() != 0)
+        return Found;
+    QueriesLeft = B.Round == 0 ? 2 : 6;
+  }
   while (true) {
+    Work Before = P.Solvers.getWork();
     VerificationCondition VC =
         encodeFunction(P.getNest(), Terms, Plans, {}, getLimits(Size));
     if (!VC.IsComplete)
@@ -166,6 +184,7 @@ Finding BMCEngine::deepen(Budget B, uint64_t Size) {
       return P.readInputs(VC, *Prover);
     if (Fails == Satisfiability::Unknown)
       return {};
+    noteDepth(VC);
 
     SmallVector<Term> Cuts;
     for (const Loop &L : P.loops())
@@ -177,8 +196,12 @@ Finding BMCEngine::deepen(Budget B, uint64_t Size) {
     for (const Loop &L : P.loops())
       if (!VC.Cuts[L.Index].empty())
         Plans[L.Index].Unroll *= 2;
+    // Twice the depth costs more than twice the work.
+    Expected = 3 * (P.Solvers.getWork() - Before);
     if (QueriesLeft == 0)
       return {};
+    if ((IsPaused = B.Round > 0))
+      return Paused();
   }
 }
 

@@ -1,7 +1,7 @@
 //===- Cells.cpp - Proofs about every element of an array -----------------===//
 
 #include "Invariants/CellCandidates.h"
-#include "Subproblem.h"
+#include "Schedule.h"
 #include "ts/IR/IRBuilder.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -18,7 +18,11 @@ public:
   Finding attempt(Budget B) override;
 
 private:
+  bool addCell();
+
   Problem &P;
+  std::unique_ptr<Module> M;
+  std::optional<Schedule> Turns;
 };
 } // namespace
 
@@ -40,8 +44,9 @@ static Value *findDecidingIndex(const CFG &Graph, const Instruction &Assert) {
   return nullptr;
 }
 
-Finding CellsEngine::attempt(Budget B) {
-  std::unique_ptr<Module> M = P.getModule().clone();
+/// \returns false if no assertion is about an element.
+bool CellsEngine::addCell() {
+  M = P.getModule().clone();
   Function &F = M->getEntry();
   CFG Graph(F);
   Value *Cell = nullptr;
@@ -55,14 +60,22 @@ Finding CellsEngine::attempt(Budget B) {
     Assert->operands()[0] = Here.createOp(
         Op::Or, {Here.createOp(Op::Ne, {Index, Cell}), Assert->getOperand(0)});
   }
-  if (!Cell)
-    return Exhausted();
+  return Cell != nullptr;
+}
+
+Finding CellsEngine::attempt(Budget B) {
   static constexpr EngineInfo Prover{"induction", createInductionEngine};
-  if (verify(*M, P.Solvers,
-             {.Limit = P.Limit, .Engines = Prover, .MaxRounds = B.Round + 1})
-          .Answer == Verification::Safe)
-    return Reduction{std::move(M)};
-  return {};
+  if (!Turns) {
+    if (!addCell())
+      return Exhausted();
+    Turns.emplace(*M, P.Solvers,
+                  VerifyOptions{.Limit = P.Limit, .Engines = Prover});
+  }
+  if (Turns->takeTurn(B.Round + 1))
+    return Paused();
+  return Turns->takeResult().Answer == Verification::Safe
+             ? Reduction{std::move(M)}
+             : Finding();
 }
 
 std::unique_ptr<Engine> ts::createCellsEngine(Problem &P) {

@@ -111,6 +111,7 @@ void ConcreteEngine::run(RunInputs &Inputs, Style How, int64_t Share) {
        .Observe = Observe,
        .PlainIterations = IsFar ? 16 : RunOptions::Unlimited,
        .LeapsUnseen = true});
+  P.chargeFuel(Result.FuelUsed + Overhead + 50);
   LastEnd = Result.End;
   HasFinishedRun |= LastEnd == RunEnd::Terminated || LastEnd == RunEnd::Aborted;
   Fuel = P.Limit.hasPassed()

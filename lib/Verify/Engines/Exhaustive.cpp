@@ -8,7 +8,7 @@
 
 using namespace ts;
 
-static constexpr uint64_t MaxCombinations = 1 << 24;
+static constexpr uint64_t MaxCombinations = 1 << 24, FuelPerUnit = 200;
 
 namespace {
 /// Runs a copy of the program whose arbitrary values have all become arguments,
@@ -162,6 +162,8 @@ Finding ExhaustiveEngine::attempt(Budget B) {
                                            .MaxBits = 1024,
                                            .Limit = P.Limit,
                                            .IsReplay = true});
+    P.charge((FuelSpent + Run.FuelUsed + Overhead) / FuelPerUnit -
+             FuelSpent / FuelPerUnit);
     FuelSpent += Run.FuelUsed + Overhead;
     if (Run.End == RunEnd::OutOfFuel || Run.End == RunEnd::Timeout)
       return {};

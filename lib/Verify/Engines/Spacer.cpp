@@ -11,6 +11,7 @@ class SpacerEngine final : public Engine {
 public:
   explicit SpacerEngine(Problem &P) : P(P), Terms(P.getTerms()) {}
   Finding attempt(Budget B) override;
+  Work estimate(Budget) const override { return RunFinder ? 0 : HornSetupWork; }
 
 private:
   void strengthen(HornSystem &System, const LoopVocabularies &States);

@@ -1,6 +1,7 @@
 //===- Candidates.cpp - Guessing invariants -------------------------------===//
 
 #include "Invariants/Candidates.h"
+#include "Invariants/Claims.h"
 #include "Invariants/Equalities.h"
 #include "Invariants/Facts.h"
 
@@ -342,6 +343,8 @@ std::vector<Term> ts::guessInvariants(TermBuilder &Terms, const LoopView &View,
                                       Samples &States,
                                       ArrayRef<BigInt> Constants,
                                       CandidateKind Kind) {
+  if (Kind == CandidateKind::Claimed)
+    return guessFromClaims(Terms, View, States);
   Guesser G(Terms, View, States, Constants);
   if (Kind == CandidateKind::Stated)
     return G.guessStated();

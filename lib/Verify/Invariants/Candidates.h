@@ -8,6 +8,8 @@ namespace ts {
 enum class CandidateKind {
   /// The invariants and candidates that the source states.
   Stated,
+  /// What Claims.h makes of the program's conditions.
+  Claimed,
   /// Bounds on variables and on pairs of them, equalities, congruences, and the
   /// program's own comparisons.
   Linear,

@@ -32,7 +32,7 @@ static Samples::Rows chooseRows(ArrayRef<const Samples::Column *> Columns,
 
 static std::vector<LinearSpace::Vector>
 solve(ArrayRef<Monomial> Monomials, ArrayRef<const Samples::Column *> Columns,
-      const Samples::Rows &Where) {
+      const Samples::Rows &Where, uint64_t &NumOperations) {
   // Once this many rows in a row bring nothing new, the rest are unlikely to.
   constexpr unsigned Patience = 60;
   LinearSpace Space(Monomials.size());
@@ -42,6 +42,7 @@ solve(ArrayRef<Monomial> Monomials, ArrayRef<const Samples::Column *> Columns,
     for (auto [Entry, Factors] : llvm::zip_equal(Point, Monomials))
       for (unsigned Factor : Factors)
         Entry *= (*Columns[Factor])[Row];
+    NumOperations += 3 * Monomials.size() * (Space.getBasis().size() + 1);
     Idle = Space.add(std::move(Point)) ? 0 : Idle + 1;
     if (Space.isEverything() || Idle == Patience)
       break;
@@ -79,7 +80,7 @@ std::vector<Term> ts::fitEqualities(TermBuilder &Terms, Samples &States,
       break;
 
     for (const LinearSpace::Vector &Equation :
-         solve(Monomials, Columns, Chosen)) {
+         solve(Monomials, Columns, Chosen, States.NumOperations)) {
       Polynomial Sum;
       const Monomial *Leading = nullptr;
       bool IsPlausible = true;

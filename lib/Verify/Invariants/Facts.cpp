@@ -2,7 +2,7 @@
 
 #include "Invariants/Facts.h"
 #include "ts/Analysis/AffineAnalysis.h"
-#include "ts/SMT/Polynomial.h"
+#include "ts/SMT/Polyhedron.h"
 
 using namespace ts;
 
@@ -84,4 +84,20 @@ std::vector<Invariant> ts::findAffineFacts(Problem &P) {
                                    E.Summands.front().first->getType())});
     }
   return Facts;
+}
+
+void ts::dropWeakerBounds(std::vector<Invariant> &Invariants) {
+  // The first sweep keeps the earlier of two that are equal.
+  for (int Sweep = 0; Sweep < 2; ++Sweep) {
+    llvm::DenseMap<const Loop *, Polyhedron> Known;
+    std::vector<Invariant> Kept;
+    for (const Invariant &I : Invariants) {
+      bool Wraps = llvm::any_of(collectSubterms(I.Formula),
+                                [](Term T) { return T->getSort().isBits(); });
+      if (std::optional<Polyhedron::Fact> F = Polyhedron::read(I.Formula);
+          Wraps || !F || Known[I.Where].add(std::move(*F)))
+        Kept.push_back(I);
+    }
+    Invariants.assign(Kept.rbegin(), Kept.rend());
+  }
 }

@@ -9,6 +9,9 @@ namespace ts {
 std::vector<Invariant> findRangeFacts(Problem &P);
 std::vector<Invariant> findAffineFacts(Problem &P);
 
+/// Drops each bound on `int` that another on the same sum implies.
+void dropWeakerBounds(std::vector<Invariant> &Invariants);
+
 /// `T mod Modulus == Residue`. On `iN`, only the powers of two in the modulus
 /// survive wrapping, so only they are kept.
 Term makeCongruence(TermBuilder &Terms, Term T, const BigInt &Modulus,

@@ -1,185 +1,195 @@
 //===- Houdini.cpp - The largest inductive set of guesses -----------------===//
 
+// Flanagan and Leino, 2001, with two additions. A loop does not depend on those
+// after it, so they are settled in order. And equations that one state breaks
+// give way to their combinations that it keeps, which is the join of Karr's
+// domain: so `h == 0` and `s + 60 * m == t`, true of every short run of a
+// clock, become `s + 60 * m + 3600 * h == t`.
+
 #include "Invariants/Houdini.h"
-#include "Evidence.h"
-#include "ts/SMT/Equations.h"
 #include "ts/SMT/Polynomial.h"
-#include "llvm/ADT/BitVector.h"
 
 using namespace ts;
 using llvm::BitVector;
-using Visit = VerificationCondition::Visit;
 
-namespace {
-/// Asks about subsets of a list of invariants, of one encoding and one solver.
-class InductionQueries {
-public:
-  InductionQueries(Problem &P, ArrayRef<LoopPlan> Plans,
-                   ArrayRef<Invariant> All, uint64_t MaxSize,
-                   uint64_t SolverBudget);
+static constexpr size_t MaxCoefficientBits = 32;
 
-  bool isUsable() const { return Obligations.VC.IsComplete; }
-  /// Can an assertion fail, if \p Supposed hold at each header?
-  Satisfiability findFailure(const BitVector &Supposed);
-  /// Can one of \p Checked be broken, if \p Supposed hold? If so, clears in
-  /// \p Checked all that the counterexample breaks.
-  Satisfiability findBreach(const BitVector &Supposed, BitVector &Checked);
-  /// What the queries so far have cost, in a unit that repeats.
-  uint64_t getWork() const { return Work; }
+static std::vector<Invariant> join(ArrayRef<Invariant> A,
+                                   ArrayRef<Invariant> B) {
+  std::vector<Invariant> Both = A.vec();
+  llvm::append_range(Both, B);
+  return Both;
+}
 
-private:
-  Satisfiability ask(const BitVector &Supposed, Term Goal);
-
-  TermBuilder &Terms;
-  ArrayRef<Invariant> All;
-  ProofObligations Obligations;
-  uint64_t SolverBudget, Work = 0;
-  Solver Prover;
-  /// For each invariant: that it holds where supposed, and that it is broken.
-  std::vector<Term> Holds, IsBroken;
-  Term Failure = nullptr;
-  bool HasBits = false;
-};
-} // namespace
-
-InductionQueries::InductionQueries(Problem &P, ArrayRef<LoopPlan> Plans,
-                                   ArrayRef<Invariant> All, uint64_t MaxSize,
-                                   uint64_t SolverBudget)
-    : Terms(P.getTerms()), All(All),
-      Obligations(P, Terms, Plans, All, {MaxSize, P.Limit}),
-      SolverBudget(SolverBudget), Prover(P.Solvers, P.Limit) {
-  if (!isUsable())
+Houdini::Houdini(Problem &P, ArrayRef<LoopPlan> Plans,
+                 ArrayRef<Invariant> Given, ArrayRef<Invariant> Candidates,
+                 Budget B, bool WantsSurvivors)
+    : P(P),
+      Queries(P, Plans, join(Given, Candidates),
+              B.scale(2000) + 4 * P.getFunction().getNumIds(), B.forSolver()),
+      MaxCost(4 * B.forSolver() +
+              (WantsSurvivors ? 30000 : 6000) * P.loops().size()),
+      WantsSurvivors(WantsSurvivors) {
+  if (!Queries.isUsable())
     return;
-  std::vector<SmallVector<size_t>> OfLoop(P.loops().size());
-  for (size_t I = 0; I < All.size(); ++I)
-    OfLoop[All[I].Where->Index].push_back(I);
-  for (const Loop &L : P.loops())
-    HasBits |= llvm::any_of(Obligations.getVariables(L),
-                            [](Term V) { return V->getSort().isBits(); });
-  auto Expand = [&](Term T) { return expandProducts(Terms, T); };
-  auto FindBreaches = [&](ArrayRef<Visit> Visits) {
-    std::vector<SmallVector<Term, 2>> Cases(All.size());
-    for (const Visit &V : Visits) {
-      Term Condition = Expand(V.Condition);
-      for (Substitution At = Obligations.at(V);
-           size_t I : OfLoop[V.Where->Index])
-        Cases[I].push_back(
-            Terms.conjoin(Condition, Terms.negate(Expand(At(All[I].Formula)))));
-    }
-    return Cases;
-  };
-  for (ArrayRef<Term> Cases : FindBreaches(Obligations.VC.Hypotheses))
-    Holds.push_back(Terms.negate(Terms.disjoin(Cases)));
-  for (ArrayRef<Term> Cases : FindBreaches(Obligations.VC.Obligations))
-    IsBroken.push_back(Terms.disjoin(Cases));
-  Failure = Expand(Terms.disjoin(Obligations.VC.getAnyFailure(Terms),
-                                 Obligations.VC.getAnyCut(Terms)));
+  for (const Invariant &I : Given)
+    add(I);
+  size_t NumGiven = Alive.size();
+  for (const Invariant &I : Candidates)
+    add(I);
+  Supposed.reset(NumGiven, Alive.size());
+  Open.reset();
 }
 
-Satisfiability InductionQueries::ask(const BitVector &Supposed, Term Goal) {
-  SmallVector<Term> Conjuncts{Goal};
-  for (unsigned I : Supposed.set_bits())
-    Conjuncts.push_back(Holds[I]);
-  Satisfiability Answer =
-      Prover.check(SolverBudget + 300 * Conjuncts.size(),
-                   HasBits ? reduceEquations(Terms, Terms.conjoin(Conjuncts))
-                           : Terms.conjoin(Conjuncts));
-  Work += Answer == Satisfiability::Unknown ? SolverBudget : 1000;
-  // On wrapping integers, even an easy query is slow once it is long.
-  if (constexpr size_t Few = 128; HasBits && Conjuncts.size() > Few)
-    Work += 30 * (Conjuncts.size() - Few);
-  return Answer;
+void Houdini::add(Invariant I) {
+  if (I.Formula->isTrue() || !Seen.insert({I.Where, I.Formula}).second)
+    return;
+  Queries.add(I);
+  for (BitVector *Set : {&Alive, &Supposed, &Open})
+    Set->push_back(true);
 }
 
-Satisfiability InductionQueries::findFailure(const BitVector &Supposed) {
-  return ask(Supposed, Failure);
+/// Opens the candidates of the first nests of loops that have any left.
+void Houdini::openNextLoops() {
+  constexpr size_t Enough = 40;
+  std::map<unsigned, SmallVector<unsigned>> OfNest;
+  for (unsigned I : Alive.set_bits())
+    if (!Supposed[I])
+      OfNest[getOutermost(*Queries.getAll()[I].Where).Index].push_back(I);
+  for (auto Nest = OfNest.begin();
+       Nest != OfNest.end() && Open.count() < Enough; ++Nest)
+    for (unsigned I : Nest->second)
+      Open.set(I);
+  Supposed |= Open;
 }
 
-Satisfiability InductionQueries::findBreach(const BitVector &Supposed,
-                                            BitVector &Checked) {
-  SmallVector<Term> Cases;
-  for (unsigned I : Checked.set_bits())
-    Cases.push_back(IsBroken[I]);
-  Satisfiability Answer = ask(Supposed, Terms.disjoin(Cases));
-  if (Answer != Satisfiability::Sat)
-    return Answer;
+/// The difference of the sides, if \p Formula equates sums of variables'
+/// products.
+static std::optional<Polynomial> readEquation(TermBuilder &Terms,
+                                              Term Formula) {
+  if (!Formula->is(Op::Eq) || !Formula->getOperand(0)->getSort().isInt() ||
+      llvm::any_of(collectSubterms(Formula->operands()), [](Term T) {
+        return T->isApplication() && !isRingOperation(T);
+      }))
+    return std::nullopt;
+  return Polynomial::expand(
+      Terms.sub(Formula->getOperand(0), Formula->getOperand(1)));
+}
 
-  // Evaluating here is much faster than asking Z3 about each candidate.
-  size_t Before = Checked.count();
-  Substitution Evaluate(Terms, [&](Term Variable) {
-    return Terms.getConstant(Variable->getSort(), Prover.getValue(Variable));
+void Houdini::combineEquations(const InductionQueries::Visit &V,
+                               ArrayRef<unsigned> Broken) {
+  TermBuilder &Terms = P.getTerms();
+  SmallVector<std::pair<Polynomial, BigInt>, 2> Errors;
+  for (unsigned I : Broken)
+    if (auto Sum = readEquation(Terms, Queries.getAll()[I].Formula))
+      Errors.emplace_back(*Sum, Queries.evaluate(Queries.instantiate(
+                                    V, Sum->toTerm(Terms, Sort::getInt()))));
+  llvm::stable_sort(Errors, [](const auto &A, const auto &B) {
+    return A.first.getCoefficients().size() < B.first.getCoefficients().size();
   });
-  for (unsigned I = 0; I < All.size(); ++I)
-    if (Checked[I] && !Evaluate(IsBroken[I])->isFalse())
-      Checked.reset(I);
-  return Checked.count() < Before ? Answer : Satisfiability::Unknown;
+  for (const auto &[Sum, Error] : llvm::drop_begin(Errors, !Errors.empty())) {
+    const auto &[Pivot, PivotError] = Errors.front();
+    Polynomial Kept;
+    Kept.addMultiple(Sum, PivotError);
+    Kept.addMultiple(Pivot, -Error);
+    Kept.makePrimitive();
+    if (llvm::all_of(Kept.getCoefficients(), [](const auto &Summand) {
+          return Summand.second.bitLength() <= MaxCoefficientBits;
+        }))
+      add({V.Where, Kept.compareWithZero(Terms, Op::Eq, Sort::getInt())});
+  }
 }
 
-/// Shrinks \p Alive to an inductive set, leaving \p IsGiven unchecked.
-/// \returns false if that takes more than \p MaxWork.
-static bool shrinkToInductive(InductionQueries &Queries, BitVector &Alive,
-                              const BitVector &IsGiven, uint64_t MaxWork) {
-  while (Queries.getWork() < MaxWork) {
-    BitVector Checked = BitVector(Alive).reset(IsGiven);
-    Satisfiability Answer = Queries.findBreach(Alive, Checked);
-    if (Answer == Satisfiability::Unknown) {
-      // Too hard together: take them singly, and drop those that stay so.
-      Answer = Satisfiability::Unsat;
-      for (unsigned I = 0; I < Alive.size() && Queries.getWork() < MaxWork; ++I)
-        if (BitVector One(Alive.size());
-            Checked[I] &&
-            Queries.findBreach(Alive, One.set(I)) != Satisfiability::Unsat) {
-          Checked.reset(I);
-          Alive.reset(I);
-          Answer = Satisfiability::Sat;
-        }
-      if (Queries.getWork() >= MaxWork)
-        return false;
-    }
-    if (Answer == Satisfiability::Unsat)
-      return true;
-    Alive = Checked |= IsGiven;
+/// Drops those of \p Checked that the model breaks. \returns whether any.
+bool Houdini::dropBroken(BitVector Checked) {
+  bool HasDropped = false;
+  for (const InductionQueries::Visit &V : Queries.getVC().Obligations) {
+    SmallVector<unsigned> Broken;
+    for (unsigned I : Checked.set_bits())
+      if (const Invariant &Candidate = Queries.getAll()[I];
+          Candidate.Where == V.Where && Queries.holds(V.Condition) &&
+          !Queries.holds(Queries.instantiate(V, Candidate.Formula)))
+        Broken.push_back(I);
+    for (unsigned I : Broken)
+      for (BitVector *Set : {&Alive, &Supposed, &Open, &Checked})
+        Set->reset(I);
+    HasDropped |= !Broken.empty();
+    combineEquations(V, Broken);
+    Checked.resize(Alive.size(), true);
+  }
+  IsStable &= !HasDropped;
+  return HasDropped;
+}
+
+void Houdini::checkSingly(unsigned Index) {
+  BitVector One(Alive.size());
+  One.set(Index);
+  Satisfiability Answer = Queries.findBreach(Supposed, One);
+  if (Answer == Satisfiability::Unsat ||
+      (Answer == Satisfiability::Sat && dropBroken(Open)))
+    return;
+  for (BitVector *Set : {&Alive, &Supposed, &Open})
+    Set->reset(Index);
+  IsStable = false;
+  WasCutShort = true;
+}
+
+/// \returns whether the open candidates are proved.
+bool Houdini::checkTogether() {
+  Satisfiability Answer = Queries.findBreach(Supposed, Open);
+  if (Answer == Satisfiability::Unsat)
+    return true;
+  if (Answer == Satisfiability::Unknown || !dropBroken(Open)) {
+    llvm::append_range(Singles, Open.set_bits());
+    IsStable = true;
   }
   return false;
 }
 
-static std::vector<Invariant> select(ArrayRef<Invariant> All,
-                                     const BitVector &Chosen) {
-  std::vector<Invariant> Result;
-  for (unsigned I : Chosen.set_bits())
-    Result.push_back(All[I]);
-  return Result;
+bool Houdini::step() {
+  constexpr unsigned StepsPerProbe = 12;
+  if (!Queries.isUsable() || Queries.getCost() >= MaxCost)
+    return false;
+  if (NumSteps++ % StepsPerProbe == 0 && !WantsSurvivors) {
+    Satisfiability Fails = Queries.findFailure(Alive);
+    return Fails == Satisfiability::Unsat ||
+           (Fails == Satisfiability::Unknown && NumSteps > 1);
+  }
+
+  if (Open.none())
+    openNextLoops();
+  if (Open.none()) {
+    Satisfiability Fails = Queries.findFailure(Alive);
+    ProvesSafety = Fails == Satisfiability::Unsat;
+    WasCutShort |= Fails == Satisfiability::Unknown;
+    Survivors = Queries.select(Alive);
+    return false;
+  }
+  // What is too hard together is taken singly, and dropped if it stays so.
+  if (!Singles.empty()) {
+    if (Open[Singles.front()])
+      checkSingly(Singles.front());
+    Singles.pop_front();
+  } else if (std::exchange(IsStable, false) || checkTogether()) {
+    Open.reset();
+  }
+  return true;
 }
 
-HoudiniResult ts::runHoudini(Problem &P, ArrayRef<LoopPlan> Plans,
-                             ArrayRef<Invariant> Given,
-                             ArrayRef<Invariant> Candidates, Budget B) {
-  std::vector<Invariant> All;
-  llvm::DenseSet<std::pair<const Loop *, Term>> Seen;
-  for (const Invariant &I : llvm::concat<const Invariant>(Given, Candidates))
-    if (!I.Formula->isTrue() && Seen.insert({I.Where, I.Formula}).second)
-      All.push_back(I);
-  BitVector Alive(All.size(), true), IsGiven(All.size());
-  IsGiven.set(0, Given.size());
-
-  InductionQueries Queries(P, Plans, All,
-                           B.scale(2000) + 4 * P.getFunction().getNumIds(),
-                           B.forSolver());
-  if (!Queries.isUsable())
-    return {Given.vec()};
-  // If all the candidates together are too weak, sort them out only if other
-  // engines can use the survivors.
-  bool AreReusable =
-      B.Round > 0 &&
-      llvm::none_of(Plans,
-                    [](const LoopPlan &Plan) { return Plan.Unroll > 0; }) &&
-      llvm::none_of(All,
-                    [](const Invariant &I) { return isNonlinear(I.Formula); });
-  if ((!AreReusable && Queries.findFailure(Alive) != Satisfiability::Unsat) ||
-      !shrinkToInductive(Queries, Alive, IsGiven, 4 * B.forSolver()))
-    return {Given.vec()};
-  return {select(All, Alive),
-          Queries.findFailure(Alive) == Satisfiability::Unsat};
+/// Shrinks \p Set until it is inductive. \returns false on failing to.
+static bool shrinkToInductive(InductionQueries &Queries, BitVector &Set,
+                              uint64_t MaxCost) {
+  while (Queries.getCost() < MaxCost) {
+    if (Satisfiability Answer = Queries.findBreach(Set, Set);
+        Answer != Satisfiability::Sat)
+      return Answer == Satisfiability::Unsat;
+    for (const InductionQueries::Visit &V : Queries.getVC().Obligations)
+      for (auto [Index, I] : llvm::enumerate(Queries.getAll()))
+        if (Set[Index] && I.Where == V.Where && Queries.holds(V.Condition) &&
+            !Queries.holds(Queries.instantiate(V, I.Formula)))
+          Set.reset(Index);
+  }
+  return false;
 }
 
 Proof ts::minimizeProof(Problem &P, const Proof &Claim, uint64_t SolverBudget) {
@@ -196,21 +206,25 @@ Proof ts::minimizeProof(Problem &P, const Proof &Claim, uint64_t SolverBudget) {
     return Weight(A) > Weight(B);
   });
   InductionQueries Queries(P, Claim.Plans, All, MaxSize, SolverBudget);
-  BitVector Needed(All.size(), true), None(All.size());
-  uint64_t MaxWork = 1000 * MaxQueries + 2 * SolverBudget;
-  for (size_t Chunk = llvm::bit_ceil(All.size());
-       Chunk > 0 && Queries.isUsable(); Chunk /= 2)
-    for (size_t First = 0; First < All.size() && Queries.getWork() < MaxWork;
+  if (!Queries.isUsable())
+    return Claim;
+  for (const Invariant &I : All)
+    Queries.add(I);
+  BitVector Needed(All.size(), true);
+  uint64_t MaxCost = 1000 * MaxQueries + 2 * SolverBudget;
+  for (size_t Chunk = llvm::bit_ceil(All.size()); Chunk > 0; Chunk /= 2)
+    for (size_t First = 0; First < All.size() && Queries.getCost() < MaxCost;
          First += Chunk) {
       BitVector Fewer =
           BitVector(Needed).reset(First, std::min(First + Chunk, All.size()));
       if (Fewer != Needed &&
           Queries.findFailure(Fewer) == Satisfiability::Unsat &&
-          shrinkToInductive(Queries, Fewer, None, MaxWork) &&
+          shrinkToInductive(Queries, Fewer, MaxCost) &&
           Queries.findFailure(Fewer) == Satisfiability::Unsat)
         Needed = Fewer;
     }
-  std::vector<Invariant> Kept = select(All, Needed);
-  std::reverse(Kept.begin(), Kept.end());
-  return {Claim.Plans, std::move(Kept)};
+  Proof Lean = Claim;
+  Lean.Invariants = Queries.select(Needed);
+  std::ranges::reverse(Lean.Invariants);
+  return Lean;
 }

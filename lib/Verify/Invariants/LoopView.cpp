@@ -1,65 +1,19 @@
 //===- LoopView.cpp - The program as seen from one header -----------------===//
 
 #include "Invariants/LoopView.h"
+#include "Evidence.h"
 #include "Invariants/CellCandidates.h"
+#include "Invariants/Claims.h"
+#include "Invariants/Expresser.h"
+#include "Joins.h"
 #include "ts/Analysis/Liveness.h"
+#include "ts/SMT/Polynomial.h"
 #include "ts/Transforms/Contracts.h"
 
 using namespace ts;
 
-static constexpr unsigned MaxDepth = 12;
 static constexpr size_t MaxPhis = 48, MaxFixed = 10, MaxComparisons = 24,
-                        MaxBlocks = 400, MaxHints = 200;
-
-namespace {
-/// Writes values in terms of what is visible at one header.
-class Expresser {
-public:
-  Expresser(Problem &P, const Loop &L) : P(P), L(L) {}
-  /// \returns null if there is no such term. For a later phi it guesses one of
-  /// the operands, which is good enough for a candidate.
-  Term express(const Value *V, unsigned Depth = MaxDepth);
-  void set(const Value *V, Term T) { Known[V] = T; }
-
-private:
-  Term expressAnew(const Instruction &I, unsigned Depth);
-
-  Problem &P;
-  const Loop &L;
-  llvm::DenseMap<const Value *, Term> Known;
-};
-} // namespace
-
-Term Expresser::expressAnew(const Instruction &I, unsigned Depth) {
-  const BasicBlock *Home = I.getParent();
-  bool IsVisible = Home == L.Header
-                       ? I.is(Opcode::Phi)
-                       : P.getNest().getCFG().dominates(Home, L.Header);
-  if (I.is(Opcode::Apply) && Depth > 0) {
-    SmallVector<Term, 3> Operands;
-    for (const Value *Operand : I.operands())
-      Operands.push_back(express(Operand, Depth - 1));
-    if (!llvm::is_contained(Operands, nullptr))
-      return P.getTerms().apply(I.getOp(), Operands, I.getType());
-  }
-  if (IsVisible)
-    return P.getVariable(&I);
-  return I.is(Opcode::Phi) && Depth > 0 ? express(I.getOperand(0), Depth - 1)
-                                        : nullptr;
-}
-
-Term Expresser::express(const Value *V, unsigned Depth) {
-  if (const auto *C = dyn_cast<Constant>(V))
-    return P.getTerms().getConstant(V->getType(), C->getValue());
-  if (isa<Argument>(V))
-    return P.getVariable(V);
-  if (Range R = P.getRanges().getRange(V); R.isSingle())
-    return P.getTerms().getConstant(V->getType(), R.getSingle());
-  if (auto Found = Known.find(V); Found != Known.end())
-    return Found->second;
-  Term Result = expressAnew(*cast<Instruction>(V), Depth);
-  return Known[V] = Result;
-}
+                        MaxBlocks = 400, MaxHints = 200, MaxTests = 8;
 
 static void viewCell(Problem &P, const Argument &Cell, LoopView &View) {
   constexpr size_t MaxFacts = 12;
@@ -99,6 +53,95 @@ static void viewCell(Problem &P, const Argument &Cell, LoopView &View) {
     }
 }
 
+/// By how much \p Stays, a comparison or its negation, holds: at least one if
+/// it does. For an equality, only zero means anything.
+static Term getDistance(TermBuilder &Terms, Term Stays) {
+  bool IsNegated = Stays->is(Op::Not);
+  Term Test = IsNegated ? Stays->getOperand(0) : Stays;
+  if (!Test->isApplication() || !isComparison(Test->getOp()) ||
+      !Test->getOperand(0)->getSort().isIntegral())
+    return nullptr;
+  Term Excess = Terms.sub(Test->getOperand(0), Test->getOperand(1));
+  return IsNegated ? Excess : Terms.add(Terms.apply(Op::Neg, Excess), 1);
+}
+
+static void viewIteration(Problem &P, LoopView &View) {
+  constexpr unsigned Depth = 8 * Expresser::UsualDepth;
+  TermBuilder &Terms = P.getTerms();
+  const Loop &L = *View.Where;
+  Expresser First(P, L), Last(P, L, Expresser::Guess::LastWay);
+  for (auto [Values, Way] :
+       llvm::zip_equal(View.Next, std::array{&First, &Last}))
+    for (LoopView::Changing Phi : View.Phis) {
+      Term Next = Way->express(
+          cast<Instruction>(P.getValue(Phi.Now))->operands().back(), Depth);
+      Values.push_back(Next ? Next : Phi.Now);
+    }
+
+  for (const BasicBlock *Block : ArrayRef(L.Members).take_front(MaxBlocks)) {
+    const Instruction &Branch = Block->getTerminator();
+    Term Test =
+        Branch.is(Opcode::CondBr) && &P.getNest().getLoopFor(Block) == &L
+            ? Last.express(Branch.getOperand(0))
+            : nullptr;
+    if (!Test)
+      continue;
+    bool StaysIfTrue = P.getNest().contains(L, Branch.blocks()[0]);
+    bool Leaves = !StaysIfTrue || !P.getNest().contains(L, Branch.blocks()[1]);
+    std::vector<Term> &List = Leaves ? View.Distances : View.Tests;
+    if (Term Distance =
+            getDistance(Terms, StaysIfTrue ? Test : Terms.negate(Test));
+        Distance && View.changes(Distance) && List.size() < MaxTests &&
+        !llvm::is_contained(List, Distance))
+      List.push_back(Distance);
+  }
+}
+
+/// What the numbers that are merged at a cut were computed from, back to the
+/// start of its chain.
+static std::vector<Term> findSources(Problem &P, const Loop &Cut) {
+  constexpr size_t MaxValues = 2000, MaxSources = 24;
+  llvm::SetVector<const Value *> Seen;
+  for (const Instruction &Phi : Cut.Header->phis())
+    Seen.insert(&Phi);
+  std::vector<Term> Sources;
+  Expresser Names(P, Cut);
+  for (size_t Next = 0; Next < std::min(Seen.size(), MaxValues); ++Next) {
+    const auto *I = dyn_cast<Instruction>(Seen[Next]);
+    bool IsMerged = I && I->is(Opcode::Phi) &&
+                    (!P.getNest().isHeader(I->getParent()) ||
+                     isCutAtJoin(P.getNest().getLoopFor(I->getParent())));
+    if (IsMerged || (I && I->is(Opcode::Apply)))
+      Seen.insert(I->operands().begin(), I->operands().end());
+    else if (Term T = Names.express(Seen[Next]); T && T->isVariable())
+      Sources.push_back(T);
+  }
+  // The oldest are the likeliest to be starting values.
+  return ArrayRef(Sources).take_back(MaxSources).vec();
+}
+
+bool LoopView::changes(Term T) const {
+  return llvm::any_of(collectVariables(T), [&](Term Variable) {
+    return llvm::any_of(Phis, [&](Changing C) { return C.Now == Variable; });
+  });
+}
+
+SmallVector<Term, 2> LoopView::getStrides(TermBuilder &Terms, Term T) const {
+  SmallVector<Term, 2> Strides;
+  for (ArrayRef<Term> Values : Next) {
+    Substitution Step(Terms);
+    for (auto [Phi, Value] : llvm::zip(Phis, Values))
+      Step.set(Phi.Now, Value);
+    if (std::optional<Polynomial> Sum =
+            Polynomial::expand(Terms.sub(Step(T), T)))
+      if (Term Stride = Sum->toTerm(Terms, T->getSort());
+          !Sum->getCoefficients().empty() &&
+          !llvm::is_contained(Strides, Stride))
+        Strides.push_back(Stride);
+  }
+  return Strides;
+}
+
 static LoopView viewLoop(Problem &P, const Loop &L,
                          ArrayRef<const Value *> State) {
   LoopView View{&L};
@@ -127,11 +170,8 @@ static LoopView viewLoop(Problem &P, const Loop &L,
     AddNew(View.Fixed, Names.express(V), MaxFixed);
 
   // Those of an outer loop come before the header, but matter as well.
-  const Loop *Outermost = &L;
-  while (Outermost->Parent->Parent)
-    Outermost = Outermost->Parent;
   unsigned Here = Graph.getPosition(L.Header),
-           Outer = Graph.getPosition(Outermost->Header);
+           Outer = Graph.getPosition(getOutermost(L).Header);
   for (ArrayRef<BasicBlock *> Blocks :
        {Graph.blocks().drop_front(Here),
         Graph.blocks().slice(Outer, Here - Outer)})
@@ -148,13 +188,24 @@ static LoopView viewLoop(Problem &P, const Loop &L,
 
   for (const Instruction &I : *L.Header)
     if (const Value *Hint = I.is(Opcode::Assert) ? I.getOperand(0) : getHint(I))
-      AddNew(View.Hints, Names.express(Hint, 8 * MaxDepth), MaxHints);
+      AddNew(View.Hints, Names.express(Hint, 8 * Expresser::UsualDepth),
+             MaxHints);
 
   std::vector<Term> All = View.Hints;
   for (auto [Now, AtEntry] : View.Phis)
     llvm::append_values(All, Now, AtEntry ? AtEntry : Now);
   llvm::append_range(All, llvm::concat<Term>(View.Fixed, View.Comparisons));
   View.Variables = collectVariables(All);
+  View.State.assign(State.begin(), State.end());
+  viewIteration(P, View);
+  findClaims(P, View);
+  llvm::append_range(All, llvm::concat<Term>(View.Claims, View.Conditions));
+  for (ArrayRef<Term> Values : View.Next)
+    llvm::append_range(All, Values);
+  llvm::append_range(All, llvm::concat<Term>(View.Distances, View.Tests));
+  if (isCutAtJoin(L))
+    llvm::append_range(All, findSources(P, L));
+  View.Observed = collectVariables(All);
   if (ArrayRef<Argument *> Arguments = P.getFunction().arguments();
       !Arguments.empty() && Arguments.back()->getName() == CellName)
     viewCell(P, *Arguments.back(), View);

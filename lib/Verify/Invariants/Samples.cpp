@@ -1,6 +1,7 @@
 //===- Samples.cpp - States that runs showed at a header ------------------===//
 
 #include "Invariants/Samples.h"
+#include "Invariants/InputRepair.h"
 #include "ts/SMT/ArrayValue.h"
 #include <numeric>
 #include <set>
@@ -43,6 +44,7 @@ const Samples::Column &Samples::operator[](Term Root) {
                                Value, Other);
         }
         Columns[T] = std::move(Result);
+        NumOperations += 2 * NumRows + 20;
       });
   return Columns[Root];
 }
@@ -106,16 +108,20 @@ std::vector<Samples> ts::sampleLoops(Problem &P, ArrayRef<LoopView> Views,
   std::vector<std::vector<const Value *>> Watched;
   for (const LoopView &View : Views) {
     ViewAt[&View.Where->Header->getTerminator()] = Watched.size();
-    for (auto &Values = Watched.emplace_back(); Term Variable : View.Variables)
+    for (auto &Values = Watched.emplace_back(); Term Variable : View.Observed)
       Values.push_back(P.getValue(Variable));
   }
   Interpreter Machine(
       P.getModule(), [&](const Instruction &I) { return ViewAt.contains(&I); });
 
+  InputRepair Repair(P);
+
   size_t Wanted = 160 * (1 + std::min(B.Round, 3U)),
          NumRuns = Generator.isDeterministic() ? 1 : Wanted;
   std::vector<std::set<State>> States(Views.size());
-  auto Fuel = static_cast<int64_t>(B.scale(B.Round == 0 ? 40000 : 400000));
+  auto AllFuel = static_cast<int64_t>(B.scale(B.Round == 0 ? 40000 : 400000) +
+                                      100 * P.getFunction().getNumIds()),
+       Fuel = AllFuel;
   for (size_t Run = 0; Run < NumRuns && Fuel > 0 && !Views.empty(); ++Run) {
     std::vector<VisitReservoir> Visits(
         Views.size(),
@@ -144,11 +150,12 @@ std::vector<Samples> ts::sampleLoops(Problem &P, ArrayRef<LoopView> Views,
         Kind == Sampling::Usual && Run % 3 == 1 && Run / 3 < P.Seeds.size();
     if (IsSeed)
       Inputs = P.Seeds[Run / 3];
+    Repair.repair(Inputs, Generator.Dice);
     uint64_t Share =
         NumRuns == 1 ? Fuel
         : IsSeed || (Run % 4 == 3 && B.Round > 0 && Kind == Sampling::Usual)
             ? Fuel / 8
-            : 600;
+            : 600 + P.getFunction().getNumIds();
     Fuel -= 20 + Generator
                      .run(Machine, Inputs, How,
                           {.Fuel = Share,
@@ -169,9 +176,11 @@ std::vector<Samples> ts::sampleLoops(Problem &P, ArrayRef<LoopView> Views,
       break;
   }
 
+  P.chargeFuel(AllFuel - Fuel);
+
   std::vector<Samples> Tables(Views.size());
   for (auto [Table, View, OfLoop] : llvm::zip_equal(Tables, Views, States))
     for (const State &S : OfLoop)
-      Table.add(View.Variables, S);
+      Table.add(View.Observed, S);
   return Tables;
 }

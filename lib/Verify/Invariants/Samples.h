@@ -25,6 +25,9 @@ public:
   Rows getRowsWhere(Term Condition);
   bool holds(Term Formula, const Rows &Where);
 
+  /// Roughly how many operations on numbers were spent on this table.
+  uint64_t NumOperations = 0;
+
 private:
   size_t NumRows = 0;
   std::unordered_map<Term, Column> Columns;

@@ -1,0 +1,59 @@
+//===- Joins.cpp - Invariants along a chain of branches -------------------===//
+
+// A solver that is given twenty branches in a row may try their million
+// combinations. With an invariant at each join, as at the head of a loop, it
+// needs to look at only one branch at a time.
+
+#include "Joins.h"
+#include "ts/Verify/Engine.h"
+
+using namespace ts;
+
+namespace {
+class JoinsEngine final : public Engine {
+public:
+  explicit JoinsEngine(Problem &P) : P(P) {}
+  Finding attempt(Budget B) override;
+  Work estimate(Budget) const override { return Cut ? 0 : SetupWork; }
+
+private:
+  static constexpr Work SetupWork = 10000;
+
+  bool prepare();
+
+  Problem &P;
+  std::optional<Problem> Cut;
+  std::unique_ptr<Engine> Prover;
+  bool HasWaited = false;
+};
+} // namespace
+
+bool JoinsEngine::prepare() {
+  std::unique_ptr<Module> M = P.getModule().clone();
+  Function &F = M->getEntry();
+  CFG Graph(F);
+  for (const BasicBlock *Join : findJoinsToCut(LoopNest(Graph)))
+    cutAtJoin(*F.blocks()[Join->getId()]);
+  F.setBlocks(getReversePostorder(F));
+  Prover = createInductionEngine(Cut.emplace(std::move(M), P));
+  return Prover != nullptr;
+}
+
+Finding JoinsEngine::attempt(Budget B) {
+  // Most chains are easy for `bmc`, which the estimate lets go first.
+  if (!std::exchange(HasWaited, true))
+    return Paused();
+  if (!Prover && !prepare())
+    return Exhausted();
+  Finding Found = Prover->attempt(B);
+  Cut->chargeTerms();
+  if (auto *Claim = std::get_if<Proof>(&Found))
+    Claim->About = &*Cut;
+  return Found;
+}
+
+std::unique_ptr<Engine> ts::createJoinsEngine(Problem &P) {
+  return P.getObstacle().empty() && !findJoinsToCut(P.getNest()).empty()
+             ? std::make_unique<JoinsEngine>(P)
+             : nullptr;
+}

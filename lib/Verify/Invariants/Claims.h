@@ -1,0 +1,16 @@
+//===- Claims.h - The program's conditions, as candidates -------*- C++ -*-===//
+#ifndef TS_LIB_VERIFY_INVARIANTS_CLAIMS_H
+#define TS_LIB_VERIFY_INVARIANTS_CLAIMS_H
+
+#include "Invariants/Samples.h"
+
+namespace ts {
+/// Fills in the claims and the conditions of \p View.
+void findClaims(Problem &P, LoopView &View);
+
+/// The formulas made from those that hold on all of \p States.
+std::vector<Term> guessFromClaims(TermBuilder &Terms, const LoopView &View,
+                                  Samples &States);
+} // namespace ts
+
+#endif // TS_LIB_VERIFY_INVARIANTS_CLAIMS_H
