@@ -127,6 +127,18 @@ Expected<json::Value> ts::parseJSONIn(const SourceFile &Source,
                    D.Message);
 }
 
+/// What people put where JSON wants an object or a key. It quotes nothing,
+/// since the text may hold secrets.
+static StringRef explainSlip(StringRef Rest) {
+  if (Rest.empty())
+    return ", but the text ends here";
+  if (Rest.starts_with("/") || Rest.starts_with("#"))
+    return "; JSON has no comments";
+  if (Rest.starts_with("```"))
+    return "; remove the Markdown fence";
+  return Rest.starts_with("}") ? "; no comma may follow the last member" : "";
+}
+
 Error ts::forEachMember(const SourceFile &Source, StringRef Object,
                         function_ref<Error(const JSONMember &)> Visit) {
   StringRef Rest = Object;
@@ -138,14 +150,15 @@ Error ts::forEachMember(const SourceFile &Source, StringRef Object,
     return makeError(Source.getName(), Source.locate(Where), Message);
   };
   if (!Accept("{"))
-    return Fail(Rest.begin(), "expected a JSON object");
+    return Fail(Rest.begin(), "expected a JSON object" + explainSlip(Rest));
   llvm::StringSet<> Seen;
   while (!Accept("}")) {
     if (!Seen.empty() && !Accept(","))
       return Fail(Rest.begin(), "malformed JSON: expected ',' or '}'");
     Rest = Rest.ltrim(Space);
     if (!Rest.starts_with("\""))
-      return Fail(Rest.begin(), "malformed JSON: expected a key in quotes");
+      return Fail(Rest.begin(), "malformed JSON: expected a key in quotes" +
+                                    explainSlip(Rest));
     StringRef KeyText = takeString(Rest);
     Rest = Rest.drop_front(KeyText.size());
     if (!Accept(":"))

@@ -94,7 +94,8 @@ Error Attempt::check(StateRules &Rules, CheckMemo &Memo) {
     if (Error E = ProtectsSecrets ? Rules.auditTests(Outcome.Warnings)
                                   : Error::success())
       return E;
-    RulesNeedPublic = ProtectsSecrets && Rules.keepTestedVariablesPublic();
+    RulesNeedPublic =
+        ProtectsSecrets && Rules.keepTestedVariablesPublic(Notes.Solvers);
     if (RulesNeedPublic && !llvm::is_contained(Properties, "public"))
       Properties.emplace_back("public");
     Assumed = Rules.assumeWhatHolds(ProtectsSecrets);

@@ -7,6 +7,7 @@
 
 #include "StateRules.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
+#include "ts/IR/IRBuilder.h"
 #include "ts/Support/Text.h"
 
 using namespace ts;
@@ -62,12 +63,28 @@ static bool returnedTrue(const RunResult &Result) {
   return Result.Returned && !Result.Returned->isZero();
 }
 
-bool StateRules::assumeIfTrue(const Conjunct &C) {
-  std::string Name = (C.Test->getName() + ".initially").str();
+/// Lowers \p Test as it reads before the first step, where `old(x)` is `x`.
+static Function &lowerInitially(StringRef Test, Module &M, StringRef Name) {
   llvm::cantFail(tinyscript::lowerTest(
-      llvm::cantFail(SourceFile::create("", C.Text.str())), M, Name,
+      llvm::cantFail(SourceFile::create("", Test.str())), M, Name,
       [](Slot &Variable, bool) { return &Variable; }));
-  Function &Initially = *M.findFunction(Name);
+  return *M.findFunction(Name);
+}
+
+/// Whether a run that changes nothing passes \p Test on any state.
+static bool allowsSkip(StringRef Test, SolverContext &Solvers, Deadline Limit) {
+  Module M("");
+  IRBuilder B =
+      IRBuilder::atEnd(*M.createFunction("main")->createBlock("entry"));
+  B.createAssert(B.createCall(&lowerInitially(Test, M, PostTest)), "");
+  B.createRet();
+  return verify(M, Solvers, {.Limit = Limit, .MaxRounds = 2}).Answer ==
+         Verification::Safe;
+}
+
+bool StateRules::assumeIfTrue(const Conjunct &C) {
+  Function &Initially =
+      lowerInitially(C.Text, M, (C.Test->getName() + ".initially").str());
   if (!returnedTrue(evaluate(Initially)))
     return false;
   assumeAtStart(&Initially);
@@ -118,13 +135,18 @@ Error StateRules::auditTests(std::vector<std::string> &Warnings) const {
   return Error::success();
 }
 
-bool StateRules::keepTestedVariablesPublic() {
+bool StateRules::keepTestedVariablesPublic(SolverContext &Solvers) {
   size_t NumBefore = Policies.Public.Globs.size();
+  auto IsPublic = [&](const Slot *S) {
+    return Policies.Stored.contains(S->getName()) && !isHidden(S);
+  };
   auto Keep = [&](const Slot *S) {
-    StringRef Name = S->getName();
-    if (Policies.Stored.contains(Name) && !isHidden(S))
+    if (IsPublic(S))
       Policies.Public.Globs.push_back(
-          llvm::cantFail(llvm::GlobPattern::create(Name)));
+          llvm::cantFail(llvm::GlobPattern::create(S->getName())));
+  };
+  auto MayBeTainted = [&](const Slot *S) {
+    return IsPublic(S) && !Policies.Public.contains(S->getName());
   };
   for (const Conjunct &C : getConjuncts(PreTest))
     if (namesArgument(C) || !isAlsoIn(PostTest, C))
@@ -132,14 +154,11 @@ bool StateRules::keepTestedVariablesPublic() {
   for (const Conjunct &C : getConjuncts(InvariantTest))
     if (namesArgument(C))
       llvm::for_each(C.Variables, Keep);
-  for (const Conjunct &C : getConjuncts(PostTest)) {
-    if (isAlsoIn(PreTest, C) || isAlsoIn(InvariantTest, C))
-      continue;
-    // A rule about how a variable changes needs no value to start from.
-    for (const Slot *S : C.Variables)
-      if (llvm::count(C.Variables, S) == 1)
-        Keep(S);
-  }
+  for (const Conjunct &C : getConjuncts(PostTest))
+    if (llvm::any_of(C.Variables, MayBeTainted) && !isAlsoIn(PreTest, C) &&
+        !isAlsoIn(InvariantTest, C) &&
+        !allowsSkip(C.Text, Solvers, Deadline::after(Options.Timeout)))
+      llvm::for_each(C.Variables, Keep);
   return Policies.Public.Globs.size() > NumBefore;
 }
 

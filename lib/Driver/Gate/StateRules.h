@@ -22,7 +22,7 @@ public:
   /// Under noninterference, makes -public what a script could taint in order to
   /// leak through a rule, or to have all later scripts refused.
   /// \returns whether there is any such variable.
-  bool keepTestedVariablesPublic();
+  bool keepTestedVariablesPublic(SolverContext &Solvers);
 
   /// \returns whether -pre holds. If not, \p Outcome says so.
   bool testPrecondition(RunOutcome &Outcome);
