@@ -122,6 +122,8 @@ Module::~Module() {
 }
 
 StringRef Module::save(const Twine &Text) {
+  if (Text.isSingleStringRef())
+    return Text.getSingleStringRef().copy(Names->Text);
   llvm::SmallString<64> Buffer;
   return Text.toStringRef(Buffer).copy(Names->Text);
 }

@@ -16,7 +16,7 @@ public:
 private:
   uint32_t registerOf(const Value *V);
   uint32_t scratchFor(const Instruction &I);
-  std::optional<Command> translate(const Instruction &I);
+  void translate(const Instruction &I);
 
   const Function &F;
   std::vector<Command> &Code;
@@ -98,7 +98,7 @@ static Action actionFor(const Instruction &I) {
   }
 }
 
-uint32_t FunctionCompiler::registerOf(const Value *V) {
+inline uint32_t FunctionCompiler::registerOf(const Value *V) {
   if (const auto *C = dyn_cast<Constant>(V))
     Result.Registers[C->getId()] = C->getValue();
   return V->getId();
@@ -113,24 +113,25 @@ uint32_t FunctionCompiler::scratchFor(const Instruction &I) {
   return Register;
 }
 
-std::optional<Command> FunctionCompiler::translate(const Instruction &I) {
+inline void FunctionCompiler::translate(const Instruction &I) {
   uint32_t First = 0, Last = 0;
   for (const Value *Operand : I.operands())
     Last = registerOf(Operand);
   if (!I.operands().empty())
     First = I.getOperand(0)->getId();
   auto Make = [&](Action What, uint32_t To = 0, uint32_t A = 0,
-                  uint32_t B = 0) { return Command{What, 0, To, A, B, &I}; };
+                  uint32_t B = 0) { Code.push_back({What, 0, To, A, B, &I}); };
   const Slot *S = I.getSlot();
   uint32_t Place = !S ? 0 : S->getIndex() + (S->isLocal() ? F.getNumIds() : 0);
 
   switch (I.getOpcode()) {
   case Opcode::Apply: {
-    Command C = Make(actionFor(I), I.getId(), First, Last);
+    Make(actionFor(I), I.getId(), First, Last);
+    Command &C = Code.back();
     C.Shift =
         64 -
         (C.What == Action::ZExt ? I.getOperand(0) : &I)->getType().getWidth();
-    return C;
+    return;
   }
   case Opcode::Phi:
     return Make(Action::Move, I.getId(), scratchFor(I));
@@ -161,10 +162,10 @@ std::optional<Command> FunctionCompiler::translate(const Instruction &I) {
     return Make(Action::Abort);
   case Opcode::Br:
     if (I.blocks()[0]->getId() == I.getParent()->getId() + 1)
-      return std::nullopt;
+      return;
     return Make(Action::Jump, I.blocks()[0]->getId());
   default:
-    return std::nullopt;
+    return;
   }
 }
 
@@ -192,7 +193,8 @@ Routine FunctionCompiler::compile() {
       if (&I == AfterPhis)
         Code.push_back({.What = Action::Arrive, .Source = &I});
       bool Watched = IsWatched && IsWatched(I);
-      bool WatchAfter = !I.getType().isVoid() || I.is(Opcode::Store);
+      bool WatchAfter =
+          Watched && (!I.getType().isVoid() || I.is(Opcode::Store));
       if (Watched && !WatchAfter)
         Code.push_back({.What = Action::Observe, .Source = &I});
       // A phi's value waits in a scratch register, since phis assign at once.
@@ -203,9 +205,8 @@ Routine FunctionCompiler::compile() {
                 Index < Phi.blocks().size())
               Code.push_back({Action::Move, 0, scratchFor(Phi),
                               registerOf(Phi.getOperand(Index)), 0, &Phi});
-      if (std::optional<Command> C = translate(I))
-        Code.push_back(*C);
-      if (Watched && WatchAfter)
+      translate(I);
+      if (WatchAfter)
         Code.push_back({.What = Action::Observe, .Source = &I});
     }
   }
@@ -229,7 +230,7 @@ Bytecode::Bytecode(const Module &M,
     return Entry->second;
   };
   NumberOf(&M.getEntry());
-  Code.reserve(M.getEntry().getNumIds());
+  Code.reserve(M.getEntry().getNumIds() * (IsWatched ? 2 : 1));
   while (Routines.size() < Called.size())
     Routines.push_back(
         FunctionCompiler(*Called[Routines.size()], Code, NumberOf, IsWatched)

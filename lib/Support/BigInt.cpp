@@ -6,6 +6,7 @@
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/raw_ostream.h"
 #include <bit>
+#include <charconv>
 #include <gmp.h>
 #include <numeric>
 
@@ -90,7 +91,8 @@ std::optional<BigInt> BigInt::parse(StringRef Text) {
   StringRef Digits = Text.drop_front(Text.starts_with("-"));
   if (Digits.empty() || !llvm::all_of(Digits, llvm::isDigit))
     return std::nullopt;
-  if (int64_t Value; !Text.getAsInteger(10, Value))
+  if (int64_t Value;
+      std::from_chars(Text.begin(), Text.end(), Value).ec == std::errc())
     return Value;
   auto *Result = new Storage;
   mpz_set_str(Result->Number, Text.str().c_str(), 10);

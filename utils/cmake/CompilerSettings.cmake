@@ -32,6 +32,13 @@ if(TS_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
+# The tools that start once for each script are spared loading the C++ library. Z3 brings its own
+# copy, but must share operator new, which is where a worker notices its memory limit.
+if(NOT TS_SANITIZE)
+  foreach(flag -static-libstdc++ -static-libgcc LINKER:--export-dynamic-symbol=_Znwm)
+    add_link_options("$<$<IN_LIST:$<TARGET_PROPERTY:NAME>,ts-verify$<SEMICOLON>ts-run>:${flag}>")
+  endforeach()
+endif()
 if(TS_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
@@ -42,3 +49,5 @@ if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER
     env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CCACHE_PROGRAM})
 endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/LazyZ3.cmake)

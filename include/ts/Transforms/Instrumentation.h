@@ -15,6 +15,7 @@ struct Violation {
   const RunInputs &Inputs;
   /// It has just run the instrumented program up to the failure.
   const Interpreter &Replay;
+  const Instruction &Failed;
 
   /// For running it once more to write notes. A run that only leaps can get
   /// through is not watched in full, and may run out of fuel.
@@ -26,7 +27,6 @@ struct Violation {
             .PlainIterations = 1 << 16,
             .LeapsUnseen = true};
   }
-  const Instruction &Failed;
 };
 
 struct Note {

@@ -67,11 +67,14 @@ static Token scanOperator(StringRef Rest) {
   }
 }
 
-static Token scanToken(StringRef Rest) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE static Token scanToken(StringRef Rest) {
   if (Rest.empty())
     return {End, Rest};
   if (llvm::isDigit(Rest[0]))
-    return {Number, Rest.take_while(llvm::isDigit)};
+    return {Number,
+            Rest.take_front(llvm::find_if_not(
+                                Rest, [](char C) { return llvm::isDigit(C); }) -
+                            Rest.begin())};
   if (!llvm::isAlpha(Rest[0]) && Rest[0] != '_' && Rest[0] != '#')
     return scanOperator(Rest);
   size_t Length = 1;
@@ -82,16 +85,18 @@ static Token scanToken(StringRef Rest) {
 }
 
 Token tinyscript::takeToken(StringRef &Rest) {
-  while (!Rest.empty()) {
-    if (llvm::isSpace(Rest[0]))
-      Rest = Rest.drop_front();
-    else if (Rest.starts_with("//"))
-      Rest = Rest.drop_until([](char C) { return C == '\n' || C == '\r'; });
+  const char *Next = Rest.begin(), *Last = Rest.end();
+  while (Next != Last) {
+    if (*Next == ' ' || (*Next < ' ' && llvm::isSpace(*Next)))
+      ++Next;
+    else if (*Next == '/' && Next + 1 != Last && Next[1] == '/')
+      Next = std::find_if(Next, Last,
+                          [](char C) { return C == '\n' || C == '\r'; });
     else
       break;
   }
-  Token Result = scanToken(Rest);
-  Rest = Rest.drop_front(Result.Text.size());
+  Token Result = scanToken(StringRef(Next, Last - Next));
+  Rest = StringRef(Result.Text.end(), Last - Result.Text.end());
   return Result;
 }
 

@@ -4,6 +4,7 @@
 #include "ts/IR/IRBuilder.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Instrumentation.h"
+#include "llvm/ADT/SmallString.h"
 
 using namespace ts;
 
@@ -12,7 +13,7 @@ void ts::assertAssignedBeforeRead(Function &F, StringRef ShadowPrefix,
                                   StringRef Complaint) {
   Module &M = F.getModule();
   std::vector<Slot *> Defined(M.globals().size());
-  std::vector<std::string> Messages(Defined.size());
+  std::vector<StringRef> Messages(Defined.size());
   std::vector<Instruction *> Stores = F.collect(Opcode::Store);
   for (Instruction *Load : F.collect(Opcode::Load)) {
     const Slot &S = *Load->getSlot();
@@ -20,12 +21,15 @@ void ts::assertAssignedBeforeRead(Function &F, StringRef ShadowPrefix,
       continue;
     Slot *&Shadow = Defined[S.getIndex()];
     if (!Shadow) {
-      Shadow =
-          M.createShadow(Type::getBool(), ShadowPrefix + S.getName(), false);
-      Messages[S.getIndex()] = quote(S.getName()) + " " + Complaint.str();
+      Shadow = M.createShadow(Type::getBool(),
+                              llvm::SmallString<32>{ShadowPrefix, S.getName()},
+                              false);
+      Messages[S.getIndex()] =
+          M.save(llvm::SmallString<128>{quote(S.getName()), " ", Complaint});
     }
     IRBuilder B = IRBuilder::before(*Load);
-    B.createAssert(B.createLoad(Shadow), Messages[S.getIndex()]);
+    B.create(Opcode::Assert, {}, B.createLoad(Shadow))
+        ->setName(Messages[S.getIndex()]);
   }
 
   Constant *True = F.getConstant(Type::getBool(), true);

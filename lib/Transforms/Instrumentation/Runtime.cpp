@@ -56,13 +56,15 @@ Error ts::instrumentRuntime(Function &F, const PolicyOptions &Options) {
   Constant *One = F.getConstant(Type::getInt(), 1),
            *Bound = F.getConstant(Type::getInt(),
                                   BigInt::fromUnsigned(Options.StepBound));
-  std::string Message = "this is step " + (Bound->getValue() + 1).toString() +
-                        ", past the bound of " + Bound->getValue().toString();
+  StringRef Message =
+      F.getModule().save("this is step " + (Bound->getValue() + 1).toString() +
+                         ", past the bound of " + Bound->getValue().toString());
   for (Instruction *Step : F.collect(Opcode::Step)) {
     IRBuilder B = IRBuilder::before(*Step);
     Value *Count = B.createOp(Op::Add, {B.createLoad(Steps), One});
     B.createStore(Steps, Count);
-    B.createAssert(B.createOp(Op::Le, {Count, Bound}), Message);
+    B.create(Opcode::Assert, {}, B.createOp(Op::Le, {Count, Bound}))
+        ->setName(Message);
   }
 
   if (!Graph)

@@ -4,6 +4,7 @@
 #include "ts/IR/IRBuilder.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Instrumentation.h"
+#include "llvm/ADT/SmallString.h"
 
 using namespace ts;
 
@@ -60,9 +61,10 @@ Slot *TaintTracker::shadowOf(const Slot &S) {
   if (!Shadow)
     Shadow = S.isLocal()
                  ? F.createLocal(Type::getBool(), "tainted." + S.getName())
-                 : F.getModule().createShadow(Type::getBool(),
-                                              "tainted." + S.getName(),
-                                              Options.startsTainted(S));
+                 : F.getModule().createShadow(
+                       Type::getBool(),
+                       llvm::SmallString<32>{"tainted.", S.getName()},
+                       Options.startsTainted(S));
   return Shadow;
 }
 
