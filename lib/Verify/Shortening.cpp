@@ -43,6 +43,6 @@ FailingRun ts::shorten(Problem &P, Interpreter &Machine,
       (Improves(Input, Middle * Now.sign()) ? Fails : Passes) = Middle;
     }
   }
-  // CHARGE
+  P.chargeFuel(Spent);
   return Run;
 }

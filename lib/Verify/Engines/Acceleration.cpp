@@ -17,8 +17,9 @@ public:
   Finding attempt(Budget B) override;
 
 private:
-  std::optional<RunInputs> search(AccelerationPlan Plan, Budget B,
-                                  bool &IsFutile);
+  Finding offer(FailingRun Run);
+  std::optional<FailingRun> search(AccelerationPlan Plan, Budget B,
+                                   bool &IsFutile);
   RunInputs readRun(const AcceleratedEncoding &E, Solver &Model) const;
 
   Problem &P;
@@ -56,8 +57,8 @@ RunInputs AccelerationEngine::readRun(const AcceleratedEncoding &E,
   return Inputs;
 }
 
-std::optional<RunInputs> AccelerationEngine::search(AccelerationPlan Plan,
-                                                    Budget B, bool &IsFutile) {
+std::optional<FailingRun> AccelerationEngine::search(AccelerationPlan Plan,
+                                                     Budget B, bool &IsFutile) {
   TermBuilder &Terms = P.getTerms();
   AcceleratedEncoding E =
       encodeAccelerated(P.getNest(), Terms, Plan, {B.scale(2000), P.Limit});
@@ -78,8 +79,9 @@ std::optional<RunInputs> AccelerationEngine::search(AccelerationPlan Plan,
   // Prefer a short run: halve the longest leap while that stays possible.
   RunInputs Best = readRun(E, Finder);
   constexpr int ShortEnough = 1000, MaxHalvings = 24;
+  BigInt Longest;
   for (int Halvings = 0; Halvings < MaxHalvings; ++Halvings) {
-    BigInt Longest;
+    Longest = 0;
     for (const AcceleratedEncoding::Repetition &Leap : E.Repetitions)
       Longest = std::max(Longest, Finder.getValue(Leap.Times));
     if (Longest <= ShortEnough)
@@ -93,7 +95,16 @@ std::optional<RunInputs> AccelerationEngine::search(AccelerationPlan Plan,
       break;
     Best = readRun(E, Finder);
   }
-  return Best;
+  return FailingRun{
+      std::move(Best),
+      static_cast<uint64_t>(std::min<BigInt>(Longest, INT64_MAX).getSmall())};
+}
+
+Finding AccelerationEngine::offer(FailingRun Run) {
+  if (!Run.isLong())
+    return std::move(Run.Inputs);
+  Reserve = std::move(Run.Inputs);
+  return {};
 }
 
 Finding AccelerationEngine::attempt(Budget B) {
@@ -102,23 +113,19 @@ Finding AccelerationEngine::attempt(Budget B) {
   if (B.Round > 0 && !Cycles)
     Cycles.emplace(P);
   if (Cycles && !Cycles->isExhausted())
-    if (std::optional<FailingRun> Found = Cycles->attempt(B)) {
-      if (!Found->isLong())
-        return std::move(Found->Inputs);
-      Reserve = std::move(Found->Inputs);
-      return {};
-    }
+    if (std::optional<FailingRun> Found = Cycles->attempt(B))
+      return offer(std::move(*Found));
 
   size_t Tries = std::min<size_t>(Plans.size(), B.Round == 0 ? 1 : 2);
   for (size_t I = 0; I < Tries; ++I) {
     AccelerationPlan Plan = Plans.front();
     Plans.erase(Plans.begin());
     bool IsFutile = false;
-    std::optional<RunInputs> Found = search(Plan, B, IsFutile);
+    std::optional<FailingRun> Found = search(Plan, B, IsFutile);
     if (!IsFutile)
       Plans.insert(Plans.begin() + std::min<size_t>(Plans.size(), 2), Plan);
     if (Found)
-      return *Found;
+      return offer(std::move(*Found));
   }
   return Plans.empty() && Cycles && Cycles->isExhausted() ? Finding(Exhausted())
                                                           : Finding();
