@@ -199,8 +199,11 @@ Satisfiability ProductSolver::refine(Term Formula, uint64_t Budget) {
   uint64_t Rounds =
       Budget ? std::min(Budget / BudgetPerRound + 1, MostRounds) : MostRounds;
   Backend.add(hideProducts(Formula));
-  for (uint64_t Round = 1; Round <= Rounds; ++Round) {
-    // The first query is as hard as a linear one; the others share a budget.
+  Work Start = Owner.getWork(), MaxWork = 20000 + Budget / 8;
+  for (uint64_t Round = 1;
+       Round <= Rounds && (!Budget || Owner.getWork() - Start < MaxWork);
+       ++Round) {
+    // The first query is as hard as a linear one; the others add little to it.
     uint64_t Share = Round == 1 || !Budget ? Budget : Budget / 2 + 1;
     if (Satisfiability Answer = solve(Share); Answer != Satisfiability::Sat)
       return Answer;

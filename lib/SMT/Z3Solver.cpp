@@ -65,16 +65,17 @@ Work Z3Solver::measureQuery(bool IsFresh) {
                          : Translator.sawProducts()                ? 130
                                                                    : 50;
   // Each two bounds on one variable give an axiom.
-  Work Loading = Size * (3 + std::min<uint64_t>(Size / 400, 20));
+  Work Loading = Size * (3 + std::min<uint64_t>(Size / 800, 8));
   return (IsFresh ? 1000 : 100) + Loading +
-         Count * (PerThousand + std::min<uint64_t>(Size / 16, 200)) / 1000;
+         Count * (PerThousand + std::min<uint64_t>(Size / 24, 100)) / 1000;
 }
 
 /// Z3's older arithmetic is the faster on our queries, and keeps to its budget.
 /// The newer decides more that is non-linear, but can ignore its budget until
 /// the deadline, so it is a last resort for those who grant a large one.
 Z3_lbool Z3Solver::decide(uint64_t Budget) {
-  constexpr uint64_t LargeBudget = 500000;
+  // Where work is metered, others are waiting for their turn.
+  const uint64_t LargeBudget = Z3.Owner.IsMetered ? 10000000 : 500000;
   bool IsFresh = !Handle;
   Z3_lbool Answer = Z3.run(Budget, Limit, [&] {
     synchronize();

@@ -5,13 +5,27 @@
 
 using namespace ts;
 
+/// By id, the numbers from which a phi at some later join is computed.
+static std::vector<bool> findMergedValues(const LoopNest &Nest) {
+  std::vector<bool> IsMerged(Nest.getFunction().getNumIds());
+  for (const BasicBlock *Block : llvm::reverse(Nest.getCFG().blocks()))
+    for (const Instruction &I : llvm::reverse(*Block))
+      if (I.is(Opcode::Phi) ? !Nest.isHeader(Block) : IsMerged[I.getId()])
+        for (const Value *Operand : I.operands())
+          if (Operand->getType().isIntegral())
+            IsMerged[Operand->getId()] = true;
+  return IsMerged;
+}
+
 std::vector<const BasicBlock *> ts::findJoinsToCut(const LoopNest &Nest) {
-  constexpr unsigned MinChain = 6, MaxCuts = 250;
+  constexpr unsigned MinChain = 5, MaxCuts = 250;
   const CFG &Graph = Nest.getCFG();
+  std::vector<bool> IsMergedLater = findMergedValues(Nest);
+  // Any other cut would only lose what the branch has established.
   auto IsJoin = [&](const BasicBlock *Block) {
     return !Nest.isHeader(Block) &&
-           llvm::any_of(Block->phis(), [](const Instruction &Phi) {
-             return Phi.getType().isIntegral();
+           llvm::any_of(Block->phis(), [&](const Instruction &Phi) {
+             return IsMergedLater[Phi.getId()];
            });
   };
   // The longest chain through a block, each join of which dominates the next.
@@ -27,7 +41,7 @@ std::vector<const BasicBlock *> ts::findJoinsToCut(const LoopNest &Nest) {
 
   std::vector<const BasicBlock *> Joins;
   for (const BasicBlock *Block : Graph.blocks())
-    if (IsJoin(Block) && Below[Block->getId()] > 0 &&
+    if (IsJoin(Block) &&
         Above[Block->getId()] + Below[Block->getId()] >= MinChain)
       Joins.push_back(Block);
   if (Joins.size() > MaxCuts)

@@ -5,7 +5,8 @@
 #include "ts/Analysis/Loops.h"
 
 namespace ts {
-/// The blocks, in a long chain of branches, where numbers are merged.
+/// The blocks, in a long chain of branches, that merge numbers which are
+/// merged again further on.
 std::vector<const BasicBlock *> findJoinsToCut(const LoopNest &Nest);
 
 /// Makes \p Join the header of a loop that never repeats. That changes no run,

@@ -8,7 +8,7 @@
 
 using namespace ts;
 
-static constexpr uint64_t MaxCombinations = 1 << 24, FuelPerUnit = 200;
+static constexpr uint64_t MaxCombinations = 1 << 24;
 
 namespace {
 /// Runs a copy of the program whose arbitrary values have all become arguments,
@@ -32,6 +32,9 @@ private:
   std::vector<Interval> Domains;
   RunInputs Current;
   uint64_t RunsLeft = 1, NumRuns = 0, FuelSpent = 0;
+  /// How much will have been spent at the end of the round under way, if any.
+  std::optional<uint64_t> EndOfRound;
+  uint64_t FuelPerUnit = 150;
 };
 } // namespace
 
@@ -124,6 +127,9 @@ bool ExhaustiveEngine::prepare() {
   Replacements.resize(F.getNumIds());
   F.replaceUses(Replacements);
   Machine.emplace(*Copy);
+  // An operation on an array takes many times as long as one on a number.
+  if (!F.collect([](const Instruction &I) { return I.is(Op::Write); }).empty())
+    FuelPerUnit = 25;
   return true;
 }
 
@@ -147,7 +153,9 @@ RunInputs ExhaustiveEngine::translateRun() {
 }
 
 Finding ExhaustiveEngine::attempt(Budget B) {
-  if (B.Round == 0 ? !prepare() : !Machine)
+  constexpr Work WorkPerTurn = 10000;
+  std::optional<uint64_t> Resumed = std::exchange(EndOfRound, std::nullopt);
+  if (B.Round == 0 && !Resumed ? !prepare() : !Machine)
     return Exhausted();
   uint64_t Fuel = B.scale(400000),
            Overhead = 8 + P.getFunction().getNumIds() / 8;
@@ -155,7 +163,13 @@ Finding ExhaustiveEngine::attempt(Budget B) {
   if (RunsLeft * (Overhead + FuelSpent / std::max<uint64_t>(NumRuns, 1)) >
       3 * Fuel)
     return {};
-  for (uint64_t End = FuelSpent + Fuel; RunsLeft > 0; --RunsLeft, ++NumRuns) {
+  uint64_t End = Resumed.value_or(FuelSpent + Fuel),
+           Pause = FuelSpent + WorkPerTurn * FuelPerUnit;
+  for (; RunsLeft > 0; --RunsLeft, ++NumRuns) {
+    if (FuelSpent >= Pause) {
+      EndOfRound = End;
+      return Paused();
+    }
     if (FuelSpent >= End || P.Limit.hasPassed())
       return {};
     RunResult Run = Machine->run(Current, {.Fuel = End - FuelSpent,

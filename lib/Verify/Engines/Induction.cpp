@@ -86,7 +86,7 @@ bool InductionEngine::multipliesVariables() const {
 }
 
 std::vector<Invariant> InductionEngine::guess(CandidateKind Kind) {
-  constexpr uint64_t OperationsPerUnit = 60;
+  constexpr uint64_t OperationsPerUnit = 25;
   std::vector<Invariant> Candidates;
   for (auto [View, States, Extremes] :
        llvm::zip_equal(Views, Seen, SeenAtExtremes)) {
@@ -133,8 +133,11 @@ void InductionEngine::beginHoudini(std::vector<Invariant> Candidates,
     return;
   Candidates.insert(Candidates.begin(), Facts.begin(), Facts.end());
   Plans.assign(P.loops().size(), {Depth, Depth});
-  Sorting.emplace(P, Plans, P.Established, Candidates, B,
-                  WantsSurvivors && !hasNonlinear(Candidates));
+  // A search that is broken off leaves nothing, so one that others will build
+  // on gets more.
+  WantsSurvivors &= !hasNonlinear(Candidates);
+  B.Round += WantsSurvivors && !HasBits;
+  Sorting.emplace(P, Plans, P.Established, Candidates, B, WantsSurvivors);
 }
 
 void InductionEngine::beginRanking(FeatureKind Kind, Budget B) {
@@ -242,9 +245,12 @@ Finding InductionEngine::attempt(Budget B) {
   std::optional<Proof> Found = Sorting   ? finishHoudini()
                                : Ranking ? finishRanking()
                                          : std::nullopt;
+  // Hard claims deserve a larger budget before the less likely stages get any.
+  bool StartsOver = Current == Stage::Claims && Sorting && !HasBits &&
+                    !Sorting->isSettled() && B.Round == 0;
   Sorting.reset();
   Ranking.reset();
-  Current = Stage(llvm::to_underlying(Current) + 1);
+  Current = StartsOver ? Stage::End : Stage(llvm::to_underlying(Current) + 1);
   if (!Found && Current != Stage::End)
     return Paused();
   Current = Stage::Facts;

@@ -344,7 +344,7 @@ std::vector<Term> ts::guessInvariants(TermBuilder &Terms, const LoopView &View,
                                       ArrayRef<BigInt> Constants,
                                       CandidateKind Kind) {
   if (Kind == CandidateKind::Claimed)
-    return guessFromClaims(Terms, View, States);
+    return guessFromClaims(Terms, View, States, Constants);
   Guesser G(Terms, View, States, Constants);
   if (Kind == CandidateKind::Stated)
     return G.guessStated();

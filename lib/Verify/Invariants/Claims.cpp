@@ -116,8 +116,9 @@ void ts::findClaims(Problem &P, LoopView &View) {
 namespace {
 class ClaimGuesser {
 public:
-  ClaimGuesser(TermBuilder &Terms, const LoopView &View, Samples &States)
-      : Terms(Terms), View(View), States(States) {}
+  ClaimGuesser(TermBuilder &Terms, const LoopView &View, Samples &States,
+               ArrayRef<BigInt> Constants)
+      : Terms(Terms), View(View), States(States), Constants(Constants) {}
   std::vector<Term> guess();
 
 private:
@@ -127,12 +128,14 @@ private:
   void proposeSoFar(Term Distance);
   void proposeOvershoot(Term Distance);
   void proposeOrder(Term Distance);
+  void proposeLimits(Term Distance);
   void proposeSigns(LoopView::Changing Phi);
   void proposeEqualities();
 
   TermBuilder &Terms;
   const LoopView &View;
   Samples &States;
+  ArrayRef<BigInt> Constants;
   Samples::Rows All = States.getAllRows();
   TermSet Proposed;
 };
@@ -211,6 +214,38 @@ void ClaimGuesser::proposeOrder(Term Distance) {
   propose(Terms.le(Pair[1], Pair[0]));
 }
 
+/// The least number whose power of \p Degree is above \p Limit.
+static BigInt findRootAbove(const BigInt &Limit, size_t Degree) {
+  BigInt Root;
+  for (size_t Bit = Limit.bitLength() / Degree + 1; Bit-- > 0;) {
+    BigInt Larger = Root + (BigInt(1) << Bit), Power = 1;
+    for (size_t I = 0; I < Degree; ++I)
+      Power *= Larger;
+    if (Power <= Limit)
+      Root = Larger;
+  }
+  return Root + 1;
+}
+
+/// The largest constants may limit what a test compares a variable with, or a
+/// power of it, and so limit the variable.
+void ClaimGuesser::proposeLimits(Term Distance) {
+  constexpr size_t MaxBits = 256;
+  Polynomial Sum = Polynomial::expand(Distance).value_or(Polynomial());
+  for (const auto &[Factors, Coefficient] : Sum.getCoefficients()) {
+    if (Factors.empty() || !llvm::all_equal(Factors) ||
+        !Coefficient.isNegative() || !View.changes(Factors[0]) ||
+        (Factors.size() == 1 && Coefficient == -1))
+      continue;
+    for (const BigInt &Limit : Constants.take_back(2))
+      if (Limit > 0 && Limit.bitLength() <= MaxBits)
+        propose(
+            Terms.le(Factors[0],
+                     Terms.getConstant(Distance->getSort(),
+                                       findRootAbove(Limit, Factors.size()))));
+  }
+}
+
 void ClaimGuesser::proposeSigns(LoopView::Changing Phi) {
   Sort S = Phi.Now->getSort();
   if (S.isBool())
@@ -249,6 +284,7 @@ std::vector<Term> ClaimGuesser::guess() {
   for (Term Distance : llvm::concat<const Term>(View.Distances, View.Tests)) {
     proposeOvershoot(Distance);
     proposeOrder(Distance);
+    proposeLimits(Distance);
   }
   for (LoopView::Changing Phi : View.Phis)
     proposeSigns(Phi);
@@ -257,6 +293,7 @@ std::vector<Term> ClaimGuesser::guess() {
 }
 
 std::vector<Term> ts::guessFromClaims(TermBuilder &Terms, const LoopView &View,
-                                      Samples &States) {
-  return ClaimGuesser(Terms, View, States).guess();
+                                      Samples &States,
+                                      ArrayRef<BigInt> Constants) {
+  return ClaimGuesser(Terms, View, States, Constants).guess();
 }

@@ -8,9 +8,10 @@ namespace ts {
 /// Fills in the claims and the conditions of \p View.
 void findClaims(Problem &P, LoopView &View);
 
-/// The formulas made from those that hold on all of \p States.
+/// The formulas made from those that hold on all of \p States. \p Constants
+/// are the program's, in ascending order.
 std::vector<Term> guessFromClaims(TermBuilder &Terms, const LoopView &View,
-                                  Samples &States);
+                                  Samples &States, ArrayRef<BigInt> Constants);
 } // namespace ts
 
 #endif // TS_LIB_VERIFY_INVARIANTS_CLAIMS_H

@@ -58,7 +58,9 @@ std::vector<Invariant> InductionQueries::select(const BitVector &Chosen) const {
 
 Satisfiability InductionQueries::ask(const BitVector &Supposed, Term Goal) {
   SmallVector<Term> Conjuncts{Goal};
-  BitVector IsRelevant = Obligations.findRelevantLoops(Goal);
+  // An assertion may speak of values that far earlier cuts describe.
+  BitVector IsRelevant = Goal == Failure ? BitVector(P.loops().size(), true)
+                                         : Obligations.findRelevantLoops(Goal);
   for (unsigned I : Supposed.set_bits())
     if (IsRelevant[All[I].Where->Index])
       Conjuncts.push_back(Holds[I]);

@@ -110,7 +110,7 @@ findRelevantFacts(Polyhedron &Case,
 /// Adds the model's way to \p To, or with none, to a failure.
 /// \returns false if that passes no header at all.
 bool RankingSearch::addPath(Term Condition, const Visit *To) {
-  constexpr unsigned WorkPerFact = 25;
+  constexpr unsigned WorkPerFact = 40;
   Implicant Case([&](Term T) { return Queries.evaluate(T); });
   const Visit *From = explainPath(Case, Condition);
   if (!From && !To)
