@@ -29,17 +29,21 @@ static StringRef getPolicy(const Script &S, unsigned Check) {
   return Check != Shaped ? Policies[Check] : S.Post ? "post" : "runtime";
 }
 
-/// A second proof of a script that nothing refutes can contradict no one. And
-/// Spacer costs more than all the other engines together.
+/// A second run, or a second proof of a script that nothing refutes, can
+/// contradict no one new. The costliest searches for a wrong proof are sampled.
 static bool isSkippedIfLean(const EngineInfo &E, const CrossCheckResult &SoFar,
-                            uint64_t Seed) {
-  constexpr uint64_t SpacerShare = 11;
+                            uint64_t Seed, unsigned Check) {
+  constexpr uint64_t SpacerShare = 23, InductionShare = 5;
   if (E.Create == createSpacerEngine)
     return Seed % SpacerShare != 0;
+  if (E.Create == createAccelerationEngine)
+    return SoFar.IsRefuted;
+  if (E.Create == createInductionEngine && SoFar.IsRefuted)
+    return Check != Shaped && Seed % InductionShare != 0;
   return SoFar.IsProved && !SoFar.IsRefuted &&
-         !llvm::is_contained({createConcreteEngine, createExhaustiveEngine,
-                              createBMCEngine, createAccelerationEngine},
-                             E.Create);
+         !llvm::is_contained(
+             {createConcreteEngine, createExhaustiveEngine, createBMCEngine},
+             E.Create);
 }
 
 /// What ts-verify needs for a script with a property of its own.
@@ -88,7 +92,7 @@ void Campaign::work(StringRef Request, WorkerChannel &Channel) {
   unsigned Check = Request.front() - '0';
   Script S = generate(Seed, Check);
   auto Skips = [&](const EngineInfo &E, const CrossCheckResult &SoFar) {
-    return Options.IsLean && isSkippedIfLean(E, SoFar, Seed);
+    return Options.IsLean && isSkippedIfLean(E, SoFar, Seed, Check);
   };
   CrossCheckResult R =
       crossCheck(S, getPolicy(S, Check), Solvers, Options.Rounds,

@@ -150,10 +150,12 @@ static void limitMemory(unsigned Megabytes) {
   signal(SIGALRM, SIG_DFL);
   limitMemory(Megabytes);
   // The checks of one large file reuse each other's memory, which is far
-  // cheaper than fresh pages. It goes back to the system once the job is done.
+  // cheaper than fresh pages. It goes back to the system once the job is done,
+  // unless it is no more than the next Z3 context would fault in again.
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, -1);
   constexpr double LongJobSeconds = 0.02;
+  const char *ModestHeap = static_cast<const char *>(sbrk(0)) + (48 << 20);
 
   WorkerChannel Channel(Socket, Shared.Unsent);
   while (true) {
@@ -168,7 +170,7 @@ static void limitMemory(unsigned Megabytes) {
     Handle(Request, Channel);
     postFrame(Socket, Shared.Unsent, FrameHeader::EndOfJob, {});
     flush(Socket, Shared.Unsent);
-    if (Clock.seconds() > LongJobSeconds)
+    if (Clock.seconds() > LongJobSeconds && sbrk(0) > ModestHeap)
       malloc_trim(0);
   }
 }

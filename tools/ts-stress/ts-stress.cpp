@@ -23,7 +23,8 @@ int main(int Argc, char **Argv) {
       "every-policy",
       cl::desc("Check all three policies on each script, not one"), Ours);
   cl::opt<bool> Lean(
-      "lean", cl::desc("Skip second proofs, and Spacer on most scripts"), Ours);
+      "lean", cl::desc("Skip second answers, and sample the costliest turns"),
+      Ours);
   cl::opt<double> Timeout(
       "timeout", cl::desc("The time for each check (default: 10)"),
       cl::value_desc("seconds"), cl::init(Default.Timeout), Ours);
