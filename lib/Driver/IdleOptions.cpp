@@ -21,6 +21,8 @@ std::vector<std::string> ts::findIdleOptions(const CheckOptions &Options,
 
   if (Options.Given.empty())
     return Warnings;
+  for (StringRef Key : Options.Overruled)
+    Warn({Key}, "against the rules file");
   if (!Use.MayHaveFunctions) {
     Warn({"std", "entry", "int-width", "modular", "check", "I", "macro"},
          "on Tinyscript");
@@ -61,9 +63,7 @@ std::vector<std::string> ts::findIdleOptions(const CheckOptions &Options,
   if (!Checks({"taint", "public", NoninterferencePolicy}) &&
       Options.Arguments.empty())
     Warn({"source-prefix"}, "without a policy about secrets");
-  if (!Checks({"write"}))
-    Warn({"shared"}, "without a state or the 'write' policy");
   if (!Checks({"write", "read", "post", "invariant"}))
-    Warn({"arguments"}, "without a state, a right or a rule");
+    Warn({"shared", "arguments"}, "without a state, a right or a rule");
   return Warnings;
 }

@@ -8,9 +8,18 @@
 using namespace ts;
 using llvm::createStringError;
 
+static bool canMatchName(StringRef Glob) {
+  std::string Example;
+  for (; !Glob.empty(); Glob = Glob.drop_front()) {
+    Example += StringRef("*?[").contains(Glob.front()) ? '_' : Glob.front();
+    if (Glob.front() == '[')
+      Glob = Glob.substr(std::min(Glob.find(']', 2), Glob.size() - 1));
+  }
+  return tinyscript::isName(Example + "_");
+}
+
 Error ts::compileGlobs(StringRef Flag, ArrayRef<std::string> Lists,
                        NameSet &Set) {
-  constexpr StringRef Wildcards = "*?[]!^-";
   for (StringRef List : Lists)
     for (StringRef Glob : llvm::split(List, ',')) {
       Glob = Glob.trim();
@@ -22,10 +31,9 @@ Error ts::compileGlobs(StringRef Flag, ArrayRef<std::string> Lists,
               Set.Globs.emplace_back()))
         return Complain(llvm::toString(std::move(E)));
       // A rule that matches nothing would vanish without a word.
-      if (Flag != "-inputs" && llvm::any_of(Glob, [&](char C) {
-            return !llvm::isAlnum(C) && C != '_' && C != '#' &&
-                   !Wildcards.contains(C);
-          }))
+      bool MayBeEmpty = Flag != "-public" && Flag != "-arguments";
+      if (Flag != "-inputs" &&
+          (Glob.empty() ? !MayBeEmpty : !canMatchName(Glob)))
         return Complain("no name matches it; separate names with commas");
     }
   return Error::success();
@@ -57,11 +65,13 @@ Expected<PolicyOptions> ts::makePolicyOptions(const CheckOptions &Options) {
 /// Adds each of \p Texts to \p M as a rule of \p Kind.
 static Error lowerRules(Module &M, StringRef Kind, StringRef Flag,
                         const auto &Texts, const PolicyOptions &Policies) {
-  // A script cannot change what an argument means in a rule.
+  // A write that is dropped must not satisfy a rule, so an argument or a
+  // scratch variable means what it started as.
   auto Resolve = [&](Slot &Variable, bool IsOld) {
-    return IsOld || Policies.isArgument(Variable.getName())
-               ? getOldValue(M, Variable)
-               : &Variable;
+    StringRef Name = Variable.getName();
+    bool IsDropped =
+        !Policies.isKept(Name) && Name != tinyscript::OutputVariable;
+    return IsOld || IsDropped ? getOldValue(M, Variable) : &Variable;
   };
   for (auto [Index, Text] : llvm::enumerate(Texts)) {
     std::string Name = getRuleName(Kind, Index);

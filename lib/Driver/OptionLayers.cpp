@@ -92,6 +92,9 @@ struct FieldMerger {
 };
 } // namespace
 
+template <typename T> constexpr bool IsList = false;
+template <typename T> constexpr bool IsList<std::vector<T>> = true;
+
 /// \p Narrowing has those keys of \p Added that must not loosen \p Rules.
 static Error addToRules(CheckOptions &Rules, const CheckOptions &Added,
                         ArrayRef<std::string> Narrowing) {
@@ -107,12 +110,16 @@ static Error addToRules(CheckOptions &Rules, const CheckOptions &Added,
 
   static const CheckOptions Defaults;
   Rules.KeepsDefaults = std::max(Rules.KeepsDefaults, Added.KeepsDefaults);
-  forEachField([&](StringRef Key, auto Member) {
+  forEachField([&]<typename T>(StringRef Key, T CheckOptions::*Member) {
     if (!Rules.wasGiven(Key))
       Rules.*Member = Added.*Member;
-    else if (Added.wasGiven(Key) || Added.*Member != Defaults.*Member)
-      FieldMerger{Key, llvm::is_contained(Narrowing, Key)}(Rules.*Member,
-                                                           Added.*Member);
+    if (!Rules.wasGiven(Key) ||
+        (!Added.wasGiven(Key) && Added.*Member == Defaults.*Member))
+      return;
+    FieldMerger{Key, llvm::is_contained(Narrowing, Key)}(Rules.*Member,
+                                                         Added.*Member);
+    if (!IsList<T> && Rules.*Member != Added.*Member)
+      Rules.Overruled.push_back(Key.str());
   });
   llvm::append_range(Rules.Given, Added.Given);
   return Error::success();

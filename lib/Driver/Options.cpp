@@ -56,6 +56,10 @@ static Error checkNames(const CheckOptions &O) {
     if (!tinyscript::isName((Prefix + "_").str()))
       return createStringError("no name begins with the -source-prefix " +
                                quote(Prefix));
+  for (StringRef List : O.SourcePrefixes)
+    if (!List.empty() && List.trim(", ").empty())
+      return createStringError("the -source-prefix " + quote(List) +
+                               " has no prefix in it");
   llvm::StringSet<> Seen;
   for (StringRef Name : llvm::make_first_range(O.Arguments)) {
     if (!tinyscript::isName(Name) || Name == tinyscript::OutputVariable)

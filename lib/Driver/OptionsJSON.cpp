@@ -103,6 +103,8 @@ Error CheckOptions::readJSON(StringRef Key, const json::Value &Value) {
     if (Error E = readField(Key, Value, this->*Member))
       Fault = "option " + quote(Key) + ": " + llvm::toString(std::move(E));
   });
+  if (Fault && Key == "arguments" && Value.getAsObject())
+    *Fault += "; this option takes globs, and 'arg' takes values";
   Given.push_back(Key.str());
   return Fault ? createStringError(*Fault) : Error::success();
 }

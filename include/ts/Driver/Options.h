@@ -61,6 +61,8 @@ struct CheckOptions {
 
   /// The keys that the user gave, since a field cannot tell that.
   std::vector<std::string> Given;
+  /// Those whose value a rules file has overruled.
+  std::vector<std::string> Overruled;
   /// Where a rules file relies on the default policies, so that naming others
   /// only adds to them.
   enum { Nowhere, AtTheGate, Everywhere } KeepsDefaults = Nowhere;

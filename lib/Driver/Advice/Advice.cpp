@@ -46,6 +46,9 @@ CheckResult Checker::checkAndInfer(const Program &P, StringRef Property) {
   if (Property == StepsProperty) {
     Result.Steps = inferSteps(Q);
     judgeSteps(P, Options, Result);
+    if (Result.Steps->Most == 0 && findContradiction(*P.IR, Solvers, Q.Limit))
+      Result.Problems.push_back(P.describe(
+          Severity::Warning, {}, "-pre is contradictory, so there is no run"));
   } else if (InfersSteps) {
     if (Policies.IsAtGate && Property == "runtime")
       Result.Steps = inferSteps(Q);

@@ -91,6 +91,7 @@ Error Attempt::check(StateRules &Rules, CheckMemo &Memo) {
       else if (Slot *S = P.IR->findGlobal(Name))
         S->Initializer = V.Value;
     }
+    Rules.auditScratch(Outcome.Warnings);
     if (Error E = ProtectsSecrets ? Rules.auditTests(Outcome.Warnings)
                                   : Error::success())
       return E;

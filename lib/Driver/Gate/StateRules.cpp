@@ -41,13 +41,17 @@ bool StateRules::isDeclassified(const Conjunct &C) const {
          });
 }
 
-/// Whether it is hidden at all, and only through what scripts have assigned.
-bool StateRules::onlyTaintHides(const Conjunct &C) const {
-  return llvm::any_of(C.Variables, [&](auto *S) { return isHidden(S); }) &&
-         llvm::all_of(C.Variables, [&](const Slot *S) {
-           return !Policies.hasSecretName(S->getName()) &&
-                  Policies.isReadable(S->getName());
-         });
+/// Whether a script has hidden one of its variables, and to test it gives no
+/// caller a way to search for a value that is not -readable.
+bool StateRules::isHiddenByScript(const Conjunct &C) const {
+  auto WasTainted = [&](const Slot *S) {
+    return Policies.startsTainted(*S) && !Policies.hasSecretName(S->getName());
+  };
+  auto IsUnreadable = [&](const Slot *S) {
+    return !Policies.isReadable(S->getName());
+  };
+  return llvm::any_of(C.Variables, WasTainted) &&
+         !(namesArgument(C) && llvm::any_of(C.Variables, IsUnreadable));
 }
 
 RunResult StateRules::evaluate(Function &Test) const {
@@ -100,9 +104,19 @@ std::vector<StringRef> StateRules::assumeWhatHolds(bool ProtectsSecrets) {
   // Or else to taint one of its variables would have `skip` refused for good.
   if (!ProtectsSecrets)
     for (const Conjunct &C : getConjuncts(PostTest))
-      if (onlyTaintHides(C) && !isAlsoIn(PreTest, C) && assumeIfTrue(C))
+      if (isHiddenByScript(C) && !isAlsoIn(PreTest, C) && assumeIfTrue(C))
         Assumed.push_back(C.Text);
   return Assumed;
+}
+
+void StateRules::auditScratch(std::vector<std::string> &Warnings) const {
+  for (const Slot *Shadow : M.globals())
+    if (const Slot *S = findVariableOfOld(M, *Shadow);
+        S && !Policies.isKept(S->getName()) && !isArgument(S) &&
+        !Policies.Stored.contains(S->getName()))
+      Warnings.push_back("a rule names " + quote(S->getName()) +
+                         ", which is neither stored nor given, so it must hold "
+                         "whatever that is");
 }
 
 Error StateRules::auditTests(std::vector<std::string> &Warnings) const {

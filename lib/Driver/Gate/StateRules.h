@@ -17,6 +17,8 @@ public:
   /// \returns their text.
   std::vector<StringRef> assumeWhatHolds(bool ProtectsSecrets);
 
+  /// Warns of each scratch variable in a rule, which no run can give a value.
+  void auditScratch(std::vector<std::string> &Warnings) const;
   /// Under noninterference, objects to each test whose outcome tells a secret.
   Error auditTests(std::vector<std::string> &Warnings) const;
   /// Under noninterference, makes -public what a script could taint in order to
@@ -47,7 +49,7 @@ private:
     return llvm::any_of(C.Variables, [&](auto *S) { return isArgument(S); });
   }
   bool isDeclassified(const Conjunct &C) const;
-  bool onlyTaintHides(const Conjunct &C) const;
+  bool isHiddenByScript(const Conjunct &C) const;
   RunResult evaluate(Function &Test) const;
   bool assumeIfTrue(const Conjunct &C);
 
