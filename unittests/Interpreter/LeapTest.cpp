@@ -260,7 +260,7 @@ TEST(RationalPolynomialTest, WhatIsLostStaysLostAndEqualsNothing) {
   for (int I = 0; I < 6; ++I)
     P = P * P;
   for (const RationalPolynomial &Q :
-       {P, P * 0, P - P, P / 2, P.substitute(0, 1),
+       {P, P * 0, P + -P, P / 2, P.substitute(0, 1),
         RationalPolynomial::of(0).substitute(0, P)}) {
     EXPECT_TRUE(Q.isLost());
     EXPECT_FALSE(Q == P);
