@@ -29,7 +29,7 @@ private:
   Interval operandOf(const Instruction &I, unsigned Index) const;
   Interval apply(const Instruction &I) const;
   void flow(const BasicBlock &From, const BasicBlock &To);
-  void store(Interval &Old, Interval New);
+  void store(const Instruction &I);
   bool visit(const BasicBlock &Block);
   bool proveWithOneState();
 
@@ -131,8 +131,9 @@ void SlotIntervals::flow(const BasicBlock &From, const BasicBlock &To) {
   }
 }
 
-void SlotIntervals::store(Interval &Old, Interval New) {
-  if (!HasOneState) {
+void SlotIntervals::store(const Instruction &I) {
+  Interval &Old = slotOf(I), New = operandOf(I, 0);
+  if (!HasOneState || I.getParent() == &F.getEntryBlock()) {
     Old = New;
   } else if (!Old.includes(New)) {
     Old = Old.widen(New);
@@ -151,7 +152,7 @@ bool SlotIntervals::visit(const BasicBlock &Block) {
       Values[I.getId()] = slotOf(I);
       break;
     case Opcode::Store:
-      store(slotOf(I), operandOf(I, 0));
+      store(I);
       break;
     case Opcode::Assert:
       if (mayBeFalse(operandOf(I, 0)))
@@ -178,8 +179,11 @@ bool SlotIntervals::visit(const BasicBlock &Block) {
 bool SlotIntervals::proveWithOneState() {
   constexpr unsigned MaxSweeps = 4;
   HasOneState = true;
+  // The entry runs once and before all else, so its stores overwrite.
+  if (!visit(F.getEntryBlock()))
+    return false;
   for (unsigned Sweep = 0; Sweep < MaxSweeps; ++Sweep) {
-    if (!llvm::all_of(F.blocks(),
+    if (!llvm::all_of(F.blocks().drop_front(),
                       [&](const BasicBlock *B) { return visit(*B); }))
       return false;
     if (!std::exchange(HasWidened, false))

@@ -7,7 +7,7 @@ using namespace ts;
 
 /// Runs \p Program with every input at zero, and then at each of a few more.
 static std::optional<Verification> tryPlainInputs(const Module &Program) {
-  constexpr uint64_t Fuel = 400;
+  uint64_t Fuel = 400 + Program.getEntry().blocks().size();
   constexpr size_t MaxBits = 1024;
   Verification V{.Answer = Verification::Unsafe,
                  .Replay = std::make_unique<Interpreter>(Program)};

@@ -61,4 +61,12 @@ TEST(TriageTest, OneStateForALargeScriptStillSeesALateFlow) {
   };
   EXPECT_TRUE(IsSafe("b"));
   EXPECT_FALSE(IsSafe("sec_1"));
+
+  // Only the first block is known to have run.
+  auto IsDefined = [&](const std::string &Start) {
+    return isSafeBySlotIntervals(
+        *instrumentText(Start + Filler + "output x", "defuse"));
+  };
+  EXPECT_TRUE(IsDefined("x := 1;"));
+  EXPECT_FALSE(IsDefined("if b < 0 then x := 1 else skip endif;"));
 }

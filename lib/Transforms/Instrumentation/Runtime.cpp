@@ -14,6 +14,12 @@ static bool hasStep(const BasicBlock &Block) {
 }
 
 static bool canIterateWithoutStep(const LoopNest &Nest, const Loop &L) {
+  // This spares each loop of a nest the walk through all those inside it.
+  if (llvm::all_of(Nest.getCFG().predecessors(L.Header),
+                   [&](const BasicBlock *From) {
+                     return !Nest.contains(L, From) || hasStep(*From);
+                   }))
+    return false;
   llvm::SmallPtrSet<const BasicBlock *, 16> Seen;
   for (SmallVector<const BasicBlock *> Worklist{L.Header}; !Worklist.empty();) {
     const BasicBlock *Block = Worklist.pop_back_val();
