@@ -57,7 +57,7 @@ public:
 
   void charge(Work Amount) { Solvers.charge(Amount); }
   /// For runs that are observed, which takes most of their time.
-  void chargeFuel(uint64_t Fuel) { charge(Fuel / 70); }
+  void chargeFuel(uint64_t Fuel) { charge(Fuel / 40); }
   /// Charges for the terms that were built since the last call.
   void chargeTerms();
 

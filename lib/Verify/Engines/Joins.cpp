@@ -25,6 +25,7 @@ private:
   std::optional<Problem> Cut;
   std::unique_ptr<Engine> Prover;
   bool HasWaited = false;
+  Work Spent = 0;
 };
 } // namespace
 
@@ -45,8 +46,15 @@ Finding JoinsEngine::attempt(Budget B) {
     return Paused();
   if (!Prover && !prepare())
     return Exhausted();
+  Work Before = P.Solvers.getWork();
   Finding Found = Prover->attempt(B);
   Cut->chargeTerms();
+  // Its many small queries take about three times what Z3's count suggests. The
+  // proofs that it finds come early, so the difference is charged only later.
+  constexpr Work Grace = 300000;
+  Work Cost = P.Solvers.getWork() - Before;
+  if ((Spent += Cost) > Grace)
+    P.charge(2 * Cost);
   if (auto *Claim = std::get_if<Proof>(&Found))
     Claim->About = &*Cut;
   return Found;
