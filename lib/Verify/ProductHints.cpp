@@ -17,7 +17,7 @@ static void addChoiceLemmas(TermBuilder &Terms, ArrayRef<Term> Formulas,
       Products.insert(T);
   for (size_t Next = 0; Next < std::min(Products.size(), MaxProducts); ++Next) {
     Polynomial Sum = Polynomial::expand(Products[Next]).value_or(Polynomial());
-    for (auto [Factors, Coefficient] : Sum.getCoefficients()) {
+    for (const auto &[Factors, Coefficient] : Sum.getCoefficients()) {
       const Term *Choice =
           llvm::find_if(Factors, [](Term T) { return T->is(Op::Ite); });
       if (Choice == Factors.end() || Factors.size() == 1)

@@ -47,7 +47,7 @@ std::optional<Polynomial> FeatureFinder::expandWide(Term T) {
   if (!Narrow)
     return std::nullopt;
   Polynomial Wide;
-  for (auto [Factors, Coefficient] : Narrow->getCoefficients()) {
+  for (const auto &[Factors, Coefficient] : Narrow->getCoefficients()) {
     Polynomial::Monomial Widened;
     for (Term Factor : Factors)
       Widened.push_back(widen(Factor));
