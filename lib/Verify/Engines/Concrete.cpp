@@ -21,6 +21,10 @@ public:
         Machine(P.getModule(),
                 [&](const Instruction &I) { return addGoal(I); }) {}
   Finding attempt(Budget B) override;
+  Work estimate(Budget B) const override {
+    constexpr uint64_t MostFuelPerUnit = 60;
+    return Failing ? 0 : getFuel(B) / MostFuelPerUnit;
+  }
 
 private:
   struct Goal {
@@ -36,6 +40,7 @@ private:
     BigInt Input, Gap;
   };
 
+  uint64_t getFuel(Budget B) const;
   bool addGoal(const Instruction &I);
   bool observe(const Instruction &I, Frame Values);
   bool isOver() const { return Failing || Fuel <= 0; }
@@ -336,15 +341,18 @@ void ConcreteEngine::searchFar() {
   Goals = std::move(Near);
 }
 
+/// The first turn is only to spare the solver. Later ones are for long runs.
+uint64_t ConcreteEngine::getFuel(Budget B) const {
+  return B.scale(B.Round == 0 || (P.loops().empty() && P.getObstacle().empty())
+                     ? 50000
+                     : 700000) +
+         4 * P.getFunction().getNumIds();
+}
+
 Finding ConcreteEngine::attempt(Budget B) {
   if (Failing)
     return std::exchange(Failing, std::nullopt)->Inputs;
-  // The first turn is only to spare the solver. Later ones are for long runs.
-  Fuel = FuelOfRound =
-      B.scale(B.Round == 0 || (P.loops().empty() && P.getObstacle().empty())
-                  ? 50000
-                  : 700000) +
-      4 * P.getFunction().getNumIds();
+  Fuel = FuelOfRound = getFuel(B);
   MaxBits = std::min<size_t>(limits::NumberBits, B.scale(1024));
   IsFar = Generator.isDeterministic() && B.Round > 0;
   if (Generator.isDeterministic()) {
