@@ -16,7 +16,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Proves that a script keeps to its steps, reads only defined variables and
 leaks no secret, or shows a run that does not.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# ts-cc reads Clang's and the system's headers.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-19-dev, libc6-dev")
+# ts-cc reads Clang's and the system's headers, and Z3 is loaded on first use.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-19-dev, libc6-dev, libz3-4")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cvc5, graphviz, z3")
 include(CPack)
