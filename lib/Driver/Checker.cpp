@@ -14,6 +14,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace ts;
@@ -66,18 +67,31 @@ Verification Checker::Check::solveUnbounded() {
   if (Result.Property != NoninterferencePolicy || !Options.Engines.empty())
     return solve(*Instrumented);
   // Two runs in a row need invariants that sum up a whole loop; in lockstep,
-  // equalities will do.
-  unsigned AllRounds = std::exchange(MaxRounds, 1);
-  Verification V = solve(*Instrumented);
-  MaxRounds = AllRounds;
+  // equalities will do. Lockstep usually succeeds at once or not at all, so its
+  // second turn comes last.
+  constexpr double FirstLockstepShare = 0.04, EnginesShare = 0.7;
+  auto Within = [&, End = Limit](double Share) {
+    return std::ranges::min(End, Deadline::after(Share * Options.Timeout), {},
+                            &Deadline::getTime);
+  };
+  auto Compare = [&](double Share) {
+    return compareInLockstep(P, *Instrumented, Owner.Policies, Owner.Solvers,
+                             Within(Share));
+  };
+  auto Solve = [&](unsigned Rounds, double Share) {
+    llvm::SaveAndRestore Fewer(MaxRounds, Rounds);
+    llvm::SaveAndRestore Sooner(Limit, Within(Share));
+    return solve(*Instrumented);
+  };
+  Verification V = Solve(1, EnginesShare);
   if (V.Answer == Verification::Unknown)
-    V = compareInLockstep(P, *Instrumented, Owner.Policies, Owner.Solvers,
-                          std::min(Limit, Deadline::after(Options.Timeout / 2),
-                                   [](Deadline A, Deadline B) {
-                                     return A.getTime() < B.getTime();
-                                   }));
-  return V.Answer == Verification::Unknown ? solve(*Instrumented)
-                                           : std::move(V);
+    V = Compare(FirstLockstepShare);
+  if (V.Answer == Verification::Unknown)
+    V = Solve(MaxRounds, EnginesShare);
+  if (V.Answer != Verification::Unknown)
+    return V;
+  Verification Last = Compare(1);
+  return Last.Answer == Verification::Unknown ? std::move(V) : std::move(Last);
 }
 
 static std::string describeMethod(const LoopExplanation &L) {
@@ -107,7 +121,8 @@ void Checker::Check::record(Verification V) {
   for (const LoopExplanation &L : V.Loops)
     Result.Loops.push_back(
         {L.Loc, L.Invariants,
-         V.Answer == Verification::Safe ? describeMethod(L) : "proved so far"});
+         V.Answer == Verification::Safe ? describeMethod(L) : "proved so far",
+         L.IsJoin});
 }
 
 void Checker::Check::recordViolation(Verification V) {

@@ -123,6 +123,8 @@ void ts::writeJSON(const CheckResult &R, json::OStream &J) {
   writeInferences(R, J);
   writeObjects("loops", R.Loops, J, [&](const LoopProof &L) {
     writePlace(L.Loc, J);
+    if (L.IsJoin)
+      J.attribute("join", true);
     J.attribute("method", L.Method);
     J.attribute("invariants",
                 json::Array(llvm::map_range(L.Invariants, toUTF8)));

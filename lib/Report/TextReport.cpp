@@ -101,7 +101,8 @@ void ts::printText(const CheckResult &R, raw_ostream &OS) {
     printOpen(*R.Open, OS);
   printInferences(R, OS);
   for (const LoopProof &L : R.Loops) {
-    OS << "  loop on line " << L.Loc.Line << ": " << L.Method << '\n';
+    OS << (L.IsJoin ? "  join" : "  loop") << " on line " << L.Loc.Line << ": "
+       << L.Method << '\n';
     for (const std::string &Invariant : L.Invariants)
       OS << "    " << printable(Invariant) << '\n';
   }

@@ -36,6 +36,8 @@ struct LoopProof {
   std::vector<std::string> Invariants;
   /// How the loop was dealt with, in a few words.
   std::string Method;
+  /// Whether this is no loop, but a place where branches meet.
+  bool IsJoin = false;
 };
 
 struct CandidateFate {
