@@ -91,11 +91,6 @@ void WorkerPool::reclaimWaitingTasks(Worker &W) {
 }
 
 void WorkerPool::dispatch() {
-  for (std::unique_ptr<Worker> &W : Workers)
-    if (Opts.Workers > 1 && !W->Tasks.empty() &&
-        W->SinceLastJob.seconds() * 1000 >= SlowMilliseconds)
-      reclaimWaitingTasks(*W);
-
   while (!Queue.empty()) {
     Worker *W = chooseWorker();
     if (!W && !Workers.empty())
@@ -173,21 +168,22 @@ void WorkerPool::deliver(Worker &W, StringRef Bytes) {
   W.Received.erase(0, W.Received.size() - Rest.size());
 }
 
-bool WorkerPool::wait(int Input) {
+bool WorkerPool::wait(int Input, bool IsBrief) {
   dispatch();
   if (NumPending == 0 && Input < 0)
     return false;
 
   // Waking us costs a worker as much as a third of a usual job, so while each
   // has many before it, their answers are left to pile up.
+  size_t Many = IsBrief ? 3 : TicketBoard::Capacity / 4;
   if (!Workers.empty() &&
-      llvm::all_of(Workers, [](const std::unique_ptr<Worker> &W) {
-        return W->Tasks.size() > TicketBoard::Capacity / 4 && W->Unsent.empty();
+      llvm::all_of(Workers, [&](const std::unique_ptr<Worker> &W) {
+        return W->Tasks.size() > Many && W->Unsent.empty();
       }))
     usleep(NapMicroseconds);
 
   SmallVector<pollfd> Watched;
-  int Timeout = -1;
+  int Timeout = IsBrief ? SlowMilliseconds : -1;
   for (std::unique_ptr<Worker> &W : Workers) {
     Watched.push_back(
         {W->Process->Socket,
@@ -196,7 +192,7 @@ bool WorkerPool::wait(int Input) {
       Timeout = SlowMilliseconds;
   }
   Watched.push_back({Input, POLLIN, 0});
-  if (poll(Watched.data(), Watched.size(), Timeout) <= 0)
+  if (poll(Watched.data(), Watched.size(), Timeout) < 0)
     return false;
 
   for (size_t I = 0; I < Workers.size(); ++I)
@@ -204,5 +200,10 @@ bool WorkerPool::wait(int Input) {
       receive(*Workers[I]);
   std::erase_if(Workers,
                 [](const std::unique_ptr<Worker> &W) { return !W->Process; });
+  // Only now, or a worker would be blamed for the time that our caller took.
+  for (std::unique_ptr<Worker> &W : Workers)
+    if (Opts.Workers > 1 && !W->Tasks.empty() &&
+        W->SinceLastJob.seconds() * 1000 >= SlowMilliseconds)
+      reclaimWaitingTasks(*W);
   return Watched.back().revents != 0;
 }

@@ -26,7 +26,7 @@ static std::optional<Verification> tryPlainInputs(const Module &Program) {
 std::optional<Verification> ts::triage(const Module &Program,
                                        const VerifyOptions &Options) {
   const Function &F = Program.getEntry();
-  if (Program.functions().size() > 1 || !F.arguments().empty() ||
+  if (!F.collect(Opcode::Call).empty() || !F.arguments().empty() ||
       !F.collect(Opcode::Havoc).empty())
     return std::nullopt;
 

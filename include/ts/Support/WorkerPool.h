@@ -66,8 +66,9 @@ public:
   /// Whether enough jobs wait to keep every worker busy.
   bool isSaturated() const;
   /// Blocks until a worker has news or \p Input, unless it is -1, can be read.
+  /// If \p IsBrief, it gathers the news of a few milliseconds at most.
   /// \returns whether \p Input can be read.
-  bool wait(int Input = -1);
+  bool wait(int Input = -1, bool IsBrief = false);
 
 private:
   struct Task;

@@ -172,6 +172,8 @@ void Dispatcher::receive(Task &T, StringRef Message) {
     if (File.empty())
       return deliver(T.Draft);
     addField(T.Draft, "\"revision\":" + Revision);
+    if (NumUnsynced++ == 0)
+      SinceFirstUnsynced = {};
     Unsynced[File.str()].push_back(std::move(T.Draft));
     return;
   }
@@ -200,7 +202,16 @@ void Dispatcher::deliver(const Answer &A) {
   Err << A.Err;
 }
 
+/// A sync costs as much as a run, so it waits briefly for more commits, as long
+/// as the workers are left enough to do until the client has answered.
+bool Dispatcher::isGroupComplete() const {
+  constexpr double MaxDelaySeconds = 0.003;
+  return NumUnsynced >= Pool->getNumPending() ||
+         SinceFirstUnsynced.seconds() >= MaxDelaySeconds;
+}
+
 void Dispatcher::deliverDurable() {
+  NumUnsynced = 0;
   for (auto &[File, Answers] : Unsynced) {
     if (Answers.empty())
       continue;
@@ -217,8 +228,9 @@ void Dispatcher::deliverDurable() {
 }
 
 bool Dispatcher::wait(int Input) {
-  bool HasInput = Pool->wait(Input);
-  deliverDurable();
+  bool HasInput = Pool->wait(Input, /*IsBrief=*/NumUnsynced > 0);
+  if (isGroupComplete())
+    deliverDurable();
   Out.flush();
   return HasInput;
 }

@@ -93,6 +93,7 @@ private:
   void receive(Task &T, StringRef Message);
   void end(std::shared_ptr<Task> T, JobEnd End);
   void deliver(const Answer &A);
+  bool isGroupComplete() const;
   void deliverDurable();
 
   LastResort GiveUp;
@@ -103,6 +104,8 @@ private:
   std::unique_ptr<WorkerPool> Pool;
   /// The answers that wait for each file to be synced. The keys stay.
   std::map<std::string, std::vector<Answer>, std::less<>> Unsynced;
+  size_t NumUnsynced = 0;
+  Stopwatch SinceFirstUnsynced;
   size_t PendingBytes = 0;
   ExitStatus Status = ExitStatus::Holds;
 };
