@@ -43,7 +43,7 @@ PathTracer::PathTracer(const Module &M,
 }
 
 static BigInt divideDown(const BigInt &A, const BigInt &Positive) {
-  return (A - A.mod(Positive)) / Positive;
+  return evaluate(Op::EDiv, Type::getInt(), Type::getInt(), A, Positive);
 }
 
 static void addMonomial(std::string &Sum, const BigInt &Coefficient,

@@ -218,14 +218,21 @@ void Attempt::withholdProgress() {
                    "the run was cut short, so its outputs are withheld");
 }
 
-void ts::recordLostRun(RunOutcome &Outcome, JobEnd End) {
-  Outcome.End = End == JobEnd::OutOfMemory ? RunEnd::Maxsize
-                : End == JobEnd::TimedOut  ? RunEnd::Timeout
-                                           : RunEnd::Stopped;
-  Outcome.Stop =
-      Diagnostic{.File = Outcome.File, .Message = describe(End).str()};
+void ts::undoRun(RunOutcome &Outcome, RunEnd End, const Twine &Why) {
+  Outcome.End = End;
+  Outcome.Stop = Diagnostic{.File = Outcome.File, .Message = Why.str()};
   Outcome.Outputs.clear();
   Outcome.Variables.clear();
+  if (Outcome.IsCommitted.has_value())
+    Outcome.IsCommitted = false;
+}
+
+void ts::recordLostRun(RunOutcome &Outcome, JobEnd End) {
+  undoRun(Outcome,
+          End == JobEnd::OutOfMemory ? RunEnd::Maxsize
+          : End == JobEnd::TimedOut  ? RunEnd::Timeout
+                                     : RunEnd::Stopped,
+          describe(End));
 }
 
 Error Attempt::run(const State &Seen, CheckMemo &Memo) {

@@ -57,6 +57,8 @@ private:
   RunInputs Real;
 };
 
+/// Takes back a run. Its outputs would speak of a change that was never made.
+void undoRun(RunOutcome &Outcome, RunEnd End, const Twine &Why);
 /// Ends \p Outcome as a run whose worker died.
 void recordLostRun(RunOutcome &Outcome, JobEnd End);
 } // namespace ts

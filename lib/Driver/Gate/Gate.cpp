@@ -206,21 +206,11 @@ void Gate::refuseAsLost(JobEnd End) {
   answerUncommitted(Outcome);
 }
 
-/// Takes back a complete run. Its outputs would speak of a change that was
-/// never made.
-static void undo(RunOutcome &Outcome, RunEnd End, const Twine &Why) {
-  Outcome.End = End;
-  Outcome.Stop = Diagnostic{.File = Outcome.File, .Message = Why.str()};
-  Outcome.Outputs.clear();
-  Outcome.Variables.clear();
-  Outcome.IsCommitted = false;
-}
-
 /// Such a state could never be read again, which would lock everyone out.
 static void undoAsTooLarge(RunOutcome &Outcome) {
-  undo(Outcome, RunEnd::Maxsize,
-       "the state would grow past the limit of " +
-           Twine(limits::FileBytes >> 20) + " MiB");
+  undoRun(Outcome, RunEnd::Maxsize,
+          "the state would grow past the limit of " +
+              Twine(limits::FileBytes >> 20) + " MiB");
 }
 
 void Gate::applyToGivenState(Attempt &Run) {
@@ -260,14 +250,15 @@ Expected<bool> Gate::commit(Attempt &Run, Transaction T) {
   case CommitResult::Conflict:
     if (!Patience->hasPassed())
       return false;
-    undo(Outcome, RunEnd::Timeout,
-         "other runs kept changing what this one read, so it was not written");
+    undoRun(
+        Outcome, RunEnd::Timeout,
+        "other runs kept changing what this one read, so it was not written");
     // The log deserves a wait of its own.
     Patience.reset();
     break;
   case CommitResult::Locked:
-    undo(Outcome, RunEnd::Timeout,
-         "the state stayed locked, so the run was not written");
+    undoRun(Outcome, RunEnd::Timeout,
+            "the state stayed locked, so the run was not written");
     break;
   case CommitResult::TooLarge:
     undoAsTooLarge(Outcome);
