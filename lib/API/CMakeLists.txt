@@ -2,7 +2,7 @@
 # needs none of its own, and may have another.
 add_library(ts SHARED Verifier.cpp)
 add_library(ts::ts ALIAS ts)
-target_link_libraries(ts PRIVATE TSDriver)
+target_link_libraries(ts PRIVATE TSCheck)
 target_link_options(ts PRIVATE LINKER:--exclude-libs,ALL)
 target_compile_features(ts INTERFACE cxx_std_17)
 target_include_directories(ts INTERFACE

@@ -1,8 +1,8 @@
 //===- Verifier.cpp - Tinyscript checks inside your own process -----------===//
 
 #include "ts/API/Verifier.h"
-#include "ts/Driver/Checker.h"
-#include "ts/Driver/OptionLayers.h"
+#include "ts/Driver/Check/Checker.h"
+#include "ts/Driver/Check/OptionLayers.h"
 #include "ts/Report/Report.h"
 #include "ts/Support/JSON.h"
 #include "llvm/Support/BuryPointer.h"

@@ -4,4 +4,4 @@ add_ts_library(TSStress
   Generator.cpp
   Script.cpp
   Shapes.cpp
-  LINK TSDriver)
+  LINK TSCheck)

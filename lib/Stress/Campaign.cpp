@@ -1,6 +1,6 @@
 //===- Campaign.cpp - Cross-checking many scripts -------------------------===//
 
-#include "ts/Driver/Checker.h"
+#include "ts/Driver/Check/Checker.h"
 #include "ts/Stress/CrossCheck.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"

@@ -2,7 +2,7 @@
 
 #include "ts/Stress/CrossCheck.h"
 #include "ts/Analysis/SlotIntervals.h"
-#include "ts/Driver/Program.h"
+#include "ts/Driver/Check/Program.h"
 
 using namespace ts;
 using namespace ts::stress;

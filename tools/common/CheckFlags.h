@@ -4,7 +4,7 @@
 
 #include "common/DialectFlags.h"
 #include "common/Tool.h"
-#include "ts/Driver/OptionLayers.h"
+#include "ts/Driver/Check/OptionLayers.h"
 #include "ts/Support/Limits.h"
 
 namespace ts {

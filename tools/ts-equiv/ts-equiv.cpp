@@ -1,7 +1,7 @@
 //===- ts-equiv.cpp - Does a patch change behaviour, and when? ------------===//
 
 #include "common/DialectFlags.h"
-#include "ts/Driver/Compare.h"
+#include "ts/Driver/Compare/Compare.h"
 #include "llvm/LineEditor/LineEditor.h"
 #include "llvm/Support/Process.h"
 

@@ -1,1 +1,1 @@
-add_ts_tool(ts-opt ts-opt.cpp LINK TSBinary TSCheckFlags)
+add_ts_tool(ts-opt ts-opt.cpp LINK TSBinary TSCheckFlags TSOpt)

@@ -2,8 +2,8 @@
 
 #include "common/CheckFlags.h"
 #include "ts/Binary/Binary.h"
-#include "ts/Driver/Pipeline.h"
-#include "ts/Driver/Program.h"
+#include "ts/Driver/Check/Program.h"
+#include "ts/Driver/Opt/Pipeline.h"
 #include "ts/Support/Limits.h"
 #include "ts/Transforms/Passes.h"
 #include "llvm/Support/Format.h"

@@ -1,9 +1,9 @@
 //===- ts-verify.cpp - Prove a program safe, or show a run ----------------===//
 
 #include "common/CheckFlags.h"
-#include "ts/Driver/Batch.h"
-#include "ts/Driver/Program.h"
-#include "ts/Driver/Server.h"
+#include "ts/Driver/Check/Batch.h"
+#include "ts/Driver/Check/Program.h"
+#include "ts/Driver/Serve/Server.h"
 #include "llvm/Support/Threading.h"
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 //===- JSONFuzzer.cpp - Any text, as a state, witness or options ----------===//
 
+#include "ts/Driver/Gate/Replay.h"
 #include "ts/Driver/Gate/State.h"
-#include "ts/Driver/Replay.h"
 
 using namespace ts;
 

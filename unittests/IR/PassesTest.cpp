@@ -1,7 +1,7 @@
 //===- PassesTest.cpp - Passes against runs of generated scripts ----------===//
 
 #include "ts/Transforms/Passes.h"
-#include "ts/Driver/Program.h"
+#include "ts/Driver/Check/Program.h"
 #include "ts/IR/TextFormat.h"
 #include "ts/IR/Verifier.h"
 #include "ts/Stress/Script.h"

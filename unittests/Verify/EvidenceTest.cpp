@@ -1,6 +1,6 @@
 //===- EvidenceTest.cpp - An engine that lies gets no verdict -------------===//
 
-#include "ts/Driver/Program.h"
+#include "ts/Driver/Check/Program.h"
 #include "ts/Stress/CrossCheck.h"
 #include "gtest/gtest.h"
 

@@ -1,6 +1,6 @@
 //===- NoninterferenceTest.cpp - Against pairs of runs --------------------===//
 
-#include "ts/Driver/Program.h"
+#include "ts/Driver/Check/Program.h"
 #include "ts/IR/Verifier.h"
 #include "ts/Stress/Script.h"
 #include "ts/Support/Random.h"

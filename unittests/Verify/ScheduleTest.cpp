@@ -1,6 +1,6 @@
 //===- ScheduleTest.cpp - No engine starves another -----------------------===//
 
-#include "ts/Driver/Program.h"
+#include "ts/Driver/Check/Program.h"
 #include "ts/Verify/Verify.h"
 #include "gtest/gtest.h"
 

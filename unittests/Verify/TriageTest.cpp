@@ -2,7 +2,7 @@
 
 #include "ts/Verify/Triage.h"
 #include "ts/Analysis/SlotIntervals.h"
-#include "ts/Driver/Program.h"
+#include "ts/Driver/Check/Program.h"
 #include "ts/Stress/Script.h"
 #include "gtest/gtest.h"
 

@@ -4,4 +4,4 @@ add_ts_library(TSCompare
   Executables.cpp
   Precondition.cpp
   SourcePair.cpp
-  LINK TSBinary TSDriver TSEquiv)
+  LINK TSBinary TSCheck TSEquiv)

@@ -1,6 +1,6 @@
 //===- Compare.cpp - From two files to a verdict --------------------------===//
 
-#include "ts/Driver/Compare.h"
+#include "ts/Driver/Compare/Compare.h"
 #include "ts/Equiv/Report.h"
 #include "ts/Frontend/ELF/Image.h"
 #include "ts/Support/Diagnostics.h"

@@ -37,4 +37,4 @@ private:
 };
 } // namespace ts
 
-#endif
+#endif // TS_LIB_DRIVER_COMPARE_EXECUTABLES_H

@@ -1,8 +1,8 @@
 //===- Precondition.h - -pre, on a pair of programs -------------*- C++ -*-===//
-#ifndef TS_DRIVER_COMPARE_PRECONDITION_H
-#define TS_DRIVER_COMPARE_PRECONDITION_H
+#ifndef TS_LIB_DRIVER_COMPARE_PRECONDITION_H
+#define TS_LIB_DRIVER_COMPARE_PRECONDITION_H
 
-#include "ts/Driver/Compare.h"
+#include "ts/Driver/Compare/Compare.h"
 
 namespace ts {
 /// Has each entry assume \p Test, which is in Tinyscript's syntax and may name
@@ -10,4 +10,4 @@ namespace ts {
 Error assumeOfInputs(ProgramPair &Programs, StringRef Test);
 } // namespace ts
 
-#endif // TS_DRIVER_COMPARE_PRECONDITION_H
+#endif // TS_LIB_DRIVER_COMPARE_PRECONDITION_H

@@ -1,7 +1,7 @@
 //===- SourcePair.cpp - Two source files as a pair ------------------------===//
 
 #include "Precondition.h"
-#include "ts/Driver/Program.h"
+#include "ts/Driver/Check/Program.h"
 #include "ts/Equiv/Stubs.h"
 #include "ts/IR/Contracts.h"
 #include "ts/IR/Effects.h"

@@ -2,7 +2,7 @@
 
 #include "Attempt.h"
 #include "StateRules.h"
-#include "ts/Driver/Execute.h"
+#include "ts/Driver/Gate/Execute.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"

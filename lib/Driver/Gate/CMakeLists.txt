@@ -3,12 +3,15 @@ add_ts_library(TSGate
   Attempt.cpp
   Database.cpp
   Dispatcher.cpp
+  Execute.cpp
   Gate.cpp
+  Replay.cpp
   RunCommand.cpp
+  RunReport.cpp
   SQLite.cpp
   State.cpp
   StateCommands.cpp
   StateFile.cpp
   StateRules.cpp
   Store.cpp
-  LINK TSDriver ${SQLITE_LIBRARY} ${CMAKE_DL_LIBS})
+  LINK TSCheck ${SQLITE_LIBRARY} ${CMAKE_DL_LIBS})

@@ -3,7 +3,7 @@
 #include "ts/Driver/Gate/RunCommand.h"
 #include "Answers.h"
 #include "Attempt.h"
-#include "ts/Driver/Replay.h"
+#include "ts/Driver/Gate/Replay.h"
 #include "ts/Support/Text.h"
 
 using namespace ts;

@@ -1,8 +1,8 @@
 //===- StateCommands.cpp - The operator's view of a state -----------------===//
 
 #include "ts/Driver/Gate/StateCommands.h"
+#include "ts/Driver/Check/Program.h"
 #include "ts/Driver/Gate/Store.h"
-#include "ts/Driver/Program.h"
 #include "ts/Support/Text.h"
 #include "llvm/Support/FileSystem.h"
 

@@ -2,7 +2,7 @@
 #ifndef TS_LIB_DRIVER_GATE_STATERULES_H
 #define TS_LIB_DRIVER_GATE_STATERULES_H
 
-#include "ts/Driver/Run.h"
+#include "ts/Driver/Gate/Run.h"
 
 namespace ts {
 /// What the gate does with the rules that a check of arbitrary secrets cannot.

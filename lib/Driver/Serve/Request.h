@@ -2,8 +2,8 @@
 #ifndef TS_LIB_DRIVER_SERVE_REQUEST_H
 #define TS_LIB_DRIVER_SERVE_REQUEST_H
 
+#include "ts/Driver/Check/OptionLayers.h"
 #include "ts/Driver/Gate/Dispatcher.h"
-#include "ts/Driver/OptionLayers.h"
 
 namespace ts {
 /// The options of the server, and what they come to if a request adds none.

@@ -1,6 +1,6 @@
 //===- Server.cpp - Requests in, answers out, as JSON Lines ---------------===//
 
-#include "ts/Driver/Server.h"
+#include "ts/Driver/Serve/Server.h"
 #include "Request.h"
 #include "ts/Driver/Gate/Gate.h"
 #include "llvm/Support/Errno.h"

@@ -7,7 +7,7 @@
 // the request with that journal. It finds out whether the commit happened, and
 // does not repeat a stage that was fatal.
 
-#include "ts/Driver/Checker.h"
+#include "ts/Driver/Check/Checker.h"
 #include "ts/Driver/Gate/Store.h"
 #include "ts/Support/WorkerPool.h"
 

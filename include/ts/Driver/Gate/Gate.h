@@ -3,7 +3,7 @@
 #define TS_DRIVER_GATE_GATE_H
 
 #include "ts/Driver/Gate/Dispatcher.h"
-#include "ts/Driver/Run.h"
+#include "ts/Driver/Gate/Run.h"
 
 namespace ts {
 /// What a request has besides its script and its options.

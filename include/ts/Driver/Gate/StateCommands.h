@@ -2,7 +2,7 @@
 #ifndef TS_DRIVER_GATE_STATECOMMANDS_H
 #define TS_DRIVER_GATE_STATECOMMANDS_H
 
-#include "ts/Driver/Options.h"
+#include "ts/Driver/Check/Options.h"
 
 namespace ts {
 /// What ts-state does. Each command takes a database or a JSON file.

@@ -1,0 +1,29 @@
+//===- Batch.h - Many files, in order, under hard limits --------*- C++ -*-===//
+#ifndef TS_DRIVER_CHECK_BATCH_H
+#define TS_DRIVER_CHECK_BATCH_H
+
+#include "ts/Driver/Check/Options.h"
+#include "ts/Support/ExitStatus.h"
+#include "ts/Support/WorkerPool.h"
+
+namespace ts {
+enum class ReportFormat { Text, JSON, SARIF, Verdict };
+
+struct BatchOptions {
+  WorkerPool::Options Pool;
+  ReportFormat Format = ReportFormat::Text;
+  /// Keeps a status line on the error stream, which must be a terminal.
+  bool ShowsProgress = false;
+  StringRef ToolVersion;
+};
+
+/// Checks each file, and each source file below each folder, in worker
+/// processes. Results go to \p Out in the order of the input, and diagnostics
+/// to \p Err; each is coloured if it has colours enabled. \p Options must be
+/// valid.
+ExitStatus verifyFiles(ArrayRef<std::string> Paths, const CheckOptions &Options,
+                       const BatchOptions &Batch, raw_ostream &Out,
+                       raw_ostream &Err);
+} // namespace ts
+
+#endif // TS_DRIVER_CHECK_BATCH_H

@@ -1,0 +1,78 @@
+//===- Compare.h - From two files to a verdict ------------------*- C++ -*-===//
+#ifndef TS_DRIVER_COMPARE_COMPARE_H
+#define TS_DRIVER_COMPARE_COMPARE_H
+
+#include "ts/Driver/Check/Options.h"
+#include "ts/Equiv/Equiv.h"
+#include "ts/Equiv/Supervisor.h"
+#include "ts/Support/ExitStatus.h"
+#include "ts/Support/Limits.h"
+
+namespace ts {
+/// The flags of ts-equiv that only executables take.
+struct BinaryFlags {
+  /// Those for both sides come first in each list.
+  equiv::PerSide<std::vector<std::string>> Hints;
+  std::vector<std::string> ObservedSections, AddedSections, Unstubbed;
+  std::vector<unsigned> SkippedSegments, ReadOnlySegments;
+  bool DefaultsToThumb = false, ObservesFinalMemory = false,
+       ObservesReturn = false, SkipsUnsupported = false;
+  friend bool operator==(const BinaryFlags &, const BinaryFlags &) = default;
+};
+
+/// Each field is one flag of ts-equiv.
+struct CompareOptions {
+  equiv::PerSide<std::string> Paths;
+  /// The language, the dialect, -pre and -timeout.
+  CheckOptions Common;
+  /// Each is "NAME" or "ORIGINAL:PATCHED".
+  std::vector<std::string> Entries;
+  std::vector<std::string> Observed, IgnoredFunctions, SyncPoints;
+  std::string StubFile;
+  bool StartsFromImage = false, ChecksTermination = false,
+       InfersCondition = false, IgnoresRescopeFailures = false;
+
+  BinaryFlags Binary;
+
+  /// Null unless a person is to be asked.
+  equiv::Supervisor::LineReader ReadLine;
+  std::string DecisionFile, SavedDecisionFile, TreeFile, GraphFile;
+  bool AsJSON = false;
+  unsigned Megabytes = limits::WorkerMegabytes;
+};
+
+/// What a front end makes of two files and one entry.
+struct ProgramPair {
+  equiv::PerSide<std::unique_ptr<Module>> Modules;
+  /// Compare.cpp sets the limit, the guide and the flags that all pairs share.
+  equiv::Options Question;
+  /// For the report's heading; empty if there are no functions.
+  std::string Entry;
+  /// What the verdict rests on, such as stubs.
+  std::vector<std::string> Notes;
+  /// Printed before the comparison begins.
+  std::vector<std::string> Warnings;
+  /// If set, puts the result in the user's terms, and withdraws a difference
+  /// that may lie in the model alone.
+  std::function<void(equiv::Result &)> Review;
+};
+
+/// The names are empty if the user gave none.
+Expected<ProgramPair>
+loadSourcePair(const CompareOptions &Options,
+               const equiv::PerSide<std::string> &Contents,
+               const equiv::PerSide<std::string> &Entry);
+
+/// The same for two ELF files.
+Expected<ProgramPair>
+loadBinaryPair(const CompareOptions &Options,
+               const equiv::PerSide<std::string> &Contents,
+               const equiv::PerSide<std::string> &Entry);
+
+/// Compares the files at each entry, in a worker that can be killed unless a
+/// person is to be asked. An error is one that concerns every entry.
+Expected<ExitStatus> compareFiles(const CompareOptions &Options,
+                                  raw_ostream &Out, raw_ostream &Err);
+} // namespace ts
+
+#endif // TS_DRIVER_COMPARE_COMPARE_H

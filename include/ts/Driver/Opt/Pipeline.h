@@ -1,0 +1,25 @@
+//===- Pipeline.h - Passes in order, and what to print ----------*- C++ -*-===//
+#ifndef TS_DRIVER_OPT_PIPELINE_H
+#define TS_DRIVER_OPT_PIPELINE_H
+
+#include "ts/Driver/Check/Options.h"
+#include "ts/Support/SourceFile.h"
+
+namespace ts {
+enum class Emit { IR, Dot, SMTLib, HornClauses, KnownBits, Nothing };
+
+struct PipelineOptions {
+  std::vector<std::string> Passes;
+  Emit Output = Emit::IR;
+  bool VerifyEach = false, PrintAfterAll = false, TimePasses = false;
+};
+
+/// Lowers \p Source, instruments it for each chosen policy that no pass names,
+/// runs the passes, and prints the result to \p Out. Dumps, timings and
+/// warnings go to \p Log. \p Options must be valid.
+Error runPipeline(SourceFile Source, const CheckOptions &Options,
+                  const PipelineOptions &Pipeline, raw_ostream &Out,
+                  raw_ostream &Log);
+} // namespace ts
+
+#endif // TS_DRIVER_OPT_PIPELINE_H

@@ -1,0 +1,20 @@
+add_ts_library(TSCheck
+  Advice/Advice.cpp
+  Advice/Precondition.cpp
+  Advice/Region.cpp
+  Advice/Steps.cpp
+  Advice/Unbounded.cpp
+  Batch.cpp
+  Checker.cpp
+  FileQueue.cpp
+  Languages.cpp
+  Lockstep.cpp
+  LowerRules.cpp
+  Modular.cpp
+  Options/IdleOptions.cpp
+  Options/OptionLayers.cpp
+  Options/Options.cpp
+  Options/OptionsJSON.cpp
+  Program.cpp
+  RunNotes.cpp
+  LINK TSCRequest TSEquiv TSSimpleC TSReport TSTinyscript TSVerify)

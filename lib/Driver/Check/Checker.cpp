@@ -1,0 +1,362 @@
+//===- Checker.cpp - One program, one property, one verdict ---------------===//
+
+#include "ts/Driver/Check/Checker.h"
+#include "Lockstep.h"
+#include "Modular.h"
+#include "RunNotes.h"
+#include "ts/IR/Contracts.h"
+#include "ts/SMT/ArrayValue.h"
+#include "ts/Support/Text.h"
+#include "ts/Transforms/Loops.h"
+#include "ts/Transforms/Scalar.h"
+#include "ts/Transforms/Twin.h"
+#include "ts/Verify/Triage.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace ts;
+
+class Checker::Check {
+public:
+  Check(Checker &Owner, const Program &P, StringRef Property)
+      : Owner(Owner), Options(Owner.Options), P(P),
+        Limit(Deadline::after(Options.Timeout)),
+        Result{P.Source.getName().str(), Property.str()} {}
+  Expected<CheckResult> run();
+
+private:
+  Expected<CheckResult> decide();
+  Verification solve(const Module &M);
+  Expected<std::unique_ptr<Module>> cutAtDepth(const Module &M,
+                                               CutAction Action) const;
+  Verification solveUnbounded();
+  Error decideLenient();
+  Error decideStrict();
+  void record(Verification V);
+  void recordViolation(Verification V);
+  void addWarnings();
+  Error saveCertificate();
+
+  Checker &Owner;
+  const CheckOptions &Options;
+  const Program &P;
+  Deadline Limit;
+  CheckResult Result;
+  std::unique_ptr<Module> Instrumented;
+  std::string Certificate;
+  unsigned MaxRounds = ~0U;
+  /// Whether Instrumented starts at one of several procedures.
+  bool IsModular = false;
+};
+
+Verification Checker::Check::solve(const Module &M) {
+  VerifyOptions How{Limit, Owner.Engines, Options.Explain,
+                    !Options.CertificateDirectory.empty(), MaxRounds};
+  std::optional<Verification> Quick = triage(M, How);
+  Verification V = Quick ? std::move(*Quick) : verify(M, Owner.Solvers, How);
+  for (const EngineStatistics &S : V.Statistics)
+    if (Options.Statistics && S.Attempts)
+      Result.Statistics.push_back({S.Name, S.Attempts, S.Queries, S.Seconds});
+  return V;
+}
+
+Verification Checker::Check::solveUnbounded() {
+  if (Result.Property != NoninterferencePolicy || !Options.Engines.empty())
+    return solve(*Instrumented);
+  // Two runs in a row need invariants that sum up a whole loop; in lockstep,
+  // equalities will do. Lockstep usually succeeds at once or not at all, so its
+  // second turn comes last.
+  constexpr double FirstLockstepShare = 0.04, EnginesShare = 0.7;
+  auto Within = [&, End = Limit](double Share) {
+    return std::ranges::min(End, Deadline::after(Share * Options.Timeout), {},
+                            &Deadline::getTime);
+  };
+  auto Compare = [&](double Share) {
+    return compareInLockstep(P, *Instrumented, Owner.Policies, Owner.Solvers,
+                             Within(Share));
+  };
+  auto Solve = [&](unsigned Rounds, double Share) {
+    llvm::SaveAndRestore Fewer(MaxRounds, Rounds);
+    llvm::SaveAndRestore Sooner(Limit, Within(Share));
+    return solve(*Instrumented);
+  };
+  Verification V = Solve(1, EnginesShare);
+  if (V.Answer == Verification::Unknown)
+    V = Compare(FirstLockstepShare);
+  if (V.Answer == Verification::Unknown)
+    V = Solve(MaxRounds, EnginesShare);
+  if (V.Answer != Verification::Unknown)
+    return V;
+  Verification Last = Compare(1);
+  return Last.Answer == Verification::Unknown ? std::move(V) : std::move(Last);
+}
+
+static std::string describeMethod(const LoopExplanation &L) {
+  if (!L.Plan.Induction)
+    return L.Plan.Unroll == 0 ? "never reached"
+                              : "unrolled; no run tests it more than " +
+                                    countOf(L.Plan.Unroll, "time");
+  if (*L.Plan.Induction > 0)
+    return "by " + std::to_string(*L.Plan.Induction + 1) + "-induction";
+  return L.Invariants.empty() ? "needs no invariant" : "by its invariant";
+}
+
+void Checker::Check::record(Verification V) {
+  Result.Engine = V.Engine;
+  Result.Reason = std::move(V.Reason);
+  Result.Open.reset();
+  if (V.Open)
+    Result.Open = {P.describe(Severity::Note, V.Open->Loc,
+                              "still open: whether " + V.Open->Message),
+                   V.Open->Loop, V.Open->Depth};
+  if (V.Answer == Verification::Unsafe)
+    return recordViolation(std::move(V));
+  Result.Answer =
+      V.Answer == Verification::Safe ? Verdict::Satisfies : Verdict::Unknown;
+  Certificate = std::move(V.Certificate);
+  Result.Loops.clear();
+  for (const LoopExplanation &L : V.Loops)
+    Result.Loops.push_back(
+        {L.Loc, L.Invariants,
+         V.Answer == Verification::Safe ? describeMethod(L) : "proved so far",
+         L.IsJoin});
+}
+
+void Checker::Check::recordViolation(Verification V) {
+  Result.Answer = Verdict::Violates;
+  Witness &W = Result.Run;
+  for (const Slot *S : Instrumented->globals()) {
+    // Made-up values of stored secrets could be taken for the real ones.
+    if (!S->isInput() || !V.Replay->wasInputRead(*S) ||
+        Owner.Policies.startsHidden(S->getName().rtrim(TwinSuffix)))
+      continue;
+    BigInt Value = toShownValue(
+        S->getType(), V.Witness.find(*S) ? *V.Witness.find(*S) : BigInt());
+    if (Result.Property != "defuse" || Owner.Policies.startsDefined(*S))
+      W.Inputs.emplace_back(S->getName(), Value);
+    else if (!Value.isZero())
+      W.Undefined.emplace_back(S->getName(), Value);
+  }
+  const Function &Entry = Instrumented->getEntry();
+  for (const Argument *A : Entry.arguments())
+    W.Inputs.emplace_back(P.getInputName(*A),
+                          toShownValue(A->getType(), getInput(V.Witness, A)));
+  W.Choices = V.Witness.Choices;
+  W.Entry = P.Lang->HasFunctions ? Entry.getName() : "";
+  if (Owner.WitnessOptions.empty())
+    Owner.WitnessOptions = Options.toWitnessJSON();
+  W.Options = Owner.WitnessOptions;
+  if (IsModular) {
+    CheckOptions Narrowed = Options;
+    Narrowed.Entry = W.Entry;
+    Narrowed.Modular = true;
+    W.Options = Narrowed.toWitnessJSON();
+  }
+  if (Result.Property == AssertionsProperty)
+    Result.Notes = describeRun(P, *Instrumented, V.Witness, Limit, W.Choices);
+
+  if (Options.CompleteTraces) {
+    // The flag was tested at the end; the report wants the place that set it.
+    V.Replay = std::make_unique<Interpreter>(*Instrumented);
+    V.Failure = V.Replay->run(V.Witness, {.IsReplay = true});
+  }
+  Result.Failure = P.describe(Severity::Error, V.Failure.Last->getLoc(),
+                              V.Failure.Last->getMessage());
+  if (const Policy *Broken = findPolicy(Result.Property)) {
+    std::unique_ptr<Module> Inlined =
+        P.Lang->HasFunctions ? P.cloneForPolicy() : nullptr;
+    for (const Note &N :
+         Broken->Explain({Inlined ? *Inlined : *P.IR, *Instrumented, V.Witness,
+                          *V.Replay, *V.Failure.Last},
+                         Owner.Policies))
+      Result.Notes.push_back(P.describe(Severity::Note, N.Loc, N.Message));
+  }
+}
+
+Expected<std::unique_ptr<Module>>
+Checker::Check::cutAtDepth(const Module &M, CutAction Action) const {
+  std::unique_ptr<Module> Copy = M.clone();
+  inlineCalls(Copy->getEntry(), KeepMonitors);
+  if (Options.CompleteTraces && Action == CutAction::Discard)
+    deferAssertions(Copy->getEntry());
+  if (Error E = Options.MaxDepth
+                    ? boundLoops(Copy->getEntry(), *Options.MaxDepth, Action)
+                    : Error::success())
+    return E;
+  return Copy;
+}
+
+Error Checker::Check::decideLenient() {
+  Expected<std::unique_ptr<Module>> Within =
+      cutAtDepth(*Instrumented, CutAction::Discard);
+  if (!Within)
+    return Within.takeError();
+  record(solve(**Within));
+  if (Result.Answer != Verdict::Satisfies)
+    return Error::success();
+
+  std::unique_ptr<Module> Uncut =
+      llvm::cantFail(cutAtDepth(*Instrumented, CutAction::Fail));
+  Verification V = solve(*Uncut);
+  Result.IsBounded = V.Answer != Verification::Safe;
+  if (Result.IsBounded)
+    Result.Reason = (Options.MaxDepth ? "runs past depth " +
+                                            std::to_string(*Options.MaxDepth)
+                                      : "runs that never end") +
+                    " were not checked";
+  else
+    record(std::move(V));
+  return Error::success();
+}
+
+Error Checker::Check::decideStrict() {
+  Expected<std::unique_ptr<Module>> Uncut =
+      cutAtDepth(*Instrumented, CutAction::Fail);
+  if (!Uncut)
+    return Uncut.takeError();
+  if (Verification V = solve(**Uncut); V.Answer != Verification::Unsafe) {
+    record(std::move(V));
+    return Error::success();
+  }
+  // A run fails or is cut. Either way, only a real violation decides.
+  if (Verification V = solve(*Instrumented); V.Answer == Verification::Unsafe)
+    record(std::move(V));
+  else
+    Result.Reason = "a run can exceed depth " +
+                    std::to_string(*Options.MaxDepth) +
+                    ", and no violation was found";
+  return Error::success();
+}
+
+void Checker::Check::addWarnings() {
+  auto HasAssertion = [](const Function *F) {
+    return !F->collect(Opcode::Assert).empty();
+  };
+  if (Result.Property == AssertionsProperty && !IsModular &&
+      llvm::none_of(Instrumented->functions(), HasAssertion))
+    Result.Problems.push_back(
+        P.describe(Severity::Warning, {}, NothingAsserted));
+  if (std::optional<SourceLoc> Loc = findContradiction(
+          IsModular ? *Instrumented : *P.IR, Owner.Solvers, Limit))
+    Result.Problems.push_back(P.describe(
+        Severity::Warning, *Loc,
+        Options.hasPrecondition() && !Loc->isValid()
+            ? "-pre is contradictory, so every property holds vacuously"
+            : "no run passes this assumption, so what follows it holds "
+              "vacuously"));
+}
+
+Error Checker::Check::saveCertificate() {
+  // The hash keeps apart files of one name in different folders.
+  std::string Stem =
+      Result.File == "-"
+          ? "stdin"
+          : llvm::sys::path::stem(Result.File).take_front(128).str();
+  if (IsModular)
+    Stem += "." + llvm::sys::path::filename(Instrumented->getEntry().getName())
+                      .take_front(64)
+                      .str();
+  std::string Path =
+      Options.CertificateDirectory + "/" + Stem + "." + Result.Property + "." +
+      llvm::utohexstr(llvm::xxh3_64bits(Result.File) >> 16 | 1ULL << 47,
+                      /*LowerCase=*/true) +
+      ".smt2";
+  if (Result.Answer == Verdict::Satisfies && Certificate.empty())
+    Result.Problems.push_back(
+        P.describe(Severity::Warning, {},
+                   "the proof of " + quote(Result.Property) +
+                       (Result.Engine == "lockstep"
+                            ? " is relational, and has no certificate"
+                            : " is too long for a certificate")));
+  if (Result.Answer != Verdict::Satisfies || Certificate.empty())
+    return llvm::errorCodeToError(llvm::sys::fs::exists(Path)
+                                      ? llvm::sys::fs::remove(Path)
+                                      : std::error_code());
+
+  if (std::error_code EC =
+          llvm::sys::fs::create_directories(Options.CertificateDirectory))
+    return makeError(Options.CertificateDirectory, {},
+                     "cannot create the folder: " + EC.message());
+  Result.CertificatePath = Path;
+  return llvm::writeToOutput(Path, [&](raw_ostream &OS) {
+    OS << "; ts certificate, format 1\n; " << printable(Result.File)
+       << " satisfies " << Result.Property << " under "
+       << printable(Options.toWitnessJSON())
+       << (Result.IsBounded ? ", but only up to that depth.\n" : ".\n")
+       << Certificate;
+    return Error::success();
+  });
+}
+
+Expected<CheckResult> Checker::Check::run() {
+  if (P.Modular && Result.Property == AssertionsProperty)
+    return checkProcedures(P, Options,
+                           [&](std::unique_ptr<Module> M, unsigned Rounds) {
+                             Check Part(Owner, P, AssertionsProperty);
+                             Part.Limit = Limit;
+                             Part.Instrumented = std::move(M);
+                             Part.MaxRounds = Rounds;
+                             Part.IsModular = true;
+                             return Part.decide();
+                           });
+  if (Error E = P.instrumentFor(Result.Property, Owner.Policies)
+                    .moveInto(Instrumented))
+    return E;
+  return decide();
+}
+
+Expected<CheckResult> Checker::Check::decide() {
+  for (const Function *F : Instrumented->functions())
+    if (isExternal(*F))
+      Result.Externals.push_back(F->getName().str());
+  bool IsStrict = Options.DepthExceed.empty() ? Result.Property == "runtime"
+                                              : Options.DepthExceed == "strict";
+  if (!Options.MaxDepth && (IsStrict || !Options.CompleteTraces))
+    record(solveUnbounded());
+  else if (Error E = IsStrict ? decideStrict() : decideLenient())
+    return E;
+  // The gate tests -pre on the real state, which says more than a warning.
+  if (Result.Answer == Verdict::Satisfies &&
+      (P.Lang->HasFunctions ||
+       (Options.hasPrecondition() && !Owner.Policies.IsAtGate) ||
+       Result.Property == AssertionsProperty))
+    addWarnings();
+  if (Error E = Options.CertificateDirectory.empty() ? Error::success()
+                                                     : saveCertificate())
+    return E;
+  return std::move(Result);
+}
+
+Checker::Checker(SolverContext &Solvers, const CheckOptions &Options)
+    : Policies(llvm::cantFail(makePolicyOptions(Options))), Solvers(Solvers),
+      Options(Options) {
+  llvm::copy_if(getEngines(), std::back_inserter(Engines),
+                [&](const EngineInfo &E) {
+                  return Options.Engines.empty() ||
+                         llvm::is_contained(Options.Engines, E.Name);
+                });
+}
+
+CheckResult Checker::check(const Program &P, StringRef Property) {
+  if (!Options.Infer.empty())
+    return checkAndInfer(P, Property);
+  Stopwatch Clock;
+  Expected<CheckResult> Result = Check(*this, P, Property).run();
+  if (!Result)
+    return makeErrorResult(
+        P.Source.getName(), Property,
+        takeDiagnostics(Result.takeError(), P.Source.getName()));
+  Result->Seconds = Clock.seconds();
+  return std::move(*Result);
+}
+
+CheckResult ts::makeLostResult(StringRef File, StringRef Property, JobEnd End,
+                               double Timeout) {
+  return {.File = File.str(),
+          .Property = Property.str(),
+          .Seconds = End == JobEnd::TimedOut ? Timeout + GraceSeconds : 0,
+          .Reason = describe(End).str()};
+}

@@ -1,0 +1,1 @@
+add_ts_library(TSOpt Pipeline.cpp LINK TSCheck)
