@@ -3,6 +3,7 @@ add_ts_library(TSSupport
   BigInt.cpp
   Diagnostics.cpp
   JSON.cpp
+  Jobs.cpp
   SourceFile.cpp
   Text.cpp
   WorkerPool.cpp
