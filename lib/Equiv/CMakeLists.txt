@@ -1,39 +1,40 @@
 add_ts_library(TSEquiv
-  Affine.cpp
-  Alignment.cpp
-  Comparisons.cpp
-  Concatenation.cpp
-  Conditions.cpp
-  Decisions.cpp
-  Domain.cpp
-  Drawing.cpp
+  Conditions/Comparisons.cpp
+  Conditions/Concatenation.cpp
+  Conditions/Conditions.cpp
+  Conditions/Simplify.cpp
+  Conditions/Threshold.cpp
   Equiv.cpp
-  Guidance.cpp
-  Identity.cpp
-  Inlining.cpp
+  Interactive/Decisions.cpp
+  Interactive/Drawing.cpp
+  Interactive/Guidance.cpp
+  Interactive/Prompt.cpp
+  Interactive/TraceTree.cpp
   JSONReport.cpp
-  Leap.cpp
   Lines.cpp
-  Oracle.cpp
-  Pair.cpp
-  PairGraph.cpp
-  Prompt.cpp
-  Propagation.cpp
-  Rewrite.cpp
-  Runner.cpp
-  Scenario.cpp
+  Pair/Inlining.cpp
+  Pair/Leap.cpp
+  Pair/Oracle.cpp
+  Pair/Pair.cpp
+  Pair/Rewrite.cpp
+  Pair/Shortcuts.cpp
+  Pair/Slice.cpp
+  Pair/Step.cpp
+  Pair/Subject.cpp
+  Pair/TailCalls.cpp
+  Proof/Affine.cpp
+  Proof/Alignment.cpp
+  Proof/Domain.cpp
+  Proof/Identity.cpp
+  Proof/PairGraph.cpp
+  Proof/Propagation.cpp
+  Proof/Strategies.cpp
+  Proof/Termination.cpp
+  Proof/Widening.cpp
   Search.cpp
-  Shortcuts.cpp
-  Simplify.cpp
-  Slice.cpp
-  Step.cpp
-  Strategies.cpp
   Stubs.cpp
-  Subject.cpp
-  TailCalls.cpp
-  Termination.cpp
+  Testing/Runner.cpp
+  Testing/Scenario.cpp
   TextReport.cpp
-  Threshold.cpp
-  TraceTree.cpp
-  Widening.cpp
-  LINK TSTransforms TSVCGen)
+  LINK TSVerify)
+target_include_directories(TSEquiv PRIVATE .)

@@ -1,8 +1,8 @@
 //===- Equiv.cpp - Can an observer tell two programs apart? ---------------===//
 
-#include "Conditions.h"
-#include "Guidance.h"
-#include "Threshold.h"
+#include "Conditions/Conditions.h"
+#include "Conditions/Threshold.h"
+#include "Interactive/Guidance.h"
 #include "ts/SMT/ArrayValue.h"
 
 using namespace ts;

@@ -1,7 +1,7 @@
 //===- Search.cpp - The schedule of tests, unrollings and proofs ----------===//
 
 #include "Search.h"
-#include "Identity.h"
+#include "Proof/Identity.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
 

@@ -2,7 +2,7 @@
 #ifndef TS_EQUIV_SEARCH_H
 #define TS_EQUIV_SEARCH_H
 
-#include "PairGraph.h"
+#include "Proof/PairGraph.h"
 #include "ts/Equiv/Supervisor.h"
 
 namespace ts::equiv {

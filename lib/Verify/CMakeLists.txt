@@ -1,44 +1,27 @@
 add_ts_library(TSVerify
-  Certificate.cpp
-  Constraints.cpp
-  CycleSearch.cpp
   Engines/Abstract.cpp
   Engines/Acceleration.cpp
   Engines/BMC.cpp
   Engines/Cells.cpp
   Engines/Concrete.cpp
+  Engines/CycleSearch.cpp
   Engines/Exhaustive.cpp
+  Engines/Guesses.cpp
   Engines/Induction.cpp
   Engines/Inlining.cpp
   Engines/Joins.cpp
+  Engines/Shortening.cpp
   Engines/Spacer.cpp
+  Engines/Subproblem.cpp
   Engines/Summaries.cpp
-  Evidence.cpp
-  Explanation.cpp
+  Evidence/Certificate.cpp
+  Evidence/Evidence.cpp
+  Evidence/Explanation.cpp
+  Evidence/ProductHints.cpp
+  Evidence/Shell.cpp
   Export.cpp
-  InputGenerator.cpp
-  Invariants/Candidates.cpp
-  Invariants/CellCandidates.cpp
-  Invariants/Claims.cpp
-  Invariants/Equalities.cpp
-  Invariants/Expresser.cpp
-  Invariants/Facts.cpp
-  Invariants/Features.cpp
-  Invariants/Houdini.cpp
-  Invariants/InductionQueries.cpp
-  Invariants/InputRepair.cpp
-  Invariants/LoopView.cpp
-  Invariants/Ranking.cpp
-  Invariants/Samples.cpp
-  Joins.cpp
-  Problem.cpp
-  ProductHints.cpp
   Schedule.cpp
-  Shortening.cpp
-  Subproblem.cpp
-  Summaries/Guesses.cpp
-  Summaries/Shell.cpp
   Triage.cpp
   Vacuity.cpp
-  LINK TSTransforms TSVCGen)
+  LINK TSInfer)
 target_include_directories(TSVerify PRIVATE .)

@@ -2,11 +2,11 @@
 
 #include "ts/Verify/Export.h"
 #include "ts/Analysis/Liveness.h"
+#include "ts/Infer/Problem.h"
 #include "ts/SMT/Printer.h"
 #include "ts/Transforms/Loops.h"
 #include "ts/Transforms/Scalar.h"
 #include "ts/VCGen/HornClauses.h"
-#include "ts/Verify/Problem.h"
 
 using namespace ts;
 

@@ -7,10 +7,10 @@
 // repeat.
 
 #include "Schedule.h"
-#include "Evidence.h"
-#include "Invariants/Facts.h"
-#include "Invariants/Houdini.h"
-#include "Subproblem.h"
+#include "Engines/Subproblem.h"
+#include "Evidence/Evidence.h"
+#include "ts/Infer/Facts.h"
+#include "ts/Infer/Houdini.h"
 
 using namespace ts;
 

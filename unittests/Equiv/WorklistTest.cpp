@@ -1,6 +1,6 @@
 //===- WorklistTest.cpp - The order of visits -----------------------------===//
 
-#include "Worklist.h"
+#include "Proof/Worklist.h"
 #include "gtest/gtest.h"
 
 using namespace ts::equiv;

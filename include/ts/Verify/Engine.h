@@ -2,22 +2,10 @@
 #ifndef TS_VERIFY_ENGINE_H
 #define TS_VERIFY_ENGINE_H
 
-#include "ts/Verify/Problem.h"
+#include "ts/Infer/Obligations.h"
 #include <variant>
 
 namespace ts {
-/// An argument that no assertion fails.
-struct Proof {
-  /// For each loop, by index.
-  std::vector<LoopPlan> Plans;
-  std::vector<Invariant> Invariants;
-  /// Set by an engine that guesses nothing, so that its own work is the check.
-  /// The invariants that follow from the ranges are then left out.
-  bool IsSelfEvident = false;
-  /// The problem whose loops are meant, if the engine has derived its own.
-  Problem *About = nullptr;
-};
-
 /// The program is safe because this one has been proved so. With none, it is
 /// safe because every run has been tried.
 struct Reduction {
@@ -32,21 +20,6 @@ struct Paused {};
 /// checks them.
 using Finding = std::variant<std::monostate, Exhausted, Paused, RunInputs,
                              Proof, Reduction>;
-
-/// What one round may spend. It is never time, so that verdicts repeat.
-struct Budget {
-  /// How many rounds the engine has finished.
-  unsigned Round = 0;
-
-  /// \p Base in the first round, and three times more in each after it.
-  uint64_t scale(uint64_t Base) const {
-    for (unsigned I = 0; I < std::min(Round, 20U); ++I)
-      Base *= 3;
-    return Base;
-  }
-  /// For one query, in units of Z3's resource count.
-  uint64_t forSolver() const { return scale(20000); }
-};
 
 /// The schedule sees the work of solvers and of the problem's terms. An engine
 /// reports any other through Problem::charge or Problem::chargeFuel.

@@ -6,7 +6,7 @@
 // and counters that wrap.
 
 #include "ts/VCGen/Acceleration.h"
-#include "CycleSearch.h"
+#include "Engines/CycleSearch.h"
 
 using namespace ts;
 

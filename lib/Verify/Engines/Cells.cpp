@@ -1,8 +1,8 @@
 //===- Cells.cpp - Proofs about every element of an array -----------------===//
 
-#include "Invariants/CellCandidates.h"
 #include "Schedule.h"
 #include "ts/IR/IRBuilder.h"
+#include "ts/Infer/CellCandidates.h"
 
 #include "llvm/ADT/SetVector.h"
 

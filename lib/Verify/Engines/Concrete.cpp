@@ -6,7 +6,7 @@
 // through loops. A gap that closes only after very many iterations is searched
 // by ever larger steps, in runs that leap.
 
-#include "Shortening.h"
+#include "Engines/Shortening.h"
 #include "ts/Verify/Engine.h"
 
 using namespace ts;

@@ -5,14 +5,13 @@
 // What the plain invariant rule proves on the way is kept for the later stages,
 // and for other engines.
 
-#include "Invariants/Candidates.h"
-#include "Invariants/CellCandidates.h"
-#include "Invariants/Claims.h"
-#include "Invariants/Facts.h"
-#include "Invariants/Features.h"
-#include "Invariants/Houdini.h"
-#include "Invariants/Ranking.h"
-#include "Joins.h"
+#include "ts/Infer/Candidates.h"
+#include "ts/Infer/CellCandidates.h"
+#include "ts/Infer/Facts.h"
+#include "ts/Infer/Features.h"
+#include "ts/Infer/Houdini.h"
+#include "ts/Infer/Joins.h"
+#include "ts/Infer/Ranking.h"
 
 using namespace ts;
 

@@ -1,6 +1,6 @@
 //===- Inlining.cpp - Recursion, up to a depth ----------------------------===//
 
-#include "Subproblem.h"
+#include "Engines/Subproblem.h"
 #include "ts/IR/Clone.h"
 #include "ts/IR/IRBuilder.h"
 

@@ -4,7 +4,7 @@
 // combinations. With an invariant at each join, as at the head of a loop, it
 // needs to look at only one branch at a time.
 
-#include "Joins.h"
+#include "ts/Infer/Joins.h"
 #include "ts/Verify/Engine.h"
 
 using namespace ts;

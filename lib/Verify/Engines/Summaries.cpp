@@ -1,7 +1,7 @@
 //===- Summaries.cpp - Induction on the depth of calls --------------------===//
 
-#include "Subproblem.h"
-#include "Summaries/Guesses.h"
+#include "Engines/Guesses.h"
+#include "Engines/Subproblem.h"
 #include "ts/IR/IRBuilder.h"
 
 #include "llvm/ADT/StringSet.h"

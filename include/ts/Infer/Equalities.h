@@ -1,0 +1,16 @@
+//===- Equalities.h - Equations that fit the samples ------------*- C++ -*-===//
+#ifndef TS_INFER_EQUALITIES_H
+#define TS_INFER_EQUALITIES_H
+
+#include "ts/Infer/Samples.h"
+
+namespace ts {
+/// Polynomial equations of degree up to \p MaxDegree, in \p Unknowns of one
+/// sort, that hold on \p Where. None is a multiple of one of lower degree. The
+/// degree stops rising once there are too many monomials, or too few rows.
+std::vector<Term> fitEqualities(TermBuilder &Terms, Samples &States,
+                                const Samples::Rows &Where,
+                                ArrayRef<Term> Unknowns, unsigned MaxDegree);
+} // namespace ts
+
+#endif // TS_INFER_EQUALITIES_H

@@ -1,0 +1,45 @@
+//===- Samples.h - States that runs showed at a header ----------*- C++ -*-===//
+#ifndef TS_INFER_SAMPLES_H
+#define TS_INFER_SAMPLES_H
+
+#include "ts/Infer/InputGenerator.h"
+#include "ts/Infer/LoopView.h"
+#include <unordered_map>
+
+namespace ts {
+/// A table with a row for each state, and a column for any term over the
+/// variables of a LoopView.
+class Samples {
+public:
+  using Column = std::vector<BigInt>;
+  using Rows = std::vector<unsigned>;
+
+  void add(ArrayRef<Term> Variables, ArrayRef<BigInt> State);
+  /// Call this only once all states are added.
+  const Column &operator[](Term T);
+
+  /// In ascending order.
+  Column getDistinctValues(Term T);
+  Rows getAllRows() const;
+  Rows getRowsWhere(Term Condition);
+  bool holds(Term Formula, const Rows &Where);
+
+  /// Roughly how many operations on numbers were spent on this table.
+  uint64_t NumOperations = 0;
+
+private:
+  size_t NumRows = 0;
+  std::unordered_map<Term, Column> Columns;
+};
+
+/// Usual runs show the laws of a loop, and extreme ones where wrapping breaks
+/// them.
+enum class Sampling { Usual, Extreme };
+
+/// One table for each view, from runs on small and on likely inputs.
+std::vector<Samples> sampleLoops(Problem &P, ArrayRef<LoopView> Views,
+                                 InputGenerator &Generator, Budget B,
+                                 Sampling Kind);
+} // namespace ts
+
+#endif // TS_INFER_SAMPLES_H

@@ -1,0 +1,182 @@
+//===- Conditions.cpp - On which inputs do the sides agree? ---------------===//
+
+#include "Conditions/Conditions.h"
+#include "Conditions/Simplify.h"
+#include "Search.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace ts;
+using namespace ts::equiv;
+
+namespace {
+/// The runs up to some depth.
+struct Unrolling {
+  /// They pass every `assume`; they end within the depth; they show no
+  /// difference.
+  Term Valid, Ends, Agrees;
+};
+} // namespace
+
+/// \returns false if no run is found inside \p Condition.
+static bool stateCondition(Pair &P, Replayer &Judge, const Unrolling &Runs,
+                           Term Condition, Result &Found) {
+  constexpr uint64_t Fuel = 1 << 20;
+  TermBuilder &Terms = P.Terms;
+  Term Inside = Terms.conjoin({Runs.Valid, Runs.Ends, Condition});
+  Valuation Model;
+  if (P.Logic.check(Inside, &Model) != Satisfiability::Sat)
+    return false;
+  Scenario Given = Scenario::read(P, Inside, Model);
+  if (Judge.replay(Given, Fuel) != Replayer::Agree)
+    return false;
+  Judge.shrink(Given, Fuel, Replayer::Agree, Inside);
+
+  bool IsModelled = llvm::none_of(P.Logic.collect(Runs.Agrees), [&](Term T) {
+    const Application *A = P.Logic.getApplication(T);
+    return A && A->Function->Is == Symbol::Opaque;
+  });
+  Found.Answer = Verdict::Conditional;
+  Found.Agreement = Judge.describe(Given, Fuel);
+  Found.Conditions.push_back(
+      {P.format(Condition), "the entry",
+       IsModelled && P.Logic.isUnsatisfiable(Terms.conjoin(
+                         {Runs.Valid, Runs.Agrees, Terms.negate(Condition)}))});
+  return true;
+}
+
+/// The runs in which one side ends while the other is still at work. A new
+/// check of a length leads to this long before a difference shows.
+static Term endsEarly(TermBuilder &Terms, const Step &Taken) {
+  SmallVector<Term> Ways;
+  for (Side S : BothSides)
+    if (const Slice::Exit *End = Taken.Slices[S].findEnd())
+      Ways.push_back(Terms.conjoin(End->Guard, Taken.Slices[other(S)].Beyond));
+  return Terms.disjoin(Ways);
+}
+
+/// The runs that go as \p Run does at a test that only \p S makes: the first
+/// after which all runs are in \p Parts, or else the last. Null if there is
+/// none.
+static Term findOwnBranch(Pair &P, const Step &Taken, Side S, Term Parts,
+                          Valuation &Run) {
+  constexpr unsigned MaxQueries = 4;
+  TermBuilder &Terms = P.Terms;
+  llvm::DenseSet<std::pair<Term, Term>> Shared;
+  for (const Slice::Branch &B : Taken.Slices[other(S)].Branches)
+    Shared.insert({B.IsMet, B.Condition});
+  Term Way = nullptr;
+  unsigned NumQueries = 0;
+  for (const Slice::Branch &B : Taken.Slices[S].Branches) {
+    if (B.Condition->isConstant() || Shared.contains({B.IsMet, B.Condition}) ||
+        !Run.holds(B.IsMet))
+      continue;
+    Way = Terms.conjoin(B.IsMet, Run.holds(B.Condition)
+                                     ? B.Condition
+                                     : Terms.negate(B.Condition));
+    if (NumQueries++ < MaxQueries &&
+        P.Logic.isUnsatisfiable(
+            Terms.conjoin({Taken.IsValid, Way, Terms.negate(Parts)})))
+      break;
+  }
+  return Way;
+}
+
+/// A patch often adds or removes a few tests. This is the condition that those
+/// of \p S keep a run out of \p Parts; or false, if they are not enough.
+static Term passesOwnTests(Pair &P, const Step &Taken, Side S, Term Parts,
+                           Valuation Run) {
+  constexpr unsigned MaxTests = 4;
+  TermBuilder &Terms = P.Terms;
+  Term Passes = Terms.getBool(true);
+  for (unsigned Count = 0; Count < MaxTests; ++Count) {
+    Term Excluded = findOwnBranch(P, Taken, S, Parts, Run);
+    if (!Excluded)
+      break;
+    Passes = Terms.conjoin(Passes, Terms.negate(Excluded));
+    // If the solver gives up, the proof will tell.
+    if (P.Logic.check(Terms.conjoin({Taken.IsValid, Passes, Parts}), &Run) !=
+        Satisfiability::Sat)
+      return simplify(P, Passes, Taken.IsValid);
+  }
+  return Terms.getBool(false);
+}
+
+void equiv::inferCondition(Pair &P, Replayer &Judge, Scenario Witness,
+                           Result &Found) {
+  constexpr unsigned MaxDepth = 64, GuessRounds = 1, GuardRounds = 3;
+  constexpr uint64_t Budget = 4000000, MaxInstructions = 1 << 18;
+  constexpr size_t MaxReadable = 100, MaxFallback = 24, MaxSimplified = 600;
+  TermBuilder &Terms = P.Terms;
+  std::optional<std::pair<Unrolling, Term>> Fallback;
+  Deadline Whole = P.Logic.Limit;
+  P.Logic.Limit = shortenDeadline(Whole, 0.8);
+  llvm::DenseSet<Term> Tried;
+  for (unsigned Depth = 2; Depth <= MaxDepth && !P.Logic.Limit.hasPassed();
+       Depth *= 2) {
+    P.Logic.Budget = Budget;
+    Step Taken =
+        executeBounded(P, Depth, MaxInstructions, {.IsQuantifierFree = true});
+    if (!Taken.isComplete())
+      break;
+    Term Beyond = Terms.disjoin(Taken.Slices[Original].Beyond,
+                                Taken.Slices[Patched].Beyond);
+    Unrolling Runs{
+        Taken.IsValid, Terms.negate(Beyond),
+        Terms.negate(Terms.disjoin(Taken.Differs, Taken.meetsObstacle()))};
+    auto Proves = [&](Term Guess, unsigned Rounds) {
+      if (Guess->isFalse() || collectSubterms(Guess).size() > MaxReadable ||
+          Witness.evaluate(P).holds(Guess) || !Tried.insert(Guess).second)
+        return false;
+      llvm::SaveAndRestore Limit(P.Logic.Limit,
+                                 shortenDeadline(P.Logic.Limit, 0.5));
+      Result Proof = Search(P, Judge, Guess).run(Rounds);
+      P.Logic.Budget = Budget;
+      if (Proof.Answer != Verdict::Equivalent ||
+          !stateCondition(P, Judge, Runs, Guess, Found))
+        return false;
+      Found.Method = Proof.Method;
+      Found.TerminatesMutually = Proof.TerminatesMutually;
+      return true;
+    };
+    // The exact condition may lie deep, or be too large to read.
+    if (Depth == 2 && (Witness.evaluate(P).holds(Runs.Agrees) ||
+                       collectSubterms(Runs.Agrees).size() > MaxSimplified))
+      for (Side S : {Patched, Original})
+        if (Proves(passesOwnTests(P, Taken, S,
+                                  Terms.disjoin(Terms.negate(Runs.Agrees),
+                                                endsEarly(Terms, Taken)),
+                                  Witness.evaluate(P)),
+                   GuardRounds))
+          return;
+
+    if (P.Logic.isUnsatisfiable(Terms.conjoin(Runs.Valid, Beyond))) {
+      Term Exact = simplify(P, Runs.Agrees, Runs.Valid);
+      P.Logic.Limit = Whole;
+      if (stateCondition(P, Judge, Runs, Exact, Found)) {
+        Found.Method = "unrolling";
+        Found.TerminatesMutually = true;
+        Found.Conditions.back().IsExact &= Taken.meetsObstacle()->isFalse();
+      }
+      return;
+    }
+
+    // What tells the short runs apart is a guess at what tells all runs apart.
+    Term Guess = simplify(
+        P, Runs.Agrees,
+        Terms.conjoin(Runs.Valid, Terms.disjoin(Runs.Ends, Taken.Differs)));
+    if (collectSubterms(Guess).size() > MaxReadable)
+      break;
+    if (Proves(Guess, GuessRounds))
+      return;
+    Term Short = simplify(P, Terms.conjoin(Runs.Ends, Runs.Agrees), Runs.Valid);
+    if (collectSubterms(Short).size() <= (Fallback ? MaxFallback : MaxReadable))
+      Fallback = {Runs, Short};
+  }
+
+  P.Logic.Limit = Whole;
+  if (Fallback &&
+      stateCondition(P, Judge, Fallback->first, Fallback->second, Found)) {
+    Found.Method = "unrolling";
+    Found.TerminatesMutually = true;
+  }
+}

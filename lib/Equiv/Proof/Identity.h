@@ -1,0 +1,13 @@
+//===- Identity.h - Are the two sides the same code? ------------*- C++ -*-===//
+#ifndef TS_LIB_EQUIV_PROOF_IDENTITY_H
+#define TS_LIB_EQUIV_PROOF_IDENTITY_H
+
+#include "Pair/Pair.h"
+
+namespace ts::equiv {
+/// Whether the sides differ in nothing but locations and the names of locals
+/// and functions, and hold nothing unsupported.
+bool isSameCode(const Pair &P);
+} // namespace ts::equiv
+
+#endif // TS_LIB_EQUIV_PROOF_IDENTITY_H

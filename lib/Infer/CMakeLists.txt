@@ -1,0 +1,20 @@
+add_ts_library(TSInfer
+  Candidates.cpp
+  CellCandidates.cpp
+  Claims.cpp
+  Constraints.cpp
+  Equalities.cpp
+  Expresser.cpp
+  Facts.cpp
+  Features.cpp
+  Houdini.cpp
+  InductionQueries.cpp
+  InputGenerator.cpp
+  InputRepair.cpp
+  Joins.cpp
+  LoopView.cpp
+  Obligations.cpp
+  Problem.cpp
+  Ranking.cpp
+  Samples.cpp
+  LINK TSTransforms TSVCGen)

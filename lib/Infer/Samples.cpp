@@ -1,0 +1,186 @@
+//===- Samples.cpp - States that runs showed at a header ------------------===//
+
+#include "ts/Infer/Samples.h"
+#include "InputRepair.h"
+#include "ts/SMT/ArrayValue.h"
+#include <numeric>
+#include <set>
+
+using namespace ts;
+using State = std::vector<BigInt>;
+
+static constexpr size_t MaxBits = 256;
+
+void Samples::add(ArrayRef<Term> Variables, ArrayRef<BigInt> Values) {
+  ++NumRows;
+  for (auto [Variable, Value] : llvm::zip_equal(Variables, Values))
+    Columns[Variable].push_back(Value);
+}
+
+const Samples::Column &Samples::operator[](Term Root) {
+  visitBottomUp(
+      Root, [&](Term T) { return Columns.contains(T); },
+      [&](Term T) {
+        Column Result =
+            T->isApplication()
+                ? Columns[T->getOperand(0)]
+                : Column(NumRows, T->isConstant() ? T->getValue() : BigInt());
+        if (T->is(Op::Ite)) {
+          const Column &Then = Columns[T->getOperand(1)],
+                       &Else = Columns[T->getOperand(2)];
+          for (size_t Row = 0; Row < NumRows; ++Row)
+            Result[Row] = Result[Row].isZero() ? Else[Row] : Then[Row];
+        } else if (T->is(Op::Write)) {
+          for (auto [Array, Index, Element] :
+               llvm::zip_equal(Result, Columns[T->getOperand(1)],
+                               Columns[T->getOperand(2)]))
+            Array = writeElement(Array, Index, Element).value_or(0);
+        } else {
+          for (Term Operand :
+               T->operands().drop_front(T->operands().size() > 1))
+            for (auto [Value, Other] :
+                 llvm::zip_equal(Result, Columns[Operand]))
+              Value = evaluate(T->getOp(), T->getSort(), Operand->getSort(),
+                               Value, Other);
+        }
+        Columns[T] = std::move(Result);
+        NumOperations += 2 * NumRows + 20;
+      });
+  return Columns[Root];
+}
+
+Samples::Column Samples::getDistinctValues(Term T) {
+  Column Values = (*this)[T];
+  llvm::sort(Values);
+  Values.erase(std::unique(Values.begin(), Values.end()), Values.end());
+  return Values;
+}
+
+Samples::Rows Samples::getAllRows() const {
+  Rows All(NumRows);
+  std::iota(All.begin(), All.end(), 0);
+  return All;
+}
+
+Samples::Rows Samples::getRowsWhere(Term Condition) {
+  Rows Chosen = getAllRows();
+  std::erase_if(Chosen, [&Holds = (*this)[Condition]](unsigned Row) {
+    return Holds[Row].isZero();
+  });
+  return Chosen;
+}
+
+bool Samples::holds(Term Formula, const Rows &Where) {
+  return llvm::none_of(Where, [&Holds = (*this)[Formula]](unsigned Row) {
+    return Holds[Row].isZero();
+  });
+}
+
+namespace {
+/// Keeps the first and last visits of a run, where bounds are met, and a fair
+/// draw of those between.
+class VisitReservoir {
+public:
+  VisitReservoir(size_t Size, Random &Dice) : Size(Size), Dice(Dice) {}
+
+  State &nextPlace() {
+    if (++NumVisits <= Size + Ends)
+      return Kept.emplace_back();
+    // The oldest of the last visits gives way, perhaps moving into the middle.
+    State &Oldest = Kept[Size + (NumVisits - Size - 1) % Ends];
+    if (size_t Place = Dice.below(NumVisits); Place >= Ends && Place < Size)
+      std::swap(Kept[Place], Oldest);
+    return Oldest;
+  }
+  std::vector<State> Kept;
+
+private:
+  static constexpr size_t Ends = 3;
+  size_t Size, NumVisits = 0;
+  Random &Dice;
+};
+} // namespace
+
+std::vector<Samples> ts::sampleLoops(Problem &P, ArrayRef<LoopView> Views,
+                                     InputGenerator &Generator, Budget B,
+                                     Sampling Kind) {
+  llvm::DenseMap<const Instruction *, size_t> ViewAt;
+  std::vector<std::vector<const Value *>> Watched;
+  for (const LoopView &View : Views) {
+    ViewAt[&View.Where->Header->getTerminator()] = Watched.size();
+    for (auto &Values = Watched.emplace_back(); Term Variable : View.Observed)
+      Values.push_back(P.getValue(Variable));
+  }
+  Interpreter Machine(
+      P.getModule(), [&](const Instruction &I) { return ViewAt.contains(&I); });
+
+  InputRepair Repair(P);
+
+  size_t Wanted = 160 * (1 + std::min(B.Round, 3U)),
+         NumRuns = Generator.isDeterministic() ? 1 : Wanted;
+  std::vector<std::set<State>> States(Views.size());
+  auto AllFuel = static_cast<int64_t>(B.scale(B.Round == 0 ? 40000 : 400000) +
+                                      100 * P.getFunction().getNumIds()),
+       Fuel = AllFuel;
+  for (size_t Run = 0; Run < NumRuns && Fuel > 0 && !Views.empty(); ++Run) {
+    std::vector<VisitReservoir> Visits(
+        Views.size(),
+        {Generator.getInputs().empty() ? Wanted / std::min<size_t>(NumRuns, 8)
+                                       : 8,
+         Generator.Dice});
+    auto Observe = [&](const Instruction &I, Frame Values) {
+      size_t Index = ViewAt.lookup(&I);
+      State &S = Visits[Index].nextPlace();
+      S.clear();
+      for (const Value *V : Watched[Index])
+        S.push_back(Values[V]);
+      return true;
+    };
+    auto How = Kind == Sampling::Extreme ? InputGenerator::Mixed
+               : Run % 4 == 3            ? InputGenerator::Likely
+               : Run % 4 == 2            ? InputGenerator::Small
+                                         : InputGenerator::Tiny;
+    RunInputs Inputs =
+        Run % 3 != 1 || P.Seeds.empty()
+            ? Generator.create(How)
+            : Generator.mutate(Generator.Dice.pick(P.Seeds), How);
+
+    // A few long runs show the later phases of a loop.
+    bool IsSeed =
+        Kind == Sampling::Usual && Run % 3 == 1 && Run / 3 < P.Seeds.size();
+    if (IsSeed)
+      Inputs = P.Seeds[Run / 3];
+    Repair.repair(Inputs, Generator.Dice);
+    uint64_t Share =
+        NumRuns == 1 ? Fuel
+        : IsSeed || (Run % 4 == 3 && B.Round > 0 && Kind == Sampling::Usual)
+            ? Fuel / 8
+            : 600 + P.getFunction().getNumIds();
+    Fuel -= 20 + Generator
+                     .run(Machine, Inputs, How,
+                          {.Fuel = Share,
+                           .MaxBits = MaxBits,
+                           .Limit = P.Limit,
+                           .Observe = Observe})
+                     .FuelUsed;
+
+    for (auto [OfLoop, Reservoir] : llvm::zip_equal(States, Visits))
+      for (State &S : Reservoir.Kept)
+        if (OfLoop.size() < 2 * Wanted && llvm::all_of(S, [](const BigInt &N) {
+              return N.bitLength() <= MaxBits || ArrayValue::isPacked(N);
+            }))
+          OfLoop.insert(std::move(S));
+    if (llvm::all_of(States, [&](const std::set<State> &OfLoop) {
+          return OfLoop.size() >= 2 * Wanted;
+        }))
+      break;
+  }
+
+  P.chargeFuel(AllFuel - Fuel);
+
+  std::vector<Samples> Tables(Views.size());
+  for (auto [Table, View, OfLoop] : llvm::zip_equal(Tables, Views, States))
+    for (const State &S : OfLoop)
+      Table.add(View.Observed, S);
+  return Tables;
+}

@@ -1,0 +1,102 @@
+//===- Shell.cpp - Where a recursion is cut -------------------------------===//
+
+#include "Evidence/Shell.h"
+#include "Engines/Subproblem.h"
+#include "ts/IR/Contracts.h"
+#include "ts/Transforms/Contracts.h"
+
+#include "llvm/ADT/SetVector.h"
+
+using namespace ts;
+
+static Instruction *findBodyCall(const Function &F) {
+  std::vector<Instruction *> Calls = F.collect([](const Instruction &I) {
+    return I.is(Opcode::Call) && I.getCallee()->getName().ends_with(BodySuffix);
+  });
+  return Calls.empty() ? nullptr : Calls.front();
+}
+
+std::vector<Shell> ts::createShells(Module &M) {
+  std::vector<Shell> Shells;
+  for (Function *F : findCallees(M.getEntry())) {
+    if (F->getName().ends_with(BodySuffix) ||
+        !llvm::is_contained(findCallees(*F), F))
+      continue;
+    if (!findBodyCall(*F)) {
+      Function *Body = cloneFunction(*F, "inner", BodySuffix);
+      IRBuilder B = IRBuilder::atEnd(*F->createBlock("entry"));
+      Value *Result = B.createCall(Body, SmallVector<Value *>(F->arguments()));
+      B.createRet(Result->getType().isVoid() ? ArrayRef<Value *>() : Result);
+      F->setBlocks(&B.getBlock());
+    }
+    Shells.push_back({F, findBodyCall(*F)});
+  }
+  return Shells;
+}
+
+/// Assumes either the assertions that can follow \p Call, or all the others.
+static void assumeAssertions(const Instruction &Call, bool ThoseAfter) {
+  llvm::SetVector<const BasicBlock *> Later;
+  for (size_t Next = 0; Next <= Later.size(); ++Next)
+    for (const BasicBlock *Block :
+         (Next ? Later[Next - 1] : Call.getParent())->successors())
+      Later.insert(Block);
+  for (BasicBlock *Block : Call.getParent()->getFunction().blocks()) {
+    bool IsAfter = Later.contains(Block);
+    for (Instruction &I : llvm::make_early_inc_range(*Block)) {
+      IsAfter |= &I == &Call;
+      if (I.is(Opcode::Assert) && IsAfter == ThoseAfter) {
+        IRBuilder::before(I).createAssume(I.getOperand(0));
+        I.erase();
+      }
+    }
+  }
+}
+
+static void scramble(IRBuilder &B, ArrayRef<Slot *> Globals) {
+  for (Slot *Global : Globals)
+    B.createStore(Global, B.createHavoc(Global->getType()));
+}
+
+void ts::cutRecursion(Module &M, ArrayRef<StringRef> ShellNames) {
+  std::vector<Slot *> EverModified = getModifiedGlobals(M.getEntry());
+  std::vector<std::vector<Slot *>> Modified;
+  for (StringRef Name : ShellNames)
+    Modified.push_back(getModifiedGlobals(*M.findFunction(Name)));
+
+  Function *Main = cloneFunction(M.getEntry(), "main"),
+           *Start = cloneSignature(*Main, "start");
+  IRBuilder B = IRBuilder::atEnd(*Start->createBlock("entry"));
+  for (auto [Name, Globals] : llvm::zip_equal(ShellNames, Modified)) {
+    Function *Summary = M.findFunction(Name),
+             *Checked = cloneFunction(*Summary, "checked");
+    assumeAssertions(*findBodyCall(*Checked), false);
+
+    Instruction *Call = findBodyCall(*Summary);
+    assumeAssertions(*Call, true);
+    IRBuilder Instead = IRBuilder::before(*Call);
+    scramble(Instead, Globals);
+    if (!Call->getType().isVoid()) {
+      Value *Result = Instead.createHavoc(Call->getType());
+      std::vector<Value *> Replacements(Summary->getNumIds());
+      Replacements[Call->getId()] = Result;
+      Summary->replaceUses(Replacements);
+    }
+    Call->erase();
+
+    BasicBlock *Alone = Start->createBlock("alone"),
+               *Next = Start->createBlock("next");
+    B.createCondBr(B.createHavoc(Type::getBool()), Alone, Next);
+    B.moveToEnd(*Alone);
+    scramble(B, EverModified);
+    SmallVector<Value *> Arguments;
+    for (const Argument *A : Checked->arguments())
+      Arguments.push_back(B.createHavoc(A->getType()));
+    B.createCall(Checked, Arguments);
+    B.createAbort();
+    B.moveToEnd(*Next);
+  }
+  B.createCall(Main, SmallVector<Value *>(Start->arguments()));
+  B.createAbort();
+  M.setEntry(*Start);
+}
