@@ -5,7 +5,8 @@ project(ts VERSION 0.1.0 LANGUAGES C CXX
 
 option(TS_BUILD_TESTS "Build the unit tests and configure lit" ON)
 option(TS_WERROR "Treat warnings as errors" OFF)
-option(TS_SANITIZE "Build with ASan, UBSan and assertions" OFF)
+option(TS_ASSERTIONS "Keep assertions, so that a broken invariant gives no verdict" ON)
+option(TS_SANITIZE "Build with ASan and UBSan" OFF)
 option(TS_FUZZ "Build the libFuzzer targets (needs Clang and TS_SANITIZE)" OFF)
 set(TS_SEPARATE "" CACHE STRING "Libraries to compile file by file, for quick edits")
 

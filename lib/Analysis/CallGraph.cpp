@@ -1,8 +1,7 @@
 //===- CallGraph.cpp - Which functions call which -------------------------===//
 
 #include "ts/Analysis/CallGraph.h"
-#include "ts/IR/Clone.h"
-
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace ts;
@@ -18,27 +17,16 @@ std::vector<Function *> ts::findCallees(const Function &F) {
 
 std::unique_ptr<Module> ts::extractProgram(const Function &Entry) {
   const Module &Whole = Entry.getModule();
-  auto Part = std::make_unique<Module>(Whole.getSourceName());
-  Part->IsOptimized = Whole.IsOptimized;
-  for (const Slot *S : Whole.globals())
-    Part->createGlobal(S->getType(), S->getName(), S->getKind())->Initializer =
-        S->Initializer;
-
-  llvm::SetVector<const Function *> Kept;
-  Kept.insert(&Entry);
+  llvm::DenseSet<const Function *> Kept;
   for (const Function *F : Whole.functions())
-    if (F == &Entry || F->IsMonitor) {
+    if (F == &Entry || F->is(FunctionKind::Monitor) ||
+        Whole.findObject(F->getName())) {
       std::vector<Function *> Callees = findCallees(*F);
       Kept.insert(F);
       Kept.insert(Callees.begin(), Callees.end());
     }
-  for (const Function *F : Kept) {
-    Function *Copy = Part->createFunction(F->getName(), F->getReturnType());
-    Copy->IsMonitor = F->IsMonitor;
-    for (const Argument *A : F->arguments())
-      Copy->addArgument(A->getType(), A->getName());
-  }
-  for (auto [Old, New] : llvm::zip_equal(Kept, Part->functions()))
-    cloneBody(*Old, *New, SmallVector<Value *>(New->arguments()));
+  std::unique_ptr<Module> Part =
+      Whole.clone([&](const Function &F) { return Kept.contains(&F); });
+  Part->setEntry(*Part->findFunction(Entry.getName()));
   return Part;
 }

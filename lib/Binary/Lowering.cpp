@@ -198,7 +198,7 @@ void RoutineLowering::lowerInstruction(const Instruction &I) {
 }
 
 void RoutineLowering::run() {
-  B.at(getLocation(R.Entry.Address));
+  B.at(SourceLoc::atAddress(R.Entry.Address));
   createVariables();
   Memory.emplace(R, Target.Joint, Target.Inputs, B);
   B.createBr(getBlock(&R.Code.getEntryBlock()));
@@ -236,13 +236,10 @@ std::unique_ptr<Module> binary::lower(const Program &P, const Footprint &Joint,
   LoweredProgram Target{*M, Joint, InputTable(Names), Inserted};
   for (const Routine &R : P.Routines) {
     std::string Name = P.File.describe(R.Entry.Address, /*IsCode=*/true);
-    // The prefix also keeps a symbol from passing for an intrinsic.
-    Name = (R.IsRecursive ? "recursive." : "entry.") + Name;
-    while (M->findFunction(Name))
-      Name += "'";
     Target.Functions[&R] = M->createFunction(
-        Name,
-        P.Opts.ObservesReturn && !R.IsRecursive ? Type::getBits(32) : Type());
+        (R.IsRecursive ? "recursive." : "entry.") + Name,
+        P.Opts.ObservesReturn && !R.IsRecursive ? Type::getBits(32) : Type(),
+        R.IsRecursive ? FunctionKind::Helper : FunctionKind::Procedure);
   }
   if (P.Routines.size() > 1)
     for (const Slot *S : P.Routines.front().Code.locals())

@@ -50,7 +50,7 @@ BasicBlock *Routine::getCase(const Instruction &Switch,
   if (!Block)
     Block = createBlock({S.In, Nodes[Switch.getParent()->getId()].Address,
                          [&S, Key, Loc = Switch.getLoc()](Writer &W) {
-                           W.attributeTo(Loc.Line);
+                           W.attributeTo(Loc.getAddress());
                            S.WriteCase(W, Key);
                          }});
   return Block;
@@ -97,7 +97,9 @@ Writer::Writer(Routine &R, BasicBlock &Block)
   attributeTo(Address);
 }
 
-void Writer::attributeTo(uint32_t NewAddress) { B.at(getLocation(NewAddress)); }
+void Writer::attributeTo(uint32_t NewAddress) {
+  B.at(SourceLoc::atAddress(NewAddress));
+}
 
 Value *Writer::read(Register Index) {
   Value *&V = Known[Index];

@@ -253,8 +253,6 @@ private:
 inline constexpr StringRef UnresolvedLoad =
     "only the dynamic linker knows what this loads";
 
-inline SourceLoc getLocation(uint32_t Address) { return {Address, 1}; }
-
 /// Writes the instruction at \p At, or the stub that replaces its function.
 void translate(Writer &W, Position At);
 /// Ends the block with a jump to \p Pointer, which may be a return.

@@ -540,7 +540,8 @@ std::vector<GuessedCall> binary::reviewUndeclaredCalls(Program &P) {
       if (Call.MayUseStack && S->Name != "syscall")
         P.Unsound.insert("ignoring what " + S->Name +
                          " may take from the stack");
-      GuessedCall &Guess = Calls.emplace_back(S->Name, I->getLoc().Line);
+      GuessedCall &Guess =
+          Calls.emplace_back(S->Name, I->getLoc().getAddress());
       for (auto [Position, Index] : llvm::enumerate(Call.Registers)) {
         Guess.Registers.push_back(P.Machine.Registers[Index].Name);
         if (Call.Evident.contains(Position))

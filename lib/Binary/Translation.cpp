@@ -155,7 +155,7 @@ void binary::translate(Writer &W, Position At) {
   }
 
   if (P.Source.Marked.contains(At.Address))
-    IRBuilder(W.getBuilder()).at(getMarkLocation(At.Address)).createStep();
+    IRBuilder(W.getBuilder()).at(SourceLoc::atAddress(At.Address)).createStep();
   machine::MachineInstruction I = P.Lifter->decode(Bytes, At);
   if (Value *Guard = P.Lifter->liftGuard(I, W))
     W.when(W.wrap(Guard), [&] { translateBody(W, I); });

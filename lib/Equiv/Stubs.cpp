@@ -2,7 +2,6 @@
 
 #include "ts/Equiv/Stubs.h"
 #include "Lines.h"
-#include "ts/IR/Contracts.h"
 #include "ts/IR/Effects.h"
 #include "ts/Support/Diagnostics.h"
 #include "ts/Support/Limits.h"
@@ -73,7 +72,7 @@ static std::string describeStub(StringRef Name, const Stub &S) {
 static SmallVector<Instruction *> getResultsOf(Instruction &Call,
                                                StringRef Name) {
   if (!Call.getType().isVoid())
-    return {&Call};
+    return SmallVector<Instruction *>(Call.getResults());
   SmallVector<Instruction *> Results;
   for (auto Next = std::next(Call.getIterator());
        Next->is(Opcode::Havoc) &&
@@ -91,7 +90,7 @@ static Error replaceCall(Instruction &Call, StringRef Name, StringRef Label,
   for (const std::string &Global :
        llvm::concat<const std::string>(S.Reads, S.Writes))
     if (!M.findGlobal(Global))
-      return makeError(M.getSourceName(), Call.getLoc(),
+      return makeError(M.getFileName(Call.getLoc()), Call.getLoc(),
                        "the stub for " + quote(Name) + " names " +
                            quote(Global) + ", which is no global here");
   SmallVector<Value *> Data;
@@ -127,14 +126,10 @@ static Error replaceCall(Instruction &Call, StringRef Name, StringRef Label,
   SmallVector<Instruction *> Results = getResultsOf(Call, Name);
   for (Instruction *Result : Results)
     Replacements[Result->getId()] = Answer(Result->getType());
-  std::string Members = (Name + ResultInfix).str();
-  for (Slot *Global : M.globals())
-    if (Global->getName().starts_with(Members))
-      B.createStore(Global, Answer(Global->getType()));
   if (Call.getType().isVoid())
-    Results.push_back(&Call);
-  for (Instruction *Old : Results)
-    Old->erase();
+    for (Instruction *Choice : Results)
+      Choice->erase();
+  Call.erase();
   return Error::success();
 }
 
@@ -149,7 +144,7 @@ Error equiv::applyStubs(Module &M, ArrayRef<Stub> Stubs,
       std::optional<Effect> E = getEffect(*Call->getCallee());
       if (E && E->TheKind != Effect::Event)
         continue;
-      StringRef Label = E ? E->Name : Call->getCallee()->getName(),
+      StringRef Label = Call->getCallee()->getLabel(),
                 Name = Label.split(' ').first;
       const Stub *Found = llvm::find_if(Stubs, [&](const Stub &S) {
         StringRef Pattern = S.Name;
@@ -157,7 +152,7 @@ Error equiv::applyStubs(Module &M, ArrayRef<Stub> Stubs,
                (Pattern.consume_back("*") ? Name.starts_with(Pattern)
                                           : Name == Pattern);
       });
-      if (Found != Stubs.end() && !Name.ends_with(BodySuffix)) {
+      if (Found != Stubs.end() && !Call->getCallee()->is(FunctionKind::Body)) {
         Notes.insert(describeStub(Name, *Found));
         if (Error Failure =
                 replaceCall(*Call, Name, Label, *Found, Replacements))
@@ -166,8 +161,8 @@ Error equiv::applyStubs(Module &M, ArrayRef<Stub> Stubs,
         Notes.insert(
             quote(Name) +
             " has no stub: each call is an event, and touches no global");
-      } else if (isExternal(*Call->getCallee())) {
-        return makeError(M.getSourceName(), Call->getLoc(),
+      } else if (Call->getCallee()->is(FunctionKind::External)) {
+        return makeError(M.getFileName(Call->getLoc()), Call->getLoc(),
                          "this IR does not keep the arguments of " +
                              quote(Name) + "; compare the source");
       } else {

@@ -5,8 +5,10 @@ add_ts_library(TSIR
   Effects.cpp
   IRBuilder.cpp
   Lexer.cpp
+  Migration.cpp
   Module.cpp
   Parser.cpp
   Printer.cpp
+  Spelling.cpp
   Verifier.cpp
   LINK TSSMT)

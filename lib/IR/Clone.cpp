@@ -58,6 +58,8 @@ inline Instruction *BodyCloner::copy(const Instruction &I) {
                                : M.globals()[S->getIndex()]);
   if (I.getCallee())
     Copy->setCallee(M.findFunction(I.getCallee()->getName()));
+  if (const Object *O = I.getObject())
+    Copy->setObject(M.objects()[O->getIndex()]);
   Values[I.getId()] = Copy;
   return Copy;
 }
@@ -86,24 +88,47 @@ std::vector<BasicBlock *> ts::cloneBody(const Function &From, Function &To,
   return BodyCloner(From, To).run(Arguments);
 }
 
-std::unique_ptr<Module> Module::clone() const {
+Function *ts::cloneFunction(const Function &F, const Twine &Name, FunctionKind Kind) {
+  Function *Copy = F.getModule().createFunction(Name, F, Kind);
+  cloneBody(F, *Copy, SmallVector<Value *>(Copy->arguments()));
+  return Copy;
+}
+
+static void cloneObjects(const Module &From, Module &To) {
+  for (const Object *O : From.objects()) {
+    Function *Code = O->Code ? To.findFunction(O->getName()) : nullptr;
+    Object *Copy = Code ? To.getObjectFor(*Code) : To.createObject(O->getName());
+    *Copy = *O;
+    Copy->Code = Code;
+  }
+  for (Object *Copy : To.objects())
+    for (Object::Reference &R : Copy->References)
+      R.To = To.objects()[R.To->getIndex()];
+}
+
+std::unique_ptr<Module>
+Module::clone(function_ref<bool(const Function &)> IsKept) const {
   auto Copy = std::make_unique<Module>("");
   Copy->Names->Inherited = Names;
-  Copy->SourceName = SourceName;
+  Copy->Files = Files;
   Copy->IsOptimized = IsOptimized;
+  Copy->Memory = Memory;
+  Copy->NumIdentities = NumIdentities;
   Copy->GlobalsByName = GlobalsByName;
   // A policy is about to add a shadow for many of them.
   Copy->Globals.reserve(2 * Globals.size());
   for (const Slot *S : Globals)
     Copy->Globals.push_back(new (Copy->allocate<Slot>()) Slot(*S));
+
+  SmallVector<const Function *> Kept;
   for (const Function *F : Functions)
-    Copy->createFunction(F->getName(), F->getReturnType())->IsMonitor =
-        F->IsMonitor;
-  for (auto [Old, New] : llvm::zip_equal(Functions, Copy->Functions)) {
-    SmallVector<Value *> Arguments;
-    for (const Argument *A : Old->arguments())
-      Arguments.push_back(New->addArgument(A->getType(), A->getName()));
-    cloneBody(*Old, *New, Arguments);
+    if (!IsKept || IsKept(*F)) {
+      Kept.push_back(F);
+      Copy->createFunction(F->getName(), *F, F->Kind)->IsDeclaration = F->IsDeclaration;
+    }
+  cloneObjects(*this, *Copy);
+  for (auto [Old, New] : llvm::zip_equal(Kept, Copy->Functions)) {
+    cloneBody(*Old, *New, SmallVector<Value *>(New->arguments()));
     if (Old == Entry)
       Copy->Entry = New;
   }

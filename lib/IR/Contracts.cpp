@@ -1,53 +1,30 @@
 //===- Contracts.cpp - How contracts are written in the IR ----------------===//
 
 #include "ts/IR/Contracts.h"
+#include "Spelling.h"
 
 using namespace ts;
 
-static constexpr StringRef Keywords[] = {
-    "requires", "ensures", "candidate_requires", "candidate_ensures",
-    "candidate_invariant"};
-static constexpr StringRef IntrinsicPrefix = "ts.", ExternalLabel = "extern";
-
-StringRef ts::getName(Clause C) { return Keywords[static_cast<int>(C)]; }
-
-void ts::createClause(IRBuilder &B, Clause Kind, Value *Holds) {
-  Module &M = B.getFunction().getModule();
-  std::string Name = (IntrinsicPrefix + getName(Kind)).str();
-  Function *Intrinsic = M.findFunction(Name);
-  if (!Intrinsic) {
-    Intrinsic = M.createFunction(Name);
-    Intrinsic->addArgument(Type::getBool(), "holds");
-    IRBuilder::atEnd(*Intrinsic->createBlock("entry")).createRet();
-  }
-  B.createCall(Intrinsic, Holds);
+StringRef ts::getName(Clause C) {
+  return tsir::getVariants(Opcode::Clause)[llvm::to_underlying(C)];
 }
 
-std::optional<Clause> ts::getClause(const Instruction &I) {
-  if (!I.is(Opcode::Call) || !I.getType().isVoid() ||
-      I.operands().size() != 1 || !I.getOperand(0)->getType().isBool())
-    return std::nullopt;
-  StringRef Name = I.getCallee()->getName();
-  if (Name.consume_front(IntrinsicPrefix))
-    if (const StringRef *Found = llvm::find(Keywords, Name);
-        Found != std::end(Keywords))
-      return static_cast<Clause>(Found - Keywords);
-  return std::nullopt;
+Function *ts::createBody(const Function &Procedure) {
+  return Procedure.getModule().createFunction(Procedure.getName() + ".body", Procedure, FunctionKind::Body);
 }
 
-Function *ts::getExternal(Module &M, StringRef Name) {
-  Function *F = M.findFunction(Name);
-  if (!F) {
-    F = M.createFunction(Name);
-    IRBuilder::atEnd(*F->createBlock(ExternalLabel)).createRet();
-  }
+Instruction *ts::findBodyCall(const Function &F) {
+  for (Instruction *Call : F.collect(Opcode::Call))
+    if (Call->getCallee()->is(FunctionKind::Body))
+      return Call;
+  return nullptr;
+}
+
+const Function &ts::getProcedure(const Function &F) {
+  if (F.is(FunctionKind::Body))
+    for (const Function *Caller : F.getModule().functions())
+      if (const Instruction *Call = isProcedure(*Caller) ? findBodyCall(*Caller) : nullptr;
+          Call && Call->getCallee() == &F)
+        return *Caller;
   return F;
-}
-
-bool ts::isExternal(const Function &F) {
-  return F.getEntryBlock().getName() == ExternalLabel;
-}
-
-bool ts::isProcedure(const Function &F) {
-  return !F.IsMonitor && !isExternal(F) && !F.getName().contains('.');
 }

@@ -1,75 +1,97 @@
 //===- Effects.cpp - How a program meets its environment ------------------===//
 
 #include "ts/IR/Effects.h"
+#include "Spelling.h"
 
 using namespace ts;
 
-static constexpr StringRef EffectPrefixes[] = {
-    "ts.event.", "ts.exit.", "ts.answer.", "ts.opaque.", "ts.unsupported."};
-
 std::optional<Effect> ts::getEffect(const Function &F) {
-  for (auto [Index, Prefix] : llvm::enumerate(EffectPrefixes)) {
-    StringRef Name = F.getName();
-    auto Kind = static_cast<Effect::Kind>(Index);
-    bool GivesValue = Kind == Effect::Answer || Kind == Effect::Opaque;
-    if (Name.consume_front(Prefix) && GivesValue != F.getReturnType().isVoid())
-      return Effect{Kind, Name.rtrim('#')};
+  switch (F.Kind) {
+  case FunctionKind::Event:
+    return Effect{Effect::Event, F.getLabel()};
+  case FunctionKind::Exit:
+    return Effect{Effect::Exit, F.getLabel()};
+  case FunctionKind::Answer:
+    return Effect{Effect::Answer, F.getLabel()};
+  case FunctionKind::Opaque:
+    return Effect{Effect::Opaque, F.getLabel()};
+  case FunctionKind::Unsupported:
+    return Effect{Effect::Unsupported, F.getLabel()};
+  default:
+    return std::nullopt;
   }
-  return std::nullopt;
 }
 
-static Value *callEffect(IRBuilder &B, Effect::Kind Kind, const Twine &Name,
+void ts::defineStandIn(Function &F) {
+  assert(F.blocks().empty() && "the function has a body");
+  F.IsDeclaration = true;
+  IRBuilder B = IRBuilder::atEnd(*F.createBlock("entry"));
+  if (F.is(FunctionKind::Unsupported))
+    B.createAssert(B.getBool(false), F.getLabel(), AssertKind::Unsupported);
+  if (F.is(FunctionKind::Exit)) {
+    B.createAbort();
+    return;
+  }
+  SmallVector<Value *, 1> Results;
+  for (const Function::Result &R : F.results())
+    Results.push_back(B.createHavoc(R.Ty));
+  B.createRet(Results);
+}
+
+/// One declaration serves all calls with the same kind, label and types.
+static Function *declare(Module &M, FunctionKind Kind, const Twine &Name,
                          Type Result, ArrayRef<Value *> Arguments) {
+  std::string Label = Name.str();
   auto Fits = [&](const Function &F) {
-    return F.getReturnType() == Result &&
+    return F.is(Kind) && F.getLabel() == Label && F.getReturnType() == Result &&
            std::ranges::equal(F.arguments(), Arguments, {}, &Value::getType,
                               &Value::getType);
   };
-  // Each further signature of a name has one more '#', so a '#' that ends the
-  // name itself needs something after it.
-  std::string Symbol = (EffectPrefixes[Kind] + Name).str();
-  if (Symbol.back() == '#')
-    Symbol += ' ';
-  Module &M = B.getFunction().getModule();
-  for (; const Function *Taken = M.findFunction(Symbol); Symbol += '#')
-    if (Fits(*Taken))
-      return B.createCall(M.findFunction(Symbol), Arguments);
-
-  Function *F = M.createFunction(Symbol, Result);
+  // A procedure that is yet to come must find its own name free.
+  std::string Stem = Kind == FunctionKind::External ? Label : (tsir::getKeyword(Kind) + "." + Label).str();
+  std::string Symbol = Stem;
+  for (unsigned Number = 1; M.findFunction(Symbol) || M.findObject(Symbol); ++Number) {
+    if (Function *Taken = M.findFunction(Symbol); Taken && Fits(*Taken))
+      return Taken;
+    Symbol = Stem + "." + std::to_string(Number);
+  }
+  Function *F = M.createFunction(Symbol, Result, Kind);
+  F->setLabel(Label);
   for (const Value *V : Arguments)
     F->addArgument(V->getType(), "");
-  IRBuilder Body = IRBuilder::atEnd(*F->createBlock("entry"));
-  if (Kind == Effect::Unsupported)
-    Body.createAssert(Body.getBool(false), Name);
-  if (Kind == Effect::Exit)
-    Body.createAbort();
-  else if (Result.isVoid())
-    Body.createRet();
-  else
-    Body.createRet(Body.createHavoc(Result));
-  return B.createCall(F, Arguments);
+  defineStandIn(*F);
+  return F;
+}
+
+Function *ts::getExternal(Module &M, StringRef Name) {
+  return declare(M, FunctionKind::External, Name, {}, {});
+}
+
+static Value *callEffect(IRBuilder &B, FunctionKind Kind, const Twine &Name,
+                         Type Result, ArrayRef<Value *> Arguments) {
+  return B.createCall(declare(B.getFunction().getModule(), Kind, Name, Result, Arguments), Arguments);
 }
 
 void ts::createEvent(IRBuilder &B, const Twine &Name, ArrayRef<Value *> Data) {
-  callEffect(B, Effect::Event, Name, {}, Data);
+  callEffect(B, FunctionKind::Event, Name, {}, Data);
 }
 
 Value *ts::createAnswer(IRBuilder &B, const Twine &Name, Type Result,
                         ArrayRef<Value *> Arguments) {
-  return callEffect(B, Effect::Answer, Name, Result, Arguments);
+  return callEffect(B, FunctionKind::Answer, Name, Result, Arguments);
 }
 
 Value *ts::createOpaque(IRBuilder &B, const Twine &Name, Type Result,
                         ArrayRef<Value *> Arguments) {
-  return callEffect(B, Effect::Opaque, Name, Result, Arguments);
+  return callEffect(B, FunctionKind::Opaque, Name, Result, Arguments);
 }
 
 void ts::createExit(IRBuilder &B, Value *Status) {
-  callEffect(B, Effect::Exit, "status", {}, Status);
+  callEffect(B, FunctionKind::Exit, "status", {}, Status);
   B.createAbort();
 }
 
 void ts::createUnsupported(IRBuilder &B, const Twine &Reason) {
-  callEffect(B, Effect::Unsupported, Reason, {}, {});
+  callEffect(B, FunctionKind::Unsupported, Reason, {}, {});
   B.createAbort();
 }

@@ -1,7 +1,7 @@
 //===- Lexer.cpp - The tokens of .tsir ------------------------------------===//
 
 #include "Lexer.h"
-#include "ts/IR/TextFormat.h"
+#include "Spelling.h"
 #include "ts/Support/Limits.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -62,6 +62,10 @@ Token::Kind Lexer::scan(std::string &Text) {
     Diags.error(First, "expected a name after " + quote(First));
     return Token::Invalid;
   }
+  if (Rest.consume_front("0x")) {
+    takeWhile(llvm::isHexDigit);
+    return Token::Address;
+  }
   if (llvm::isDigit(Rest[0]) ||
       (First == "-" && Rest.size() > 1 && llvm::isDigit(Rest[1]))) {
     Rest.consume_front("-");
@@ -72,9 +76,9 @@ Token::Kind Lexer::scan(std::string &Text) {
                            Twine(2 * limits::LiteralDigits) + " digits");
     return Token::Invalid;
   }
-  if (!takeWhile(llvm::isAlnum).empty())
+  if (!takeWhile([](char C) { return llvm::isAlnum(C) || C == '_'; }).empty())
     return Token::Word;
-  if (StringRef("(){}[],:=!").contains(First)) {
+  if (StringRef("(){}[],:=!+#").contains(First)) {
     Rest = Rest.drop_front();
     return Token::Punctuation;
   }

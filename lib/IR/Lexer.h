@@ -12,6 +12,8 @@ struct Token {
     Invalid,
     Word,
     Number,
+    /// In hexadecimal.
+    Address,
     String,
     Punctuation,
     // Names, by their sigil: @ $ % ^.

@@ -8,7 +8,22 @@ using namespace ts;
 /// Growing a short list would cost more than the walk that fills it.
 static constexpr size_t UsualMatches = 64;
 
+SmallVector<Instruction *, 1> Instruction::getResults() const {
+  assert(isAnyCall() && "only a call has results");
+  if (Ty.isVoid())
+    return {};
+  SmallVector<Instruction *, 1> Results{const_cast<Instruction *>(this)};
+  for (auto Next = std::next(Results[0]->getIterator());
+       Next != Parent->end() && Next->is(Opcode::Result); ++Next)
+    Results.push_back(&*Next);
+  return Results;
+}
+
 void Instruction::erase() {
+  if (isAnyCall())
+    for (Instruction *Result : getResults())
+      if (Result != this)
+        Result->erase();
   std::exchange(Parent, nullptr)->Body.remove(*this);
 }
 
@@ -42,6 +57,21 @@ void BasicBlock::forgetPredecessor(const BasicBlock *From) {
 Function::~Function() {
   for (Constant *C : LargeConstants)
     C->~Constant();
+}
+
+void Function::setLabel(const Twine &Text) { Label = Parent.save(Text); }
+
+void Function::addResult(Type Ty, StringRef Name) {
+  assert(!Ty.isVoid() && "a result needs a type");
+  Results.push_back({Ty, Name.empty() ? Name : Parent.save(Name)});
+}
+
+bool Function::accepts(const Instruction &Call) const {
+  assert(Call.is(Opcode::CallPointer) && "the verifier checks direct calls");
+  return std::ranges::equal(Arguments, Call.operands().drop_front(), {},
+                            &Value::getType, &Value::getType) &&
+         std::ranges::equal(Results, Call.getResults(), {}, &Result::Ty,
+                            &Value::getType);
 }
 
 Argument *Function::addArgument(Type Ty, StringRef Name) {
@@ -119,6 +149,16 @@ Module::~Module() {
     F->~Function();
   for (Slot *S : Globals)
     S->~Slot();
+  dropMemory();
+}
+
+std::optional<uint16_t> Module::addFile(StringRef Name) {
+  size_t Number = llvm::find(Files, Name) - Files.begin();
+  if (Number == SourceLoc::MachineCode)
+    return std::nullopt;
+  if (Number == Files.size())
+    Files.push_back(save(Name));
+  return Number;
 }
 
 StringRef Module::save(const Twine &Text) {
@@ -148,11 +188,59 @@ Slot *Module::createShadow(Type Ty, const Twine &Name, const BigInt &Initial) {
   return S;
 }
 
-Function *Module::createFunction(StringRef Name, Type ReturnType) {
-  assert(!findFunction(Name) && "the name is taken");
-  auto *F = new (allocate<Function>()) Function(*this, save(Name), ReturnType);
+StringRef Module::findUnusedSymbol(const Twine &Name) {
+  StringRef Unique = save(Name);
+  for (size_t Number = Functions.size() + Objects.size();
+       findFunction(Unique) || findObject(Unique); ++Number)
+    Unique = save(Name + "." + Twine(Number));
+  return Unique;
+}
+
+Function *Module::createFunction(const Twine &Name, Type ReturnType,
+                                 FunctionKind Kind) {
+  auto *F =
+      new (allocate<Function>()) Function(*this, findUnusedSymbol(Name), Kind);
+  if (!ReturnType.isVoid())
+    F->addResult(ReturnType);
   FunctionsByName[F->getName()] = F;
   if (!Entry)
     Entry = F;
   return Functions.emplace_back(F);
+}
+
+Function *Module::createFunction(const Twine &Name, const Function &Like,
+                                 FunctionKind Kind) {
+  Function *F = createFunction(Name, Type(), Kind);
+  if (Like.getLabel() != F->getLabel())
+    F->setLabel(Like.getLabel());
+  for (const Argument *A : Like.arguments())
+    F->addArgument(A->getType(), A->getName());
+  for (const Function::Result &R : Like.results())
+    F->addResult(R.Ty, R.Name);
+  return F;
+}
+
+Object *Module::createObject(const Twine &Name) {
+  auto *O =
+      new (allocate<Object>()) Object(findUnusedSymbol(Name), Objects.size());
+  return ObjectsByName[O->getName()] = Objects.emplace_back(O);
+}
+
+Object *Module::getObjectFor(Function &F) {
+  Object *&O = ObjectsByName[F.getName()];
+  if (!O) {
+    O = new (allocate<Object>()) Object(F.getName(), Objects.size());
+    O->Code = &F;
+    O->Bytes = "";
+    Objects.push_back(O);
+  }
+  return O;
+}
+
+void Module::dropMemory() {
+  for (Object *O : Objects)
+    O->~Object();
+  Objects.clear();
+  ObjectsByName.clear();
+  Memory.reset();
 }

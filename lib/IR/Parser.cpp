@@ -1,12 +1,18 @@
 //===- Parser.cpp - Reading .tsir -----------------------------------------===//
 
 #include "Lexer.h"
+#include "Migration.h"
+#include "Spelling.h"
+#include "ts/IR/Effects.h"
 #include "ts/IR/IRBuilder.h"
 #include "ts/IR/TextFormat.h"
 #include "ts/IR/Verifier.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include <map>
 
 using namespace ts;
 using namespace ts::tsir;
@@ -22,7 +28,7 @@ struct WrittenOperand {
 struct WrittenInstruction {
   Instruction *I;
   StringRef Start;
-  /// The slot or the callee.
+  /// The slot, the object or the callee.
   Token Subject;
   SmallVector<WrittenOperand, 0> Operands;
   SmallVector<Token, 0> Blocks;
@@ -30,10 +36,18 @@ struct WrittenInstruction {
 
 struct WrittenFunction {
   Function *F;
+  StringRef Name;
   llvm::StringMap<Value *> Values;
   llvm::StringMap<BasicBlock *> Blocks;
   llvm::StringMap<Slot *> Locals;
   std::vector<WrittenInstruction> Body;
+};
+
+struct WrittenObject {
+  Object *O;
+  StringRef Name;
+  /// What each of its references points to.
+  std::vector<Token> Referenced;
 };
 
 /// Each method that returns a bool returns false once it has reported an error.
@@ -62,7 +76,20 @@ private:
   bool expect(Token::Kind K, StringRef What, Token &Result) {
     return is(K) ? (Result = take(), true) : expected(What);
   }
-  bool expectNumber(uint32_t &Result);
+  template <typename T> bool expectNumber(T &Result) {
+    if (!is(Token::Number) || Tok.Spelling.getAsInteger(10, Result))
+      return expected(std::is_signed_v<T> ? "a number" : "a natural number");
+    take();
+    return true;
+  }
+  /// One \p Item or more, with commas between them.
+  bool parseList(function_ref<bool()> Item) {
+    do
+      if (!Item())
+        return false;
+    while (accept(","));
+    return true;
+  }
   bool endLine();
   template <typename T>
   bool define(llvm::StringMap<T *> &Scope, const Token &Name, T *Entity) {
@@ -77,15 +104,24 @@ private:
   bool parseTopLevel();
   bool parseType(Type &Ty);
   bool parseGlobal(Slot::Kind Kind);
-  bool parseFunction(bool IsMonitor);
+  bool parseTarget();
+  bool parseObject(bool IsConstant);
+  bool parseNewSymbol(Token &Name);
+  bool parseSignature(WrittenFunction &W);
+  bool parseFunction(bool IsDeclaration);
   bool parseBodyLine(WrittenFunction &W);
   bool parseInstruction(WrittenFunction &W);
+  bool parseOpcode(const Token &Word, Opcode &Code, unsigned &Variant);
   bool parseOperands(Opcode Code, WrittenInstruction &W, Token &Message);
+  bool parseIdentity(Instruction &Assert);
+  bool parseLocation(SourceLoc &Loc);
   bool parseOperand(WrittenInstruction &W);
   bool parseLiteral(const Token &Literal, Type Ty, BigInt &Result);
 
+  Object *findObject(const Token &Name);
   bool resolve(WrittenFunction &Scope, WrittenInstruction &W);
   bool finish();
+  StringRef findSpelling(const IRFault &Fault) const;
 
   const SourceFile &Source;
   Diagnostics Diags;
@@ -94,6 +130,10 @@ private:
   std::unique_ptr<Module> M;
   std::vector<WrittenFunction> Functions;
   llvm::DenseMap<const BasicBlock *, StringRef> Labels;
+  std::vector<WrittenObject> Objects;
+  std::map<uint32_t, unsigned> Identities;
+  /// A file that states none is of the first.
+  uint32_t Version = 1;
   bool NamesItsSource = false;
 };
 } // namespace
@@ -102,12 +142,6 @@ bool Parser::fail(StringRef Range, const Twine &Message) {
   if (Diags.getNumErrors() == 0)
     Diags.error(Range, Message);
   return false;
-}
-
-bool Parser::expectNumber(uint32_t &Result) {
-  return is(Token::Number) && !Tok.Spelling.getAsInteger(10, Result)
-             ? (take(), true)
-             : expected("a natural number");
 }
 
 bool Parser::endLine() {
@@ -140,13 +174,18 @@ bool Parser::parseType(Type &Ty) {
   unsigned Width = 0;
   if (Name == "bool" || Name == "int")
     Ty = Name == "bool" ? Type::getBool() : Type::getInt();
+  else if (Name == "ptr" && !M->Memory)
+    return fail(Name, "pointers need a line such as 'target 64 little' first");
+  else if (Name == "ptr")
+    Ty = Type::getPointer();
   else if ((Name.starts_with("i") || Name.starts_with("u")) &&
            !Name.drop_front().getAsInteger(10, Width) && Width >= 1 &&
            Width <= Type::MaxWidth)
     Ty = Name[0] == 'u' ? Type::getBits(Width).asUnsigned()
                         : Type::getBits(Width);
   else
-    return expected("a type: bool, int, or i1 to i" + Twine(Type::MaxWidth));
+    return expected("a type: bool, int, ptr, or i1 to i" +
+                    Twine(Type::MaxWidth));
   take();
   return true;
 }
@@ -156,6 +195,9 @@ static bool isTruthValue(const Token &T) {
 }
 
 bool Parser::parseLiteral(const Token &Literal, Type Ty, BigInt &Result) {
+  if (Ty.isPointer())
+    return Literal.Spelling == "null" ||
+           fail(Literal.Spelling, "the only constant pointer is null");
   if (std::optional<BigInt> Array; Ty.isArray() &&
                                    Literal.TheKind == Token::String &&
                                    (Array = parseValue(Literal.Text)))
@@ -181,12 +223,14 @@ bool Parser::parseGlobal(Slot::Kind Kind) {
   Slot *S = M->createGlobal(Ty, Name.Text, Kind);
   if (accept("="))
     return parseLiteral(take(), Ty, S->Initializer.emplace());
+  if (Ty.isPointer())
+    return expected("'= null', since a pointer cannot be an input");
   return Kind != Slot::Shadow || expected("'=' and the shadow's first value");
 }
 
 bool Parser::parseOperand(WrittenInstruction &W) {
   if (!is(Token::ValueName) && !is(Token::Number) && !is(Token::String) &&
-      !isTruthValue(Tok))
+      !isTruthValue(Tok) && (Tok.Spelling != "null" || !M->Memory))
     return expected("a value");
   WrittenOperand &Operand = W.Operands.emplace_back(WrittenOperand{take()});
   return Operand.Spelled.TheKind == Token::ValueName || !accept(":") ||
@@ -203,18 +247,12 @@ bool Parser::parseOperands(Opcode Code, WrittenInstruction &W, Token &Message) {
     return expect(is(Token::LocalName) ? Token::LocalName : Token::GlobalName,
                   "a slot such as @x or $x", W.Subject);
   };
-  auto List = [&](auto Item) {
-    do
-      if (!Item())
-        return false;
-    while (accept(","));
-    return true;
+  auto Arguments = [&] {
+    return expect("(") && (accept(")") || (parseList(Operand) && expect(")")));
   };
   switch (Code) {
-  case Opcode::Apply:
-    return List(Operand);
   case Opcode::Phi:
-    return List([&] {
+    return parseList([&] {
       return expect("[") && Operand() && expect(",") && Block() && expect("]");
     });
   case Opcode::Load:
@@ -224,12 +262,18 @@ bool Parser::parseOperands(Opcode Code, WrittenInstruction &W, Token &Message) {
     return SlotName() && expect(",") && Operand();
   case Opcode::Call:
     return expect(Token::GlobalName, "a function such as @f", W.Subject) &&
-           expect("(") && (accept(")") || (List(Operand) && expect(")")));
+           Arguments();
+  case Opcode::CallPointer:
+    return Operand() && Arguments();
+  case Opcode::Address:
+    return expect(Token::GlobalName, "an object such as @x", W.Subject);
   case Opcode::Assert:
     Message.Text = "assertion fails";
     return Operand() && (!accept(",") ||
                          expect(Token::String, "a message in quotes", Message));
   case Opcode::Assume:
+  case Opcode::Hint:
+  case Opcode::Clause:
   case Opcode::Output:
     return Operand();
   case Opcode::Br:
@@ -237,54 +281,143 @@ bool Parser::parseOperands(Opcode Code, WrittenInstruction &W, Token &Message) {
   case Opcode::CondBr:
     return Operand() && expect(",") && Block() && expect(",") && Block();
   case Opcode::Ret:
-    return is(Token::EndOfLine) || Tok.Spelling == "!" || Operand();
-  default:
+    return is(Token::EndOfLine) || Tok.Spelling == "!" || parseList(Operand);
+  case Opcode::Havoc:
+  case Opcode::Step:
+  case Opcode::Iterate:
+  case Opcode::Abort:
     return true;
+  default:
+    // The verifier counts them.
+    return parseList(Operand);
   }
 }
 
 static std::optional<Opcode> findOpcode(StringRef Word) {
-  for (int Code = static_cast<int>(Opcode::Phi);
-       Code <= static_cast<int>(Opcode::Abort); ++Code)
-    if (getMnemonic(static_cast<Opcode>(Code)) == Word)
-      return static_cast<Opcode>(Code);
+  for (Opcode Code :
+       llvm::enum_seq_inclusive(Opcode::Phi, Opcode::Abort,
+                                llvm::force_iteration_on_noniterable_enum))
+    if (getMnemonic(Code) == Word)
+      return Code;
   return findOperation(Word) ? std::optional(Opcode::Apply) : std::nullopt;
+}
+
+bool Parser::parseOpcode(const Token &Word, Opcode &Code, unsigned &Variant) {
+  std::optional<Opcode> Found = findOpcode(Word.Spelling);
+  if (!Found)
+    return fail(Word.Spelling, "unknown instruction " + quote(Word.Spelling));
+  Code = *Found;
+  // Some words stand for two instructions, which the first operand tells apart.
+  bool IsPointerNext =
+      M->Memory && (is(Token::ValueName) || Tok.Spelling == "null");
+  if (Code == Opcode::Br && !is(Token::BlockName))
+    Code = Opcode::CondBr;
+  else if (Code == Opcode::Load && IsPointerNext)
+    Code = Opcode::LoadFrom;
+  else if (Code == Opcode::Store && IsPointerNext)
+    Code = Opcode::StoreTo;
+  else if (Code == Opcode::Call && IsPointerNext)
+    Code = Opcode::CallPointer;
+
+  ArrayRef<StringRef> Words = getVariants(Code);
+  if (const StringRef *Written = llvm::find(Words, Tok.Spelling);
+      is(Token::Word) && Written != Words.end()) {
+    Variant = Written - Words.begin();
+    take();
+    return true;
+  }
+  Variant = 0;
+  return Words.front().empty() || expected("one of " + llvm::join(Words, ", "));
+}
+
+bool Parser::parseIdentity(Instruction &Assert) {
+  if (!accept("#"))
+    return true;
+  uint32_t Number = 0;
+  if (!expectNumber(Number))
+    return false;
+  Assert.setIdentity(
+      Identities.try_emplace(Number, Assert.getIdentity()).first->second);
+  return true;
+}
+
+bool Parser::parseLocation(SourceLoc &Loc) {
+  if (is(Token::Address)) {
+    uint64_t Address = 0;
+    if (Tok.Spelling.getAsInteger(0, Address))
+      return expected("an address of up to 64 bits");
+    take();
+    Loc = SourceLoc::atAddress(Address);
+    return true;
+  }
+  if (is(Token::String)) {
+    std::optional<uint16_t> File = M->addFile(Tok.Text);
+    if (!File)
+      return fail(Tok.Spelling, "the module names too many files");
+    Loc.File = *File;
+    take();
+    if (!expect(":"))
+      return false;
+  }
+  return expectNumber(Loc.Line) && expect(":") && expectNumber(Loc.Column) &&
+         (!accept("+") || expectNumber(Loc.Length));
+}
+
+static bool givesValue(Opcode Code) {
+  return (Code <= Opcode::Havoc && Code != Opcode::Store) ||
+         (Code >= Opcode::Address && Code <= Opcode::Alloc) ||
+         Code == Opcode::LoadFrom;
 }
 
 bool Parser::parseInstruction(WrittenFunction &Scope) {
   WrittenInstruction W{nullptr, Tok.Spelling};
-  Token Result, Word, Message;
-  Type Ty;
-  if (is(Token::ValueName) &&
-      (Result = take(), !expect(":") || !parseType(Ty) || !expect("=")))
+  SmallVector<WrittenOperand, 1> Results;
+  auto Result = [&] {
+    WrittenOperand &R = Results.emplace_back();
+    return expect(Token::ValueName, "a name such as %x", R.Spelled) &&
+           expect(":") && parseType(R.Stated);
+  };
+  Token Word, Message;
+  Opcode Code{};
+  unsigned Variant = 0;
+  if ((is(Token::ValueName) && !(parseList(Result) && expect("="))) ||
+      !expect(Token::Word, "an instruction", Word) ||
+      !parseOpcode(Word, Code, Variant))
     return false;
-  if (!expect(Token::Word, "an instruction", Word))
-    return false;
-  std::optional<Opcode> Code = findOpcode(Word.Spelling);
-  if (!Code)
-    return fail(Word.Spelling, "unknown instruction " + quote(Word.Spelling));
-  if (Code == Opcode::Br && !is(Token::BlockName))
-    Code = Opcode::CondBr;
-  bool HasResult = Code <= Opcode::Havoc && Code != Opcode::Store;
-  if (Code != Opcode::Call && HasResult == Ty.isVoid())
+  if (Code != Opcode::Call && Code != Opcode::CallPointer &&
+      Results.size() != size_t(givesValue(Code)))
     return fail(Word.Spelling,
                 quote(Word.Spelling) +
-                    (HasResult ? " needs a result, as in '%x: int = ...'"
-                               : " has no result"));
-
-  SourceLoc Loc;
-  if (!parseOperands(*Code, W, Message) ||
-      (accept("!") &&
-       !(expectNumber(Loc.Line) && expect(":") && expectNumber(Loc.Column))))
+                    (givesValue(Code) ? " needs a result, as in '%x: int = ...'"
+                                      : " has no result"));
+  if (!parseOperands(Code, W, Message))
     return false;
-  IRBuilder B = IRBuilder::atEnd(*Scope.F->blocks().back())
-                    .at(NamesItsSource ? Loc : Source.locate(W.Start.begin()));
-  W.I = B.create(*Code, Ty, SmallVector<Value *>(W.Operands.size()),
-                 SmallVector<BasicBlock *>(W.Blocks.size()),
-                 findOperation(Word.Spelling).value_or(Op::Not));
-  W.I->setName(M->save(Code == Opcode::Assert ? Message.Text : Result.Text));
-  Value *Defined = Scope.Body.emplace_back(std::move(W)).I;
-  return Ty.isVoid() || define(Scope.Values, Result, Defined);
+
+  IRBuilder B = IRBuilder::atEnd(*Scope.F->blocks().back());
+  W.I =
+      B.create(Code, Results.empty() ? Type() : Results[0].Stated,
+               SmallVector<Value *>(W.Operands.size()),
+               SmallVector<BasicBlock *>(W.Blocks.size()),
+               Code == Opcode::Apply ? *findOperation(Word.Spelling) : Op::Not);
+  W.I->setVariant(Variant);
+  SourceLoc Loc;
+  if ((Code == Opcode::Assert && !parseIdentity(*W.I)) ||
+      (accept("!") && !parseLocation(Loc)))
+    return false;
+  W.I->setLoc(NamesItsSource ? Loc : Source.locate(W.Start.begin()));
+  if (Code == Opcode::Assert)
+    W.I->setName(M->save(Message.Text));
+
+  Instruction *I = Scope.Body.emplace_back(std::move(W)).I;
+  for (const WrittenOperand &R : Results) {
+    Value *Defined = &R == Results.data()
+                         ? I
+                         : B.at(I->getLoc()).create(Opcode::Result, R.Stated);
+    Defined->setName(M->save(R.Spelled.Text));
+    if (!define(Scope.Values, R.Spelled, Defined))
+      return false;
+  }
+  return true;
 }
 
 bool Parser::parseBodyLine(WrittenFunction &W) {
@@ -304,32 +437,59 @@ bool Parser::parseBodyLine(WrittenFunction &W) {
   return parseInstruction(W);
 }
 
-bool Parser::parseFunction(bool IsMonitor) {
-  Token Name;
-  if (!expect(Token::GlobalName, "a name such as @main", Name) || !expect("("))
-    return false;
-  if (M->findFunction(Name.Text))
-    return fail(Name.Spelling, quote(Name.Spelling) + " is defined twice");
-  SmallVector<WrittenOperand> Parameters;
-  while (!accept(")")) {
-    if (!Parameters.empty() && !expect(","))
-      return false;
-    WrittenOperand &P = Parameters.emplace_back();
-    if (!expect(Token::ValueName, "a parameter such as %x", P.Spelled) ||
-        !expect(":") || !parseType(P.Stated))
-      return false;
-  }
-  Type ReturnType;
-  if ((accept(":") && !parseType(ReturnType)) || !expect("{") || !endLine())
-    return false;
+bool Parser::parseNewSymbol(Token &Name) {
+  return expect(Token::GlobalName, "a name such as @main", Name) &&
+         ((!M->findFunction(Name.Text) && !M->findObject(Name.Text)) ||
+          fail(Name.Spelling, quote(Name.Spelling) + " is defined twice"));
+}
 
-  WrittenFunction &W = Functions.emplace_back(
-      WrittenFunction{M->createFunction(Name.Text, ReturnType)});
-  W.F->IsMonitor = IsMonitor;
-  for (const WrittenOperand &P : Parameters)
-    if (!define<Value>(W.Values, P.Spelled,
-                       W.F->addArgument(P.Stated, P.Spelled.Text)))
+bool Parser::parseSignature(WrittenFunction &W) {
+  Token Name;
+  Type Ty;
+  auto Parameter = [&] {
+    return expect(Token::ValueName, "a parameter such as %x", Name) &&
+           expect(":") && parseType(Ty) &&
+           define<Value>(W.Values, Name, W.F->addArgument(Ty, Name.Text));
+  };
+  auto Result = [&] {
+    Name = is(Token::ValueName) ? take() : Token();
+    if ((!Name.Text.empty() && !expect(":")) || !parseType(Ty))
       return false;
+    W.F->addResult(Ty, Name.Text);
+    return true;
+  };
+  if (!expect("(") || !(accept(")") || (parseList(Parameter) && expect(")"))))
+    return false;
+  if (accept(":") &&
+      !(accept("(") ? parseList(Result) && expect(")") : Result()))
+    return false;
+  if (!accept("as"))
+    return true;
+  if (!expect(Token::String, "a label in quotes", Name))
+    return false;
+  W.F->setLabel(Name.Text);
+  return true;
+}
+
+bool Parser::parseFunction(bool IsDeclaration) {
+  std::optional<FunctionKind> Kind = findFunctionKind(Tok.Spelling);
+  if (!Kind || (IsDeclaration && Kind < FunctionKind::External))
+    return expected(IsDeclaration ? "'extern', 'event' or another effect"
+                                  : "'func', 'global' or another declaration");
+  take();
+  Token Name;
+  if (!parseNewSymbol(Name))
+    return false;
+  WrittenFunction &W = Functions.emplace_back(WrittenFunction{
+      M->createFunction(Name.Text, Type(), *Kind), Name.Spelling});
+  if (!parseSignature(W))
+    return false;
+  if (IsDeclaration) {
+    defineStandIn(*W.F);
+    return true;
+  }
+  if (!expect("{") || !endLine())
+    return false;
   while (!accept("}"))
     if (is(Token::EndOfFile) ? !expected("'}'")
                              : !parseBodyLine(W) || !endLine())
@@ -338,28 +498,68 @@ bool Parser::parseFunction(bool IsMonitor) {
          fail(Name.Spelling, "the function has no instructions");
 }
 
+bool Parser::parseTarget() {
+  StringRef Where = Tok.Spelling;
+  Target &T = M->Memory.emplace();
+  if (!expectNumber(T.PointerWidth))
+    return false;
+  if (!llvm::is_contained({16U, 32U, 64U}, T.PointerWidth))
+    return fail(Where, "a pointer has 16, 32 or 64 bits");
+  T.IsBigEndian = accept("big");
+  return T.IsBigEndian || accept("little") || expected("'little' or 'big'");
+}
+
+bool Parser::parseObject(bool IsConstant) {
+  Token Name, Bytes;
+  if (!parseNewSymbol(Name))
+    return false;
+  WrittenObject &W = Objects.emplace_back(
+      WrittenObject{M->createObject(Name.Text), Name.Spelling});
+  Object &O = *W.O;
+  O.IsConstant = IsConstant;
+  if (!expect(":") || !expectNumber(O.Size) || !expect(",") ||
+      !expectNumber(O.Alignment))
+    return false;
+  if (!accept("="))
+    return true;
+  if (!expect(Token::String, "the bytes, in quotes", Bytes))
+    return false;
+  O.Bytes = M->save(Bytes.Text);
+  while (accept(",")) {
+    Object::Reference &R = O.References.emplace_back();
+    if (!expect("[") || !expectNumber(R.At) || !expect(":") ||
+        !expect(Token::GlobalName, "an object such as @x",
+                W.Referenced.emplace_back()) ||
+        (accept("+") && !expectNumber(R.Offset)) || !expect("]"))
+      return false;
+  }
+  return true;
+}
+
 bool Parser::parseTopLevel() {
   StringRef Word = Tok.Spelling;
-  if (accept("func") || accept("monitor"))
-    return parseFunction(Word == "monitor");
+  if (!M->Memory && accept("target"))
+    return parseTarget();
+  if (accept("object") || accept("constant"))
+    return parseObject(Word == "constant");
   if (accept("global") || accept("shadow"))
     return parseGlobal(Word == "shadow" ? Slot::Shadow : Slot::Global);
   if (accept("entry"))
     return expect(Token::GlobalName, "a function such as @main", EntryName);
   if (accept("optimized"))
     return M->IsOptimized = true;
-  if (uint32_t Version; accept("tsir"))
+  if (accept("tsir"))
     return expectNumber(Version) &&
-           (Version == IRFormatVersion ||
+           ((Version >= 1 && Version <= IRFormatVersion) ||
             fail(Word, "format version " + Twine(Version) +
-                           " is unknown; this release reads version " +
+                           " is unknown; this release reads versions 1 to " +
                            Twine(IRFormatVersion)));
   if (Token Name; Functions.empty() && accept("source")) {
     NamesItsSource = expect(Token::String, "a file name in quotes", Name);
     M->setSourceName(Name.Text);
     return NamesItsSource;
   }
-  return expected("'func', 'global' or another declaration");
+  return parseFunction(accept("declare"));
 }
 
 /// The type that a bare number takes as operand \p Index of \p I.
@@ -368,8 +568,15 @@ static Type impliedType(const Instruction &I, unsigned Index) {
     return I.getSlot()->getType();
   if (I.is(Opcode::Call) && Index < I.getCallee()->arguments().size())
     return I.getCallee()->arguments()[Index]->getType();
+  const Function &F = I.getParent()->getFunction();
   if (I.is(Opcode::Ret))
-    return I.getParent()->getFunction().getReturnType();
+    return Index < F.results().size() ? F.results()[Index].Ty : Type();
+  if ((I.is(Opcode::Alloc) && Index == 2) || (I.is(Opcode::Fill) && Index == 1))
+    return Type::getBits(8);
+  if (I.is(Opcode::StoreTo) || I.is(Opcode::CallPointer))
+    return {};
+  if (I.usesMemory() && F.getModule().Memory)
+    return F.getModule().Memory->getOffsetType();
   if ((I.is(Op::Read) || I.is(Op::Write)) && Index > 0)
     return Index == 1 ? I.getOperand(0)->getType().getIndex()
                       : I.getType().getElement();
@@ -380,11 +587,20 @@ static Type impliedType(const Instruction &I, unsigned Index) {
   return I.is(Opcode::Apply) && isConversion(I.getOp()) ? Type() : I.getType();
 }
 
+Object *Parser::findObject(const Token &Name) {
+  Function *F = M->findFunction(Name.Text);
+  return F ? M->getObjectFor(*F) : M->findObject(Name.Text);
+}
+
 bool Parser::resolve(WrittenFunction &Scope, WrittenInstruction &W) {
   Instruction &I = *W.I;
   if (I.is(Opcode::Call)) {
     I.setCallee(M->findFunction(W.Subject.Text));
     if (!isFound(I.getCallee(), W.Subject))
+      return false;
+  } else if (I.is(Opcode::Address)) {
+    I.setObject(findObject(W.Subject));
+    if (!isFound(I.getObject(), W.Subject))
       return false;
   } else if (!W.Subject.Text.empty()) {
     I.setSlot(W.Subject.TheKind == Token::LocalName
@@ -407,9 +623,12 @@ bool Parser::resolve(WrittenFunction &Scope, WrittenInstruction &W) {
     if (Operand)
       continue;
     Type Ty = Written.Stated.isVoid() ? impliedType(I, Index) : Written.Stated;
-    Ty = isTruthValue(Written.Spelled)     ? Type::getBool()
-         : Ty.isIntegral() || Ty.isArray() ? Ty
-                                           : Type::getInt();
+    if (isTruthValue(Written.Spelled))
+      Ty = Type::getBool();
+    else if (Written.Spelled.Spelling == "null")
+      Ty = Type::getPointer();
+    else if (!Ty.isIntegral() && !Ty.isArray())
+      Ty = Type::getInt();
     BigInt Number;
     if (!parseLiteral(Written.Spelled, Ty, Number))
       return false;
@@ -421,12 +640,16 @@ bool Parser::resolve(WrittenFunction &Scope, WrittenInstruction &W) {
 bool Parser::finish() {
   if (Functions.empty())
     return expected("a function");
+  auto Defined = llvm::make_filter_range(
+      M->functions(), [](const Function *F) { return !F->IsDeclaration; });
   if (Function *Entry =
           M->findFunction(EntryName.Text.empty() ? "main" : EntryName.Text))
     M->setEntry(*Entry);
   else if (!EntryName.Text.empty())
     return isFound(Entry, EntryName);
-  else if (Functions.size() > 1)
+  else if (llvm::hasSingleElement(Defined))
+    M->setEntry(**Defined.begin());
+  else
     return expected(
         "'entry @NAME', since there are several functions and none is @main");
 
@@ -434,14 +657,30 @@ bool Parser::finish() {
     for (WrittenInstruction &W : Scope.Body)
       if (!resolve(Scope, W))
         return false;
-  std::optional<IRFault> Fault = findFault(*M);
-  if (!Fault)
-    return true;
-  for (const WrittenFunction &Scope : Functions)
+  for (WrittenObject &W : Objects)
+    for (auto [R, Name] : llvm::zip_equal(W.O->References, W.Referenced))
+      if (!isFound(R.To = findObject(Name), Name))
+        return false;
+  if (std::optional<IRFault> Fault = findFault(*M))
+    return fail(findSpelling(*Fault), Fault->Message);
+  if (Version == 1)
+    migrateFromVersion1(*M);
+  return true;
+}
+
+StringRef Parser::findSpelling(const IRFault &Fault) const {
+  for (const WrittenObject &W : Objects)
+    if (W.O == Fault.Data)
+      return W.Name;
+  for (const WrittenFunction &Scope : Functions) {
     for (const WrittenInstruction &W : Scope.Body)
-      if (W.I == Fault->Where)
-        return fail(W.Start, Fault->Message);
-  return fail(Labels.lookup(Fault->Block), Fault->Message);
+      if (W.I == Fault.Where)
+        return W.Start;
+    if (Scope.F == Fault.Code)
+      return Labels.contains(Fault.Block) ? Labels.lookup(Fault.Block)
+                                          : Scope.Name;
+  }
+  return Source.getText().take_front(0);
 }
 
 Expected<std::unique_ptr<Module>> Parser::parse() {

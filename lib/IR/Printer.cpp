@@ -1,25 +1,14 @@
 //===- Printer.cpp - Writing .tsir and DOT --------------------------------===//
 
 #include "ts/IR/TextFormat.h"
+#include "Spelling.h"
 #include "ts/SMT/ArrayValue.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace ts;
-
-StringRef ts::getMnemonic(Opcode Code) {
-  static constexpr const char *Words[] = {
-      "",      "",        "",     "phi",    "load",   "store",
-      "input", "havoc",   "call", "assume", "assert", "output",
-      "step",  "iterate", "br",   "br",     "ret",    "abort"};
-  static_assert(std::size(Words) == static_cast<size_t>(Opcode::Abort) + 1);
-  return Words[static_cast<int>(Code)];
-}
-
-bool ts::isNameCharacter(char C) {
-  return llvm::isAlnum(C) || C == '_' || C == '.' || C == '#';
-}
+using namespace ts::tsir;
 
 static std::string quoted(StringRef Text) {
   std::string Result;
@@ -34,6 +23,8 @@ static std::string spellName(StringRef Name) {
 }
 
 static std::string spellConstant(Type Ty, const BigInt &Number) {
+  if (Ty.isPointer())
+    return "null";
   if (Ty.isArray() && !Number.isSmall())
     return quoted(formatValue(Number));
   return !Ty.isBool() ? Number.toString() : Number.isZero() ? "false" : "true";
@@ -60,9 +51,31 @@ private:
   unsigned Unnamed = 0;
 };
 
+/// The identities that several assertions share, numbered as they first appear.
+/// The others go without saying.
+class SharedIdentities {
+public:
+  explicit SharedIdentities(ArrayRef<const Function *> Functions) {
+    std::vector<unsigned> Order;
+    llvm::DenseMap<unsigned, unsigned> Counts;
+    for (const Function *F : Functions)
+      for (const Instruction *Assert : F->collect(Opcode::Assert))
+        if (Counts[Assert->getIdentity()]++ == 0)
+          Order.push_back(Assert->getIdentity());
+    for (unsigned Identity : Order)
+      if (Counts[Identity] > 1)
+        Numbers.try_emplace(Identity, Numbers.size() + 1);
+  }
+  /// 0 if it is not shared.
+  unsigned getNumber(const Instruction &Assert) const { return Numbers.lookup(Assert.getIdentity()); }
+
+private:
+  llvm::DenseMap<unsigned, unsigned> Numbers;
+};
+
 class FunctionPrinter {
 public:
-  explicit FunctionPrinter(const Function &F);
+  explicit FunctionPrinter(const Function &F, const SharedIdentities *Identities = nullptr);
   void print(raw_ostream &OS, Annotator Comment) const;
   void printInstruction(const Instruction &I, raw_ostream &OS) const;
   StringRef getLabel(const BasicBlock *Block) const {
@@ -72,14 +85,17 @@ public:
 private:
   std::string spell(const Value *V, bool StatesType) const;
   SmallVector<std::string> spellOperands(const Instruction &I) const;
+  void printHeading(raw_ostream &OS) const;
+  void printLocation(SourceLoc Loc, raw_ostream &OS) const;
 
   const Function &F;
+  const SharedIdentities *Identities;
   std::vector<std::string> Values, Labels, Locals;
 };
 } // namespace
 
-FunctionPrinter::FunctionPrinter(const Function &F)
-    : F(F), Values(F.getNumIds()) {
+FunctionPrinter::FunctionPrinter(const Function &F, const SharedIdentities *Identities)
+    : F(F), Identities(Identities), Values(F.getNumIds()) {
   NameScope ValueNames, BlockNames, LocalNames;
   for (const Argument *A : F.arguments())
     Values[A->getId()] = "%" + ValueNames.take(A->getName());
@@ -109,7 +125,9 @@ FunctionPrinter::spellOperands(const Instruction &I) const {
   if (const Slot *S = I.getSlot())
     Parts.push_back(S->isLocal() ? Locals[S->getIndex()]
                                  : "@" + spellName(S->getName()));
-  bool StatesType = I.is(Opcode::Output) ||
+  if (const Object *O = I.getObject())
+    Parts.push_back("@" + spellName(O->getName()));
+  bool StatesType = I.is(Opcode::Output) || I.is(Opcode::StoreTo) || I.is(Opcode::CallPointer) ||
                     (I.is(Opcode::Apply) &&
                      (isConversion(I.getOp()) ||
                       (isComparison(I.getOp()) &&
@@ -129,33 +147,73 @@ FunctionPrinter::spellOperands(const Instruction &I) const {
 
 void FunctionPrinter::printInstruction(const Instruction &I,
                                        raw_ostream &OS) const {
-  if (!I.getType().isVoid())
-    OS << Values[I.getId()] << ": " << I.getType().getName() << " = ";
+  if (!I.getType().isVoid()) {
+    OS << Values[I.getId()] << ": " << I.getType().getName();
+    for (auto Next = std::next(I.getIterator());
+         Next != I.getParent()->end() && Next->is(Opcode::Result); ++Next)
+      OS << ", " << Values[Next->getId()] << ": " << Next->getType().getName();
+    OS << " = ";
+  }
   OS << (I.is(Opcode::Apply) ? getName(I.getOp()) : getMnemonic(I.getOpcode()));
-  std::string Operands = llvm::join(spellOperands(I), ", ");
+  if (StringRef Word = getVariants(I.getOpcode())[I.getVariant()]; !Word.empty())
+    OS << ' ' << Word;
+
+  SmallVector<std::string> Parts = spellOperands(I);
   if (I.is(Opcode::Call))
-    OS << " @" << spellName(I.getCallee()->getName()) << '(' << Operands << ')';
-  else if (!Operands.empty())
-    OS << ' ' << Operands;
+    Parts.insert(Parts.begin(), "@" + spellName(I.getCallee()->getName()));
+  if (I.isAnyCall())
+    OS << ' ' << Parts.front() << '(' << llvm::join(llvm::drop_begin(Parts), ", ") << ')';
+  else if (!Parts.empty())
+    OS << ' ' << llvm::join(Parts, ", ");
+  if (unsigned Number = Identities && I.is(Opcode::Assert) ? Identities->getNumber(I) : 0)
+    OS << " #" << Number;
 }
 
-void FunctionPrinter::print(raw_ostream &OS, Annotator Comment) const {
-  OS << (F.IsMonitor ? "monitor @" : "func @") << spellName(F.getName()) << '(';
+void FunctionPrinter::printLocation(SourceLoc Loc, raw_ostream &OS) const {
+  if (!Loc.isValid())
+    return;
+  OS << " !";
+  if (Loc.File != 0 && !Loc.isAddress())
+    OS << quoted(F.getModule().getFileName(Loc)) << ':';
+  OS << Loc.toString();
+  if (Loc.Length)
+    OS << '+' << Loc.Length;
+}
+
+void FunctionPrinter::printHeading(raw_ostream &OS) const {
+  OS << (F.IsDeclaration ? "declare " : "") << getKeyword(F.Kind) << " @" << spellName(F.getName()) << '(';
   llvm::interleaveComma(F.arguments(), OS, [&](const Argument *A) {
     OS << Values[A->getId()] << ": " << A->getType().getName();
   });
-  OS << ')'
-     << (F.getReturnType().isVoid() ? "" : ": " + F.getReturnType().getName())
-     << " {\n";
+  OS << ')';
+  if (F.results().size() == 1 && F.results()[0].Name.empty()) {
+    OS << ": " << F.getReturnType().getName();
+  } else if (!F.results().empty()) {
+    OS << ": (";
+    llvm::interleaveComma(F.results(), OS, [&](const Function::Result &R) {
+      OS << (R.Name.empty() ? "" : "%" + spellName(R.Name) + ": ") << R.Ty.getName();
+    });
+    OS << ')';
+  }
+  if (F.getLabel() != F.getName())
+    OS << " as " << quoted(F.getLabel());
+}
+
+void FunctionPrinter::print(raw_ostream &OS, Annotator Comment) const {
+  printHeading(OS);
+  OS << (F.IsDeclaration ? "\n" : " {\n");
+  if (F.IsDeclaration)
+    return;
   for (const Slot *Local : F.locals())
     OS << "  local " << Locals[Local->getIndex()] << ": "
        << Local->getType().getName() << '\n';
   for (const BasicBlock *Block : F.blocks()) {
     OS << getLabel(Block) << ":\n";
     for (const Instruction &I : *Block) {
+      if (I.is(Opcode::Result))
+        continue;
       printInstruction(I, OS << "  ");
-      if (I.getLoc().isValid())
-        OS << " !" << I.getLoc().Line << ':' << I.getLoc().Column;
+      printLocation(I.getLoc(), OS);
       if (std::string Text = Comment ? Comment(I) : ""; !Text.empty())
         OS << "  ; " << Text;
       OS << '\n';
@@ -164,6 +222,27 @@ void FunctionPrinter::print(raw_ostream &OS, Annotator Comment) const {
   OS << "}\n";
 }
 
+static void printObject(const Object &O, raw_ostream &OS) {
+  OS << (O.IsConstant ? "constant @" : "object @") << spellName(O.getName())
+     << ": " << O.Size << ", " << O.Alignment;
+  if (O.Bytes)
+    OS << " = " << quoted(O.Bytes->rtrim('\0'));
+  for (const Object::Reference &R : O.References) {
+    OS << ", [" << R.At << ": @" << spellName(R.To->getName());
+    OS << (R.Offset ? " + " + std::to_string(R.Offset) : "") << ']';
+  }
+  OS << '\n';
+}
+
+void Instruction::dump() const {
+  FunctionPrinter(Parent->getFunction()).printInstruction(*this, llvm::errs());
+  llvm::errs() << '\n';
+}
+
+void Function::dump() const { FunctionPrinter(*this).print(llvm::errs(), nullptr); }
+
+void Module::dump() const { printModule(*this, llvm::errs()); }
+
 void ts::printModule(const Module &M, raw_ostream &OS) {
   printAnnotated(M, OS, nullptr);
 }
@@ -171,9 +250,11 @@ void ts::printModule(const Module &M, raw_ostream &OS) {
 void ts::printAnnotated(const Module &M, raw_ostream &OS, Annotator Comment) {
   OS << "tsir " << IRFormatVersion << "\nsource " << quoted(M.getSourceName())
      << "\nentry @" << spellName(M.getEntry().getName()) << '\n';
+  if (M.Memory)
+    OS << "target " << M.Memory->PointerWidth << (M.Memory->IsBigEndian ? " big\n" : " little\n");
   if (M.IsOptimized)
     OS << "optimized\n";
-  if (!M.globals().empty())
+  if (!M.globals().empty() || !M.objects().empty())
     OS << '\n';
   for (const Slot *S : M.globals()) {
     OS << (S->isShadow() ? "shadow @" : "global @") << spellName(S->getName())
@@ -182,8 +263,12 @@ void ts::printAnnotated(const Module &M, raw_ostream &OS, Annotator Comment) {
       OS << " = " << spellConstant(S->getType(), *S->Initializer);
     OS << '\n';
   }
+  for (const Object *O : M.objects())
+    if (!O->Code)
+      printObject(*O, OS);
+  SharedIdentities Identities(M.functions());
   for (const Function *F : M.functions())
-    FunctionPrinter(*F).print(OS << '\n', Comment);
+    FunctionPrinter(*F, &Identities).print(OS << '\n', Comment);
 }
 
 /// \p Text, which is printable ASCII, as one left-aligned line of a label.
@@ -207,6 +292,8 @@ void ts::printDot(const Module &M, raw_ostream &OS) {
       OS << "    " << Node << Block->getId() << " [label=\""
          << dotLine(Printer.getLabel(Block).str() + ":");
       for (const Instruction &I : *Block) {
+        if (I.is(Opcode::Result))
+          continue;
         std::string Text = "  ";
         llvm::raw_string_ostream Line(Text);
         Printer.printInstruction(I, Line);

@@ -9,7 +9,6 @@
 #include "Expresser.h"
 #include "ts/Infer/Equalities.h"
 #include "ts/SMT/Polynomial.h"
-#include "ts/Transforms/Contracts.h"
 
 using namespace ts;
 using TermSet = llvm::SmallSetVector<Term, 16>;
@@ -87,10 +86,10 @@ void ts::findClaims(Problem &P, LoopView &View) {
   TermSet Clauses, Conditions;
   for (const BasicBlock *Block : chooseBlocks(Graph, Here))
     for (const Instruction &I : *Block) {
-      bool IsClaim = (I.is(Opcode::Assert) && P.getRanges().canFail(I)) ||
-                     (I.is(Opcode::Assume) && !getHint(I) &&
-                      (I.getOperand(0)->is(Opcode::Apply) ||
-                       isa<Constant>(I.getOperand(0))));
+      bool IsClaim =
+          (I.is(Opcode::Assert) && P.getRanges().canFail(I)) ||
+          (I.is(Opcode::Assume) && (I.getOperand(0)->is(Opcode::Apply) ||
+                                    isa<Constant>(I.getOperand(0))));
       bool IsCondition = I.is(Opcode::Apply) && isComparison(I.getOp());
       for (Expresser *Names :
            {&Renamed, Graph.getPosition(Block) < Here ? &Behind : &Ahead}) {

@@ -8,7 +8,6 @@
 #include "ts/Infer/Joins.h"
 #include "ts/Infer/Obligations.h"
 #include "ts/SMT/Polynomial.h"
-#include "ts/Transforms/Contracts.h"
 
 using namespace ts;
 
@@ -187,8 +186,9 @@ static LoopView viewLoop(Problem &P, const Loop &L,
         }
 
   for (const Instruction &I : *L.Header)
-    if (const Value *Hint = I.is(Opcode::Assert) ? I.getOperand(0) : getHint(I))
-      AddNew(View.Hints, Names.express(Hint, 8 * Expresser::UsualDepth),
+    if (I.is(Opcode::Assert) || I.is(Opcode::Hint))
+      AddNew(View.Hints,
+             Names.express(I.getOperand(0), 8 * Expresser::UsualDepth),
              MaxHints);
 
   std::vector<Term> All = View.Hints;

@@ -35,6 +35,8 @@ static Action actionFor(const Instruction &I) {
   auto Narrow = [&](Action OnBits) {
     return Arithmetic(Action::Evaluate, OnBits);
   };
+  if (I.getOperand(0)->getType().isPointer())
+    return Action::UseMemory;
   switch (I.getOp()) {
   case Op::Add:
     return Arithmetic(Action::AddInt, Action::AddBits);
@@ -164,8 +166,11 @@ inline void FunctionCompiler::translate(const Instruction &I) {
     if (I.blocks()[0]->getId() == I.getParent()->getId() + 1)
       return;
     return Make(Action::Jump, I.blocks()[0]->getId());
+  case Opcode::CallPointer:
+    return Make(Action::CallPointer, I.getId(), First);
   default:
-    return;
+    if (I.usesMemory())
+      Make(Action::UseMemory, I.getId(), First, Last);
   }
 }
 
@@ -222,7 +227,6 @@ Routine FunctionCompiler::compile() {
 Bytecode::Bytecode(const Module &M,
                    function_ref<bool(const Instruction &)> IsWatched) {
   SmallVector<const Function *> Called;
-  llvm::SmallDenseMap<const Function *, uint32_t> Numbers;
   auto NumberOf = [&](const Function *F) {
     auto [Entry, IsNew] = Numbers.try_emplace(F, Called.size());
     if (IsNew)
@@ -230,6 +234,9 @@ Bytecode::Bytecode(const Module &M,
     return Entry->second;
   };
   NumberOf(&M.getEntry());
+  for (const Object *O : M.objects())
+    if (O->Code)
+      NumberOf(O->Code);
   Code.reserve(M.getEntry().getNumIds() * (IsWatched ? 2 : 1));
   while (Routines.size() < Called.size())
     Routines.push_back(

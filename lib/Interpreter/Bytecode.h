@@ -35,6 +35,8 @@ enum class Action : uint8_t {
   Trunc,
   Evaluate,
   Access,
+  /// Any instruction on memory but a call, or a comparison of pointers.
+  UseMemory,
   Select,
   Move,
   Load,
@@ -51,6 +53,7 @@ enum class Action : uint8_t {
   Jump,
   Branch,
   Call,
+  CallPointer,
   Return,
   Abort
 };
@@ -81,6 +84,8 @@ struct Bytecode {
   std::vector<Command> Code;
   /// The entry is the first.
   std::vector<Routine> Routines;
+  /// The position of each function among them.
+  llvm::SmallDenseMap<const Function *, uint32_t> Numbers;
 };
 } // namespace ts
 

@@ -3,6 +3,7 @@
 #include "ts/Interpreter/Interpreter.h"
 #include "Bytecode.h"
 #include "Leaper.h"
+#include "Memory.h"
 #include "ts/SMT/ArrayValue.h"
 
 using namespace ts;
@@ -52,7 +53,11 @@ private:
   bool access(const Command &C, BigInt *R);
   bool readFirstTime(unsigned Global);
   BigInt choose(const Instruction &Havoc, Frame Values);
-  bool call(const Command *&C);
+  BigInt chooseForObject(const ObjectChoice &Wanted);
+  bool useMemory(const Command &C, BigInt *R);
+  bool call(const Command *&C, const Function &Callee, uint32_t Number,
+            ArrayRef<Value *> Arguments);
+  bool callPointer(const Command *&C);
   bool leave(const Command *&C);
   bool leap(const BasicBlock &At, BigInt *R);
   const Command *execute();
@@ -63,6 +68,7 @@ private:
   std::vector<BigInt> &Stack;
   const Command *Code;
   std::vector<Caller> Callers;
+  std::unique_ptr<Memory> Objects;
   size_t Base = 0;
   int64_t Tank = 0;
   /// How many cut points were passed, and at which one to ask the leaper.
@@ -108,6 +114,11 @@ void Interpreter::Execution::start() {
   for (auto [Parameter, Given] : llvm::zip(Entry.arguments(), Inputs.Arguments))
     Stack[Parameter->getId()] = normalize(Parameter->getType(), Given);
 
+  if (Owner.M.Memory)
+    Objects =
+        std::make_unique<Memory>(Owner.M, [this](const ObjectChoice &Wanted) {
+          return chooseForObject(Wanted);
+        });
   if (Owner.Leaps)
     Owner.Leaps->interrupt();
   if (Options.IsReplay && Options.MaxSteps == RunOptions::Unlimited &&
@@ -165,34 +176,130 @@ BigInt Interpreter::Execution::choose(const Instruction &Havoc, Frame Values) {
                                                  : BigInt());
 }
 
-bool Interpreter::Execution::call(const Command *&C) {
-  const Routine &Callee = Owner.Program->Routines[C->A];
-  Tank -= 1 + Callee.Registers.size() / 16;
+BigInt Interpreter::Execution::chooseForObject(const ObjectChoice &Wanted) {
+  size_t Index = Result.NumChoices++;
+  Type Word = Owner.M.Memory->getOffsetType();
+  return normalize(Wanted.IsAddress ? Word
+                                    : Type::getArray(Word, Type::getBits(8)),
+                   Index < Inputs.Choices.size() ? Inputs.Choices[Index]
+                   : Options.ChooseForObject ? Options.ChooseForObject(Wanted)
+                                             : BigInt());
+}
+
+bool Interpreter::Execution::useMemory(const Command &C, BigInt *R) {
+  const Instruction &I = *C.Source;
+  // An operand that was computed from too large a number is not known.
+  for (const Value *Operand : I.operands())
+    if (isOpaque(R[Operand->getId()]))
+      return end(RunEnd::Maxsize);
+  auto PointerAt = [&](unsigned Index) {
+    return PointerValue::decode(R[I.getOperand(Index)->getId()]);
+  };
+  auto NumberAt = [&](unsigned Index) {
+    return R[I.getOperand(Index)->getId()].getSmall();
+  };
+  BigInt &Defined = R[C.Result];
+  bool IsValid = true;
+  switch (I.getOpcode()) {
+  case Opcode::Apply:
+    Defined = Objects->areEqual(PointerAt(0), PointerAt(1)) == I.is(Op::Eq);
+    return true;
+  case Opcode::Address:
+    Defined = Objects->getPointerTo(*I.getObject()).encode();
+    return true;
+  case Opcode::Offset:
+    Defined = Objects->add(PointerAt(0), NumberAt(1)).encode();
+    return true;
+  case Opcode::Inspect:
+    Defined = Objects->inspect(I.getInspection(), PointerAt(0));
+    return true;
+  case Opcode::SameObject:
+    Defined = PointerAt(0).Object == PointerAt(1).Object;
+    return true;
+  case Opcode::ToPointer:
+    Defined = Objects->toPointer(NumberAt(0)).encode();
+    return true;
+  case Opcode::ToInteger:
+    Defined = normalize(I.getType(), int64_t(Objects->toInteger(PointerAt(0))));
+    break;
+  case Opcode::Alloc: {
+    std::optional<PointerValue> New = Objects->allocate(I, NumberAt(0));
+    IsValid = New.has_value();
+    Defined = New.value_or(PointerValue()).encode();
+    break;
+  }
+  case Opcode::Free:
+    IsValid = Objects->release(I.getStorage(), PointerAt(0));
+    break;
+  case Opcode::LoadFrom: {
+    std::optional<BigInt> Loaded = Objects->load(PointerAt(0), I.getType());
+    IsValid = Loaded.has_value();
+    Defined = Loaded.value_or(0);
+    break;
+  }
+  case Opcode::StoreTo:
+    IsValid = Objects->store(PointerAt(0), I.getOperand(1)->getType(), R[C.B]);
+    break;
+  case Opcode::Copy:
+  case Opcode::Fill:
+    IsValid = I.is(Opcode::Copy)
+                  ? Objects->copy(PointerAt(0), PointerAt(1), NumberAt(2))
+                  : Objects->fill(PointerAt(0), NumberAt(1), NumberAt(2));
+    Tank -= IsValid && !Objects->isFull() ? NumberAt(2) / 4 : 0;
+    break;
+  default:
+    llvm_unreachable("not an instruction on memory");
+  }
+  if (Objects->isFull())
+    return end(RunEnd::Maxsize);
+  if (!IsValid)
+    return end(RunEnd::AssumptionFailed);
+  Tank -= 2;
+  return Tank >= 0 || refuel();
+}
+
+bool Interpreter::Execution::call(const Command *&C, const Function &Callee,
+                                  uint32_t Number,
+                                  ArrayRef<Value *> Arguments) {
+  const Routine &Compiled = Owner.Program->Routines[Number];
+  Tank -= 1 + Compiled.Registers.size() / 16;
   if (Tank < 0 && !refuel())
     return false;
-  if (Stack.size() + Callee.Registers.size() > MaxRegisters)
+  if (Stack.size() + Compiled.Registers.size() > MaxRegisters)
     return end(RunEnd::Maxsize);
   size_t NewBase = Stack.size();
-  llvm::append_range(Stack, Callee.Registers);
-  for (auto [Parameter, Passed] : llvm::zip_equal(
-           C->Source->getCallee()->arguments(), C->Source->operands()))
+  llvm::append_range(Stack, Compiled.Registers);
+  for (auto [Parameter, Passed] :
+       llvm::zip_equal(Callee.arguments(), Arguments))
     Stack[NewBase + Parameter->getId()] = Stack[Base + Passed->getId()];
   Callers.push_back({C, std::exchange(Base, NewBase)});
-  C = Code + Callee.Start;
+  C = Code + Compiled.Start;
   return true;
 }
 
+bool Interpreter::Execution::callPointer(const Command *&C) {
+  const BigInt &Pointer = Stack[Base + C->A];
+  if (isOpaque(Pointer))
+    return end(RunEnd::Maxsize);
+  const Function *Callee = Objects->getFunction(PointerValue::decode(Pointer));
+  if (!Callee || !Callee->accepts(*C->Source))
+    return end(RunEnd::AssumptionFailed);
+  return call(C, *Callee, Owner.Program->Numbers.at(Callee),
+              C->Source->operands().drop_front());
+}
+
 bool Interpreter::Execution::leave(const Command *&C) {
-  bool HasResult = !C->Source->operands().empty();
+  ArrayRef<Value *> Returned = C->Source->operands();
   if (Callers.empty()) {
-    if (HasResult)
+    if (!Returned.empty())
       Result.Returned = Stack[C->A];
     return end(RunEnd::Terminated);
   }
   Caller Back = Callers.back();
   Callers.pop_back();
-  if (HasResult)
-    Stack[Back.Base + Back.Call->Result] = Stack[Base + C->A];
+  auto Receiver = Back.Call->Source->getIterator();
+  for (const Value *V : Returned)
+    Stack[Back.Base + (Receiver++)->getId()] = Stack[Base + V->getId()];
   Stack.resize(std::exchange(Base, Back.Base));
   C = Back.Call + 1;
   return true;
@@ -365,6 +472,9 @@ const Command *Interpreter::Execution::execute() {
     case Action::Access:
       GoesOn = access(*C, R);
       break;
+    case Action::UseMemory:
+      GoesOn = useMemory(*C, R);
+      break;
     case Action::Select:
       R[C->Result] = R[!R[C->A].isSmall() ? C->A
                        : R[C->A].isZero() ? C->B
@@ -424,8 +534,13 @@ const Command *Interpreter::Execution::execute() {
       C = Code + (R[C->A].isZero() ? C->B : C->Result);
       continue;
     case Action::Call:
+      if (!call(C, *C->Source->getCallee(), C->A, C->Source->operands()))
+        return C;
+      R = Stack.data() + Base;
+      continue;
+    case Action::CallPointer:
     case Action::Return:
-      if (!(C->What == Action::Call ? call(C) : leave(C)))
+      if (!(C->What == Action::Return ? leave(C) : callPointer(C)))
         return C;
       R = Stack.data() + Base;
       continue;

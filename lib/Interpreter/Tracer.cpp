@@ -223,7 +223,7 @@ Concolic Tracer::Walk::apply(const Instruction &I) {
     return read(I.getOperand(pin(A).isZero() ? 2 : 1));
   Concolic B = read(I.operands().back());
   Type Ty = I.getOperand(0)->getType();
-  Result.IsVoid |= Ty.isArray();
+  Result.IsVoid |= Ty.isArray() || Ty.isPointer();
   if (Result.IsVoid)
     return {};
 
@@ -296,6 +296,7 @@ const Instruction *Tracer::Walk::execute(const Instruction &I) {
   case Opcode::Step:
     write(MachineState::Steps, {0, read(MachineState::Steps).Form + 1});
     break;
+  case Opcode::Hint:
   case Opcode::Output:
   case Opcode::Iterate:
     break;

@@ -17,6 +17,8 @@ static void writeSeconds(double Seconds, json::OStream &J) {
 }
 
 static void writePlace(SourceLoc Loc, json::OStream &J) {
+  if (Loc.isAddress())
+    return J.attribute("address", Loc.toString());
   J.attribute("line", Loc.Line);
   J.attribute("column", Loc.Column);
 }

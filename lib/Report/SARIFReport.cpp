@@ -1,6 +1,7 @@
 //===- SARIFReport.cpp - Results for code-scanning services ---------------===//
 
 #include "ts/Report/Report.h"
+#include "ts/SMT/ArrayValue.h"
 #include "ts/Support/JSON.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -31,12 +32,20 @@ static Object toMessage(StringRef Text) {
 }
 
 static Object toLocation(StringRef File, SourceLoc Loc) {
+  Object Artifact{{"uri", toURI(File)}};
+  if (Loc.isAddress())
+    return Object{
+        {"physicalLocation",
+         Object{{"artifactLocation", std::move(Artifact)},
+                {"address", Object{{"absoluteAddress", Loc.getAddress()}}}}}};
   // Services want a region even for a result about a whole file.
   Object Region{{"startLine", std::max(Loc.Line, 1U)},
                 {"startColumn", std::max(Loc.Column, 1U)}};
-  return Object{{"physicalLocation",
-                 Object{{"artifactLocation", Object{{"uri", toURI(File)}}},
-                        {"region", std::move(Region)}}}};
+  if (Loc.Length)
+    Region["endColumn"] = Loc.Column + Loc.Length;
+  return Object{
+      {"physicalLocation", Object{{"artifactLocation", std::move(Artifact)},
+                                  {"region", std::move(Region)}}}};
 }
 
 static Array toCodeFlows(const CheckResult &R) {
@@ -88,8 +97,8 @@ void ts::printSARIFResult(const CheckResult &R, raw_ostream &OS) {
       (R.Answer == Verdict::Error ? "not checked: " : "") + Main.Message;
   for (StringRef Separator = "; inputs: ";
        const auto &[Name, Value] : R.Run.Inputs)
-    Text +=
-        std::exchange(Separator, ", ").str() + Name + " = " + Value.toString();
+    Text += std::exchange(Separator, ", ").str() + Name + " = " +
+            formatValue(Value);
   Result["message"] = toMessage(Text);
   if (R.Answer == Verdict::Violates)
     Result["codeFlows"] = toCodeFlows(R);

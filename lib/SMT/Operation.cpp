@@ -39,7 +39,7 @@ static Signature signatureOf(Op O) {
 }
 
 std::string Sort::getName() const {
-  static constexpr const char *Names[] = {"void", "bool", "int", "i", "real"};
+  static constexpr const char *Names[] = {"void", "bool", "int", "i", "real", "", "ptr"};
   if (isArray())
     return "[" + getIndex().getName() + ": " + getElement().getName() + "]";
   return (IsUnsigned ? "u" : Names[TheKind]) +
@@ -109,7 +109,7 @@ Sort ts::inferSort(Op O, ArrayRef<Sort> Operands, Sort Target) {
   case Signature::Equality:
     return Sort::getBool();
   case Signature::Order:
-    return If(!S.isBool() && !S.isArray(), Sort::getBool());
+    return If(S.isIntegral() || S.isReal(), Sort::getBool());
   case Signature::BitsOrder:
     return If(S.isBits(), Sort::getBool());
   case Signature::ArithmeticUnary:

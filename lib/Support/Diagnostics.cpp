@@ -25,7 +25,8 @@ static size_t widthOf(StringRef Displayed) {
 Diagnostic Diagnostic::at(Severity Level, const SourceFile &Source,
                           SourceLoc Loc, const Twine &Message, size_t Length) {
   Diagnostic D{Level, Source.getName().str(), Loc, Message.str()};
-  StringRef Line = Source.getLine(Loc.Line);
+  StringRef Line = Loc.isAddress() ? "" : Source.getLine(Loc.Line);
+  Length = std::max<size_t>(Length, Loc.Length);
   if (Line.empty())
     return D;
 
@@ -47,8 +48,7 @@ Diagnostic Diagnostic::at(Severity Level, const SourceFile &Source,
 static std::string placeOf(const Diagnostic &D) {
   if (!D.Loc.isValid())
     return D.File + ": ";
-  return (D.File + ":" + Twine(D.Loc.Line) + ":" + Twine(D.Loc.Column) + ": ")
-      .str();
+  return D.File + ":" + D.Loc.toString() + ": ";
 }
 
 std::string Diagnostic::getSummary() const { return placeOf(*this) + Message; }

@@ -1,6 +1,7 @@
 //===- SourceFile.cpp - Source text and places in it ----------------------===//
 
 #include "ts/Support/SourceFile.h"
+#include "llvm/ADT/StringExtras.h"
 #include "ts/Support/Diagnostics.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -9,6 +10,11 @@
 
 using namespace ts;
 namespace fs = llvm::sys::fs;
+
+std::string SourceLoc::toString() const {
+  return isAddress() ? "0x" + llvm::utohexstr(getAddress(), /*LowerCase=*/true)
+                     : std::to_string(Line) + ":" + std::to_string(Column);
+}
 
 static Error tooLarge(StringRef Name, size_t Limit) {
   return makeError(Name, {1, 1},

@@ -12,9 +12,6 @@
 using namespace ts;
 using namespace ts::tnum;
 
-/// The message of an assertion that stands for a return.
-static constexpr StringRef ReturnMark = "ts.return";
-
 /// What an operator needs of the kernel's headers, which compile only there.
 static constexpr StringRef KernelHeader = R"(#ifndef TS_KERNEL_HEADER
 #define TS_KERNEL_HEADER
@@ -50,8 +47,12 @@ static Error writeKernelHeaders(const Twine &Folder) {
   return Error::success();
 }
 
-static Slot *findReturned(const Function &F, StringRef Field) {
-  return F.getModule().findGlobal((F.getName() + ResultInfix + Field).str());
+/// The position of \p Field among the results of \p F, if it is a word.
+static std::optional<size_t> findReturned(const Function &F, StringRef Field) {
+  for (auto [Index, R] : llvm::enumerate(F.results()))
+    if (R.Name == Field && R.Ty == Type::getBits(64))
+      return Index;
+  return std::nullopt;
 }
 
 /// \returns null unless there is exactly one.
@@ -133,11 +134,11 @@ pairFields(ArrayRef<const Value *> Values) {
 Error KernelFunction::prepare() {
   Function &F = IR->getEntry();
   auto Refuse = [&](SourceLoc Loc, const Twine &Why) {
-    return makeError(IR->getSourceName(), Loc, Why);
+    return makeError(IR->getFileName(Loc), Loc, Why);
   };
   for (const Function *Caller : IR->functions())
     for (const Instruction *Call : Caller->collect(Opcode::Call))
-      if (isExternal(*Call->getCallee()))
+      if (Call->getCallee()->is(FunctionKind::External))
         return Refuse(Call->getLoc(),
                       quote(Call->getCallee()->getName()) + " has no body");
   lowerContracts(*IR, CallMeaning::RunsBody);
@@ -149,9 +150,9 @@ Error KernelFunction::prepare() {
     Signature += P.Mask ? 't' : P.Bits->getType().isArray() ? '?' : 'i';
   Type Word = Type::getBits(64);
   std::array Fields{findReturned(F, "value"), findReturned(F, "mask")};
-  bool GivesTnum = llvm::all_of(
-      Fields, [&](const Slot *S) { return S && S->getType() == Word; });
-  Signature += GivesTnum ? ">t" : F.getReturnType().isVoid() ? ">" : ">i";
+  bool GivesTnum = Fields[0] && Fields[1];
+  bool GivesNumber = F.results().size() == 1 && F.results()[0].Name.empty();
+  Signature += GivesTnum ? ">t" : GivesNumber ? ">i" : ">";
 
   Returned = {IR->createGlobal(Word, "result.value"),
               IR->createGlobal(Word, "result.mask")};
@@ -160,14 +161,14 @@ Error KernelFunction::prepare() {
     std::array<Value *, 2> Given{B.getConstant(Word, 0),
                                  B.getConstant(Word, 0)};
     if (GivesTnum)
-      Given = {B.createLoad(Fields[0]), B.createLoad(Fields[1])};
-    else if (!Return->operands().empty())
+      Given = {Return->getOperand(*Fields[0]), Return->getOperand(*Fields[1])};
+    else if (GivesNumber)
       Given[0] = F.getReturnType() == Word
                      ? Return->getOperand(0)
                      : B.createOp(Op::ZExt, Return->getOperand(0), Word);
     for (auto [V, S] : llvm::zip(Given, Returned))
       B.createAssume(B.createOp(Op::Eq, {V, B.createLoad(S)}));
-    B.createAssert(B.getBool(false), ReturnMark);
+    B.createAssert(B.getBool(false), "the function returns", AssertKind::Goal);
   }
   for (Instruction *Abort : F.collect(Opcode::Abort))
     IRBuilder::before(*Abort).createAssert(F.getConstant(Type::getBool(), 0),
@@ -211,8 +212,7 @@ KernelFunction::call(ArrayRef<SymbolicTnum> Arguments, LoopPlan Plan,
   C.VC = encodeFunction(*Nest, Terms, std::vector(loops().size(), Plan),
                         Vocabularies, {MaxInstructions, {}, &Inputs});
   for (const Encoding::Failure &F : C.VC.Failures) {
-    SymbolicBool &Kind =
-        F.Assert->getMessage() == ReturnMark ? C.Returns : C.Fails;
+    SymbolicBool &Kind = F.Assert->is(AssertKind::Goal) ? C.Returns : C.Fails;
     Kind = Kind || SymbolicBool{&Terms, F.Condition};
   }
   return C;

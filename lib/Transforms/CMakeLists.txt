@@ -1,5 +1,5 @@
 add_ts_library(TSTransforms
-  Contracts.cpp
+  Contracts/LowerContracts.cpp
   Instrumentation/CompleteTraces.cpp
   Instrumentation/DefUse.cpp
   Instrumentation/Noninterference.cpp
@@ -15,6 +15,7 @@ add_ts_library(TSTransforms
   Loops/BoundLoops.cpp
   Loops/Reducible.cpp
   Loops/Unroll.cpp
+  Memory/Literals.cpp
   Passes.cpp
   Scalar/Combine.cpp
   Scalar/ConstantPropagation.cpp
@@ -25,4 +26,5 @@ add_ts_library(TSTransforms
   Scalar/Rewrites.cpp
   Scalar/SimplifyCFG.cpp
   Scalar/Slice.cpp
+  Scalar/SpillResults.cpp
   LINK TSAnalysis TSInterpreter)

@@ -1,7 +1,6 @@
 //===- Vacuity.cpp - Assumptions that no run passes -----------------------===//
 
 #include "ts/IR/IRBuilder.h"
-#include "ts/Transforms/Contracts.h"
 #include "ts/Verify/Verify.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -22,11 +21,9 @@ std::optional<SourceLoc> ts::findContradiction(const Module &Program,
   for (Function *F : Probed->functions()) {
     for (Instruction *Assert : F->collect(Opcode::Assert))
       Assert->erase();
+    for (Instruction *Hint : F->collect(Opcode::Hint))
+      Hint->erase();
     for (Instruction *Assume : F->collect(Opcode::Assume)) {
-      if (getHint(*Assume)) {
-        Assume->erase();
-        continue;
-      }
       IRBuilder B = IRBuilder::after(*Assume);
       B.createAssert(B.createOp(Op::Not, B.getBool(false)), "");
     }

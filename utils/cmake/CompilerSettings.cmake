@@ -13,7 +13,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+if(NOT TS_ASSERTIONS)
+  add_compile_definitions(NDEBUG)
+endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-exceptions)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC 12 raises these falsely inside std::optional, std::string and LLVM's ADT.

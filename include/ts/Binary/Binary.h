@@ -53,7 +53,7 @@ struct GuessedCall {
 };
 
 struct Lifted {
-  /// In SSA form. The line of a location is the address of its instruction.
+  /// In SSA form.
   std::vector<std::unique_ptr<Module>> Modules;
   /// What the modules take for granted, and where they are known to be wrong.
   std::vector<std::string> Assumptions, Unsound;
@@ -70,9 +70,6 @@ Lifted lift(ArrayRef<Input> Inputs, const Options &Opts);
 /// observed. \p Entry is as for findCode.
 Expected<std::string> liftToText(StringRef Name, std::string Contents,
                                  StringRef Entry);
-
-/// Where the `step` of a marked instruction is.
-inline SourceLoc getMarkLocation(uint32_t Address) { return {Address, 2}; }
 
 /// Events with an address and a value.
 inline constexpr StringRef ReadEvent = "load", WriteEvent = "store",

@@ -2,21 +2,12 @@
 #ifndef TS_IR_CONTRACTS_H
 #define TS_IR_CONTRACTS_H
 
-// A clause is a call to an intrinsic, such as `@ts.requires(%holds)`. A
-// function `@f` with a contract is a shell that states its clauses around one
-// call to `@f.body`, so whatever it computes before that call is an old value.
-// A clause that stands in no shell calls `@f` by way of `@f.clause`.
+// A procedure with a contract states its clauses around one call to its body,
+// so whatever it computes before that call is an old value.
 
 #include "ts/IR/IRBuilder.h"
 
 namespace ts {
-enum class Clause : uint8_t {
-  Requires,
-  Ensures,
-  CandidateRequires,
-  CandidateEnsures,
-  CandidateInvariant
-};
 inline bool isCandidate(Clause C) { return C >= Clause::CandidateRequires; }
 inline bool isPrecondition(Clause C) {
   return C == Clause::Requires || C == Clause::CandidateRequires;
@@ -24,21 +15,14 @@ inline bool isPrecondition(Clause C) {
 /// The keyword in SimpleC.
 StringRef getName(Clause C);
 
-inline constexpr StringRef BodySuffix = ".body", ClauseSuffix = ".clause";
+/// A function to hold the code of \p Procedure, which is to have a contract.
+Function *createBody(const Function &Procedure);
+/// \returns null if \p F has no contract.
+Instruction *findBodyCall(const Function &F);
+/// The procedure that \p F is the body of; or else \p F.
+const Function &getProcedure(const Function &F);
 
-/// A struct is returned in globals named like `@f.return.member`.
-inline constexpr StringRef ResultInfix = ".return.";
-
-void createClause(IRBuilder &B, Clause Kind, Value *Holds);
-/// The clause that \p I states, if any.
-std::optional<Clause> getClause(const Instruction &I);
-
-/// The function that stands for \p Name, which the source does not define. It
-/// does nothing.
-Function *getExternal(Module &M, StringRef Name);
-bool isExternal(const Function &F);
-/// Whether \p F is a function of the source, and no intrinsic or part of one.
-bool isProcedure(const Function &F);
+inline bool isProcedure(const Function &F) { return F.is(FunctionKind::Procedure); }
 } // namespace ts
 
 #endif // TS_IR_CONTRACTS_H

@@ -2,8 +2,9 @@
 #ifndef TS_IR_EFFECTS_H
 #define TS_IR_EFFECTS_H
 
-// An effect is a call to an intrinsic named `@ts.KIND.NAME`. Its body is the
-// closest that plain IR comes, so only ts-equiv needs to know the names.
+// An effect is a call to a declared function, whose kind and label say what
+// happens. Only ts-equiv needs to know that: to the other tools it does what its
+// stand-in does.
 
 #include "ts/IR/IRBuilder.h"
 
@@ -26,8 +27,14 @@ struct Effect {
   StringRef Name;
 };
 
-/// What calling \p F stands for, if it is one of the intrinsics.
+/// What calling \p F stands for, if it is an effect.
 std::optional<Effect> getEffect(const Function &F);
+
+/// Makes \p F, which has no blocks, a declaration. Its stand-in is the closest
+/// that plain IR comes to its kind: it returns arbitrary results, or ends the run.
+void defineStandIn(Function &F);
+/// The declaration of \p Name, which the source does not define.
+Function *getExternal(Module &M, StringRef Name);
 
 /// One name may be used with several signatures; they count as different.
 void createEvent(IRBuilder &B, const Twine &Name, ArrayRef<Value *> Data);

@@ -17,12 +17,7 @@ public:
   static IRBuilder before(Instruction &I) {
     return {*I.getParent(), I.getIterator(), I.getLoc()};
   }
-  static IRBuilder after(Instruction &I) {
-    return {*I.getParent(),
-            I.is(Opcode::Phi) ? I.getParent()->phis().end()
-                              : std::next(I.getIterator()),
-            I.getLoc()};
-  }
+  static IRBuilder after(Instruction &I);
 
   IRBuilder &at(SourceLoc NewLoc) {
     Loc = NewLoc;
@@ -31,6 +26,10 @@ public:
   void moveToEnd(BasicBlock &NewBlock) {
     *this = {NewBlock, NewBlock.end(), Loc};
   }
+  /// Moves what follows this place to a new block, which it returns, and leaves
+  /// the builder at the end of the old one, which then lacks a terminator.
+  BasicBlock &split(StringRef Name);
+  SourceLoc getLoc() const { return Loc; }
   BasicBlock &getBlock() const { return *Block; }
   Function &getFunction() const { return Block->getFunction(); }
 
@@ -52,11 +51,17 @@ public:
   }
   Instruction *createInput(Slot *S) { return access(Opcode::Input, S, {}); }
   Instruction *createHavoc(Type Ty) { return create(Opcode::Havoc, Ty); }
-  Instruction *createCall(Function *Callee, ArrayRef<Value *> Arguments = {});
+  Instruction *createCall(Function *Callee, ArrayRef<Value *> Arguments = {},
+                          CallKind Kind = CallKind::Plain);
   Instruction *createAssume(Value *Condition) {
     return create(Opcode::Assume, {}, Condition);
   }
-  Instruction *createAssert(Value *Condition, const Twine &Message);
+  Instruction *createAssert(Value *Condition, const Twine &Message,
+                            AssertKind Kind = AssertKind::Plain);
+  Instruction *createHint(Value *Condition) { return create(Opcode::Hint, {}, Condition); }
+  Instruction *createClause(Clause Kind, Value *Holds) {
+    return withVariant(create(Opcode::Clause, {}, Holds), Kind);
+  }
   Instruction *createOutput(Value *V) { return create(Opcode::Output, {}, V); }
   Instruction *createStep() { return create(Opcode::Step); }
   Instruction *createIterate() { return create(Opcode::Iterate); }
@@ -72,6 +77,33 @@ public:
   }
   Instruction *createAbort() { return create(Opcode::Abort); }
 
+  // Memory. The module must have a target.
+  Type getOffsetType() const { return getFunction().getModule().Memory->getOffsetType(); }
+  Constant *getOffset(const BigInt &N) { return getConstant(getOffsetType(), N); }
+  Constant *getNull() { return getConstant(Type::getPointer(), 0); }
+  Instruction *createAddress(Object *O);
+  Instruction *createOffset(Value *Pointer, Value *Bytes) {
+    return create(Opcode::Offset, Type::getPointer(), {Pointer, Bytes});
+  }
+  Instruction *createInspect(Inspection What, Value *Pointer);
+  Instruction *createSameObject(Value *A, Value *B) {
+    return create(Opcode::SameObject, Type::getBool(), {A, B});
+  }
+  Instruction *createToInteger(Value *Pointer) {
+    return create(Opcode::ToInteger, getOffsetType(), Pointer);
+  }
+  Instruction *createToPointer(Value *Number) {
+    return create(Opcode::ToPointer, Type::getPointer(), Number);
+  }
+  /// Without a \p Filler, the bytes are arbitrary.
+  Instruction *createAlloc(Storage Where, Value *Size, uint64_t Alignment,
+                           std::optional<uint8_t> Filler = std::nullopt);
+  Instruction *createFree(Storage Where, Value *Pointer) {
+    return withVariant(create(Opcode::Free, {}, Pointer), Where);
+  }
+  Instruction *createLoadFrom(Value *Pointer, Type Ty) { return create(Opcode::LoadFrom, Ty, Pointer); }
+  Instruction *createStoreTo(Value *Pointer, Value *V) { return create(Opcode::StoreTo, {}, {Pointer, V}); }
+
   /// Any instruction, unchecked. Operands and blocks may be null for a while.
   Instruction *create(Opcode Code, Type Ty = {},
                       ArrayRef<Value *> Operands = {},
@@ -84,6 +116,10 @@ private:
             SourceLoc Loc)
       : Block(&Block), Position(Position), Loc(Loc) {}
   Instruction *access(Opcode Code, Slot *S, ArrayRef<Value *> Operands);
+  static Instruction *withVariant(Instruction *I, auto Which) {
+    I->setVariant(Which);
+    return I;
+  }
 
   BasicBlock *Block;
   BasicBlock::List::iterator Position;

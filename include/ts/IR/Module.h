@@ -2,7 +2,7 @@
 #ifndef TS_IR_MODULE_H
 #define TS_IR_MODULE_H
 
-#include "ts/IR/Value.h"
+#include "ts/IR/Object.h"
 #include "ts/Support/Arena.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/simple_ilist.h"
@@ -56,16 +56,58 @@ private:
   unsigned Id;
 };
 
+/// No name has a meaning; this says what a function is for.
+enum class FunctionKind : uint8_t {
+  /// A function of the source. It may be verified alone.
+  Procedure,
+  /// The code of a procedure that has a contract. The procedure itself states
+  /// its clauses around one call to this.
+  Body,
+  /// Any other code, which runs wherever it is called.
+  Helper,
+  /// A test that a policy calls, which is no part of the program.
+  Monitor,
+  /// One that the source does not define.
+  External,
+  /// The rest are effects; see Effects.h.
+  Event,
+  Exit,
+  Answer,
+  Opaque,
+  Unsupported
+};
+
 class Function {
 public:
-  Function(Module &Parent, StringRef Name, Type ReturnType)
-      : Parent(Parent), Name(Name), ReturnType(ReturnType) {}
+  struct Result {
+    Type Ty;
+    /// Empty, unless it is a member of what the source returns.
+    StringRef Name;
+  };
+
+  Function(Module &Parent, StringRef Name, FunctionKind Kind)
+      : Kind(Kind), Parent(Parent), Name(Name), Label(Name) {}
   Function(const Function &) = delete;
   ~Function();
 
   Module &getModule() const { return Parent; }
+  /// Unique in the module.
   StringRef getName() const { return Name; }
-  Type getReturnType() const { return ReturnType; }
+  /// What users call it: its name, or that of what it is a part or a copy of.
+  StringRef getLabel() const { return Label; }
+  void setLabel(const Twine &Text);
+  bool is(FunctionKind K) const { return Kind == K; }
+
+  ArrayRef<Result> results() const { return Results; }
+  void addResult(Type Ty, StringRef Name = "");
+  void dropResults() { Results.clear(); }
+  /// That of the first result; void if there is none.
+  Type getReturnType() const {
+    return Results.empty() ? Type() : Results[0].Ty;
+  }
+
+  /// Whether \p Call, which goes through a pointer, has the types of this.
+  bool accepts(const Instruction &Call) const;
 
   ArrayRef<Argument *> arguments() const { return Arguments; }
   Argument *addArgument(Type Ty, StringRef Name);
@@ -95,26 +137,30 @@ public:
   unsigned getNumIds() const { return NumIds; }
   unsigned takeId() { return NumIds++; }
 
-  /// Set on a test that a policy calls, which is no part of the program.
-  bool IsMonitor = false;
+  void dump() const;
+
+  FunctionKind Kind;
+  /// Set if its blocks are only the stand-in that defineStandIn() gives it, so
+  /// that a tool can treat it like any other function.
+  bool IsDeclaration = false;
 
 private:
   friend class BasicBlock;
 
   Module &Parent;
-  StringRef Name;
-  Type ReturnType;
+  StringRef Name, Label;
+  SmallVector<Result, 1> Results;
   std::vector<Argument *> Arguments;
   std::vector<Slot *> Locals;
   std::vector<BasicBlock *> Blocks;
   std::vector<Constant *> LargeConstants;
   unsigned NumIds = 0;
   /// A bit for each opcode that was ever inserted, to spare futile walks.
-  uint32_t Opcodes = 0;
+  uint64_t Opcodes = 0;
 };
 
 inline void BasicBlock::insert(List::iterator Before, Instruction &I) {
-  Parent->Opcodes |= 1U << llvm::to_underlying(I.getOpcode());
+  Parent->Opcodes |= uint64_t(1) << llvm::to_underlying(I.getOpcode());
   I.Parent = this;
   Body.insert(Before, I);
 }
@@ -122,13 +168,18 @@ inline void BasicBlock::insert(List::iterator Before, Instruction &I) {
 /// Owns the memory of everything in it.
 class Module {
 public:
-  explicit Module(StringRef SourceName) : SourceName(save(SourceName)) {}
+  explicit Module(StringRef SourceName) : Files{save(SourceName)} {}
   Module(const Module &) = delete;
   ~Module();
 
-  /// The file that the locations refer to.
-  StringRef getSourceName() const { return SourceName; }
-  void setSourceName(StringRef Name) { SourceName = save(Name); }
+  /// The main file.
+  StringRef getSourceName() const { return Files.front(); }
+  void setSourceName(StringRef Name) { Files.front() = save(Name); }
+  /// \returns the number for SourceLoc::File, or nothing if none is left.
+  std::optional<uint16_t> addFile(StringRef Name);
+  StringRef getFileName(SourceLoc Loc) const {
+    return Files[Loc.isAddress() ? 0 : Loc.File];
+  }
 
   ArrayRef<Slot *> globals() const { return Globals; }
   Slot *findGlobal(StringRef Name) const;
@@ -141,13 +192,34 @@ public:
   Function *findFunction(StringRef Name) const {
     return FunctionsByName.lookup(Name);
   }
-  /// \p Name must be new. The first function is the entry until one is set.
-  Function *createFunction(StringRef Name, Type ReturnType = {});
+  /// A name that is taken gets a number added. The first function is the entry
+  /// until one is set.
+  Function *createFunction(const Twine &Name, Type ReturnType = {},
+                           FunctionKind Kind = FunctionKind::Procedure);
+  /// One with the label, parameters and results of \p Like, and no blocks.
+  Function *createFunction(const Twine &Name, const Function &Like,
+                           FunctionKind Kind);
   Function &getEntry() const { return *Entry; }
   void setEntry(Function &F) { Entry = &F; }
 
-  /// Globals keep their indices in the copy, so inputs carry over.
-  std::unique_ptr<Module> clone() const;
+  ArrayRef<Object *> objects() const { return Objects; }
+  Object *findObject(StringRef Name) const {
+    return ObjectsByName.lookup(Name);
+  }
+  /// A name that is taken, also by a function, gets a number added.
+  Object *createObject(const Twine &Name);
+  /// What a pointer to \p F points to.
+  Object *getObjectFor(Function &F);
+  /// Forgets the objects and the target, which nothing may use any more.
+  void dropMemory();
+
+  /// Globals and objects keep their indices in the copy, so inputs carry over.
+  /// What \p IsKept rejects is left out, and nothing that is kept may name it.
+  std::unique_ptr<Module>
+  clone(function_ref<bool(const Function &)> IsKept = nullptr) const;
+
+  unsigned takeIdentity() { return NumIdentities++; }
+  void dump() const;
 
   /// A copy of \p Text that lives as long as the module.
   StringRef save(const Twine &Text);
@@ -162,6 +234,8 @@ public:
   /// Set by each pass that can erase a read or a step. Policies refuse such a
   /// module.
   bool IsOptimized = false;
+  /// Set exactly if it may have pointers and objects.
+  std::optional<Target> Memory;
 
 private:
   /// Names are short, and LLVM's hash is made for long texts.
@@ -174,14 +248,19 @@ private:
     std::shared_ptr<const NamePool> Inherited;
   };
 
+  StringRef findUnusedSymbol(const Twine &Name);
+
   ts::Arena Arena;
   std::shared_ptr<NamePool> Names = std::make_shared<NamePool>();
-  StringRef SourceName;
+  SmallVector<StringRef, 1> Files;
   std::vector<Slot *> Globals;
   std::vector<Function *> Functions;
   llvm::DenseMap<StringRef, unsigned, NameInfo> GlobalsByName;
   llvm::DenseMap<StringRef, Function *> FunctionsByName;
+  std::vector<Object *> Objects;
+  llvm::DenseMap<StringRef, Object *> ObjectsByName;
   Function *Entry = nullptr;
+  unsigned NumIdentities = 0;
 };
 
 inline void *Instruction::allocate(Module &M, size_t NumOperands,

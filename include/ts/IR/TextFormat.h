@@ -6,7 +6,7 @@
 
 namespace ts {
 /// The number after `tsir` on a file's first line.
-inline constexpr unsigned IRFormatVersion = 1;
+inline constexpr unsigned IRFormatVersion = 2;
 
 /// Parsing what this prints, and printing that, gives the same text.
 void printModule(const Module &M, raw_ostream &OS);
@@ -16,13 +16,8 @@ void printAnnotated(const Module &M, raw_ostream &OS, Annotator Comment);
 /// Draws each function's control-flow graph, for Graphviz.
 void printDot(const Module &M, raw_ostream &OS);
 
-/// The result has passed the IR verifier.
+/// Reads this version or an earlier one. The result has passed the IR verifier.
 Expected<std::unique_ptr<Module>> parseModule(const SourceFile &Source);
-
-/// The word that starts an instruction, other than an Apply.
-StringRef getMnemonic(Opcode Code);
-/// Whether \p C may stand in a name that has no quotes.
-bool isNameCharacter(char C);
 } // namespace ts
 
 #endif // TS_IR_TEXTFORMAT_H

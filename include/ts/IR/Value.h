@@ -10,6 +10,7 @@ namespace ts {
 class BasicBlock;
 class Function;
 class Module;
+class Object;
 
 using Type = Sort;
 
@@ -31,6 +32,7 @@ public:
   Kind getKind() const { return TheKind; }
   bool isLocal() const { return TheKind == Local; }
   bool isShadow() const { return TheKind == Shadow; }
+  void makeShadow() { TheKind = Shadow; }
   bool isInput() const { return TheKind == Global && !Initializer; }
   StringRef getName() const { return Name; }
   Type getType() const { return Ty; }
@@ -46,29 +48,59 @@ private:
   Kind TheKind;
 };
 
-/// docs/ir.md defines each instruction.
 enum class Opcode : uint8_t {
   Constant,
   Argument,
-  // Instructions.
-  Apply,
-  Phi,
-  Load,
-  Store,
-  Input,
-  Havoc,
-  Call,
-  Assume,
-  Assert,
-  Output,
-  Step,
-  Iterate,
-  // Terminators.
-  Br,
-  CondBr,
-  Ret,
-  Abort
+#define TS_INSTRUCTION(Id, Mnemonic, Variants) Id,
+#include "ts/IR/Instructions.def"
 };
+
+/// What an assertion guards against.
+enum class AssertKind : uint8_t {
+  /// The program states it.
+  Plain,
+  Precondition,
+  Postcondition,
+  Invariant,
+  Division,
+  Overflow,
+  Shift,
+  Bounds,
+  Pointer,
+  Policy,
+  /// It fails where the program is not modelled.
+  Unsupported,
+  /// The rest are a verifier's own. This one fails where a search is cut off.
+  Depth,
+  /// It may be false, and is then dropped.
+  Guess,
+  /// It fails at a place that a run is wanted to reach.
+  Goal
+};
+
+/// A part of a contract.
+enum class Clause : uint8_t {
+  Requires,
+  Ensures,
+  CandidateRequires,
+  CandidateEnsures,
+  CandidateInvariant
+};
+
+/// An exact call runs its callee's body even where others use its contract.
+enum class CallKind : uint8_t { Plain, Exact };
+
+/// What `inspect` tells of a pointer, and of the object that it points into.
+enum class Inspection : uint8_t {
+  Offset,
+  Size,
+  HasObject,
+  IsLive,
+  IsWritable,
+  IsOnHeap
+};
+
+enum class Storage : uint8_t { Stack, Heap };
 
 class Value {
 public:
@@ -93,8 +125,9 @@ protected:
   unsigned Id;
   Type Ty;
   Opcode Code;
-  /// Of an Apply. It lies here to fill a gap.
+  /// These two belong to instructions, and lie here to fill a gap.
   Op Operation = Op::Not;
+  uint8_t Variant = 0;
 };
 
 /// Equal constants need not be the same object.
@@ -141,11 +174,17 @@ public:
   /// witness lists the choices in order.
   bool isPure() const {
     return is(Opcode::Apply) || is(Opcode::Phi) || is(Opcode::Load) ||
-           is(Opcode::Input);
+           is(Opcode::Input) || is(Opcode::Address) || is(Opcode::Offset) ||
+           is(Opcode::Inspect) || is(Opcode::SameObject);
   }
+  bool usesMemory() const {
+    return Code >= Opcode::Address && Code <= Opcode::CallPointer;
+  }
+  bool isAnyCall() const { return is(Opcode::Call) || is(Opcode::CallPointer); }
 
   BasicBlock *getParent() const { return Parent; }
   SourceLoc getLoc() const { return Loc; }
+  void setLoc(SourceLoc NewLoc) { Loc = NewLoc; }
 
   ArrayRef<Value *> operands() const { return {getOperands(), NumOperands}; }
   MutableArrayRef<Value *> operands() { return {getOperands(), NumOperands}; }
@@ -164,21 +203,62 @@ public:
   void removeIncoming(unsigned Index);
 
   /// What a load, store or input accesses.
-  Slot *getSlot() const { return is(Opcode::Call) ? nullptr : Accessed; }
+  Slot *getSlot() const { return Code <= Opcode::Input ? Accessed : nullptr; }
   void setSlot(Slot *S) {
-    assert(!is(Opcode::Call) && "a call has no slot");
+    assert(Code <= Opcode::Input && "this accesses no slot");
     Accessed = S;
+  }
+  Object *getObject() const { return is(Opcode::Address) ? Named : nullptr; }
+  void setObject(Object *O) {
+    assert(is(Opcode::Address) && "only an address names an object");
+    Named = O;
   }
   Function *getCallee() const { return is(Opcode::Call) ? Callee : nullptr; }
   void setCallee(Function *F) {
     assert(is(Opcode::Call) && "only a call has a callee");
     Callee = F;
   }
+  /// What a call gives. It stands for its first result itself, and is followed
+  /// at once by a Result instruction for each of the others.
+  SmallVector<Instruction *, 1> getResults() const;
+
   /// What went wrong, if this assertion fails.
   StringRef getMessage() const { return getName(); }
+  /// A number that this assertion shares only with its copies: those that
+  /// inlining and unrolling make, and those in clones of the module.
+  unsigned getIdentity() const {
+    assert(is(Opcode::Assert) && "only an assertion has an identity");
+    return Identity;
+  }
+  void setIdentity(unsigned Number) {
+    assert(is(Opcode::Assert) && "only an assertion has an identity");
+    Identity = Number;
+  }
 
-  /// Unlinks this from its block. Its memory lasts as long as the module.
+  /// The word after the mnemonic, as numbered in Instructions.def.
+  unsigned getVariant() const { return Variant; }
+  template <typename Enum> void setVariant(Enum Which) {
+    Variant = static_cast<uint8_t>(Which);
+  }
+  AssertKind getAssertKind() const {
+    return variantOf<AssertKind>(Opcode::Assert);
+  }
+  bool is(AssertKind Kind) const {
+    return is(Opcode::Assert) && getAssertKind() == Kind;
+  }
+  Clause getClause() const { return variantOf<Clause>(Opcode::Clause); }
+  CallKind getCallKind() const { return variantOf<CallKind>(Opcode::Call); }
+  Inspection getInspection() const {
+    return variantOf<Inspection>(Opcode::Inspect);
+  }
+  Storage getStorage() const {
+    return variantOf<Storage>(is(Opcode::Free) ? Opcode::Free : Opcode::Alloc);
+  }
+
+  /// Unlinks this from its block, and with a call its results. Their memory
+  /// lasts as long as the module.
   void erase();
+  void dump() const;
   static bool classof(const Value *V) {
     return V->getOpcode() >= Opcode::Apply;
   }
@@ -197,12 +277,20 @@ private:
     return reinterpret_cast<BasicBlock **>(getOperands() + NumOperands);
   }
 
+  template <typename Enum>
+  Enum variantOf([[maybe_unused]] Opcode Wanted) const {
+    assert(is(Wanted) && "this instruction has no such variant");
+    return static_cast<Enum>(Variant);
+  }
+
   SourceLoc Loc;
   unsigned NumOperands = 0, NumBlocks = 0;
   BasicBlock *Parent = nullptr;
   union {
     Slot *Accessed = nullptr;
     Function *Callee;
+    Object *Named;
+    unsigned Identity;
   };
 };
 } // namespace ts

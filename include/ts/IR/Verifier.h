@@ -6,10 +6,13 @@
 
 namespace ts {
 struct IRFault {
-  /// Null if the block is empty.
-  const Instruction *Where;
-  const BasicBlock *Block;
+  /// Null unless the fault is in an instruction.
+  const Instruction *Where = nullptr;
+  const BasicBlock *Block = nullptr;
   std::string Message;
+  /// One of these two is set.
+  const Function *Code = nullptr;
+  const Object *Data = nullptr;
 };
 
 /// The first breach of the rules on blocks, types, phis and dominance.

@@ -11,8 +11,8 @@ namespace ts {
 struct RunInputs {
   /// By index; those left out are undefined. An initialiser takes precedence.
   std::vector<std::optional<BigInt>> Globals;
-  /// The entry's arguments, and the results of `havoc` in the order executed.
-  /// Those left out are zero.
+  /// The entry's arguments; and the results of `havoc`, with each ObjectChoice
+  /// among them, in the order made. Those left out are zero.
   std::vector<BigInt> Arguments, Choices;
 
   void set(const Slot &Global, BigInt Value) {
@@ -40,6 +40,18 @@ private:
   const BigInt *Registers;
 };
 
+/// What is arbitrary about an object: the array of the bytes that it starts
+/// with, which is chosen as it is made; or its address, when that is first
+/// used.
+struct ObjectChoice {
+  /// One of these two says where the object comes from.
+  const Object *Global = nullptr;
+  const Instruction *Alloc = nullptr;
+  /// How many objects Alloc has made before this one.
+  uint64_t Instance = 0;
+  bool IsAddress = false;
+};
+
 struct RunOptions {
   static constexpr uint64_t Unlimited = ~uint64_t(0);
 
@@ -59,6 +71,7 @@ struct RunOptions {
   function_ref<bool(const Instruction &, Frame)> Observe;
   /// Supplies the choices that the inputs lack.
   function_ref<BigInt(const Instruction &Havoc, Frame)> Choose;
+  function_ref<BigInt(const ObjectChoice &)> ChooseForObject;
   /// How many iterations a replay makes before it may leap.
   uint64_t PlainIterations = 1 << 12;
   /// Whether it may leap over watched instructions, which Observe then misses.
@@ -72,10 +85,11 @@ enum class RunEnd {
   /// It read a global that is undefined.
   Error,
   Maxsteps,
-  /// A number or the call stack grew past its limit.
+  /// A number, the call stack or memory grew past its limit.
   Maxsize,
   Timeout,
   AssertionFailed,
+  /// Or it used memory against the rules.
   AssumptionFailed,
   OutOfFuel,
   Stopped,
@@ -91,7 +105,7 @@ struct RunResult {
   /// Steps and iterations include those leapt over, and saturate near 2^63.
   uint64_t Steps = 0, FuelUsed = 0, NumChoices = 0, Iterations = 0;
   bool HasLeapt = false;
-  /// What the entry returned, if it did.
+  /// The first result of the entry, if it returned one.
   std::optional<BigInt> Returned;
   /// If an assertion failed, the calls that were under way, the innermost
   /// first.

@@ -95,6 +95,8 @@ struct CheckResult {
 
   // For a violation. The notes tell how it came about, earliest first.
   Diagnostic Failure;
+  /// The identity of the assertion that fails.
+  unsigned FailedAssertion = 0;
   std::vector<Diagnostic> Notes;
   Witness Run;
 

@@ -8,7 +8,7 @@
 namespace ts {
 class Sort {
 public:
-  enum Kind : uint8_t { Void, Bool, Int, Bits, Real, Array };
+  enum Kind : uint8_t { Void, Bool, Int, Bits, Real, Array, Pointer };
   static constexpr unsigned MaxWidth = 256;
   /// Of an array's indices and elements.
   static constexpr unsigned MaxArrayWidth = 64;
@@ -21,6 +21,8 @@ public:
   static constexpr Sort getBits(unsigned Width) { return {Bits, Width}; }
   /// Only terms can be real; the IR has no such type.
   static constexpr Sort getReal() { return {Real, 0}; }
+  /// Only IR values can be pointers, and only until memory is lowered.
+  static constexpr Sort getPointer() { return {Pointer, 0}; }
 
   /// A total map. Each of the two is `int`, or an `iN` up to MaxArrayWidth.
   static constexpr Sort getArray(Sort Index, Sort Element) {
@@ -45,6 +47,7 @@ public:
   bool isBits() const { return TheKind == Bits; }
   bool isReal() const { return TheKind == Real; }
   bool isArray() const { return TheKind == Array; }
+  bool isPointer() const { return TheKind == Pointer; }
   /// Whether this is `int` or an `iN`.
   bool isIntegral() const { return isInt() || isBits(); }
   unsigned getWidth() const { return Width; }

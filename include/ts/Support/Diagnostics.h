@@ -17,7 +17,7 @@ struct Diagnostic {
   std::string Excerpt;
   std::string Caret;
 
-  /// Points at \p Length bytes from \p Loc in \p Source.
+  /// Points at \p Loc in \p Source, and at no fewer than \p Length bytes.
   static Diagnostic at(Severity Level, const SourceFile &Source, SourceLoc Loc,
                        const Twine &Message, size_t Length = 1);
 

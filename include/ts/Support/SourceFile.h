@@ -3,19 +3,43 @@
 #define TS_SUPPORT_SOURCEFILE_H
 
 #include "ts/Support/LLVM.h"
+#include <tuple>
 #include "ts/Support/Limits.h"
 #include "llvm/Support/Error.h"
 #include <string>
 #include <vector>
 
 namespace ts {
-/// Lines and columns start at 1, and columns count bytes. Line 0 is nowhere.
+/// A range of text, or the address of a machine instruction. Lines and columns
+/// start at 1, and columns count bytes. Line 0 is nowhere.
 struct SourceLoc {
+  /// The File of a place that is an address. Its halves are Line and Column.
+  static constexpr uint16_t MachineCode = UINT16_MAX;
+
   uint32_t Line = 0;
   uint32_t Column = 0;
+  /// How many bytes the range has; 0 if only its start is known.
+  uint16_t Length = 0;
+  /// As numbered by Module::addFile; 0 is the main file.
+  uint16_t File = 0;
 
-  bool isValid() const { return Line != 0; }
-  friend auto operator<=>(SourceLoc, SourceLoc) = default;
+  static SourceLoc atAddress(uint64_t Address) {
+    return {uint32_t(Address), uint32_t(Address >> 32), 0, MachineCode};
+  }
+  bool isAddress() const { return File == MachineCode; }
+  uint64_t getAddress() const {
+    assert(isAddress() && "this is a place in a text");
+    return uint64_t(Column) << 32 | Line;
+  }
+  bool isValid() const { return Line != 0 || isAddress(); }
+  /// As in "3:14" or "0x8000".
+  std::string toString() const;
+
+  /// Places are compared by where they start.
+  friend auto operator<=>(SourceLoc A, SourceLoc B) {
+    return std::tie(A.File, A.Line, A.Column) <=> std::tie(B.File, B.Line, B.Column);
+  }
+  friend bool operator==(SourceLoc A, SourceLoc B) { return A <=> B == 0; }
 };
 
 /// A named text, less its byte order mark. A line ends at LF, CRLF or CR.
@@ -33,6 +57,12 @@ public:
   StringRef getText() const { return Text; }
   /// \p Position points into getText(), or at its end.
   SourceLoc locate(const char *Position) const;
+  /// \p Range is a piece of getText().
+  SourceLoc locate(StringRef Range) const {
+    SourceLoc Loc = locate(Range.begin());
+    Loc.Length = std::min<size_t>(Range.size(), UINT16_MAX);
+    return Loc;
+  }
   /// The line without its ending; empty if there is no such line.
   StringRef getLine(unsigned Line) const;
 

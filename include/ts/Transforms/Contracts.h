@@ -23,19 +23,15 @@ enum class CallMeaning {
   UsesContract
 };
 
-/// For each assertion that stands for a candidate, that candidate's number.
-using CandidateAssertions = llvm::DenseMap<const Instruction *, unsigned>;
+/// By the identity of each assertion that stands for a candidate, that
+/// candidate's number.
+using CandidateAssertions = llvm::DenseMap<unsigned, unsigned>;
 
 /// Replaces every clause of \p M. The \p Selected candidates act as ordinary
 /// clauses. The others are dropped, except that those of loops stay as hints.
 CandidateAssertions
 lowerContracts(Module &M, CallMeaning Calls,
                const llvm::BitVector &Selected = llvm::BitVector());
-
-/// A hint assumes `c or not c`, which changes no run but names c to the
-/// engines.
-/// \returns c, or null if \p I is no hint.
-const Value *getHint(const Instruction &I);
 } // namespace ts
 
 #endif // TS_TRANSFORMS_CONTRACTS_H

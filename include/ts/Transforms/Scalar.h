@@ -14,6 +14,14 @@ enum InlineScope { KeepMonitors, InlineEverything };
 /// \returns a call that it had to leave, being recursive or too large; or null.
 const Instruction *inlineCalls(Function &F,
                                InlineScope Scope = InlineEverything);
+/// The same, but for the callees that \p IsKept accepts.
+const Instruction *inlineCalls(Function &F,
+                               function_ref<bool(const Function &)> IsKept);
+
+/// The engines know functions with one result. This has those with several, or
+/// with named ones, leave them in new globals instead.
+/// \returns the globals of the entry's results, if it was such a function.
+SmallVector<Slot *> spillResults(Module &M);
 
 /// Whether \p F is the entry and makes no call, so that nothing else ever runs.
 bool isWholeProgram(const Function &F);

@@ -165,6 +165,7 @@ void Checker::Check::recordViolation(Verification V) {
   }
   Result.Failure = P.describe(Severity::Error, V.Failure.Last->getLoc(),
                               V.Failure.Last->getMessage());
+  Result.FailedAssertion = V.Failure.Last->getIdentity();
   if (const Policy *Broken = findPolicy(Result.Property)) {
     std::unique_ptr<Module> Inlined =
         P.Lang->HasFunctions ? P.cloneForPolicy() : nullptr;
@@ -310,8 +311,8 @@ Expected<CheckResult> Checker::Check::run() {
 
 Expected<CheckResult> Checker::Check::decide() {
   for (const Function *F : Instrumented->functions())
-    if (isExternal(*F))
-      Result.Externals.push_back(F->getName().str());
+    if (F->is(FunctionKind::External))
+      Result.Externals.push_back(F->getLabel().str());
   bool IsStrict = Options.DepthExceed.empty() ? Result.Property == "runtime"
                                               : Options.DepthExceed == "strict";
   if (!Options.MaxDepth && (IsStrict || !Options.CompleteTraces))

@@ -4,13 +4,10 @@
 #include "ts/Analysis/CallGraph.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Contracts.h"
+#include "ts/Transforms/Scalar.h"
 
 using namespace ts;
 using llvm::BitVector;
-
-/// The message of a candidate's assertion, before its number. Unlike a pointer,
-/// it survives copying.
-static constexpr StringRef CandidateMessage = "candidate ";
 
 namespace {
 class ModularCheck {
@@ -37,6 +34,8 @@ private:
   std::unique_ptr<Module> extract(const Function &F, const BitVector &Chosen);
   std::unique_ptr<Module> isolate(const Procedure &Next,
                                   const BitVector &Chosen);
+  /// The number of the candidate that an assertion in Lowered stands for.
+  std::optional<unsigned> findCandidate(unsigned Identity) const;
   const Function &getOwner(unsigned Number) const;
   bool canDropFor(const Procedure &Next);
   void drop(Selection &S, unsigned Number) const;
@@ -56,15 +55,13 @@ private:
   /// The whole module, under the selection that was used last.
   std::unique_ptr<Module> Lowered;
   BitVector LoweredFor;
+  CandidateAssertions Numbers;
 };
 } // namespace
 
-static std::optional<unsigned> getCandidateNumber(StringRef Message) {
-  unsigned Number = 0;
-  return Message.consume_front(CandidateMessage) &&
-                 !Message.getAsInteger(10, Number)
-             ? std::optional(Number)
-             : std::nullopt;
+std::optional<unsigned> ModularCheck::findCandidate(unsigned Identity) const {
+  auto Found = Numbers.find(Identity);
+  return Found == Numbers.end() ? std::nullopt : std::optional(Found->second);
 }
 
 static std::vector<Instruction *> collectAssertions(const Module &M) {
@@ -79,7 +76,7 @@ ModularCheck::ModularCheck(const Program &P, const CheckOptions &Options,
     : P(P), Options(Options), Check(Check),
       Candidates(getCandidates(*P.Modular)) {
   for (const Instruction *Candidate : Candidates)
-    Largest.Chosen.push_back(getClause(*Candidate) !=
+    Largest.Chosen.push_back(Candidate->getClause() !=
                              Clause::CandidateInvariant);
   for (const Function *F : P.Modular->functions()) {
     bool IsJudged = Options.Entry.empty() || &P.Modular->getEntry() == F;
@@ -93,14 +90,9 @@ std::unique_ptr<Module> ModularCheck::extract(const Function &F,
                                               const BitVector &Chosen) {
   if (!Lowered || LoweredFor != Chosen) {
     Lowered = P.Modular->clone();
-    CandidateAssertions Numbers = lowerContracts(
-        *Lowered, CallMeaning::UsesContract, LoweredFor = Chosen);
-    for (Instruction *Assert : collectAssertions(*Lowered))
-      if (Numbers.contains(Assert))
-        Assert->setName(
-            Lowered->save(CandidateMessage + Twine(Numbers[Assert])));
-      else if (getCandidateNumber(Assert->getMessage()))
-        Assert->setName("assertion fails");
+    Numbers = lowerContracts(*Lowered, CallMeaning::UsesContract,
+                             LoweredFor = Chosen);
+    spillResults(*Lowered);
   }
   std::unique_ptr<Module> M =
       extractProgram(*Lowered->findFunction(F.getName()));
@@ -114,27 +106,22 @@ std::unique_ptr<Module> ModularCheck::isolate(const Procedure &Next,
   std::unique_ptr<Module> M = extract(*Next.F, Chosen);
   // Erasing them keeps the runs that break a candidate later on.
   for (Instruction *Assert : collectAssertions(*M))
-    if (!Next.IsJudged && !getCandidateNumber(Assert->getMessage()))
+    if (!Next.IsJudged && !findCandidate(Assert->getIdentity()))
       Assert->erase();
   return M;
 }
 
 const Function &ModularCheck::getOwner(unsigned Number) const {
-  const Function &Home = Candidates[Number]->getParent()->getFunction();
-  StringRef Name = Home.getName();
-  const Function *Shell =
-      Name.consume_back(BodySuffix) ? P.Modular->findFunction(Name) : nullptr;
-  return Shell ? *Shell : Home;
+  return getProcedure(Candidates[Number]->getParent()->getFunction());
 }
 
 /// Whether \p Next has to establish a candidate that is still chosen.
 bool ModularCheck::canDropFor(const Procedure &Next) {
   return Largest.Chosen.any() &&
-         llvm::any_of(
-             collectAssertions(*isolate(Next, Largest.Chosen)),
-             [](const Instruction *Assert) {
-               return getCandidateNumber(Assert->getMessage()).has_value();
-             });
+         llvm::any_of(collectAssertions(*isolate(Next, Largest.Chosen)),
+                      [&](const Instruction *Assert) {
+                        return findCandidate(Assert->getIdentity()).has_value();
+                      });
 }
 
 /// Also forgets the proofs that may have assumed the candidate.
@@ -159,7 +146,7 @@ void ModularCheck::dropAllBroken(Selection &S, const Procedure &Next,
         Interpreter(*M).run(Inputs, {.Fuel = Fuel, .IsReplay = true});
     std::optional<unsigned> Number =
         Again.End == RunEnd::AssertionFailed
-            ? getCandidateNumber(Again.Last->getMessage())
+            ? findCandidate(Again.Last->getIdentity())
             : std::nullopt;
     if (!Number)
       return;
@@ -181,7 +168,7 @@ Error ModularCheck::settle(Selection &S, unsigned MaxRounds,
           Next.Latest = std::move(*R);
           break;
         }
-        std::optional<unsigned> Number = getCandidateNumber(R->Failure.Message);
+        std::optional<unsigned> Number = findCandidate(R->FailedAssertion);
         if (!Number)
           return Violation = std::move(*R), Error::success();
         drop(S, *Number);
@@ -202,7 +189,7 @@ Expected<bool> ModularCheck::dropUnproved(Selection &S, unsigned MaxRounds) {
         continue;
       std::unique_ptr<Module> M = isolate(Next, S.Chosen);
       for (Instruction *Assert : collectAssertions(*M))
-        if (getCandidateNumber(Assert->getMessage()) != Number) {
+        if (findCandidate(Assert->getIdentity()) != Number) {
           IRBuilder::before(*Assert).createAssume(Assert->getOperand(0));
           Assert->erase();
         }
@@ -218,7 +205,7 @@ Expected<bool> ModularCheck::dropUnproved(Selection &S, unsigned MaxRounds) {
 Expected<StringRef> ModularCheck::findFate(const Selection &S,
                                            unsigned Number) {
   constexpr unsigned MaxRounds = 3;
-  if (getClause(*Candidates[Number]) != Clause::CandidateInvariant)
+  if (Candidates[Number]->getClause() != Clause::CandidateInvariant)
     return S.Chosen[Number]         ? "kept"
            : Largest.Chosen[Number] ? "undecided"
                                     : "dropped";
@@ -262,7 +249,7 @@ Expected<CheckResult> ModularCheck::merge(const Selection &S) {
 
   // That of a loop's candidate takes a check of its own.
   for (auto [Number, Candidate] : llvm::enumerate(Candidates)) {
-    Clause Kind = *getClause(*Candidate);
+    Clause Kind = Candidate->getClause();
     if (Kind == Clause::CandidateInvariant && !Options.Explain)
       continue;
     Expected<StringRef> Fate = findFate(S, Number);

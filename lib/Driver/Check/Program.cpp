@@ -2,10 +2,10 @@
 
 #include "ts/Driver/Check/Program.h"
 #include "ts/Analysis/CallGraph.h"
+#include "ts/Infer/Problem.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Contracts.h"
 #include "ts/Transforms/Scalar.h"
-#include "ts/Verify/Problem.h"
 
 using namespace ts;
 
@@ -39,6 +39,8 @@ Expected<Program> Program::load(Expected<SourceFile> Source,
   if (Lang->HasFunctions && !Options.Arguments.empty())
     return makeError(Source->getName(), {}, "only Tinyscript takes -arg");
   Expected<std::unique_ptr<Module>> M = Lang->Lower(*Source, Options);
+  if (M && (*M)->Memory)
+    return makeError(Source->getName(), {}, "memory cannot be verified");
   size_t NumGlobals = M ? (*M)->globals().size() : 0;
   if (Error E = M ? addRules(**M, Options) : M.takeError())
     return E;
@@ -69,10 +71,10 @@ Expected<Program> Program::load(Expected<SourceFile> Source,
 Diagnostic Program::describe(Severity Level, SourceLoc Loc,
                              const Twine &Message) const {
   // A .tsir file may name any source, which is not ours to open.
-  if (Loc.isValid() && IR->getSourceName() == Source.getName())
+  StringRef File = Loc.isValid() ? IR->getFileName(Loc) : Source.getName();
+  if (Loc.isValid() && File == Source.getName())
     return Diagnostic::at(Level, Source, Loc, Message);
-  return {Level, (Loc.isValid() ? IR->getSourceName() : Source.getName()).str(),
-          Loc, Message.str()};
+  return {Level, File.str(), Loc, Message.str()};
 }
 
 std::unique_ptr<Module> Program::cloneForPolicy() const {
@@ -87,8 +89,11 @@ std::unique_ptr<Module> Program::cloneForPolicy() const {
 
 Expected<std::unique_ptr<Module>>
 Program::instrumentFor(StringRef Property, const PolicyOptions &Options) const {
-  if (Property == AssertionsProperty)
-    return IR->clone();
+  if (Property == AssertionsProperty) {
+    std::unique_ptr<Module> M = IR->clone();
+    spillResults(*M);
+    return M;
+  }
   // With no outputs, undefined names or stored state, these would always hold.
   if (Lang->Extension == ".c" &&
       llvm::is_contained(

@@ -19,10 +19,6 @@ static const Function *findSummarized(const Program &P,
   return F && isProcedure(*F) ? F : nullptr;
 }
 
-static bool hasContract(const Function &F) {
-  return F.getModule().findFunction((F.getName() + BodySuffix).str());
-}
-
 static std::string describeChoice(const Instruction &Choice,
                                   const BigInt &Value,
                                   const Function *Summarized) {
@@ -31,7 +27,7 @@ static std::string describeChoice(const Instruction &Choice,
   Text += (Choice.getName().empty() ? "this choice" : quote(Choice.getName())) +
           " is " + formatValue(Value);
   if (Summarized)
-    Text += hasContract(*Summarized)
+    Text += findBodyCall(*Summarized)
                 ? ", which the contract allows"
                 : "; " + quote(Summarized->getName()) +
                       " has no contract, so any value is possible";
@@ -48,7 +44,7 @@ std::vector<Diagnostic> ts::describeRun(const Program &P, const Module &M,
     BigInt Value = toShownValue(I.getType(), Values[&I]);
     // A missing contract is mentioned, however late in the run it is met.
     const Function *Summarized = findSummarized(P, I);
-    bool IsNews = Summarized && !hasContract(*Summarized) &&
+    bool IsNews = Summarized && !findBodyCall(*Summarized) &&
                   Blamed.insert(Summarized).second;
     if ((Notes.size() < MaxChoices || IsNews) && I.getLoc().isValid())
       Notes.push_back(P.describe(Severity::Note, I.getLoc(),
@@ -62,10 +58,9 @@ std::vector<Diagnostic> ts::describeRun(const Program &P, const Module &M,
   RunResult Run = Machine.run(
       Inputs, {.Limit = Limit, .IsReplay = true, .Observe = Observe});
   for (const Instruction *Call : ArrayRef(Run.Calls).take_front(MaxCalls))
-    if (StringRef Name = Call->getCallee()->getName();
-        !Name.ends_with(BodySuffix) && Call->getLoc().isValid())
-      Notes.push_back(
-          P.describe(Severity::Note, Call->getLoc(),
-                     "in this call to " + quote(Name.split('.').first)));
+    if (!Call->getCallee()->is(FunctionKind::Body) && Call->getLoc().isValid())
+      Notes.push_back(P.describe(Severity::Note, Call->getLoc(),
+                                 "in this call to " +
+                                     quote(Call->getCallee()->getLabel())));
   return Notes;
 }

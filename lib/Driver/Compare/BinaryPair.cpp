@@ -155,7 +155,7 @@ static Error findPlaces(const CompareOptions &Options, const Executables &Both,
         binary::findCode(Both.Files[S], S == Original ? First : Second, false);
     if (!Pointer)
       return Pointer.takeError();
-    Places[S] = binary::getMarkLocation(*Pointer & ~1u);
+    Places[S] = SourceLoc::atAddress(*Pointer & ~1u);
     Source.Marked.insert(*Pointer & ~1u);
   }
   return Error::success();
@@ -201,7 +201,7 @@ Expected<ProgramPair> ts::loadBinaryPair(const CompareOptions &Options,
   Question.Results.emplace();
   Question.Unsound = Result.Unsound;
   Question.DescribePlace = [Both](Side S, SourceLoc Loc) {
-    return Loc.isValid() ? Both->describe(S, Loc.Line) : "";
+    return Loc.isValid() ? Both->describe(S, Loc.getAddress()) : "";
   };
   Question.NameCell = [Both](StringRef Array, const BigInt &Index,
                              unsigned Count) {

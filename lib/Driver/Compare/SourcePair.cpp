@@ -4,9 +4,10 @@
 #include "ts/Driver/Check/Program.h"
 #include "ts/Equiv/Stubs.h"
 #include "ts/IR/Contracts.h"
-#include "ts/IR/Effects.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Contracts.h"
+#include "ts/Transforms/Memory.h"
+#include "ts/Transforms/Scalar.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace ts;
@@ -32,9 +33,31 @@ static Error chooseEntry(Module &M, const Language &Lang, StringRef Path,
                        printable(llvm::join(Names, ", ")));
 }
 
-/// C returns a structure through globals, which are no state of the program.
-static bool holdsReturnedField(const Slot &Global) {
-  return Global.getName().contains(ResultInfix);
+/// Makes the members of what the entries return results, by their names.
+static Error pairReturnedMembers(ProgramPair &Programs) {
+  PerSide<std::map<std::string, const Slot *>> Members;
+  for (Side S : BothSides) {
+    std::vector<Function::Result> Results =
+        Programs.Modules[S]->getEntry().results();
+    for (auto [Index, Home] :
+         llvm::enumerate(spillResults(*Programs.Modules[S])))
+      Members[S].emplace(Results[Index].Name.empty()
+                             ? std::to_string(Index)
+                             : Results[Index].Name.str(),
+                         Home);
+  }
+  for (Side S : BothSides)
+    for (const auto &[Name, Home] : Members[S]) {
+      if (!Members[other(S)].contains(Name))
+        return makeError(
+            Programs.Modules[other(S)]->getSourceName(), {},
+            "the signatures differ: the result here has no member " +
+                quote(Name));
+      if (S == Original)
+        Programs.Question.Results->push_back(
+            {Home->getName().str(), Members[Patched][Name]->getName().str()});
+    }
+  return Error::success();
 }
 
 static Expected<std::vector<Stub>> getStubs(const CompareOptions &Options) {
@@ -52,8 +75,8 @@ static Expected<std::vector<Stub>> getStubs(const CompareOptions &Options) {
   return Stubs;
 }
 
-static Error chooseResults(ProgramPair &Programs, const CompareOptions &Options,
-                           bool IsC) {
+static Error chooseResults(ProgramPair &Programs,
+                           const CompareOptions &Options) {
   auto &Results = Programs.Question.Results.emplace();
   auto Find = [&](Side S, const Twine &Name) -> const Slot * {
     const Slot *Global = Programs.Modules[S]->findGlobal(Name.str());
@@ -66,20 +89,6 @@ static Error chooseResults(ProgramPair &Programs, const CompareOptions &Options,
     std::vector<Slot *> Written = getModifiedGlobals(M.getEntry());
     for (const Slot *Global : M.globals()) {
       StringRef Name = Global->getName();
-      if (StringRef Field = Name; IsC && holdsReturnedField(*Global)) {
-        if (!Field.consume_front((M.getEntry().getName() + ResultInfix).str()))
-          continue;
-        std::string Other =
-            (Twin.getEntry().getName() + ResultInfix + Field).str();
-        if (!Find(other(S), Other))
-          return makeError(
-              Twin.getSourceName(), {},
-              "the signatures differ: the result here has no member " +
-                  quote(Field));
-        if (S == Original)
-          Results.push_back({Name.str(), Other});
-        continue;
-      }
       // A structure stands for its members.
       auto Wanted = llvm::find_if(Options.Observed, [&](const std::string &O) {
         return Name == O || Name.starts_with(O + ".");
@@ -119,6 +128,9 @@ static Error checkShapes(const Module &A, const Module &B) {
   auto GetVariable = [](const Slot *Global) {
     return Global->getName().split('.').first;
   };
+  auto GetName = [](const Function *F) {
+    return F->getLabel().split(' ').first;
+  };
   std::set<StringRef> Declared, Shared;
   for (const Slot *Global : B.globals()) {
     Declared.insert(GetVariable(Global));
@@ -128,7 +140,8 @@ static Error checkShapes(const Module &A, const Module &B) {
   for (const Slot *Global : A.globals())
     // What a function keeps to itself bears its name.
     if (StringRef Name = GetVariable(Global);
-        !Global->isShadow() && !A.findFunction(Name) &&
+        !Global->isShadow() &&
+        !llvm::is_contained(llvm::map_range(A.functions(), GetName), Name) &&
         Declared.contains(Name) && !Shared.contains(Name))
       return makeError(B.getSourceName(), {},
                        "the global " + quote(Name) +
@@ -140,7 +153,7 @@ static Error checkShapes(const Module &A, const Module &B) {
 /// more than zero.
 static void dropInitialisers(Module &M, std::set<std::string> &Lost) {
   for (Slot *Global : M.globals())
-    if (!Global->isShadow() && !holdsReturnedField(*Global) &&
+    if (!Global->isShadow() &&
         !std::exchange(Global->Initializer, std::nullopt).value_or(0).isZero())
       Lost.insert(quote(Global->getName()));
 }
@@ -206,13 +219,15 @@ Expected<ProgramPair> ts::loadSourcePair(const CompareOptions &Options,
                                .moveInto(Programs.Modules[S])
                          : Source.takeError())
       return E;
-    Module &M = *Programs.Modules[S];
-    if (Error E = chooseEntry(M, *Languages[S], Options.Paths[S], Entry[S]))
+    std::unique_ptr<Module> &Lowered = Programs.Modules[S];
+    if (Error E =
+            chooseEntry(*Lowered, *Languages[S], Options.Paths[S], Entry[S]))
       return E;
-    for (const Function *F : M.functions())
-      Called.insert((getEffect(*F) ? getEffect(*F)->Name : F->getName())
-                        .split(' ')
-                        .first.str());
+    for (const Function *F : Lowered->functions())
+      Called.insert(F->getLabel().split(' ').first.str());
+    if (Error E = bindMessages(std::move(Lowered)).moveInto(Lowered))
+      return E;
+    Module &M = *Lowered;
     if (Error E = applyStubs(M, Stubs, StubNotes))
       return E;
     lowerContracts(M, CallMeaning::RunsBody);
@@ -233,9 +248,12 @@ Expected<ProgramPair> ts::loadSourcePair(const CompareOptions &Options,
                               *Programs.Modules[Patched]))
       return E;
   if (Languages[Original]->HasFunctions && Languages[Patched]->HasFunctions)
-    Programs.Entry = Programs.Modules[Original]->getEntry().getName();
+    Programs.Entry =
+        Programs.Modules[Original]->getEntry().getLabel().split(' ').first;
 
-  if (Error E = chooseResults(Programs, Options, IsC))
+  if (Error E = chooseResults(Programs, Options))
+    return E;
+  if (Error E = pairReturnedMembers(Programs))
     return E;
   for (StringRef Test : Options.Common.Pre)
     if (Error E = assumeOfInputs(Programs, Test))

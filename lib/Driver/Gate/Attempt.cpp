@@ -154,7 +154,8 @@ void Attempt::explainFailedRule(
     const Instruction &Assert,
     function_ref<const BigInt *(const Slot &)> Lookup) {
   const auto *Call = dyn_cast<Instruction>(Assert.getOperand(0));
-  if (!Call || !Call->is(Opcode::Call) || !Call->getCallee()->IsMonitor)
+  if (!Call || !Call->is(Opcode::Call) ||
+      !Call->getCallee()->is(FunctionKind::Monitor))
     return;
   if (std::string Values = describeValues(*Call->getCallee(), Lookup);
       !Values.empty())

@@ -13,7 +13,7 @@ Execution::Execution(const Program &P, const Module &M,
       Machine(M, [this](const Instruction &I) { return isWatched(I); }) {}
 
 bool Execution::isWatched(const Instruction &I) const {
-  if (!Request.Trace || I.getParent()->getFunction().IsMonitor)
+  if (!Request.Trace || I.getParent()->getFunction().is(FunctionKind::Monitor))
     return I.is(Opcode::Output);
   return I.is(Opcode::Output) || I.is(Opcode::Step) || I.is(Opcode::CondBr) ||
          I.is(Opcode::Havoc) || I.isExit() ||
@@ -21,8 +21,8 @@ bool Execution::isWatched(const Instruction &I) const {
 }
 
 void Execution::traceLine(const Instruction &I, const Twine &Text) {
-  *Request.Trace << I.getLoc().Line << ':' << I.getLoc().Column << ": "
-                 << printable(Text.str()) << '\n';
+  *Request.Trace << I.getLoc().toString() << ": " << printable(Text.str())
+                 << '\n';
 }
 
 void Execution::trace(const Instruction &I, Frame Values) {
@@ -116,9 +116,10 @@ RunResult Execution::execute(const RunInputs &Inputs, RunOptions Options) {
   if (Result.End == RunEnd::Terminated || Result.End == RunEnd::Aborted)
     return Result;
   // A test's locations are in its flag, not in the file.
-  SourceLoc Loc = Result.Last->getParent()->getFunction().IsMonitor
-                      ? SourceLoc()
-                      : Result.Last->getLoc();
+  SourceLoc Loc =
+      Result.Last->getParent()->getFunction().is(FunctionKind::Monitor)
+          ? SourceLoc()
+          : Result.Last->getLoc();
   Outcome.Stop = P.describe(Severity::Error, Loc, explain(Result));
   return Result;
 }

@@ -96,13 +96,19 @@ Error Pair::addSyncPoints(PerSide<SourceLoc> Places) {
   for (Side S : BothSides) {
     std::vector<Instruction *> There =
         Sides[S].getEntry().F.collect([&](const Instruction &I) {
+          // In machine code, a `step` marks the place.
+          if (Places[S].isAddress())
+            return I.getLoc() == Places[S] && I.is(Opcode::Step);
           return I.getLoc() == Places[S] ||
                  (Places[S].Column == 0 && I.getLoc().Line == Places[S].Line);
         });
     if (There.empty())
-      return makeError(Sides[S].getFlat().getSourceName(),
-                       {Places[S].Line, std::max(Places[S].Column, 1U)},
-                       "there is no instruction here to synchronise at");
+      return makeError(
+          Sides[S].getFlat().getSourceName(),
+          Places[S].isAddress()
+              ? Places[S]
+              : SourceLoc{Places[S].Line, std::max(Places[S].Column, 1U)},
+          "there is no instruction here to synchronise at");
     Cuts[S] = Sides[S].cutBefore(*There.front());
   }
   SyncPoints.push_back(Cuts);
@@ -249,7 +255,10 @@ std::string Pair::describe(Side S, SourceLoc Loc) const {
     return "";
   return Opts.DescribePlace
              ? Opts.DescribePlace(S, Loc)
-             : std::to_string(Loc.Line) + ":" + std::to_string(Loc.Column);
+             : (Loc.File == 0 || Loc.isAddress()
+                    ? ""
+                    : Sides[S].getFlat().getFileName(Loc).str() + ":") +
+                   Loc.toString();
 }
 
 std::string Pair::describe(Side S, const Routine &R,

@@ -69,12 +69,9 @@ Subject::Subject(const Module &Given, ArrayRef<const Slot *> Observed,
   for (Function *F : Plain->functions().vec())
     if (!ts::getEffect(*F))
       askForChoices(*F);
-  for (Function *F : Plain->functions()) {
-    // That keeps the intrinsics, and nothing else, from being inlined.
-    F->IsMonitor = ts::getEffect(*F).has_value();
-    if (F->IsMonitor)
+  for (Function *F : Plain->functions())
+    if (ts::getEffect(*F))
       resetIntrinsic(*F);
-  }
 
   Flat = Plain->clone();
   if (Plan.PrefersLoops[Own])
@@ -83,12 +80,12 @@ Subject::Subject(const Module &Given, ArrayRef<const Slot *> Observed,
   Written.resize(Flat->globals().size());
   for (const Slot *S : Observed)
     Results.push_back(Flat->globals()[S->getIndex()]);
-  for (Function *F : Flat->functions())
-    F->IsMonitor |= Plan.Kept.contains(F->getName());
   Routines.push_back(std::make_unique<Routine>(Flat->getEntry()));
   for (size_t Next = 0; Next < Routines.size(); ++Next) {
     Function &F = Routines[Next]->F;
-    inlineCalls(F, KeepMonitors);
+    inlineCalls(F, [&](const Function &Callee) {
+      return ts::getEffect(Callee) || Plan.Kept.contains(Callee.getName());
+    });
     for (const Instruction *Store : F.collect(Opcode::Store))
       if (!Store->getSlot()->isLocal())
         Written.set(Store->getSlot()->getIndex());
@@ -100,8 +97,6 @@ Subject::Subject(const Module &Given, ArrayRef<const Slot *> Observed,
       find(*Call->getCallee())->IsCalled = true;
     }
   }
-  for (Routine &R : routines())
-    R.F.IsMonitor = false;
   analyse();
 }
 

@@ -11,7 +11,8 @@ using namespace ts::equiv;
 /// The instruction at which an intrinsic is about to make its choice.
 static bool isAboutToAsk(const Instruction &I) {
   const Function &F = I.getParent()->getFunction();
-  return I.is(Opcode::Assume) && F.IsMonitor && !F.getReturnType().isVoid();
+  return I.is(Opcode::Assume) && ts::getEffect(F) &&
+         !F.getReturnType().isVoid();
 }
 
 static bool isObservable(const Instruction &I) {

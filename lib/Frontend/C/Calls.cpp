@@ -104,29 +104,29 @@ static std::string findLostCheck(const FunctionDecl &Callee) {
 static bool isMessage(const Expr *E) {
   E = E->IgnoreParenImpCasts();
   const auto *Name = dyn_cast<DeclRefExpr>(E);
-  QualType Target = E->getType()->getPointeeType();
   return isa<clang::StringLiteral, PredefinedExpr>(E) ||
-         (Name && isa<ParmVarDecl>(Name->getDecl()) && !Target.isNull() &&
-          Target->isCharType() && Target.isConstQualified());
+         (Name && isa<ParmVarDecl>(Name->getDecl()) &&
+          isMessageType(E->getType()));
 }
 
-/// \p E is a message. Those that the entry is given are known by position.
-std::string FunctionLowering::spellMessage(const Expr *E) const {
+/// The name of the standard stream that \p E is, or nothing.
+static StringRef getStreamName(const Expr *E) {
+  const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
+  StringRef Text = Name && Name->getType()->isPointerType()
+                       ? Name->getDecl()->getName()
+                       : "";
+  return Text == "stdout" || Text == "stderr" ? Text : "";
+}
+
+Value *FunctionLowering::lowerMessage(const Expr *E) {
   E = E->IgnoreParenImpCasts();
-  if (const auto *Name = dyn_cast<DeclRefExpr>(E)) {
-    unsigned Position =
-        cast<ParmVarDecl>(Name->getDecl())->getFunctionScopeIndex();
-    auto Known = Called.Messages.find(Position);
-    return Known != Called.Messages.end()
-               ? Known->second
-               : "argument" + std::to_string(Position + 1);
-  }
+  if (StringRef Stream = getStreamName(E); !isMessage(E))
+    return B.createAddress(U.getStream(Stream));
+  if (const auto *Name = dyn_cast<DeclRefExpr>(E))
+    return Messages.at(Name->getDecl());
   if (const auto *Predefined = dyn_cast<PredefinedExpr>(E))
     E = Predefined->getFunctionName();
-  std::string Text;
-  llvm::raw_string_ostream Spelling(Text);
-  cast<clang::StringLiteral>(E)->outputString(Spelling);
-  return Text;
+  return B.createAddress(U.getLiteral(cast<clang::StringLiteral>(E)));
 }
 
 auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
@@ -142,23 +142,14 @@ auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
 
   // A message, and the stream that it goes to, give the callee no access to the
   // program's objects.
-  std::string Event = Callee.getName().str();
-  llvm::raw_string_ostream Spelling(Event);
   Values Data;
-  for (auto [Position, Argument] : llvm::enumerate(E->arguments())) {
-    const auto *Name = dyn_cast<DeclRefExpr>(Argument->IgnoreParenImpCasts());
-    if (isMessage(Argument))
-      Spelling << ' ' << Position + 1 << ':' << spellMessage(Argument);
-    else if (Name &&
-             llvm::is_contained({"stdout", "stderr"},
-                                Name->getDecl()->getName()) &&
-             Name->getType()->isPointerType())
-      Spelling << ' ' << Position + 1 << ':' << Name->getDecl()->getName();
-    else
+  for (const Expr *Argument : E->arguments())
+    if (!isMessage(Argument) && getStreamName(Argument).empty())
       llvm::append_range(Data, trim(lower(Argument), Argument->getType()));
-  }
+    else if (U.KeepsEffects)
+      Data.push_back(lowerMessage(Argument));
   if (at(E->getExprLoc()); U.KeepsEffects)
-    createEvent(B, Event, Data);
+    createEvent(B, Callee.getName(), Data);
   else
     B.createCall(getExternal(U.getModule(), Callee.getName()));
   if (!Callee.isNoReturn())
@@ -168,12 +159,12 @@ auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
   return getZeros(E->getType());
 }
 
-auto FunctionLowering::call(const FunctionDecl &Callee, Function &Target,
-                            ArrayRef<Value *> Arguments) -> Values {
-  Value *Result = B.createCall(&Target, Arguments);
-  return Result->getType().isVoid()
-             ? load({U.getResultCells(&Callee)}, Callee.getReturnType())
-             : Values{Result};
+auto FunctionLowering::call(Function &Target, ArrayRef<Value *> Arguments)
+    -> Values {
+  return Values(
+      ArrayRef(B.createCall(&Target, Arguments,
+                            IsInClause ? CallKind::Exact : CallKind::Plain)
+                   ->getResults()));
 }
 
 auto FunctionLowering::lowerCall(const CallExpr *E) -> Values {
@@ -195,14 +186,12 @@ auto FunctionLowering::lowerCall(const CallExpr *E) -> Values {
       E->getNumArgs() == Callee->getNumParams() &&
       U.AST.hasSameUnqualifiedType(E->getType(), Callee->getReturnType());
   Values Arguments;
-  Instance Wanted{Callee, {}, Math.isUnchecked()};
   for (auto [Argument, Parameter] :
        llvm::zip(E->arguments(), Callee->parameters())) {
     QualType From = Argument->getType(), To = Parameter->getType();
     if (To->isPointerType() && isMessage(Argument)) {
-      if (U.KeepsEffects)
-        Wanted.Messages[Parameter->getFunctionScopeIndex()] =
-            spellMessage(Argument);
+      if (U.holdsMessage(Parameter))
+        Arguments.push_back(lowerMessage(Argument));
       continue;
     }
     if (From->isIntegralOrEnumerationType() &&
@@ -215,9 +204,7 @@ auto FunctionLowering::lowerCall(const CallExpr *E) -> Values {
   if (!Matches)
     U.error(E->getExprLoc(), "this call does not match the definition of " +
                                  quote(Callee->getName()));
-  Function *Target =
-      IsInInvariant ? U.getClauseCaller(Wanted) : U.getFunction(Wanted);
+  Function *Target = U.getFunction({Callee, Math.isUnchecked()});
   at(E->getExprLoc());
-  return U.hasFailed() ? getZeros(E->getType())
-                       : call(*Callee, *Target, Arguments);
+  return U.hasFailed() ? getZeros(E->getType()) : call(*Target, Arguments);
 }

@@ -25,7 +25,7 @@ void ts::c::lowerFunction(Unit &U, const Instance &Called) {
       [](const Stmt *S) { return getContractClause(S).has_value(); });
   Function *F = U.getFunction(Called);
   if (!Clauses.empty() && !Called.IsUnchecked) {
-    Function *Shell = std::exchange(F, U.createFunction(Called, BodySuffix));
+    Function *Shell = std::exchange(F, createBody(*F));
     FunctionLowering(U, Called, *Shell).lowerContract(Clauses, *F);
   }
   FunctionLowering(U, Called, *F).lowerBody(Body.drop_front(Clauses.size()));
@@ -105,8 +105,7 @@ ts::Value *FunctionLowering::lowerClause(const Stmt *Macro) {
             "a clause may not change " + quote(Changed->getName()));
   if (canDivert(Macro))
     U.error(Macro->getBeginLoc(), "a clause may not assume, exit or jump");
-  llvm::SaveAndRestore Inside(IsInInvariant,
-                              getCalleeName(Macro).ends_with("invariant"));
+  llvm::SaveAndRestore Inside(IsInClause, true);
   auto Lower = [&] { return lowerTruth(cast<CallExpr>(Macro)->getArg(0)); };
   // A wrong candidate is never an error.
   return getCalleeName(Macro).contains("candidate") ? Math.withoutChecks(Lower)
@@ -138,7 +137,7 @@ void FunctionLowering::lowerContract(Statements Clauses, Function &Body) {
         if (Preconditions)
           lowerOldValues(S);
         Value *Holds = lowerClause(S);
-        createClause(at(S->getBeginLoc()), Kind, Holds);
+        at(S->getBeginLoc()).createClause(Kind, Holds);
       }
   };
   State(true);
@@ -146,8 +145,7 @@ void FunctionLowering::lowerContract(Statements Clauses, Function &Body) {
     if (!isPrecondition(*getContractClause(S)))
       lowerOldValues(S);
   at(Definition.getLocation());
-  Returned = call(Definition, Body,
-                  Values(F.arguments().begin(), F.arguments().end()));
+  Returned = call(Body, Values(F.arguments().begin(), F.arguments().end()));
   State(false);
   lowerReturn(*Returned);
   finish();

@@ -85,10 +85,9 @@ private:
   // Calls.cpp
   Values lowerCall(const clang::CallExpr *E);
   void lowerVerifierCall(const clang::CallExpr *E, CallRole Role);
-  std::string spellMessage(const clang::Expr *E) const;
+  Value *lowerMessage(const clang::Expr *E);
   Values lowerExternalCall(const clang::CallExpr *E);
-  Values call(const clang::FunctionDecl &Callee, Function &Target,
-              ArrayRef<Value *> Arguments);
+  Values call(Function &Target, ArrayRef<Value *> Arguments);
 
   // Builtins.cpp
   std::optional<Values> lowerBuiltin(const clang::CallExpr *E);
@@ -134,6 +133,7 @@ private:
   IRBuilder B;
   Arithmetic Math;
   llvm::DenseMap<const clang::VarDecl *, Place> Locals;
+  llvm::DenseMap<const clang::Decl *, Value *> Messages;
   Variables InScope;
   /// Expressions that were evaluated ahead of their use.
   llvm::DenseMap<const clang::Expr *, Values> Evaluated;
@@ -143,7 +143,7 @@ private:
   llvm::DenseMap<const clang::Stmt *, Position> Labels;
   std::vector<std::pair<Position, const clang::Stmt *>> Jumps;
   unsigned Depth = 0;
-  bool IsInInvariant = false, JumpsBack;
+  bool IsInClause = false, JumpsBack;
 };
 } // namespace ts::c
 

@@ -61,13 +61,16 @@ FunctionLowering::FunctionLowering(Unit &U, const Instance &Called, Function &F)
       Math(B, U.Rules.Checks, Called.IsUnchecked),
       JumpsBack(jumpsBack(Definition.getBody())) {
   const auto *Next = F.arguments().begin();
-  for (const ParmVarDecl *Parameter : Definition.parameters())
+  for (const ParmVarDecl *Parameter : Definition.parameters()) {
+    if (U.holdsMessage(Parameter))
+      Messages[Parameter] = *Next++;
     for (const Cell &C :
          (Locals[Parameter] = createObject(
               Parameter->getType(),
               Parameter->getName().empty() ? "unnamed" : Parameter->getName()))
              .Leaves)
       at(Parameter->getLocation()).createStore(C.Home, *Next++);
+  }
 }
 
 void FunctionLowering::lowerBody(Statements Body) {
@@ -85,9 +88,10 @@ void FunctionLowering::lowerBody(Statements Body) {
 }
 
 void FunctionLowering::lowerReturn(ArrayRef<Value *> Result) {
-  if (Definition.getReturnType()->isRecordType())
-    store({U.getResultCells(&Definition)}, Definition.getReturnType(), Result);
-  B.createRet(F.getReturnType().isVoid() ? ArrayRef<Value *>() : Result);
+  B.createRet(F.results().empty()
+                  ? Values()
+                  : trim(Values(Result),
+                         Definition.getReturnType().getUnqualifiedType()));
 }
 
 void FunctionLowering::finish() {
@@ -225,9 +229,9 @@ void FunctionLowering::lowerLoop(const Stmt *S, const Expr *Condition,
       Value *Holds = lowerClause(Invariant);
       if (at(Invariant->getBeginLoc());
           getCalleeName(Invariant) == "__ts_invariant")
-        B.createAssert(Holds, "loop invariant fails");
+        B.createAssert(Holds, "loop invariant fails", AssertKind::Invariant);
       else
-        createClause(B, Clause::CandidateInvariant, Holds);
+        B.createClause(Clause::CandidateInvariant, Holds);
     }
     if (!Condition)
       return;

@@ -5,6 +5,8 @@
 #include "ts/Support/Text.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 using namespace ts::c;
@@ -40,14 +42,24 @@ void Unit::error(SourceLocation Where, const Twine &Message) {
     Problems.push_back(std::move(D));
 }
 
-ts::SourceLoc Unit::locate(SourceLocation Where) const {
+ts::SourceLoc Unit::locate(SourceLocation Where) {
   const SourceManager &Files = AST.getSourceManager();
-  for (Where = Files.getFileLoc(Where); Where.isValid();
-       Where = Files.getIncludeLoc(Files.getFileID(Where)))
-    if (Files.isWrittenInMainFile(Where))
-      return Source.locate(Source.getText().data() +
-                           Files.getFileOffset(Where));
-  return {};
+  Where = Files.getFileLoc(Where);
+  if (Where.isInvalid())
+    return {};
+  unsigned Length = Lexer::MeasureTokenLength(Where, Files, AST.getLangOpts());
+  auto [File, Offset] = Files.getDecomposedLoc(Where);
+  if (File == Files.getMainFileID())
+    return Source.locate(Source.getText().substr(Offset, Length));
+  auto [Known, IsNew] = FileNumbers.try_emplace(File);
+  if (IsNew)
+    Known->second = M->addFile(
+        llvm::sys::path::remove_leading_dotslash(Files.getBufferName(Where)));
+  if (!Known->second)
+    return {};
+  return {Files.getLineNumber(File, Offset),
+          Files.getColumnNumber(File, Offset),
+          uint16_t(std::min<unsigned>(Length, UINT16_MAX)), *Known->second};
 }
 
 StringRef Unit::findObstacle(QualType T, bool IsInArray) const {
@@ -260,57 +272,68 @@ void Unit::addUnusedGlobals() {
   }
 }
 
-Cells Unit::getResultCells(const FunctionDecl *Definition) {
-  auto [Entry, IsNew] = Globals.try_emplace(Definition);
-  if (IsNew && Definition->getReturnType()->isRecordType())
-    for (const Leaf &L : getLayout(Definition->getReturnType())) {
-      Slot *Home = M->createGlobal(
-          getType(L), Definition->getName() + ResultInfix.drop_back() + L.Path);
-      Home->Initializer = 0;
-      Entry->second.push_back({Home, Home->getType()});
-    }
-  return Entry->second;
+bool ts::c::isMessageType(QualType T) {
+  QualType Pointee = T->getPointeeType();
+  return !Pointee.isNull() && Pointee->isCharType() &&
+         Pointee.isConstQualified();
 }
 
-std::string Instance::getName(StringRef Suffix) const {
-  std::string Name =
-      Definition->getName().str() + (IsUnchecked ? ".unchecked" : "");
-  for (const auto &[Position, Text] : Messages)
-    Name += " " + std::to_string(Position + 1) + ":" + Text;
-  return Name + Suffix.str();
+bool Unit::holdsMessage(const ParmVarDecl *Parameter) const {
+  return KeepsEffects && isMessageType(Parameter->getType());
 }
 
-ts::Function *Unit::createFunction(const Instance &Called, StringRef Suffix) {
+ts::Object *Unit::getLiteral(const clang::StringLiteral *Text) {
+  std::string Bytes = Text->getBytes().str();
+  Bytes.append(Text->getCharByteWidth(), '\0');
+  Object *&Known = Literals[Bytes];
+  if (!Known) {
+    M->Memory.emplace();
+    Known = M->createObject(".str");
+    Known->Size = Bytes.size();
+    Known->Bytes = M->save(Bytes);
+    Known->IsConstant = true;
+  }
+  return Known;
+}
+
+ts::Object *Unit::getStream(StringRef Name) {
+  M->Memory.emplace();
+  Object *Stream = M->findObject(Name);
+  if (!Stream)
+    (Stream = M->createObject(Name))->IsConstant = true;
+  return Stream;
+}
+
+ts::Function *Unit::createFunction(const Instance &Called) {
   const FunctionDecl *Definition = Called.Definition;
   QualType Result = Definition->getReturnType();
   if (StringRef Obstacle = findObstacle(Result.getUnqualifiedType());
       !Obstacle.empty())
     unsupported(Definition->getLocation(), Obstacle);
   Function *F = M->createFunction(
-      Called.getName(Suffix),
-      Result->isIntegralOrEnumerationType() ? getIntegerType(Result) : Type());
-  for (const ParmVarDecl *Parameter : Definition->parameters())
+      Definition->getName() + (Called.IsUnchecked ? ".unchecked" : ""), Type(),
+      Called.IsUnchecked ? FunctionKind::Helper : FunctionKind::Procedure);
+  F->setLabel(Definition->getName());
+  for (const Leaf &L : getLayout(Result.getUnqualifiedType()))
+    F->addResult(getType(L), StringRef(L.Path).ltrim('.'));
+  for (const ParmVarDecl *Parameter : Definition->parameters()) {
+    if (holdsMessage(Parameter)) {
+      M->Memory.emplace();
+      F->addArgument(Type::getPointer(), Parameter->getName());
+    }
     for (const Leaf &L : getLayout(Parameter->getType()))
       F->addArgument(getType(L), Parameter->getName().str() + L.Path);
+  }
   return F;
 }
 
 ts::Function *Unit::getFunction(const Instance &Called) {
-  if (Function *Known = M->findFunction(Called.getName()))
-    return Known;
-  Worklist.push_back(Called);
-  return createFunction(Called, "");
-}
-
-ts::Function *Unit::getClauseCaller(const Instance &Called) {
-  if (Function *Known = M->findFunction(Called.getName(ClauseSuffix)))
-    return Known;
-  Function *Callee = getFunction(Called),
-           *F = createFunction(Called, ClauseSuffix);
-  IRBuilder B = IRBuilder::atEnd(*F->createBlock("entry"));
-  Value *Result = B.createCall(Callee, SmallVector<Value *>(F->arguments()));
-  B.createRet(Result->getType().isVoid() ? ArrayRef<Value *>() : Result);
-  return F;
+  Function *&Known = Functions[{Called.Definition, Called.IsUnchecked}];
+  if (!Known) {
+    Worklist.push_back(Called);
+    Known = createFunction(Called);
+  }
+  return Known;
 }
 
 llvm::Expected<std::unique_ptr<ts::Module>>

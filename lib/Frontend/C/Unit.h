@@ -33,13 +33,7 @@ using Cells = SmallVector<Cell, 1>;
 
 /// A definition is lowered once for each way in which it is called.
 struct Instance {
-  /// The name of its function in the IR.
-  std::string getName(StringRef Suffix = "") const;
-
   const clang::FunctionDecl *Definition;
-  /// The spelling of the string in a parameter, by its position. Only events
-  /// need these.
-  std::map<unsigned, std::string> Messages;
   /// If so, nothing in it fails, and it has no contract.
   bool IsUnchecked = false;
 };
@@ -47,6 +41,8 @@ struct Instance {
 Diagnostic describe(Severity Level, const SourceFile &Source,
                     const clang::SourceManager &Files,
                     clang::SourceLocation Where, const Twine &Message);
+/// Whether \p T is `const char *`, or the like.
+bool isMessageType(clang::QualType T);
 BigInt toBigInt(const llvm::APSInt &Number);
 inline bool isSigned(clang::QualType T) {
   return T->isSignedIntegerOrEnumerationType();
@@ -67,8 +63,8 @@ public:
     error(Where, Feature + " are not supported");
   }
   bool hasFailed() const { return !Problems.empty(); }
-  /// Code from a header is placed at its `#include`.
-  SourceLoc locate(clang::SourceLocation Where) const;
+  /// The token at \p Where. Code from a macro is placed where that is used.
+  SourceLoc locate(clang::SourceLocation Where);
 
   /// The feature that keeps \p T from being lowered, in the plural; or nothing.
   StringRef findObstacle(clang::QualType T, bool IsInArray = false) const;
@@ -90,11 +86,12 @@ public:
   Cells getGlobal(const clang::VarDecl *Variable);
   /// Also has the definition lowered, later.
   Function *getFunction(const Instance &Called);
-  /// A function that only calls that one, on behalf of a clause.
-  Function *getClauseCaller(const Instance &Called);
-  Function *createFunction(const Instance &Called, StringRef Suffix);
-  /// The globals through which a struct is returned; none for other types.
-  Cells getResultCells(const clang::FunctionDecl *Definition);
+  /// Whether \p Parameter holds a message that is kept: a string, which is
+  /// only ever passed on.
+  bool holdsMessage(const clang::ParmVarDecl *Parameter) const;
+  Object *getLiteral(const clang::StringLiteral *Text);
+  /// What stands for `stdout` or `stderr`.
+  Object *getStream(StringRef Name);
 
   clang::ASTContext &AST;
   const Dialect Rules;
@@ -104,6 +101,7 @@ private:
   using Contents = std::vector<std::pair<uint64_t, BigInt>>;
   void readInitializer(const clang::Expr *Init, uint64_t Index,
                        MutableArrayRef<Contents> Leaves);
+  Function *createFunction(const Instance &Called);
   void addUnusedGlobals();
   void inspectLinkage(const clang::NamedDecl &D);
 
@@ -112,6 +110,9 @@ private:
   std::vector<Diagnostic> Problems;
   std::map<const clang::Type *, Layout> Layouts;
   llvm::DenseMap<const clang::Decl *, Cells> Globals;
+  std::map<std::pair<const clang::FunctionDecl *, bool>, Function *> Functions;
+  llvm::StringMap<Object *> Literals;
+  llvm::DenseMap<clang::FileID, std::optional<uint16_t>> FileNumbers;
   /// The names that the linker may give to something else in the file.
   llvm::StringSet<> Aliases;
   /// Grows while an element is being lowered, which must not move.

@@ -28,13 +28,13 @@ Value *Arithmetic::convert(Value *V, bool IsSigned, Type To) {
   return B.createOp(O, V, To);
 }
 
-void Arithmetic::check(Value *Holds, const Twine &Message) {
+void Arithmetic::check(Value *Holds, AssertKind Kind, const Twine &Message) {
   if (auto *C = dyn_cast<Constant>(Holds); C && !C->getValue().isZero())
     return;
   for (auto [Condition, Wanted] : Guards)
     Holds = B.createOp(
         Op::Or, {Wanted ? B.createOp(Op::Not, Condition) : Condition, Holds});
-  B.createAssert(Holds, Message);
+  B.createAssert(Holds, Message, Kind);
 }
 
 Value *Arithmetic::speculate(Value *Condition, bool Wanted,
@@ -62,7 +62,7 @@ void Arithmetic::checkOverflow(Op O, Value *Left, Value *Right) {
         B.createOp(Op::Or,
                    {B.createOp(Op::Ne, {Left, B.getConstant(Ty, Least)}),
                     B.createOp(Op::Ne, {Right, B.getConstant(Ty, -1)})}),
-        "signed overflow");
+        AssertKind::Overflow, "signed overflow");
   Type Wide = Type::getBits(O == Op::Mul ? 2 * Width : Width + 1);
   Value *Exact =
       B.createOp(O, {convert(Left, true, Wide), convert(Right, true, Wide)});
@@ -70,13 +70,13 @@ void Arithmetic::checkOverflow(Op O, Value *Left, Value *Right) {
             Op::And,
             {B.createOp(Op::Ge, {Exact, B.getConstant(Wide, Least)}),
              B.createOp(Op::Le, {Exact, B.getConstant(Wide, -Least - 1)})}),
-        "signed overflow");
+        AssertKind::Overflow, "signed overflow");
 }
 
 Value *Arithmetic::apply(Op O, Value *Left, Value *Right, bool IsSigned) {
   bool Divides = O == Op::Div || O == Op::Rem;
   if (Divides && Checks.Division)
-    check(truth(Right), "division by zero");
+    check(truth(Right), AssertKind::Division, "division by zero");
   if (IsSigned && (Divides || O == Op::Add || O == Op::Sub || O == Op::Mul))
     checkOverflow(O, Left, Right);
   if (IsSigned)
@@ -119,7 +119,7 @@ Value *Arithmetic::isBelow(Value *V, bool IsSigned, uint64_t Limit) {
 
 void Arithmetic::checkIndex(Value *Index, bool IsSigned, uint64_t Length) {
   if (Checks.Bounds)
-    check(isBelow(Index, IsSigned, Length),
+    check(isBelow(Index, IsSigned, Length), AssertKind::Bounds,
           "index out of bounds; the length is " + Twine(Length));
 }
 
@@ -127,7 +127,7 @@ Value *Arithmetic::shift(bool IsLeft, Value *V, bool IsSigned, Value *Count,
                          bool CountIsSigned) {
   Type Ty = V->getType();
   if (Checks.Shift)
-    check(isBelow(Count, CountIsSigned, Ty.getWidth()),
+    check(isBelow(Count, CountIsSigned, Ty.getWidth()), AssertKind::Shift,
           "shift count out of range");
   Count = convert(Count, CountIsSigned, Ty);
   Value *Result = B.createOp(IsLeft     ? Op::Shl
@@ -136,6 +136,6 @@ Value *Arithmetic::shift(bool IsLeft, Value *V, bool IsSigned, Value *Count,
                              {V, Count});
   if (IsLeft && IsSigned && Checks.Overflow)
     check(B.createOp(Op::Eq, {B.createOp(Op::AShr, {Result, Count}), V}),
-          "signed overflow");
+          AssertKind::Overflow, "signed overflow");
   return Result;
 }

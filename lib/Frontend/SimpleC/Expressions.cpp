@@ -44,7 +44,7 @@ Value *Parser::parseOld() {
     error(Name, "'\\old' needs a global, and none is called " + quote(Name));
   else // The entry block stays open until the procedure ends.
     return IRBuilder::atEnd(B.getFunction().getEntryBlock())
-        .at(Source.locate(Name.data()))
+        .at(Source.locate(Name))
         .createLoad(Global);
   return zero();
 }

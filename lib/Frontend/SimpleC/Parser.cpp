@@ -154,9 +154,10 @@ void Parser::parseWhile(StringRef Keyword) {
       StringRef Word = take();
       Value *Holds = parseClause(Word != "invariant");
       if (Word == "invariant")
-        at(Word).createAssert(Holds, "loop invariant fails");
+        at(Word).createAssert(Holds, "loop invariant fails",
+                              AssertKind::Invariant);
       else
-        createClause(at(Word), Clause::CandidateInvariant, Holds);
+        at(Word).createClause(Clause::CandidateInvariant, Holds);
     } while (accept(","));
   at(Keyword).createCondBr(Condition, Body, Exit);
   B.moveToEnd(*Body);
@@ -200,9 +201,7 @@ void Parser::parseStatement() {
 
 /// \returns the function that is to hold the body.
 Function *Parser::parseContract(Function &Shell) {
-  Function *Body = M->createFunction((Shell.getName() + BodySuffix).str(), Int);
-  for (const Argument *A : Shell.arguments())
-    Body->addArgument(Int, A->getName());
+  Function *Body = createBody(Shell);
   BasicBlock *Before = Shell.createBlock("entry"),
              *After = Shell.createBlock("call");
   B.moveToEnd(*After);
@@ -222,7 +221,7 @@ Function *Parser::parseContract(Function &Shell) {
     llvm::SaveAndRestore Visible(Result,
                                  isPrecondition(*Kind) ? nullptr : Returned);
     Value *Holds = parseClause(isCandidate(*Kind));
-    createClause(at(Word), *Kind, Holds);
+    at(Word).createClause(*Kind, Holds);
   } while (accept(","));
   IRBuilder::atEnd(*Before).createBr(After);
   IRBuilder::atEnd(*After).createRet(Returned);

@@ -37,7 +37,7 @@ private:
   /// \returns whether it was reported.
   bool error(StringRef Range, const Twine &Message);
   void redeclared(StringRef Name, StringRef Earlier, StringRef As);
-  IRBuilder &at(StringRef Range) { return B.at(Source.locate(Range.data())); }
+  IRBuilder &at(StringRef Range) { return B.at(Source.locate(Range)); }
 
   void declare(Variable V);
   const Variable *lookUp(StringRef Name);

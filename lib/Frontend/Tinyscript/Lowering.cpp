@@ -49,14 +49,11 @@ void Lowering::abort(SourceLoc Loc) {
 }
 
 Function &Lowering::createHint(BasicBlock &Header, SourceLoc Loc) {
-  Function *Hint =
-      M.createFunction("hint." + std::to_string(M.functions().size()));
-  Hint->IsMonitor = true;
+  Function *Hint = M.createFunction("hint", Type(), FunctionKind::Monitor);
   IRBuilder::atStart(Header).at(Loc).createCall(Hint);
   return *Hint;
 }
 
 void Lowering::suggest(Value *Condition, SourceLoc Loc) {
-  Value *Negated = apply(Op::Not, Condition, Loc);
-  B.createAssume(apply(Op::Or, {Condition, Negated}, Loc));
+  B.at(Loc).createHint(Condition);
 }

@@ -55,9 +55,7 @@ private:
     return Previous;
   }
   bool accept(TokenKind Kind) { return Tok.is(Kind) && (take(), true); }
-  SourceLoc locate(const Token &T) const {
-    return Source.locate(T.Text.begin());
-  }
+  SourceLoc locate(const Token &T) const { return Source.locate(T.Text); }
   StringRef textOf(const Expression &E) const {
     return {E.Start, size_t(Previous.Text.end() - E.Start)};
   }
@@ -464,13 +462,13 @@ tinyscript::lowerScript(const SourceFile &Source) {
 Error tinyscript::lowerTest(const SourceFile &Source, Module &M, StringRef Name,
                             SlotResolver Resolve) {
   Function *F = M.createFunction(Name, Type::getBool());
-  F->IsMonitor = true;
+  F->Kind = FunctionKind::Monitor;
   return Parser(Source, *F, Resolve).parseLoneTest();
 }
 
 Error tinyscript::lowerExpression(const SourceFile &Source, Module &M,
                                   StringRef Name) {
   Function *F = M.createFunction(Name, Type::getInt());
-  F->IsMonitor = true;
+  F->Kind = FunctionKind::Monitor;
   return Parser(Source, *F).parseLoneExpression();
 }

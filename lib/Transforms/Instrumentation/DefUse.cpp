@@ -70,7 +70,7 @@ static History runToBadRead(const Violation &V, const PolicyOptions &Options) {
     return !H.Read;
   };
   Interpreter(V.Program, [&](const Instruction &I) {
-    return !I.getParent()->getFunction().IsMonitor &&
+    return !I.getParent()->getFunction().is(FunctionKind::Monitor) &&
            (I.is(Opcode::CondBr) || (I.getSlot() && !I.getSlot()->isLocal()));
   }).run(V.Inputs, Violation::watchWith(Observe));
   return H;

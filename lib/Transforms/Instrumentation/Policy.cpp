@@ -47,8 +47,14 @@ Error ts::instrument(Module &M, const Policy &P, const PolicyOptions &Options) {
         "cannot instrument an optimized module for " + quote(P.Name) +
         ", since reads and steps may be gone; instrument first");
   if (const Instruction *Left = inlineCalls(M.getEntry(), KeepMonitors))
-    return makeError(M.getSourceName(), Left->getLoc(),
+    return makeError(M.getFileName(Left->getLoc()), Left->getLoc(),
                      "cannot instrument for " + quote(P.Name) +
                          ": this call is recursive, or too large to inline");
-  return P.Instrument(M.getEntry(), Options);
+  unsigned FirstNew = M.takeIdentity();
+  if (Error E = P.Instrument(M.getEntry(), Options))
+    return E;
+  for (Instruction *Assert : M.getEntry().collect(Opcode::Assert))
+    if (Assert->getIdentity() > FirstNew)
+      Assert->setVariant(AssertKind::Policy);
+  return Error::success();
 }

@@ -21,7 +21,7 @@ SmallVector<Function *> ts::findRules(const Module &M, StringRef Kind) {
   SmallVector<Function *> Rules;
   while (Function *F = M.findFunction(getRuleName(Kind, Rules.size()))) {
     // A .tsir file may give any function such a name.
-    if (!F->IsMonitor || F->getReturnType() != Result ||
+    if (!F->is(FunctionKind::Monitor) || F->getReturnType() != Result ||
         !F->arguments().empty())
       break;
     Rules.push_back(F);
@@ -45,7 +45,7 @@ Slot *ts::getOldValue(Module &M, Slot &Variable) {
     return Known;
   if (!Copies) {
     Copies = M.createFunction(Remember);
-    Copies->IsMonitor = true;
+    Copies->Kind = FunctionKind::Monitor;
     IRBuilder::atEnd(*Copies->createBlock("entry")).createRet();
   }
   Slot *Shadow = M.createShadow(Variable.getType(), Name, 0);
@@ -88,12 +88,13 @@ void ts::assumeAtStart(ArrayRef<Function *> Tests) {
 void ts::assumePrecondition(Module &M) { assumeAtStart(findRules(M, PreTest)); }
 
 static bool callsMonitor(const Value &V) {
-  return V.is(Opcode::Call) && cast<Instruction>(V).getCallee()->IsMonitor;
+  return V.is(Opcode::Call) &&
+         cast<Instruction>(V).getCallee()->is(FunctionKind::Monitor);
 }
 
 Instruction &ts::findFirstOwnInstruction(Function &F) {
   return *llvm::find_if(F.getEntryBlock(), [](const Instruction &I) {
-    return !I.is(Opcode::Assume) && !callsMonitor(I);
+    return !I.is(Opcode::Assume) && !I.is(Opcode::Hint) && !callsMonitor(I);
   });
 }
 

@@ -10,7 +10,8 @@ static void cutUnless(IRBuilder &B, Value *MayGoOn, CutAction Action) {
   if (Action == CutAction::Discard)
     B.createAssume(MayGoOn);
   else
-    B.createAssert(MayGoOn, "this loop can run past the depth bound");
+    B.createAssert(MayGoOn, "this loop can run past the depth bound",
+                   AssertKind::Depth);
 }
 
 Error ts::boundLoops(Function &F, uint64_t MaxDepth, CutAction Action) {

@@ -19,9 +19,8 @@ static bool isRecursive(const Function &F) {
   return Seen.contains(&F);
 }
 
-/// \returns what stands for the call's result, if it has one.
-static Value *inlineCall(Instruction &Call,
-                         std::vector<Instruction *> &NewCalls) {
+static void inlineCall(Instruction &Call, std::vector<Instruction *> &NewCalls,
+                       std::vector<Value *> &Replacements) {
   BasicBlock &Head = *Call.getParent();
   Function &F = Head.getFunction();
   size_t FirstLocal = F.locals().size();
@@ -35,29 +34,38 @@ static Value *inlineCall(Instruction &Call,
     B.createStore(Local, B.getConstant(Local->getType(), 0));
   B.createBr(Body.front());
 
-  SmallVector<Value *> Results;
+  SmallVector<Instruction *, 1> Results = Call.getResults();
+  SmallVector<SmallVector<Value *>, 1> Returned(Results.size());
   SmallVector<BasicBlock *> Returning;
   for (BasicBlock *Block : Body) {
     for (Instruction &I : *Block)
       if (I.is(Opcode::Call))
         NewCalls.push_back(&I);
     if (Instruction &Ret = Block->getTerminator(); Ret.is(Opcode::Ret)) {
-      llvm::append_range(Results, Ret.operands());
+      for (auto [Values, V] : llvm::zip_equal(Returned, Ret.operands()))
+        Values.push_back(V);
       Returning.push_back(Block);
       IRBuilder::before(Ret).createBr(&Tail);
       Ret.erase();
     }
   }
-  Value *Result = Call.getType().isVoid() ? nullptr
-                  : Results.empty()
-                      ? static_cast<Value *>(B.getConstant(Call.getType(), 0))
-                      : IRBuilder::before(Call).createPhi(Call.getType(),
-                                                          Results, Returning);
+  for (auto [Result, Values] : llvm::zip_equal(Results, Returned))
+    Replacements[Result->getId()] =
+        Returning.empty()
+            ? static_cast<Value *>(B.getConstant(Result->getType(), 0))
+            : IRBuilder::before(Call).createPhi(Result->getType(), Values,
+                                                Returning);
   Call.erase();
-  return Result;
 }
 
 const Instruction *ts::inlineCalls(Function &F, InlineScope Scope) {
+  return inlineCalls(F, [&](const Function &Callee) {
+    return Scope == KeepMonitors && Callee.is(FunctionKind::Monitor);
+  });
+}
+
+const Instruction *
+ts::inlineCalls(Function &F, function_ref<bool(const Function &)> IsKept) {
   std::vector<Instruction *> Worklist = F.collect(Opcode::Call);
   std::vector<Value *> Replacements;
   llvm::DenseMap<const Function *, bool> Recursive;
@@ -68,7 +76,7 @@ const Instruction *ts::inlineCalls(Function &F, InlineScope Scope) {
     Instruction &Call = *Worklist.back();
     Worklist.pop_back();
     const Function &Callee = *Call.getCallee();
-    if (Callee.IsMonitor && Scope == KeepMonitors)
+    if (IsKept(Callee))
       continue;
     if (!Recursive.contains(&Callee))
       Recursive[&Callee] = isRecursive(Callee);
@@ -78,7 +86,7 @@ const Instruction *ts::inlineCalls(Function &F, InlineScope Scope) {
       continue;
     }
     Replacements.resize(F.getNumIds());
-    Replacements[Call.getId()] = inlineCall(Call, Worklist);
+    inlineCall(Call, Worklist, Replacements);
     Changed = true;
   }
   if (!Changed)
@@ -89,5 +97,6 @@ const Instruction *ts::inlineCalls(Function &F, InlineScope Scope) {
 }
 
 bool ts::isWholeProgram(const Function &F) {
-  return &F == &F.getModule().getEntry() && F.collect(Opcode::Call).empty();
+  return &F == &F.getModule().getEntry() && F.collect(Opcode::Call).empty() &&
+         F.collect(Opcode::CallPointer).empty();
 }

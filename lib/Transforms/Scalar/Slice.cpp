@@ -6,7 +6,7 @@
 using namespace ts;
 
 static bool isIdle(const Instruction &I) {
-  if (I.is(Opcode::Assert) || I.is(Opcode::Assume))
+  if (I.is(Opcode::Assert) || I.is(Opcode::Assume) || I.is(Opcode::Hint))
     return isa<Constant>(I.getOperand(0)) &&
            !cast<Constant>(I.getOperand(0))->getValue().isZero();
   return I.is(Opcode::Output) || I.is(Opcode::Step) || I.is(Opcode::Iterate);

@@ -59,7 +59,8 @@ bool ExhaustiveEngine::dropUnrelatedAssumptions() {
     promoteSlots(F);
     llvm::SetVector<const Value *> Needed;
     for (const Instruction *I : F.collect([](const Instruction &Any) {
-           return !Any.isPure() && !Any.is(Opcode::Assume);
+           return !Any.isPure() && !Any.is(Opcode::Assume) &&
+                  !Any.is(Opcode::Hint);
          }))
       Needed.insert(I->operands().begin(), I->operands().end());
     for (size_t Place = 0; Place < Needed.size(); ++Place)

@@ -154,7 +154,6 @@ void ts::addGuesses(Problem &P, ArrayRef<Shell> Shells, Budget B) {
   InputGenerator Generator(P, /*Seed=*/3);
   visitStations(P, Shells.front().F->getModule(), Stations, Generator, B);
 
-  unsigned Number = 0;
   for (Station &S : Stations) {
     Samples Table;
     for (const std::vector<BigInt> &State : S.States)
@@ -168,6 +167,6 @@ void ts::addGuesses(Problem &P, ArrayRef<Shell> Shells, Budget B) {
       for (Term Guess : guessInvariants(Terms, S.View, Table,
                                         Generator.getConstants(), Kind))
         Here.createAssert(emitTerm(Here, Guess, Emitted),
-                          GuessMessage + Twine(Number++));
+                          "a guessed contract fails", AssertKind::Guess);
   }
 }

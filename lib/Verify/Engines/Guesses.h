@@ -6,9 +6,6 @@
 #include "ts/Verify/Engine.h"
 
 namespace ts {
-/// The message of a guess, before its number.
-inline constexpr StringRef GuessMessage = "guess ";
-
 /// Asserts in each of \p Shells, which belong to a copy of the problem's
 /// module, what held around its call on some runs.
 void addGuesses(Problem &P, ArrayRef<Shell> Shells, Budget B);

@@ -6,8 +6,6 @@
 
 using namespace ts;
 
-static constexpr StringRef TooDeep = "the calls can nest more deeply";
-
 namespace {
 /// What `bmc` is to loops: it gives each level of calls its own copy of the
 /// functions, which leaves no recursion for the other engines.
@@ -63,7 +61,8 @@ std::unique_ptr<Module> InliningEngine::unfold(bool FailsAtCut) const {
       Copies[F] = cloneSignature(*F, "cut");
       IRBuilder B = IRBuilder::atEnd(*Copies[F]->createBlock("entry"));
       if (FailsAtCut)
-        B.createAssert(B.getBool(false), TooDeep);
+        B.createAssert(B.getBool(false), "the calls can nest more deeply",
+                       AssertKind::Depth);
       B.createAbort();
     }
     Below = std::move(Copies);
@@ -85,7 +84,7 @@ Finding InliningEngine::attempt(Budget B) {
       return Reduction{std::move(M)};
     if (V.Answer == Verification::Unknown)
       return {};
-    if (V.Failure.Last->getMessage() != TooDeep)
+    if (!V.Failure.Last->is(AssertKind::Depth))
       return std::move(V.Witness);
     M = unfold(false);
     if (Verification Within = verifyPart(P, *M, 1);

@@ -19,22 +19,11 @@ Verification ts::verifyPart(Problem &P, const Module &Part, unsigned Rounds) {
       .run();
 }
 
-Function *ts::cloneSignature(const Function &F, StringRef Role,
-                             StringRef Suffix) {
-  Module &M = F.getModule();
-  std::string Name;
-  for (size_t Number = M.functions().size();
-       Name.empty() || M.findFunction(Name); ++Number)
-    Name = (F.getName() + "." + Role + Twine(Number) + Suffix).str();
-  Function *Copy = M.createFunction(Name, F.getReturnType());
-  for (const Argument *A : F.arguments())
-    Copy->addArgument(A->getType(), A->getName());
-  return Copy;
+Function *ts::cloneSignature(const Function &F, StringRef Role) {
+  return F.getModule().createFunction(F.getName() + "." + Role, F,
+                                      FunctionKind::Helper);
 }
 
-Function *ts::cloneFunction(const Function &F, StringRef Role,
-                            StringRef Suffix) {
-  Function *Copy = cloneSignature(F, Role, Suffix);
-  cloneBody(F, *Copy, SmallVector<Value *>(Copy->arguments()));
-  return Copy;
+Function *ts::cloneFunction(const Function &F, StringRef Role) {
+  return cloneFunction(F, F.getName() + "." + Role, FunctionKind::Helper);
 }

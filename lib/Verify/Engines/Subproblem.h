@@ -13,11 +13,9 @@ Verification verifyPart(Problem &P, const Module &Part, unsigned Rounds);
 ArrayRef<EngineInfo> getDirectEngines();
 
 /// A new function of the same module and type, with \p Role in its name.
-Function *cloneSignature(const Function &F, StringRef Role,
-                         StringRef Suffix = "");
+Function *cloneSignature(const Function &F, StringRef Role);
 /// The same, with a copy of the body.
-Function *cloneFunction(const Function &F, StringRef Role,
-                        StringRef Suffix = "");
+Function *cloneFunction(const Function &F, StringRef Role);
 } // namespace ts
 
 #endif // TS_LIB_VERIFY_ENGINES_SUBPROBLEM_H

@@ -4,7 +4,7 @@
 #include "Engines/Subproblem.h"
 #include "ts/IR/IRBuilder.h"
 
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/DenseSet.h"
 
 using namespace ts;
 
@@ -26,21 +26,21 @@ static std::vector<Instruction *> collectGuesses(const Module &M) {
   std::vector<Instruction *> Guesses;
   for (const Function *F : M.functions())
     llvm::append_range(Guesses, F->collect([](const Instruction &I) {
-      return I.is(Opcode::Assert) && I.getMessage().starts_with(GuessMessage);
+      return I.is(AssertKind::Guess);
     }));
   return Guesses;
 }
 
 /// The guesses that \p Run breaks, were it to go on past each. Spoils \p M.
-static llvm::StringSet<> findBrokenGuesses(Module &M, const RunInputs &Run,
-                                           uint64_t Fuel) {
-  llvm::DenseMap<const Instruction *, StringRef> Probes;
+static llvm::DenseSet<unsigned>
+findBrokenGuesses(Module &M, const RunInputs &Run, uint64_t Fuel) {
+  llvm::DenseMap<const Instruction *, unsigned> Probes;
   for (Instruction *Guess : collectGuesses(M)) {
     Probes[IRBuilder::before(*Guess).createOutput(Guess->getOperand(0))] =
-        Guess->getMessage();
+        Guess->getIdentity();
     Guess->erase();
   }
-  llvm::StringSet<> Broken;
+  llvm::DenseSet<unsigned> Broken;
   auto Observe = [&](const Instruction &I, Frame Values) {
     if (Values[I.getOperand(0)].isZero())
       Broken.insert(Probes.lookup(&I));
@@ -70,12 +70,12 @@ std::unique_ptr<Module> SummariesEngine::prove(bool Guesses, Budget B) {
     Verification V = verifyPart(P, *Cut, B.Round + 1);
     if (V.Answer != Verification::Unsafe)
       return V.Answer == Verification::Safe ? std::move(Cut) : nullptr;
-    llvm::StringSet<> Broken =
+    llvm::DenseSet<unsigned> Broken =
         findBrokenGuesses(*Cut, V.Witness, 2 * V.Failure.FuelUsed + 1000);
     if (Broken.empty())
       break;
     for (Instruction *Guess : collectGuesses(*M))
-      if (Broken.contains(Guess->getMessage()))
+      if (Broken.contains(Guess->getIdentity()))
         Guess->erase();
   }
   return nullptr;

@@ -2,6 +2,7 @@
 
 #include "Evidence/Shell.h"
 #include "Engines/Subproblem.h"
+#include "ts/IR/Clone.h"
 #include "ts/IR/Contracts.h"
 #include "ts/Transforms/Contracts.h"
 
@@ -9,21 +10,14 @@
 
 using namespace ts;
 
-static Instruction *findBodyCall(const Function &F) {
-  std::vector<Instruction *> Calls = F.collect([](const Instruction &I) {
-    return I.is(Opcode::Call) && I.getCallee()->getName().ends_with(BodySuffix);
-  });
-  return Calls.empty() ? nullptr : Calls.front();
-}
-
 std::vector<Shell> ts::createShells(Module &M) {
   std::vector<Shell> Shells;
   for (Function *F : findCallees(M.getEntry())) {
-    if (F->getName().ends_with(BodySuffix) ||
-        !llvm::is_contained(findCallees(*F), F))
+    if (F->is(FunctionKind::Body) || !llvm::is_contained(findCallees(*F), F))
       continue;
     if (!findBodyCall(*F)) {
-      Function *Body = cloneFunction(*F, "inner", BodySuffix);
+      Function *Body =
+          cloneFunction(*F, F->getName() + ".inner", FunctionKind::Body);
       IRBuilder B = IRBuilder::atEnd(*F->createBlock("entry"));
       Value *Result = B.createCall(Body, SmallVector<Value *>(F->arguments()));
       B.createRet(Result->getType().isVoid() ? ArrayRef<Value *>() : Result);

@@ -36,7 +36,7 @@ public:
   bool isUnchecked() const { return IsUnchecked; }
 
 private:
-  void check(Value *Holds, const Twine &Message);
+  void check(Value *Holds, AssertKind Kind, const Twine &Message);
   void checkOverflow(Op O, Value *Left, Value *Right);
 
   IRBuilder &B;

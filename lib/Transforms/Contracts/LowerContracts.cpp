@@ -1,22 +1,17 @@
-//===- Contracts.cpp - Turning clauses into assertions --------------------===//
+//===- LowerContracts.cpp - Turning clauses into assertions ---------------===//
 
-#include "ts/Transforms/Contracts.h"
 #include "ts/IR/Clone.h"
 #include "ts/Support/Text.h"
+#include "ts/Transforms/Contracts.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace ts;
 
-static std::vector<Instruction *> getClauses(const Function &F) {
-  return F.collect(
-      [](const Instruction &I) { return getClause(I).has_value(); });
-}
-
 std::vector<const Instruction *> ts::getCandidates(const Module &M) {
   std::vector<const Instruction *> Candidates;
   for (const Function *F : M.functions())
-    for (const Instruction *I : getClauses(*F))
-      if (isCandidate(*getClause(*I)))
+    for (const Instruction *I : F->collect(Opcode::Clause))
+      if (isCandidate(I->getClause()))
         Candidates.push_back(I);
   return Candidates;
 }
@@ -35,18 +30,6 @@ std::vector<Slot *> ts::getModifiedGlobals(const Function &F) {
   return Modified.takeVector();
 }
 
-const Value *ts::getHint(const Instruction &I) {
-  const auto *Either =
-      I.is(Opcode::Assume) ? dyn_cast<Instruction>(I.getOperand(0)) : nullptr;
-  const auto *Negated = Either && Either->is(Op::Or)
-                            ? dyn_cast<Instruction>(Either->getOperand(1))
-                            : nullptr;
-  return Negated && Negated->is(Op::Not) &&
-                 Negated->getOperand(0) == Either->getOperand(0)
-             ? Either->getOperand(0)
-             : nullptr;
-}
-
 namespace {
 class ContractLowering {
 public:
@@ -60,15 +43,10 @@ private:
   /// assumes.
   struct Role {
     Function *Shell;
-    StringRef Name;
     bool AssertsRequires, AssertsEnsures;
   };
 
-  Function *getBody(const Function &F) const {
-    return M.findFunction((F.getName() + BodySuffix).str());
-  }
-  Function *copyShell(const Function &F, const Twine &Name,
-                      bool AssertsEnsures);
+  Function *copyShell(const Function &F, StringRef Suffix, bool AssertsEnsures);
   void replaceByChoices(Instruction &Call, const Function &Callee,
                         SourceLoc Loc);
   Function *getCalledCopy(const Function &F);
@@ -81,24 +59,24 @@ private:
   const llvm::BitVector &Selected;
   std::vector<Role> Roles;
   llvm::DenseMap<const Instruction *, unsigned> Numbers;
+  /// These three are by the original function.
+  llvm::DenseMap<const Function *, Function *> Bodies, CalledCopies;
   llvm::DenseMap<const Function *, std::vector<Slot *>> Modified;
   llvm::DenseMap<const Function *, std::vector<Value *>> Replacements;
   CandidateAssertions Result;
 };
 } // namespace
 
-Function *ContractLowering::copyShell(const Function &F, const Twine &Name,
+Function *ContractLowering::copyShell(const Function &F, StringRef Suffix,
                                       bool AssertsEnsures) {
-  Function *Copy = M.createFunction(Name.str(), F.getReturnType());
-  SmallVector<Value *> Arguments;
-  for (const Argument *A : F.arguments())
-    Arguments.push_back(Copy->addArgument(A->getType(), A->getName()));
-  cloneBody(F, *Copy, Arguments);
-  for (auto [Old, New] : llvm::zip_equal(getClauses(F), getClauses(*Copy))) {
+  Function *Copy = cloneFunction(
+      F, F.getName() + Suffix, isProcedure(F) ? FunctionKind::Helper : F.Kind);
+  for (auto [Old, New] : llvm::zip_equal(F.collect(Opcode::Clause),
+                                         Copy->collect(Opcode::Clause))) {
     unsigned Number = Numbers.lookup(Old);
     Numbers[New] = Number;
   }
-  Roles.push_back({Copy, F.getName(), true, AssertsEnsures});
+  Roles.push_back({Copy, true, AssertsEnsures});
   return Copy;
 }
 
@@ -113,22 +91,22 @@ void ContractLowering::replaceByChoices(Instruction &Call,
   for (Slot *Global : Modified.lookup(&Callee))
     B.createStore(Global,
                   Choose(Global->getType(), Global->getName() + " after " +
-                                                Callee.getName() + "()"));
-  if (!Call.getType().isVoid()) {
-    std::vector<Value *> &OfCaller = Replacements[&B.getFunction()];
-    OfCaller.resize(B.getFunction().getNumIds());
-    OfCaller[Call.getId()] = Choose(Call.getType(), Callee.getName() + "()");
-  }
+                                                Callee.getLabel() + "()"));
+  std::vector<Value *> &OfCaller = Replacements[&B.getFunction()];
+  OfCaller.resize(B.getFunction().getNumIds());
+  for (auto [Old, R] : llvm::zip_equal(Call.getResults(), Callee.results()))
+    OfCaller[Old->getId()] =
+        Choose(R.Ty, (R.Name.empty() ? "" : R.Name.str() + " of ") +
+                         Callee.getLabel() + "()");
   Call.erase();
 }
 
 /// A copy of \p F that asserts all of its contract, and is no procedure.
 Function *ContractLowering::getCalledCopy(const Function &F) {
-  StringRef Stem = F.getName(),
-            Suffix = Stem.consume_back(BodySuffix) ? BodySuffix : "";
-  std::string Name = (Stem + ".called" + Suffix).str();
-  Function *Known = M.findFunction(Name);
-  return Known ? Known : copyShell(F, Name, true);
+  Function *&Copy = CalledCopies[&F];
+  if (!Copy)
+    Copy = copyShell(F, ".called", /*AssertsEnsures=*/true);
+  return Copy;
 }
 
 /// A function that a clause calls is part of what the clause says, so it runs,
@@ -140,16 +118,15 @@ void ContractLowering::letClausesRunCallees() {
     bool IsCopy = Next >= NumOriginals;
     for (Instruction *Call : F.collect(Opcode::Call))
       if (const Function &Callee = *Call->getCallee();
-          isProcedure(Callee)
-              ? IsCopy || getBody(F) || F.getName().ends_with(ClauseSuffix)
-              : IsCopy && Callee.getName().ends_with(BodySuffix))
+          isProcedure(Callee) ? IsCopy || Call->getCallKind() == CallKind::Exact
+                              : IsCopy && Callee.is(FunctionKind::Body))
         Call->setCallee(getCalledCopy(Callee));
   }
 }
 
 void ContractLowering::lowerCall(Instruction &Call) {
   const Function &Callee = *Call.getCallee();
-  const Function *Body = getBody(Callee);
+  const Function *Body = Bodies.lookup(&Callee);
   if (Calls == CallMeaning::RunsBody) {
     if (Body && &Callee == &M.getEntry())
       Call.setCallee(getCalledCopy(Callee));
@@ -158,9 +135,7 @@ void ContractLowering::lowerCall(Instruction &Call) {
   if (!Body)
     return replaceByChoices(Call, Callee, Call.getLoc());
   // Each call has a summary of its own, so that its choices are placed at it.
-  Function *Summary = copyShell(
-      Callee, Callee.getName() + ".summary." + Twine(M.functions().size()),
-      false);
+  Function *Summary = copyShell(Callee, ".summary", /*AssertsEnsures=*/false);
   Call.setCallee(Summary);
   for (Instruction *Inner : Summary->collect(Opcode::Call))
     if (Inner->getCallee() == Body)
@@ -168,23 +143,26 @@ void ContractLowering::lowerCall(Instruction &Call) {
 }
 
 void ContractLowering::lowerClause(Instruction &I, const Role &R) {
-  Clause Kind = *getClause(I);
+  Clause Kind = I.getClause();
   Value *Holds = I.getOperand(0);
   IRBuilder B = IRBuilder::before(I);
   unsigned Number = Numbers.lookup(&I);
   bool IsInvariant = Kind == Clause::CandidateInvariant;
   if (isCandidate(Kind) && (Number >= Selected.size() || !Selected[Number])) {
     if (IsInvariant)
-      B.createAssume(B.createOp(Op::Or, {Holds, B.createOp(Op::Not, Holds)}));
+      B.createHint(Holds);
   } else if (IsInvariant ||
              (isPrecondition(Kind) ? R.AssertsRequires : R.AssertsEnsures)) {
-    Instruction *Assert =
-        B.createAssert(Holds, (IsInvariant            ? "invariant"
-                               : isPrecondition(Kind) ? "precondition"
-                                                      : "postcondition") +
-                                  (" of " + quote(R.Name)) + " fails");
+    auto [Noun, Guarded] =
+        IsInvariant ? std::pair("invariant", AssertKind::Invariant)
+        : isPrecondition(Kind)
+            ? std::pair("precondition", AssertKind::Precondition)
+            : std::pair("postcondition", AssertKind::Postcondition);
+    Instruction *Assert = B.createAssert(
+        Holds, Noun + (" of " + quote(R.Shell->getLabel())) + " fails",
+        Guarded);
     if (isCandidate(Kind))
-      Result[Assert] = Number;
+      Result[Assert->getIdentity()] = Number;
   } else {
     B.createAssume(Holds);
   }
@@ -196,9 +174,12 @@ CandidateAssertions ContractLowering::run() {
     Numbers[Candidate] = Number;
   bool IsModular = Calls == CallMeaning::UsesContract;
   for (Function *F : M.functions()) {
-    Roles.push_back({F, F->getName(), !IsModular && F != &M.getEntry(), true});
+    Roles.push_back({F, !IsModular && F != &M.getEntry(), true});
+    const Instruction *BodyCall = findBodyCall(*F);
+    if (BodyCall)
+      Bodies[F] = BodyCall->getCallee();
     if (IsModular && isProcedure(*F))
-      Modified[F] = getModifiedGlobals(getBody(*F) ? *getBody(*F) : *F);
+      Modified[F] = getModifiedGlobals(BodyCall ? *Bodies[F] : *F);
   }
   for (Slot *Global : M.globals())
     if (IsModular && !Global->isShadow())
@@ -213,7 +194,7 @@ CandidateAssertions ContractLowering::run() {
         lowerCall(*Call);
   for (const Role &R : Roles) {
     R.Shell->replaceUses(Replacements[R.Shell]);
-    for (Instruction *I : getClauses(*R.Shell))
+    for (Instruction *I : R.Shell->collect(Opcode::Clause))
       lowerClause(*I, R);
   }
   return std::move(Result);
