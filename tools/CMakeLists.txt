@@ -1,6 +1,7 @@
 add_subdirectory(common)
 add_subdirectory(ts-cc)
 add_subdirectory(ts-equiv)
+add_subdirectory(ts-lift)
 add_subdirectory(ts-opt)
 add_subdirectory(ts-run)
 add_subdirectory(ts-state)

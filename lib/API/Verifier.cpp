@@ -70,7 +70,8 @@ static GlobLists toLists(const std::optional<std::vector<std::string>> &Globs) {
 }
 
 /// After an error, \p Full still tells which properties were asked for.
-static Error translate(const api::Options &With, CheckOptions &Full) {
+static Expected<CheckConfig> translate(const api::Options &With,
+                                       CheckOptions &Full) {
   Full = {.Language = "tinyscript",
           .Policies = With.Policies,
           .StepBound = With.StepBound,
@@ -98,25 +99,35 @@ static Error translate(const api::Options &With, CheckOptions &Full) {
     if (Error E = Layers.resolve().moveInto(Full))
       return E;
   }
-  return Full.validate();
+  return CheckConfig::parse(Full);
 }
 
 std::vector<api::Result> api::Verifier::verify(std::string_view Source,
                                                const Options &With) {
   CheckOptions Full;
-  Error Invalid = translate(With, Full);
-  Expected<Program> P =
-      Invalid
-          ? Expected<Program>(std::move(Invalid))
-          : Program::load(
-                SourceFile::create(With.FileName, std::string(Source)), Full);
+  Expected<CheckConfig> Config = translate(With, Full);
+  std::vector<Result> Results;
+  if (!Config) {
+    std::vector<Diagnostic> Problems =
+        takeDiagnostics(Config.takeError(), With.FileName);
+    std::vector<std::string> Names = Full.getChosenPolicies();
+    if (Names.empty())
+      for (const Policy *Default : CheckConfig().getProperties(nullptr))
+        Names.push_back(Default->Name.str());
+    for (const std::string &Name : Names)
+      Results.push_back(
+          publish(makeErrorResult(With.FileName, Name, Problems)));
+    return Results;
+  }
+  Expected<Program> P = Program::load(With.FileName, Source, *Config);
   std::vector<Diagnostic> Problems =
       takeDiagnostics(P.takeError(), With.FileName);
-  std::vector<Result> Results;
-  for (const std::string &Property : getProperties(With.FileName, Full))
+  Checker Checks(Self->getSolvers(), *Config);
+  for (const Policy *Property : Config->getProperties(Config->Lang))
     Results.push_back(publish(
-        Problems.empty() ? Checker(Self->getSolvers(), Full).check(*P, Property)
-                         : makeErrorResult(With.FileName, Property, Problems)));
+        Problems.empty()
+            ? Checks.check(*P, *Property)
+            : makeErrorResult(With.FileName, Property->Name, Problems)));
   return Results;
 }
 

@@ -4,7 +4,6 @@
 #include "Lowering.h"
 #include "Stubs.h"
 #include "ts/Binary/Places.h"
-#include "ts/IR/TextFormat.h"
 
 using namespace ts;
 using namespace ts::binary;
@@ -51,8 +50,8 @@ Lifted binary::lift(ArrayRef<Input> Inputs, const Options &Opts) {
   return Result;
 }
 
-Expected<std::string> binary::liftToText(StringRef Name, std::string Contents,
-                                         StringRef Entry) {
+Expected<std::unique_ptr<Module>>
+binary::liftFile(StringRef Name, std::string Contents, StringRef Entry) {
   Expected<elf::Image> File = elf::Image::load(Name, std::move(Contents));
   if (!File)
     return File.takeError();
@@ -61,8 +60,5 @@ Expected<std::string> binary::liftToText(StringRef Name, std::string Contents,
     return Start.takeError();
   Lifted Result = lift(Input{*File, *Start},
                        {.ObservesFinalMemory = true, .ObservesReturn = true});
-  std::string Text;
-  llvm::raw_string_ostream OS(Text);
-  printModule(*Result.Modules[0], OS);
-  return Text;
+  return std::move(Result.Modules.front());
 }

@@ -35,6 +35,32 @@ static Result decide(Pair &P, Replayer &Judge,
   return Found;
 }
 
+static void describeExamples(Result &Found, const Options &Opts) {
+  for (std::optional<Example> *Run : {&Found.Difference, &Found.Agreement})
+    for (Side S : BothSides)
+      if (*Run && Opts.DescribeObservation)
+        for (Observation &O : (*Run)->Traces[S])
+          Opts.DescribeObservation(S, O);
+}
+
+static void withdrawIfInDoubt(Result &Found, const Options &Opts) {
+  if (!Found.Difference || !Opts.FindDoubt)
+    return;
+  PerSide<const Observation *> Differing;
+  for (Side S : BothSides) {
+    ArrayRef<Observation> Trace = Found.Difference->Traces[S];
+    size_t Position = Found.Difference->Mismatch.value_or(Trace.size());
+    if (Position >= Trace.size())
+      return;
+    Differing[S] = &Trace[Position];
+  }
+  if (std::string Doubt = Opts.FindDoubt(Differing); !Doubt.empty())
+    Found = {.Unsound = Found.Unsound,
+             .Reason = Doubt,
+             .Place = "original " + Differing[Original]->Place,
+             .Notes = Found.Notes};
+}
+
 Expected<Result> equiv::compare(const Module &OriginalProgram,
                                 const Module &PatchedProgram,
                                 SolverContext &Solvers, const Options &Opts) {
@@ -64,5 +90,7 @@ Expected<Result> equiv::compare(const Module &OriginalProgram,
     Found.Tentative = std::exchange(Found.Answer, Verdict::Unknown);
     Found.Reason = "an unsound option took effect";
   }
+  describeExamples(Found, Opts);
+  withdrawIfInDoubt(Found, Opts);
   return Found;
 }

@@ -1,7 +1,8 @@
 //===- Campaign.cpp - Cross-checking many scripts -------------------------===//
 
-#include "ts/Driver/Check/Checker.h"
 #include "ts/Stress/CrossCheck.h"
+#include "ts/Support/Diagnostics.h"
+#include "ts/Support/Jobs.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -59,13 +60,11 @@ class Campaign {
 public:
   Campaign(const StressOptions &Options, raw_ostream &OS)
       : Options(Options), OS(OS), Answers(getEngines().size()),
-        Pool(Options.Pool, [this](StringRef Request, WorkerChannel &Channel) {
-          work(Request, Channel);
-        }) {}
+        Pool(Options.Pool, [this](Job &Current) { work(Current); }) {}
   Expected<ExitStatus> run();
 
 private:
-  void work(StringRef Request, WorkerChannel &Channel);
+  void work(Job &Current);
   void submit(uint64_t Seed, unsigned Policy);
   void record(uint64_t Seed, unsigned Policy, StringRef Message);
   Error emit() const;
@@ -79,16 +78,17 @@ private:
   std::map<uint64_t, std::array<char, Shaped + 1>> Verdicts;
   uint64_t NumChecks = 0, NumProved = 0, NumRefuted = 0, NumLost = 0,
            NumDisagreements = 0;
-  WorkerPool Pool;
+  JobRunner Pool;
 };
 } // namespace
 
 /// A request is a policy's digit and a seed. The reply is the verdict's letter,
 /// a digit for each engine, and the disagreement.
-void Campaign::work(StringRef Request, WorkerChannel &Channel) {
+void Campaign::work(Job &Current) {
+  StringRef Request = Current.getRequest();
   uint64_t Seed = 0;
   Request.drop_front().getAsInteger(10, Seed);
-  Channel.limitTime(Options.Timeout + GraceSeconds);
+  Current.begin("check", Options.Timeout);
   unsigned Check = Request.front() - '0';
   Script S = generate(Seed, Check);
   auto Skips = [&](const EngineInfo &E, const CrossCheckResult &SoFar) {
@@ -101,7 +101,7 @@ void Campaign::work(StringRef Request, WorkerChannel &Channel) {
   R.Answers.resize(Answers.size(), Verification::Unknown);
   for (const auto &Answer : R.Answers)
     Reply += static_cast<char>(Answer ? '0' + *Answer : '3');
-  Channel.send(Reply + R.Disagreement);
+  Current.post({.Data = Reply + R.Disagreement});
 }
 
 void Campaign::record(uint64_t Seed, unsigned Policy, StringRef Message) {
@@ -124,7 +124,10 @@ void Campaign::record(uint64_t Seed, unsigned Policy, StringRef Message) {
 
 void Campaign::submit(uint64_t Seed, unsigned Policy) {
   ++NumChecks;
-  auto OnEnd = [=, this](JobEnd End) {
+  auto OnEnd = [=, this](const JobRecord &Record) {
+    for (const Answer &A : Record.Answers)
+      record(Seed, Policy, A.Data);
+    JobEnd End = Record.End;
     NumLost += End != JobEnd::Finished;
     if (End == JobEnd::Crashed)
       (OS << "seed " << Seed << ", "
@@ -132,9 +135,7 @@ void Campaign::submit(uint64_t Seed, unsigned Policy) {
           << '\n')
           .flush();
   };
-  Pool.submit({std::to_string(Policy) + std::to_string(Seed),
-               [=, this](StringRef Message) { record(Seed, Policy, Message); },
-               OnEnd});
+  Pool.submit(std::to_string(Policy) + std::to_string(Seed), OnEnd);
 }
 
 Error Campaign::emit() const {

@@ -70,14 +70,14 @@ CrossCheckResult stress::crossCheck(const Script &S, StringRef Policy,
                                     Deadline Limit,
                                     ArrayRef<EngineInfo> Engines,
                                     SkipRule Skips) {
-  CheckOptions Options = getOptions(S);
-  Expected<Program> P = Program::load(
-      SourceFile::create("generated.tinyscript", S.print()), Options);
+  CheckConfig Config = llvm::cantFail(CheckConfig::parse(getOptions(S)));
+  Expected<Program> P =
+      Program::load("generated.tinyscript", S.print(), Config);
   if (!P)
     return {.Disagreement =
                 "the front end refuses it: " + llvm::toString(P.takeError())};
-  std::unique_ptr<Module> M = llvm::cantFail(
-      P->instrumentFor(Policy, llvm::cantFail(makePolicyOptions(Options))));
+  std::unique_ptr<Module> M =
+      llvm::cantFail(P->instrumentFor(*findPolicy(Policy), Config.Policies));
 
   CrossCheckResult Result;
   if (!leapsRightly(S, Policy, *M))

@@ -126,7 +126,6 @@ struct JobRunner::Task {
   std::optional<Deadline::Clock::duration> Start;
   int64_t NumAnswers = 0;
   unsigned NumDeaths = 0;
-  bool IsFinished = false;
 
   void receive(const Packet &P);
   void loseStage(JobEnd End) {
@@ -146,7 +145,7 @@ void JobRunner::Task::receive(const Packet &P) {
     Record.Memo = P.Texts[0];
   } else {
     ++NumAnswers;
-    IsFinished = P.About == Topic::LastAnswer;
+    Record.HasLastAnswer = P.About == Topic::LastAnswer;
     Answer A{static_cast<ExitStatus>(P.Number), P.Texts[0].str(),
              P.Texts[1].str(), P.Texts[2].str()};
     if (OnAnswer)
@@ -185,7 +184,7 @@ void JobRunner::end(std::shared_ptr<Task> T, JobEnd End) {
   // Each stage is fatal at most once; the rest allows for kills from outside.
   constexpr unsigned MaxDeaths = 24;
   JobRecord &Record = T->Record;
-  Record.End = T->IsFinished ? JobEnd::Finished : End;
+  Record.End = Record.HasLastAnswer ? JobEnd::Finished : End;
   bool WouldRecur = Record.Stage.empty() && End != JobEnd::Crashed;
   if (Record.End != JobEnd::Finished && OnDeath == Resume && !WouldRecur &&
       ++T->NumDeaths < MaxDeaths) {

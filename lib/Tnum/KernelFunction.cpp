@@ -77,7 +77,8 @@ lowerOperator(const SourceFile &Source, c::CompileOptions Options,
   if (Options.Entry.empty() && Named != Names.end())
     Options.Entry = *Named;
   Options.Modular = Options.Entry.empty();
-  Expected<std::unique_ptr<Module>> M = c::requestLowering(Source, Options);
+  Expected<std::unique_ptr<Module>> M =
+      c::requestLowering("ts-cc", Source.getName(), Source.getText(), Options);
   if (!M)
     return M.takeError();
   Function *Entry = Options.Modular ? findOutermostOperator(**M)

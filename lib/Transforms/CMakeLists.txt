@@ -2,6 +2,7 @@ add_ts_library(TSTransforms
   Contracts/LowerContracts.cpp
   Instrumentation/CompleteTraces.cpp
   Instrumentation/DefUse.cpp
+  Instrumentation/NarrowIntegers.cpp
   Instrumentation/Noninterference.cpp
   Instrumentation/Policy.cpp
   Instrumentation/Public.cpp

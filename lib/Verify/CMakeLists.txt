@@ -18,6 +18,7 @@ add_ts_library(TSVerify
   Evidence/Evidence.cpp
   Evidence/Explanation.cpp
   Evidence/ProductHints.cpp
+  Evidence/StandIns.cpp
   Evidence/Shell.cpp
   Export.cpp
   Schedule.cpp

@@ -9,6 +9,7 @@
 #include "Schedule.h"
 #include "Engines/Subproblem.h"
 #include "Evidence/Evidence.h"
+#include "Evidence/StandIns.h"
 #include "ts/Infer/Facts.h"
 #include "ts/Infer/Houdini.h"
 
@@ -41,6 +42,12 @@ bool Schedule::acceptWitness(RunInputs Inputs, Budget B) {
     Doubt = Result.Failure.End == RunEnd::Maxsize
                 ? "a run that may fail needs numbers past the size limit"
                 : "a run that seemed to fail did not replay";
+    return false;
+  }
+  if (std::string Why =
+          findDoubtInStandIns(Program, Inputs, Result.Failure, P.Limit);
+      !Why.empty()) {
+    Doubt = std::move(Why);
     return false;
   }
   Inputs.Choices.resize(Result.Failure.NumChoices);
@@ -193,7 +200,7 @@ Verification Schedule::takeResult() {
     return std::move(Result);
   Verification Unknown{.Statistics = Result.Statistics};
   Unknown.Reason = P.Limit.hasPassed() ? "timeout" : "no engine could decide";
-  for (StringRef Detail : {P.getObstacle(), Doubt})
+  for (StringRef Detail : {P.getObstacle(), StringRef(Doubt)})
     if (!Detail.empty())
       Unknown.Reason += "; " + Detail.str();
   return Unknown;

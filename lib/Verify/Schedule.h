@@ -43,7 +43,7 @@ private:
   Problem P;
   SmallVector<Account, 12> Accounts;
   Verification Result;
-  StringRef Doubt;
+  std::string Doubt;
 };
 } // namespace ts
 

@@ -17,7 +17,8 @@ static std::optional<Verification> tryPlainInputs(const Module &Program) {
         V.Witness.set(*S, Number);
     V.Failure = V.Replay->run(
         V.Witness, {.Fuel = Fuel, .MaxBits = MaxBits, .IsReplay = true});
-    if (V.Failure.End == RunEnd::AssertionFailed)
+    if (V.Failure.End == RunEnd::AssertionFailed &&
+        !V.Failure.Last->is(AssertKind::Unsupported))
       return V;
   }
   return std::nullopt;

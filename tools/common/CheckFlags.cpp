@@ -38,7 +38,7 @@ void PolicyFlags::copyTo(CheckOptions &Options) const {
   Dialect.copyTo(Options);
 }
 
-Expected<OptionLayers> PolicyFlags::read() const {
+Expected<CheckConfig> PolicyFlags::read() {
   CheckOptions Options;
   copyTo(Options);
   for (StringRef Assignment : Arguments)
@@ -48,14 +48,13 @@ Expected<OptionLayers> PolicyFlags::read() const {
     if (Flag.second->getNumOccurrences())
       Options.Given.push_back(Flag.first().str());
 
-  OptionLayers Layers(std::move(Options));
+  Layers = OptionLayers(std::move(Options));
   for (StringRef Path : RulesFiles)
     if (Error E = Layers.addRulesFile(Path))
       return E;
   Expected<CheckOptions> InForce = Layers.resolve();
-  if (Error E = InForce ? InForce->validate() : InForce.takeError())
-    return E;
-  return Layers;
+  return InForce ? CheckConfig::parse(std::move(*InForce))
+                 : InForce.takeError();
 }
 
 /// LLVM registers -stats itself, so it can only be looked up.

@@ -4,6 +4,7 @@
 
 #include "common/DialectFlags.h"
 #include "common/Tool.h"
+#include "ts/Driver/Check/Config.h"
 #include "ts/Driver/Check/OptionLayers.h"
 #include "ts/Support/Limits.h"
 
@@ -14,8 +15,10 @@ public:
   explicit PolicyFlags(StringRef MacroFlag = "D") : Dialect(MacroFlag) {}
   virtual ~PolicyFlags() = default;
 
-  /// The flags and the rules files. They resolve to valid options.
-  Expected<OptionLayers> read() const;
+  /// What the flags and the rules files come to.
+  Expected<CheckConfig> read();
+  /// Those two apart, once they have been read.
+  const OptionLayers &getLayers() const { return Layers; }
   bool hasRulesFile() const { return !RulesFiles.empty(); }
 
 protected:
@@ -87,6 +90,7 @@ private:
   llvm::cl::opt<bool> CompleteTraces{"complete-traces",
                                      Help("Judge a run only at its end"), Ours};
   DialectFlags Dialect;
+  OptionLayers Layers;
 };
 
 /// Registers those, and the flags that say how to look for one and what to do

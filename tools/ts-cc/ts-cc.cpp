@@ -20,7 +20,12 @@ int main(int Argc, char **Argv) {
                       cl::Hidden, Ours);
   parseCommandLine(Argc, Argv, "Lowers a C file to the IR\n");
   if (Serve) {
-    c::serveRequests(c::compile, llvm::outs());
+    auto Compile = [](StringRef Name, std::string Text,
+                      const c::CompileOptions &Options) {
+      Expected<SourceFile> Source = SourceFile::create(Name, std::move(Text));
+      return Source ? c::compile(*Source, Options) : Source.takeError();
+    };
+    c::serveRequests(Compile, llvm::outs());
     return finish(ExitStatus::Holds);
   }
 

@@ -167,11 +167,9 @@ int main(int Argc, char **Argv) {
                          .GraphFile = Graph,
                          .AsJSON = Output == Format::JSON,
                          .Megabytes = Memory};
-  Dialect.copyTo(Options.Common);
-  Options.Common.Language = Language;
-  Options.Common.Timeout = Timeout;
-  Options.Common.Pre = Pre;
-  if (Error E = Options.Common.validate())
+  CheckOptions Common{.Language = Language, .Pre = Pre, .Timeout = Timeout};
+  Dialect.copyTo(Common);
+  if (Error E = CheckConfig::parse(std::move(Common)).moveInto(Options.Common))
     return reportError(std::move(E));
 
   std::optional<LineEditor> Editor;

@@ -1,1 +1,1 @@
-add_ts_tool(ts-opt ts-opt.cpp LINK TSBinary TSCheckFlags TSOpt)
+add_ts_tool(ts-opt ts-opt.cpp LINK TSCheckFlags TSOpt)

@@ -1,7 +1,6 @@
 //===- ts-opt.cpp - Run passes, and print IR or formulas ------------------===//
 
 #include "common/CheckFlags.h"
-#include "ts/Binary/Binary.h"
 #include "ts/Driver/Check/Program.h"
 #include "ts/Driver/Opt/Pipeline.h"
 #include "ts/Support/Limits.h"
@@ -21,21 +20,6 @@ static std::vector<std::string> inOrder(const cl::list<const Pass *> &Single,
     ByPosition.emplace(Listed.getPosition(I), Listed[I]);
   auto Names = make_second_range(ByPosition);
   return {Names.begin(), Names.end()};
-}
-
-/// An executable is lifted, and from then on counts as its IR.
-static Expected<SourceFile> readProgram(StringRef Path, CheckOptions &Options) {
-  std::string Text;
-  if (Error E = readFile(Path, limits::FileBytes).moveInto(Text))
-    return E;
-  if (elf::hasMagic(Text)) {
-    if (Error E =
-            binary::liftToText(Path, Text, std::exchange(Options.Entry, ""))
-                .moveInto(Text))
-      return E;
-    Options.Language = "tsir";
-  }
-  return SourceFile::create(Path, std::move(Text));
 }
 
 int main(int Argc, char **Argv) {
@@ -81,25 +65,24 @@ int main(int Argc, char **Argv) {
       outs() << left_justify(P.Name, 28) << P.Description << '\n';
     return finish(ExitStatus::Holds);
   }
-  Expected<OptionLayers> Layers = Flags.read();
-  if (!Layers)
-    return reportError(Layers.takeError());
-  CheckOptions Options = cantFail(Layers->resolve());
+  Expected<CheckConfig> Config = Flags.read();
+  if (!Config)
+    return reportError(Config.takeError());
   errs().enable_colors(useColor(errs()));
   PipelineOptions Pipeline{inOrder(Single, Listed), Output, VerifyEach,
                            PrintAfterAll, TimePasses};
-  Expected<SourceFile> Source = readProgram(Input, Options);
+  Expected<InputFile> Source = InputFile::read(Input, *Config);
   if (!Source)
     return reportError(Source.takeError());
-  OptionUse Use{OptionUse::Checks, Options.getChosenPolicies(),
-                mayHaveFunctions(Input, Options)};
+  OptionUse Use{OptionUse::Checks, false, Config->Chosen,
+                Source->Lang->HasFunctions};
   for (StringRef Name : Pipeline.Passes)
-    if (Name.consume_front("instrument-"))
-      Use.Properties.push_back(Name.str());
-  reportWarnings(findIdleOptions(Options, Use));
+    if (Name.consume_front("instrument-") && findPolicy(Name))
+      Use.Properties.insert(findPolicy(Name));
+  reportWarnings(findIdleOptions(*Config, Use));
   // The file is replaced only on success.
   if (Error E = writeToOutput(OutputPath, [&](raw_ostream &OS) {
-        return runPipeline(std::move(*Source), Options, Pipeline, OS, errs());
+        return runPipeline(std::move(*Source), *Config, Pipeline, OS, errs());
       }))
     return reportError(std::move(E));
   return finish(ExitStatus::Holds);

@@ -9,7 +9,7 @@ using namespace ts;
 
 static Error checkUsage(const RunCommand &Command, bool HasRulesFile) {
   const GateRequest &Request = Command.Request;
-  const CheckOptions &Options = Command.Options;
+  const CheckOptions &Options = Command.Config.getOptions();
   if (Command.Path.empty() && Command.WitnessPath.empty())
     return createStringError("no input; name a file, or - for standard input");
   if (Options.wasGiven("state") &&
@@ -24,23 +24,9 @@ static Error checkUsage(const RunCommand &Command, bool HasRulesFile) {
                              "not -D, -arg, -state or -verified");
   if (Command.Traces && Request.hasState())
     return createStringError("-trace would print the secrets in -state");
-  if (!Request.IsVerified &&
-      (HasRulesFile || !Options.getChosenPolicies().empty()))
+  if (!Request.IsVerified && (HasRulesFile || !Command.Config.Chosen.empty()))
     return createStringError("policies are checked only with -verified");
   return Error::success();
-}
-
-static std::vector<std::string> findWarnings(const RunCommand &Command) {
-  const GateRequest &Request = Command.Request;
-  std::vector<std::string> Warnings = findIdleOptions(
-      Command.Options,
-      {Request.IsVerified ? OptionUse::ChecksAndRuns : OptionUse::Runs,
-       getGateProperties(Command.Path, Command.Options),
-       mayHaveFunctions(Command.Path, Command.Options), Request.hasState()});
-  if (Request.IsVerified && Request.hasState() && !Request.Definitions.empty())
-    Warnings.emplace_back("-D can change the state, whatever the rules; -arg "
-                          "defines a variable for one run");
-  return Warnings;
 }
 
 int main(int Argc, char **Argv) {
@@ -81,12 +67,12 @@ int main(int Argc, char **Argv) {
   parseCommandLine(Argc, Argv,
                    "Runs a script, if asked only once it is proved safe\n");
 
-  Expected<OptionLayers> Layers = Flags.read();
-  if (!Layers)
-    return reportError(Layers.takeError());
+  Expected<CheckConfig> Config = Flags.read();
+  if (!Config)
+    return reportError(Config.takeError());
   RunCommand Command{Path,
                      Replay,
-                     cantFail(Layers->resolve()),
+                     std::move(*Config),
                      {.Run = {.MaxSteps = MaxSteps},
                       .IsVerified = Verified,
                       .StatePath = StatePath,
@@ -95,16 +81,19 @@ int main(int Argc, char **Argv) {
                       .WantsJSON = Output == Format::JSON,
                       .WantsColors = useColor(errs())},
                      Trace,
-                     Flags.getMegabytes()};
+                     Flags.getMegabytes(),
+                     reportWarnings};
   for (StringRef Definition : Definitions)
     if (Error E =
             parseAssignment("-D", Definition, Command.Request.Definitions))
       return reportError(std::move(E));
   if (Error E = checkUsage(Command, Flags.hasRulesFile()))
     return reportError(std::move(E));
-  reportWarnings(findWarnings(Command));
+  if (Verified && !StatePath.empty() && !Definitions.empty())
+    reportWarnings({"-D can change the state, whatever the rules; -arg "
+                    "defines a variable for one run"});
   // A witness's run is known to end, however long it is.
   if (!Replay.empty() && !MaxSteps.getNumOccurrences())
     Command.Request.Run.MaxSteps = RunOptions::Unlimited;
-  return finish(runCommand(Command, outs(), errs()));
+  return finish(runCommand(std::move(Command), outs(), errs()));
 }

@@ -48,9 +48,10 @@ int main(int Argc, char **Argv) {
                    "Imports, exports, shows and edits the state behind the "
                    "gate, and prints its log\n");
 
-  StateCommands Commands{{.SourcePrefixes = Prefixes, .Timeout = Timeout},
-                         toUTF8(User)};
-  if (Error E = Commands.Options.validate())
+  StateCommands Commands{.User = toUTF8(User)};
+  if (Error E =
+          CheckConfig::parse({.SourcePrefixes = Prefixes, .Timeout = Timeout})
+              .moveInto(Commands.Config))
     return reportError(std::move(E));
   if (Log && Output == Format::Text && Output.getNumOccurrences())
     reportWarnings({"-format has no effect on the log, which is JSON Lines"});

@@ -2,7 +2,6 @@
 
 #include "common/CheckFlags.h"
 #include "ts/Driver/Check/Batch.h"
-#include "ts/Driver/Check/Program.h"
 #include "ts/Driver/Serve/Server.h"
 #include "llvm/Support/Threading.h"
 #include <unistd.h>
@@ -34,10 +33,9 @@ int main(int Argc, char **Argv) {
                    "Proves that programs keep their policies, or shows a run "
                    "that breaks one\n");
 
-  Expected<OptionLayers> Layers = Flags.read();
-  if (!Layers)
-    return reportError(Layers.takeError());
-  CheckOptions Options = cantFail(Layers->resolve());
+  Expected<CheckConfig> Config = Flags.read();
+  if (!Config)
+    return reportError(Config.takeError());
   if (Serve != Paths.empty())
     return reportError(
         Serve ? "-serve takes no files"
@@ -49,20 +47,13 @@ int main(int Argc, char **Argv) {
     // What the other flags are good for depends on each request.
     if (Format.getNumOccurrences() && Format != ReportFormat::JSON)
       reportWarnings({"-format has no effect with -serve"});
-    serve(STDIN_FILENO, outs(), errs(), *Layers, Pool);
+    serve(STDIN_FILENO, outs(), errs(), Flags.getLayers(), Pool);
     return finish(ExitStatus::Holds);
   }
-  OptionUse Use{OptionUse::Checks};
-  for (StringRef Path : Paths) {
-    Use.MayHaveFunctions |= mayHaveFunctions(Path, Options);
-    for (const std::string &Property : getProperties(Path, Options))
-      if (!is_contained(Use.Properties, Property))
-        Use.Properties.push_back(Property);
-  }
-  reportWarnings(findIdleOptions(Options, Use));
   outs().enable_colors(useColor(outs()));
   errs().enable_colors(useColor(errs()));
-  return finish(verifyFiles(Paths, Options,
-                            {Pool, Format, errs().is_displayed(), getVersion()},
-                            outs(), errs()));
+  return finish(verifyFiles(
+      Paths, *Config,
+      {Pool, Format, errs().is_displayed(), getVersion(), reportWarnings},
+      outs(), errs()));
 }

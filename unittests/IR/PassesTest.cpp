@@ -40,18 +40,18 @@ TEST(PassesTest, AnyOrderKeepsTheFirstFailureAndRoundTrips) {
   const StringRef Policies[] = {"runtime", "defuse", "taint"};
   const StringRef Names[] = {"mem2reg", "mem2reg", "const-prop", "dce",
                              "slice",   "unroll",  "reg2mem"};
-  CheckOptions Options{.Inputs = {"a", "b"}};
-  PassOptions ForPasses{cantFail(makePolicyOptions(Options)), 4};
+  CheckConfig Config =
+      llvm::cantFail(CheckConfig::parse({.Inputs = {"a", "b"}}));
+  PassOptions ForPasses{Config.Policies, 4};
   unsigned Failing = 0, Passing = 0;
   for (uint64_t Seed = 0; Seed < 300; ++Seed) {
     Random Dice(Seed);
     stress::Script S = stress::generateScript(Seed);
     StringRef Policy = Policies[Seed % 3];
     SCOPED_TRACE(Policy.str() + " on\n" + S.print());
-    Program P = cantFail(
-        Program::load(SourceFile::create("s.tinyscript", S.print()), Options));
+    Program P = cantFail(Program::load("s.tinyscript", S.print(), Config));
     std::unique_ptr<Module> M =
-        cantFail(P.instrumentFor(Policy, ForPasses.Policies));
+        cantFail(P.instrumentFor(*findPolicy(Policy), ForPasses.Policies));
     std::vector<std::pair<stress::Inputs, std::string>> Runs;
     for (int I = 0; I < 8; ++I) {
       stress::Inputs Given{{"a", Dice.between(-3, 6)},

@@ -31,10 +31,9 @@ static auto answer(const std::string &Test,
   Claim = std::move(Find);
   std::string Text = "x := 0; while x < n do x := x + 1 done if " + Test +
                      " then output sec_1 else skip endif";
-  Program P =
-      cantFail(Program::load(SourceFile::create("s.tinyscript", Text), {}));
+  Program P = cantFail(Program::load("s.tinyscript", Text));
   SolverContext Solvers;
-  return verify(*cantFail(P.instrumentFor("taint", {})), Solvers,
+  return verify(*cantFail(P.instrumentFor(*findPolicy("taint"), {})), Solvers,
                 {.Engines = Scripted, .MaxRounds = 1})
       .Answer;
 }

@@ -26,16 +26,16 @@ static RunResult runOn(const Module &M, const stress::Inputs &Given,
 
 TEST(NoninterferenceTest, FailsExactlyWhereTwoRunsDiffer) {
   // The generator branches and loops on b, which gives implicit flows.
-  CheckOptions Options{.SourcePrefixes = {"b"}};
+  CheckConfig Config =
+      llvm::cantFail(CheckConfig::parse({.SourcePrefixes = {"b"}}));
   unsigned Differing = 0, Agreeing = 0, Cleared = 0;
   for (uint64_t Seed = 0; Seed < 600; ++Seed) {
     Random Dice(Seed);
     std::string Text = stress::generateScript(Seed).print();
     SCOPED_TRACE(Text);
-    Program P = llvm::cantFail(
-        Program::load(SourceFile::create("s.tinyscript", Text), Options));
-    std::unique_ptr<Module> Paired = llvm::cantFail(P.instrumentFor(
-        "noninterference", llvm::cantFail(makePolicyOptions(Options))));
+    Program P = llvm::cantFail(Program::load("s.tinyscript", Text, Config));
+    std::unique_ptr<Module> Paired = llvm::cantFail(
+        P.instrumentFor(*findPolicy("noninterference"), Config.Policies));
     ASSERT_EQ(findFault(*Paired).value_or(IRFault()).Message, "");
     Cleared += Paired->getEntry().collect(Opcode::Assert).empty();
 

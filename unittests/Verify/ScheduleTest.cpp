@@ -43,10 +43,10 @@ template <typename EngineType> std::unique_ptr<Engine> create(Problem &P) {
 } // namespace
 
 static Verification checkTaint(const char *Text, const VerifyOptions &Options) {
-  Program P =
-      cantFail(Program::load(SourceFile::create("s.tinyscript", Text), {}));
+  Program P = cantFail(Program::load("s.tinyscript", Text));
   SolverContext Solvers;
-  return verify(*cantFail(P.instrumentFor("taint", {})), Solvers, Options);
+  return verify(*cantFail(P.instrumentFor(*findPolicy("taint"), {})), Solvers,
+                Options);
 }
 
 TEST(ScheduleTest, NoEngineSpendsMuchMoreThanTheOneWithTheAnswer) {

@@ -10,11 +10,10 @@ using namespace ts;
 
 static std::unique_ptr<Module> instrumentText(const std::string &Text,
                                               StringRef Policy) {
-  CheckOptions Options{.Inputs = {"a", "b"}};
-  Program P = llvm::cantFail(
-      Program::load(SourceFile::create("s.tinyscript", Text), Options));
-  return llvm::cantFail(
-      P.instrumentFor(Policy, llvm::cantFail(makePolicyOptions(Options))));
+  CheckConfig Config =
+      llvm::cantFail(CheckConfig::parse({.Inputs = {"a", "b"}}));
+  Program P = llvm::cantFail(Program::load("s.tinyscript", Text, Config));
+  return llvm::cantFail(P.instrumentFor(*findPolicy(Policy), Config.Policies));
 }
 
 TEST(TriageTest, ProvesNothingThatARunRefutes) {

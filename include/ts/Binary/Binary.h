@@ -66,10 +66,10 @@ struct Lifted {
 /// same register or memory in each. The first gives the names.
 Lifted lift(ArrayRef<Input> Inputs, const Options &Opts);
 
-/// One file in the IR's text form, with its result and its final memory
-/// observed. \p Entry is as for findCode.
-Expected<std::string> liftToText(StringRef Name, std::string Contents,
-                                 StringRef Entry);
+/// One file, with its result and its final memory observed. \p Entry is as for
+/// findCode.
+Expected<std::unique_ptr<Module>> liftFile(StringRef Name, std::string Contents,
+                                           StringRef Entry);
 
 /// Events with an address and a value.
 inline constexpr StringRef ReadEvent = "load", WriteEvent = "store",

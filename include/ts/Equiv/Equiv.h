@@ -12,6 +12,7 @@
 
 namespace ts::equiv {
 class Supervisor;
+struct Observation;
 
 enum Side : unsigned { Original, Patched };
 inline constexpr std::array<Side, 2> BothSides{Original, Patched};
@@ -46,6 +47,11 @@ struct Options {
   std::function<std::string(StringRef Array, const BigInt &Index,
                             unsigned Count)>
       NameCell;
+  /// Puts an observation of an example in the user's terms.
+  std::function<void(Side, Observation &)> DescribeObservation;
+  /// Why two observations, so described, may differ only in the model of the
+  /// programs; or nothing. A difference that is in doubt is no verdict.
+  std::function<std::string(const PerSide<const Observation *> &)> FindDoubt;
   /// Told where the work is, for a caller that may have to end it by force.
   std::function<void(StringRef Place)> OnProgress;
   /// Makes the decisions, and keeps the trace tree. It may be null.

@@ -71,6 +71,8 @@ struct JobRecord {
   std::vector<Answer> Answers;
   /// How its last worker ended.
   JobEnd End = JobEnd::Finished;
+  /// Whether it got as far as Job::finish().
+  bool HasLastAnswer = false;
   /// The last stage that this worker began, and the last memo of any.
   std::string Stage, Memo;
   /// From the start of the first stage.

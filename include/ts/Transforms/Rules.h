@@ -29,10 +29,12 @@ const Slot *findVariableOfOld(const Module &M, const Slot &Shadow);
 void rememberOldValues(Function &F);
 
 /// Assumes \p Tests, each of which returns only constants, at the start of the
-/// entry.
-void assumeAtStart(ArrayRef<Function *> Tests);
-/// Does so for each PreTest of \p M.
-void assumePrecondition(Module &M);
+/// entry. \p Bind gives the values of their arguments, if they have any.
+void assumeAtStart(ArrayRef<Function *> Tests,
+                   function_ref<Value *(const Argument &)> Bind = nullptr);
+/// If all the integers in \p Test come from constants and `iN`s, computes them
+/// in one `iN` that none of them overflows. Solvers are slow to mix the two.
+void narrowIntegers(Function &Test);
 /// The first instruction of \p F after those that the functions above add.
 Instruction &findFirstOwnInstruction(Function &F);
 /// Removes from \p F, which is not instrumented, those assumptions and its

@@ -5,7 +5,6 @@
 #include "ts/Transforms/Instrumentation.h"
 
 namespace ts {
-inline constexpr StringRef NoninterferencePolicy = "noninterference";
 /// Follows a secret's name in that of its value in the second run.
 inline constexpr StringRef TwinSuffix = "'";
 /// The input that says how many outputs precede the one that is compared.

@@ -6,7 +6,6 @@
 #include "ts/Report/Report.h"
 #include "ts/Support/JSON.h"
 #include "ts/Support/Text.h"
-#include "llvm/Support/Endian.h"
 
 using namespace ts;
 
@@ -14,61 +13,42 @@ using namespace ts;
 static constexpr size_t MaxFilesAhead = 2048;
 
 namespace {
-/// A result as a worker sends it. The worker formats it, so that the parent is
-/// no bottleneck.
-struct Rendered {
-  Verdict Answer;
-  bool IsBounded;
-  StringRef Out, Err;
-
-  std::string pack() const {
-    std::string Bytes{static_cast<char>(Answer), IsBounded, 0, 0, 0, 0};
-    llvm::support::endian::write32le(&Bytes[2], Out.size());
-    return Bytes.append(Out).append(Err);
-  }
-  static Rendered unpack(StringRef Bytes) {
-    size_t Size = llvm::support::endian::read32le(Bytes.data() + 2);
-    return {static_cast<Verdict>(Bytes[0]), Bytes[1] != 0,
-            Bytes.substr(6, Size), Bytes.substr(6 + Size)};
-  }
-};
-
 class BatchRun {
 public:
-  BatchRun(ArrayRef<std::string> Paths, const CheckOptions &Options,
-           const BatchOptions &Batch, raw_ostream &Out, raw_ostream &Err)
-      : Options(Options), Batch(Batch), Out(Out), Err(Err),
-        Queue(Paths, Options), Verifier(Solvers, Options),
-        Pool(Batch.Pool, [this](StringRef Request, WorkerChannel &Channel) {
-          work(Request, Channel);
-        }) {}
+  BatchRun(ArrayRef<std::string> Paths, const CheckConfig &Config,
+           const BatchOptions &Batch, raw_ostream &Out, raw_ostream &Err);
   ExitStatus run();
 
 private:
   struct File {
     std::string Path;
-    std::vector<std::string> Properties;
-    std::vector<std::string> Results;
-    /// Only of standard input, which can be read just once.
-    std::string Text;
+    /// One for each check. Its data are the verdict, and whether it is bounded.
+    std::vector<Answer> Results;
     size_t NumPrinted = 0;
     bool IsDone = false;
   };
 
-  std::string render(const CheckResult &R) const;
-  void work(StringRef Request, WorkerChannel &Channel);
+  Answer render(const CheckResult &R, const Language *Lang) const;
+  const Language *guessLanguage(StringRef Path) const {
+    return Config.findLanguage(Path, Path == "-" ? StandardInput : StringRef());
+  }
+  std::vector<Answer> failAll(StringRef Path, Error Cause) const;
+  std::vector<Answer> loseAll(StringRef Path, JobEnd End) const;
+  void work(Job &Current);
   void start(const FileQueue::Entry &E);
-  void submit(File &F);
   void print(File &F);
   void showProgress(bool IsVisible);
 
-  const CheckOptions &Options;
+  const CheckConfig &Config;
   const BatchOptions &Batch;
   raw_ostream &Out, &Err;
+  /// It can be read just once, and several workers may need it.
+  std::string StandardInput;
+  std::vector<Answer> StandardInputFault;
   FileQueue Queue;
   SolverContext Solvers;
   Checker Verifier;
-  WorkerPool Pool;
+  JobRunner Workers;
   std::deque<File> Files;
   Tally Totals;
   Stopwatch Clock;
@@ -77,97 +57,122 @@ private:
 };
 } // namespace
 
-std::string BatchRun::render(const CheckResult &R) const {
-  std::string Result, Problems;
-  llvm::raw_string_ostream OS(Result), ProblemsOS(Problems);
-  OS.enable_colors(Out.colors_enabled());
-  ProblemsOS.enable_colors(Err.colors_enabled());
+BatchRun::BatchRun(ArrayRef<std::string> Paths, const CheckConfig &Config,
+                   const BatchOptions &Batch, raw_ostream &Out,
+                   raw_ostream &Err)
+    : Config(Config), Batch(Batch), Out(Out), Err(Err), Queue(Paths, Config),
+      Verifier(Solvers, Config),
+      Workers(
+          Batch.Pool, [this](Job &Current) { work(Current); },
+          JobRunner::Resume) {
+  if (llvm::is_contained(Paths, "-"))
+    if (Error E = InputFile::readContents("-", Config).moveInto(StandardInput))
+      StandardInputFault = failAll("-", std::move(E));
+  OptionUse Use{OptionUse::Checks};
+  for (StringRef Path : Paths)
+    Use.add(guessLanguage(Path), Config);
+  Batch.Warn(findIdleOptions(Config, Use));
+}
+
+/// A worker formats its own results, so that the parent is no bottleneck.
+Answer BatchRun::render(const CheckResult &R, const Language *Lang) const {
+  Answer A{.Data = {static_cast<char>(R.Answer), R.IsBounded}};
   for (const Diagnostic &D : R.Problems)
-    D.print(ProblemsOS);
-  OS.SetBufferSize(1024);
-  switch (Batch.Format) {
-  case ReportFormat::Text:
-    printText(R, OS);
-    break;
-  case ReportFormat::JSON: {
-    json::OStream J(OS);
-    writeJSON(R, J);
-    OS << '\n';
-    break;
-  }
-  case ReportFormat::SARIF:
-    printSARIFResult(R, OS);
-    break;
-  case ReportFormat::Verdict:
-    if (const Language *L = findLanguage(R.File, Options);
-        L && R.Answer != Verdict::Error)
-      OS << L->VerdictWords[static_cast<int>(R.Answer)] << '\n';
-    break;
-  }
-  OS.flush();
-  return Rendered{R.Answer, R.IsBounded, Result, Problems}.pack();
+    A.Err += printToString(Err.colors_enabled(),
+                           [&](raw_ostream &OS) { D.print(OS); });
+  A.Out = printToString(Out.colors_enabled(), [&](raw_ostream &OS) {
+    switch (Batch.Format) {
+    case ReportFormat::Text:
+      printText(R, OS);
+      break;
+    case ReportFormat::JSON: {
+      json::OStream J(OS);
+      writeJSON(R, J);
+      OS << '\n';
+      break;
+    }
+    case ReportFormat::SARIF:
+      printSARIFResult(R, OS);
+      break;
+    case ReportFormat::Verdict:
+      if (Lang && R.Answer != Verdict::Error)
+        OS << Lang->VerdictWords[static_cast<int>(R.Answer)] << '\n';
+      break;
+    }
+  });
+  return A;
 }
 
-/// A request is the number of checks to skip, the path, a NUL, and the text of
-/// standard input if that is the file.
-void BatchRun::work(StringRef Request, WorkerChannel &Channel) {
-  auto [Path, Text] = Request.drop_front().split('\0');
-  Channel.limitTime(Options.Timeout + GraceSeconds);
-  Expected<Program> P =
-      Program::load(Path == "-" ? SourceFile::create(Path, Text.str())
-                                : SourceFile::read(Path),
-                    Options);
-  std::vector<Diagnostic> Problems = takeDiagnostics(P.takeError(), Path);
-  std::vector<std::string> Properties = getProperties(Path, Options);
-  for (const std::string &Property :
-       llvm::drop_begin(Properties, Request.front())) {
-    Channel.limitTime(Options.Timeout + GraceSeconds);
-    Channel.post(render(Problems.empty()
-                            ? Verifier.check(*P, Property)
-                            : makeErrorResult(Path, Property, Problems)));
-  }
+std::vector<Answer> BatchRun::failAll(StringRef Path, Error Cause) const {
+  std::vector<Diagnostic> Problems = takeDiagnostics(std::move(Cause), Path);
+  std::vector<Answer> Results;
+  for (const Policy *Property : Config.getProperties(guessLanguage(Path)))
+    Results.push_back(
+        render(makeErrorResult(Path, Property->Name, Problems), nullptr));
+  return Results;
 }
 
-void BatchRun::submit(File &F) {
-  auto OnEnd = [this, &F](JobEnd End) {
-    if (F.Results.size() < F.Properties.size())
-      F.Results.push_back(render(makeLostResult(
-          F.Path, F.Properties[F.Results.size()], End, Options.Timeout)));
-    F.IsDone = F.Results.size() == F.Properties.size();
-    if (!F.IsDone)
-      submit(F);
+std::vector<Answer> BatchRun::loseAll(StringRef Path, JobEnd End) const {
+  const Language *Lang = guessLanguage(Path);
+  std::vector<Answer> Results;
+  for (const Policy *Property : Config.getProperties(Lang))
+    Results.push_back(render(
+        makeLostResult(Path, *Property, End, Config.getOptions().Timeout),
+        Lang));
+  return Results;
+}
+
+void BatchRun::work(Job &Current) {
+  StringRef Path = Current.getRequest();
+  size_t NumDone = Current.getNumEarlierAnswers();
+  auto PostRest = [&](ArrayRef<Answer> All) {
+    for (size_t I = NumDone; I < All.size(); ++I)
+      Current.post(All[I]);
   };
-  std::string Request =
-      static_cast<char>(F.Results.size()) + F.Path + '\0' + F.Text;
-  Pool.submit({std::move(Request),
-               [&F](StringRef Message) { F.Results.emplace_back(Message); },
-               OnEnd});
+  if (std::optional<JobEnd> Loss =
+          Current.begin("load", Config.getOptions().Timeout))
+    return PostRest(loseAll(Path, *Loss));
+  Expected<Program> P =
+      Path == "-" ? Program::load(Path, StandardInput, Config)
+                  : Program::load(InputFile::read(Path, Config), Config);
+  if (!P)
+    return PostRest(failAll(Path, P.takeError()));
+  PropertyList Properties = Config.getProperties(P->Lang);
+  for (size_t I = NumDone; I < Properties.size(); ++I)
+    Current.post(
+        render(Verifier.checkAsStage(Current, *P, *Properties[I]), P->Lang));
 }
 
 void BatchRun::start(const FileQueue::Entry &E) {
-  File &F = Files.emplace_back(File{E.Path, getProperties(E.Path, Options)});
-  Error Fault = !E.Fault.empty() ? llvm::createStringError(E.Fault)
-                : E.Path == "-"
-                    ? readFile(E.Path, limits::FileBytes).moveInto(F.Text)
-                    : Error::success();
-  if (!Fault)
-    return submit(F);
-  std::vector<Diagnostic> Problems = takeDiagnostics(std::move(Fault), E.Path);
-  for (const std::string &Property : F.Properties)
-    F.Results.push_back(render(makeErrorResult(E.Path, Property, Problems)));
-  F.IsDone = true;
+  File &F = Files.emplace_back(File{E.Path});
+  if (!E.Fault.empty())
+    F.Results = failAll(E.Path, llvm::createStringError(E.Fault));
+  else if (E.Path == "-")
+    F.Results = StandardInputFault;
+  F.IsDone = !F.Results.empty();
+  if (F.IsDone)
+    return;
+  auto OnEnd = [this, &F](const JobRecord &Record) {
+    F.IsDone = true;
+    if (Record.End == JobEnd::Finished)
+      return;
+    std::vector<Answer> Lost = loseAll(F.Path, Record.End);
+    for (size_t I = F.Results.size(); I < Lost.size(); ++I)
+      F.Results.push_back(Lost[I]);
+  };
+  Workers.submit(F.Path, OnEnd,
+                 [&F](Answer A) { F.Results.push_back(std::move(A)); });
 }
 
 void BatchRun::print(File &F) {
   for (; F.NumPrinted < F.Results.size(); ++F.NumPrinted) {
-    Rendered R = Rendered::unpack(F.Results[F.NumPrinted]);
-    Totals.add(R.Answer, R.IsBounded);
+    const Answer &R = F.Results[F.NumPrinted];
+    Totals.add(static_cast<Verdict>(R.Data[0]), R.Data[1]);
     // What is wrong with a file is said once, not for each of its checks.
-    bool IsNews = !R.Err.empty() &&
-                  llvm::none_of(ArrayRef(F.Results).take_front(F.NumPrinted),
-                                [&](StringRef Earlier) {
-                                  return Rendered::unpack(Earlier).Err == R.Err;
-                                });
+    bool IsNews =
+        !R.Err.empty() &&
+        !std::ranges::count(ArrayRef(F.Results).take_front(F.NumPrinted), R.Err,
+                            &Answer::Err);
     if (IsNews || (HasProgressLine && Out.is_displayed()))
       showProgress(false);
     if (IsNews) {
@@ -197,21 +202,21 @@ void BatchRun::showProgress(bool IsVisible) {
 
 ExitStatus BatchRun::run() {
   if (Batch.Format == ReportFormat::SARIF) {
-    SmallVector<SARIFRule> Rules{{AssertionsProperty, "no assertion fails"}};
+    SmallVector<SARIFRule> Rules{
+        {AssertionsProperty.Name, AssertionsProperty.Description}};
     for (const Policy &P : getPolicies())
       Rules.push_back({P.Name, P.Description});
-    if (Options.Infer == StepsProperty)
-      Rules.push_back(
-          {StepsProperty, "some bound holds for the steps of all runs"});
+    if (Config.Infers == Inference::Steps)
+      Rules.push_back({StepsProperty.Name, StepsProperty.Description});
     printSARIFHeader(Batch.ToolVersion, Rules, Out);
   }
   for (bool HasMore = true; HasMore || !Files.empty();) {
-    while (HasMore && !Pool.isSaturated() && Files.size() < MaxFilesAhead) {
+    while (HasMore && !Workers.isSaturated() && Files.size() < MaxFilesAhead) {
       std::optional<FileQueue::Entry> E = Queue.next();
       if ((HasMore = E.has_value()))
         start(*E);
     }
-    Pool.wait();
+    Workers.wait();
     for (; !Files.empty() && (print(Files.front()), Files.front().IsDone);
          Files.pop_front())
       ++Totals.Files;
@@ -228,8 +233,7 @@ ExitStatus BatchRun::run() {
 }
 
 ExitStatus ts::verifyFiles(ArrayRef<std::string> Paths,
-                           const CheckOptions &Options,
-                           const BatchOptions &Batch, raw_ostream &Out,
-                           raw_ostream &Err) {
-  return BatchRun(Paths, Options, Batch, Out, Err).run();
+                           const CheckConfig &Config, const BatchOptions &Batch,
+                           raw_ostream &Out, raw_ostream &Err) {
+  return BatchRun(Paths, Config, Batch, Out, Err).run();
 }

@@ -9,12 +9,13 @@ add_ts_library(TSCheck
   FileQueue.cpp
   Languages.cpp
   Lockstep.cpp
-  LowerRules.cpp
   Modular.cpp
+  Options/Config.cpp
   Options/IdleOptions.cpp
   Options/OptionLayers.cpp
   Options/Options.cpp
   Options/OptionsJSON.cpp
   Program.cpp
+  Rules.cpp
   RunNotes.cpp
   LINK TSCRequest TSEquiv TSSimpleC TSReport TSTinyscript TSVerify)

@@ -21,10 +21,11 @@ using namespace ts;
 
 class Checker::Check {
 public:
-  Check(Checker &Owner, const Program &P, StringRef Property)
-      : Owner(Owner), Options(Owner.Options), P(P),
-        Limit(Deadline::after(Options.Timeout)),
-        Result{P.Source.getName().str(), Property.str()} {}
+  Check(Checker &Owner, const Program &P, const Policy &Property,
+        Deadline Limit, bool Certifies)
+      : Owner(Owner), Config(Owner.Config), Options(Config.getOptions()), P(P),
+        Property(Property), Limit(Limit), Certifies(Certifies),
+        Result{P.Source.getName().str(), Property.Name.str()} {}
   Expected<CheckResult> run();
 
 private:
@@ -41,9 +42,12 @@ private:
   Error saveCertificate();
 
   Checker &Owner;
+  const CheckConfig &Config;
   const CheckOptions &Options;
   const Program &P;
+  const Policy &Property;
   Deadline Limit;
+  bool Certifies;
   CheckResult Result;
   std::unique_ptr<Module> Instrumented;
   std::string Certificate;
@@ -53,8 +57,8 @@ private:
 };
 
 Verification Checker::Check::solve(const Module &M) {
-  VerifyOptions How{Limit, Owner.Engines, Options.Explain,
-                    !Options.CertificateDirectory.empty(), MaxRounds};
+  VerifyOptions How{Limit, Config.Engines, Options.Explain, Certifies,
+                    MaxRounds};
   std::optional<Verification> Quick = triage(M, How);
   Verification V = Quick ? std::move(*Quick) : verify(M, Owner.Solvers, How);
   for (const EngineStatistics &S : V.Statistics)
@@ -64,7 +68,7 @@ Verification Checker::Check::solve(const Module &M) {
 }
 
 Verification Checker::Check::solveUnbounded() {
-  if (Result.Property != NoninterferencePolicy || !Options.Engines.empty())
+  if (!Property.IsRelational || !Options.Engines.empty())
     return solve(*Instrumented);
   // Two runs in a row need invariants that sum up a whole loop; in lockstep,
   // equalities will do. Lockstep usually succeeds at once or not at all, so its
@@ -135,7 +139,7 @@ void Checker::Check::recordViolation(Verification V) {
       continue;
     BigInt Value = toShownValue(
         S->getType(), V.Witness.find(*S) ? *V.Witness.find(*S) : BigInt());
-    if (Result.Property != "defuse" || Owner.Policies.startsDefined(*S))
+    if (!Property.StartsUndefined || Owner.Policies.startsDefined(*S))
       W.Inputs.emplace_back(S->getName(), Value);
     else if (!Value.isZero())
       W.Undefined.emplace_back(S->getName(), Value);
@@ -145,7 +149,7 @@ void Checker::Check::recordViolation(Verification V) {
     W.Inputs.emplace_back(P.getInputName(*A),
                           toShownValue(A->getType(), getInput(V.Witness, A)));
   W.Choices = V.Witness.Choices;
-  W.Entry = P.Lang->HasFunctions ? Entry.getName() : "";
+  W.Entry = IsModular ? Entry.getName() : P.EntryName;
   if (Owner.WitnessOptions.empty())
     Owner.WitnessOptions = Options.toWitnessJSON();
   W.Options = Owner.WitnessOptions;
@@ -155,7 +159,7 @@ void Checker::Check::recordViolation(Verification V) {
     Narrowed.Modular = true;
     W.Options = Narrowed.toWitnessJSON();
   }
-  if (Result.Property == AssertionsProperty)
+  if (&Property == &AssertionsProperty)
     Result.Notes = describeRun(P, *Instrumented, V.Witness, Limit, W.Choices);
 
   if (Options.CompleteTraces) {
@@ -166,13 +170,13 @@ void Checker::Check::recordViolation(Verification V) {
   Result.Failure = P.describe(Severity::Error, V.Failure.Last->getLoc(),
                               V.Failure.Last->getMessage());
   Result.FailedAssertion = V.Failure.Last->getIdentity();
-  if (const Policy *Broken = findPolicy(Result.Property)) {
+  if (Property.Explain) {
     std::unique_ptr<Module> Inlined =
         P.Lang->HasFunctions ? P.cloneForPolicy() : nullptr;
     for (const Note &N :
-         Broken->Explain({Inlined ? *Inlined : *P.IR, *Instrumented, V.Witness,
-                          *V.Replay, *V.Failure.Last},
-                         Owner.Policies))
+         Property.Explain({Inlined ? *Inlined : *P.IR, *Instrumented, V.Witness,
+                           *V.Replay, *V.Failure.Last},
+                          Owner.Policies))
       Result.Notes.push_back(P.describe(Severity::Note, N.Loc, N.Message));
   }
 }
@@ -236,7 +240,7 @@ void Checker::Check::addWarnings() {
   auto HasAssertion = [](const Function *F) {
     return !F->collect(Opcode::Assert).empty();
   };
-  if (Result.Property == AssertionsProperty && !IsModular &&
+  if (&Property == &AssertionsProperty && !IsModular &&
       llvm::none_of(Instrumented->functions(), HasAssertion))
     Result.Problems.push_back(
         P.describe(Severity::Warning, {}, NothingAsserted));
@@ -244,7 +248,7 @@ void Checker::Check::addWarnings() {
           IsModular ? *Instrumented : *P.IR, Owner.Solvers, Limit))
     Result.Problems.push_back(P.describe(
         Severity::Warning, *Loc,
-        Options.hasPrecondition() && !Loc->isValid()
+        !Config.Preconditions.empty() && !Loc->isValid()
             ? "-pre is contradictory, so every property holds vacuously"
             : "no run passes this assumption, so what follows it holds "
               "vacuously"));
@@ -293,18 +297,17 @@ Error Checker::Check::saveCertificate() {
 }
 
 Expected<CheckResult> Checker::Check::run() {
-  if (P.Modular && Result.Property == AssertionsProperty)
-    return checkProcedures(P, Options,
+  if (P.Modular && &Property == &AssertionsProperty)
+    return checkProcedures(P, Config,
                            [&](std::unique_ptr<Module> M, unsigned Rounds) {
-                             Check Part(Owner, P, AssertionsProperty);
-                             Part.Limit = Limit;
+                             Check Part(Owner, P, Property, Limit, Certifies);
                              Part.Instrumented = std::move(M);
                              Part.MaxRounds = Rounds;
                              Part.IsModular = true;
                              return Part.decide();
                            });
-  if (Error E = P.instrumentFor(Result.Property, Owner.Policies)
-                    .moveInto(Instrumented))
+  if (Error E =
+          P.instrumentFor(Property, Owner.Policies).moveInto(Instrumented))
     return E;
   return decide();
 }
@@ -313,8 +316,7 @@ Expected<CheckResult> Checker::Check::decide() {
   for (const Function *F : Instrumented->functions())
     if (F->is(FunctionKind::External))
       Result.Externals.push_back(F->getLabel().str());
-  bool IsStrict = Options.DepthExceed.empty() ? Result.Property == "runtime"
-                                              : Options.DepthExceed == "strict";
+  bool IsStrict = Config.IsStrict.value_or(Property.BoundsSteps);
   if (!Options.MaxDepth && (IsStrict || !Options.CompleteTraces))
     record(solveUnbounded());
   else if (Error E = IsStrict ? decideStrict() : decideLenient())
@@ -322,42 +324,50 @@ Expected<CheckResult> Checker::Check::decide() {
   // The gate tests -pre on the real state, which says more than a warning.
   if (Result.Answer == Verdict::Satisfies &&
       (P.Lang->HasFunctions ||
-       (Options.hasPrecondition() && !Owner.Policies.IsAtGate) ||
-       Result.Property == AssertionsProperty))
+       (!Config.Preconditions.empty() && !Owner.Policies.IsAtGate) ||
+       &Property == &AssertionsProperty))
     addWarnings();
-  if (Error E = Options.CertificateDirectory.empty() ? Error::success()
-                                                     : saveCertificate())
+  if (Error E = Certifies ? saveCertificate() : Error::success())
     return E;
   return std::move(Result);
 }
 
-Checker::Checker(SolverContext &Solvers, const CheckOptions &Options)
-    : Policies(llvm::cantFail(makePolicyOptions(Options))), Solvers(Solvers),
-      Options(Options) {
-  llvm::copy_if(getEngines(), std::back_inserter(Engines),
-                [&](const EngineInfo &E) {
-                  return Options.Engines.empty() ||
-                         llvm::is_contained(Options.Engines, E.Name);
-                });
-}
-
-CheckResult Checker::check(const Program &P, StringRef Property) {
-  if (!Options.Infer.empty())
-    return checkAndInfer(P, Property);
+CheckResult Checker::checkWithin(double Seconds, const Program &P,
+                                 const Policy &Property, bool MayCertify) {
   Stopwatch Clock;
-  Expected<CheckResult> Result = Check(*this, P, Property).run();
+  bool Certifies =
+      MayCertify && !Config.getOptions().CertificateDirectory.empty();
+  Expected<CheckResult> Result =
+      Check(*this, P, Property, Deadline::after(Seconds), Certifies).run();
   if (!Result)
     return makeErrorResult(
-        P.Source.getName(), Property,
+        P.Source.getName(), Property.Name,
         takeDiagnostics(Result.takeError(), P.Source.getName()));
   Result->Seconds = Clock.seconds();
   return std::move(*Result);
 }
 
-CheckResult ts::makeLostResult(StringRef File, StringRef Property, JobEnd End,
-                               double Timeout) {
+CheckResult Checker::check(const Program &P, const Policy &Property) {
+  return Config.Infers == Inference::None
+             ? checkWithin(Config.getOptions().Timeout, P, Property)
+             : checkAndInfer(P, Property);
+}
+
+CheckResult Checker::checkAsStage(Job &Current, const Program &P,
+                                  const Policy &Property) {
+  double Timeout = Config.getOptions().Timeout;
+  if (std::optional<JobEnd> Loss = Current.begin(Property.Name, Timeout))
+    return makeLostResult(P.Source.getName(), Property, *Loss, Timeout);
+  CheckResult Result = check(P, Property);
+  if (Result.Answer == Verdict::Unknown && Result.Seconds >= Timeout)
+    Current.markStageAsSlow();
+  return Result;
+}
+
+CheckResult ts::makeLostResult(StringRef File, const Policy &Property,
+                               JobEnd End, double Timeout) {
   return {.File = File.str(),
-          .Property = Property.str(),
+          .Property = Property.Name.str(),
           .Seconds = End == JobEnd::TimedOut ? Timeout + GraceSeconds : 0,
           .Reason = describe(End).str()};
 }

@@ -1,14 +1,13 @@
 //===- FileQueue.cpp - The files that a list of paths means ---------------===//
 
 #include "FileQueue.h"
-#include "ts/Driver/Check/Program.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace ts;
 namespace fs = llvm::sys::fs;
 
 bool FileQueue::isWanted(StringRef Path) const {
-  const Language *L = findLanguage(Path, Options);
+  const Language *L = Config.findLanguage(Path);
   return L && Path.ends_with_insensitive(L->Extension);
 }
 

@@ -2,7 +2,7 @@
 #ifndef TS_LIB_DRIVER_CHECK_FILEQUEUE_H
 #define TS_LIB_DRIVER_CHECK_FILEQUEUE_H
 
-#include "ts/Driver/Check/Options.h"
+#include "ts/Driver/Check/Config.h"
 
 namespace ts {
 /// Gives the paths in order, with each folder replaced by the source files in
@@ -15,8 +15,8 @@ public:
     std::string Fault;
   };
 
-  FileQueue(ArrayRef<std::string> Paths, const CheckOptions &Options)
-      : Paths(Paths), Options(Options) {}
+  FileQueue(ArrayRef<std::string> Paths, const CheckConfig &Config)
+      : Paths(Paths), Config(Config) {}
   std::optional<Entry> next();
 
 private:
@@ -24,7 +24,7 @@ private:
   bool isWanted(StringRef Path) const;
 
   ArrayRef<std::string> Paths;
-  const CheckOptions &Options;
+  const CheckConfig &Config;
   /// What is left of the folder being walked, last first, and whether each is a
   /// folder itself.
   std::vector<std::pair<std::string, bool>> Stack;

@@ -1,108 +1,113 @@
-//===- Languages.cpp - The table of front ends ----------------------------===//
+//===- Languages.cpp - The front ends -------------------------------------===//
 
-#include "ts/Driver/Check/Program.h"
-#include "ts/Frontend/C/Request.h"
+#include "ts/Driver/Check/Languages.h"
+#include "ts/Driver/Check/Config.h"
 #include "ts/Frontend/SimpleC/SimpleC.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/IR/TextFormat.h"
-#include "ts/Transforms/Twin.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace ts;
+using Lowered = Expected<std::unique_ptr<Module>>;
 
-static Expected<std::unique_ptr<Module>> lowerC(const SourceFile &Source,
-                                                const CheckOptions &O) {
-  return c::requestLowering(Source, {O.Standard, O.Entry, O.IntWidth, O.Modular,
-                                     O.Checks, O.IncludeDirectories, O.Defines,
-                                     O.KeepsEffects});
+static Lowered lowerScript(const InputFile &File, const CheckConfig &) {
+  return tinyscript::lowerScript(File.Source);
 }
 
-static Expected<std::unique_ptr<Module>>
-lowerSimpleC(const SourceFile &Source, const CheckOptions &Options) {
-  Expected<Dialect> Rules =
-      Dialect::parse(Options.IntWidth, Options.Checks, {});
-  return Rules ? simplec::lower(Source, *Rules) : Rules.takeError();
+static Lowered readIR(const InputFile &File, const CheckConfig &) {
+  return parseModule(File.Source);
+}
+
+static Lowered lowerC(const InputFile &File, const CheckConfig &Config) {
+  return c::requestLowering("ts-cc", File.Source.getName(),
+                            File.Source.getText(), Config.Compilation);
+}
+
+static Lowered lowerSimpleC(const InputFile &File, const CheckConfig &Config) {
+  return simplec::lower(File.Source, Config.SimpleCRules);
+}
+
+static Lowered liftExecutable(const InputFile &File,
+                              const CheckConfig &Config) {
+  return c::requestLowering("ts-lift", File.Source.getName(), File.Bytes,
+                            Config.Compilation);
+}
+
+/// A script may start with the name `tsir`, but no number can follow that.
+static bool hasIRHeader(StringRef Text) {
+  Text.consume_front("\xEF\xBB\xBF");
+  for (Text = Text.ltrim(); Text.starts_with(";"); Text = Text.ltrim())
+    Text = Text.substr(Text.find_first_of("\r\n"));
+  if (!Text.consume_front("tsir ") && !Text.consume_front("tsir\t"))
+    return false;
+  Text = Text.ltrim(" \t");
+  return !Text.empty() && llvm::isDigit(Text.front());
+}
+
+static bool hasELFMagic(StringRef Bytes) {
+  return Bytes.starts_with("\177ELF");
 }
 
 ArrayRef<Language> ts::getLanguages() {
   static constexpr std::array<StringRef, 3> CourseWords{"CORRECT", "INCORRECT",
                                                         "UNKNOWN"};
-  static constexpr StringRef ScriptPolicies[] = {"runtime", "defuse", "taint"};
-  static constexpr std::array<StringRef, 3> LabWords{"Satisfies", "Violates",
-                                                     "Unknown"};
-  static const Language Languages[] = {
-      {"tinyscript", ".tinyscript",
-       [](const SourceFile &Source, const CheckOptions &) {
-         return tinyscript::lowerScript(Source);
-       },
-       ScriptPolicies, LabWords, false},
-      {"tsir", ".tsir",
-       [](const SourceFile &Source, const CheckOptions &) {
-         return parseModule(Source);
-       },
-       AssertionsProperty, LabWords, true},
-      {"c", ".c", lowerC, AssertionsProperty, CourseWords, true},
-      {"simplec", ".c", lowerSimpleC, AssertionsProperty, CourseWords, true},
+  static constexpr StringRef SimpleCStandards[] = {"simplec"};
+  static constexpr StringRef CStandards[] = {
+      "c89",   "c90",   "c99",   "c11",   "c17",   "c23",
+      "gnu89", "gnu90", "gnu99", "gnu11", "gnu17", "gnu23"};
+  static constexpr Language Languages[] = {
+#define TS_LANGUAGE(Word, FrontEnd, ...)                                       \
+  {.Name = Word, .Lower = FrontEnd, __VA_ARGS__},
+#include "ts/Driver/Check/Languages.def"
   };
   return Languages;
 }
 
-const Language *ts::findLanguage(StringRef Path, const CheckOptions &Options) {
-  StringRef Name = Options.Language;
-  if (!Options.Standard.empty() &&
-      (Name.empty() ? Path == "-" || Path.ends_with_insensitive(".c")
-                    : Name == "c"))
-    Name = Options.Standard == "simplec" ? "simplec" : "c";
+static const Language *findByExtension(StringRef Path) {
   for (const Language &L : getLanguages())
-    if (Name.empty() ? Path == "-" || Path.ends_with_insensitive(L.Extension)
-                     : Name == L.Name)
+    if (!L.Extension.empty() && Path.ends_with_insensitive(L.Extension))
       return &L;
   return nullptr;
 }
 
-bool ts::mayHaveFunctions(StringRef Path, const CheckOptions &Options) {
-  const Language *L = findLanguage(Path, Options);
-  return !L || L->HasFunctions;
+const Language *CheckConfig::findLanguage(StringRef Path,
+                                          StringRef Contents) const {
+  const Language *Found = Lang ? Lang : findByExtension(Path);
+  // An executable goes by its magic bytes, whatever its name.
+  if (!Lang && GoesByContents)
+    for (const Language &L : getLanguages())
+      if ((!Found || L.IsMachineCode) && L.Recognizes && L.Recognizes(Contents))
+        return &L;
+  if (!Found && Path == "-")
+    return LangOfStandard ? LangOfStandard : &getLanguages().front();
+  // -std chooses among the languages that share an extension.
+  if (LangOfStandard && Found == findByExtension(LangOfStandard->Extension))
+    return LangOfStandard;
+  return Found;
 }
 
-static void addProperty(std::vector<std::string> &List, StringRef Name) {
-  if (!llvm::is_contained(List, Name))
-    List.push_back(Name.str());
+Expected<std::string> InputFile::readContents(StringRef Path,
+                                              const CheckConfig &Config) {
+  const Language *Known = Config.Lang ? Config.Lang : findByExtension(Path);
+  return readFile(Path, Known ? Known->MaxBytes : c::MaxGeneratedBytes);
 }
 
-static std::vector<std::string> addToDefaults(StringRef Path,
-                                              const CheckOptions &Options) {
-  const Language *L = findLanguage(Path, Options);
-  ArrayRef<StringRef> Defaults =
-      (L ? *L : getLanguages().front()).DefaultProperties;
-  std::vector<std::string> Properties(Defaults.begin(), Defaults.end());
-  for (const std::string &Name : Options.getChosenPolicies())
-    addProperty(Properties, Name);
-  return Properties;
-}
-
-std::vector<std::string> ts::getProperties(StringRef Path,
-                                           const CheckOptions &Options) {
-  std::vector<std::string> Chosen = Options.getChosenPolicies();
-  bool InfersSteps = Options.Infer == StepsProperty;
-  if ((Chosen.empty() && !InfersSteps) ||
-      Options.KeepsDefaults == CheckOptions::Everywhere)
-    Chosen = addToDefaults(Path, Options);
-  if (InfersSteps)
-    Chosen.push_back(StepsProperty.str());
-  return Chosen;
-}
-
-std::vector<std::string> ts::getGateProperties(StringRef Path,
-                                               const CheckOptions &Options) {
-  std::vector<std::string> Properties =
-      Options.Policies.empty() || Options.KeepsDefaults != CheckOptions::Nowhere
-          ? addToDefaults(Path, Options)
-          : Options.getChosenPolicies();
-  if (!Options.Shared.empty() || !Options.ArgumentNames.empty() ||
-      !Options.Declassify.empty())
-    addProperty(Properties, "write");
-  // Whether a run ends as Error could tell a secret.
-  if (llvm::is_contained(Properties, NoninterferencePolicy))
-    addProperty(Properties, "defuse");
-  return Properties;
+Expected<InputFile> InputFile::create(StringRef Name,
+                                      Expected<std::string> Contents,
+                                      const CheckConfig &Config) {
+  if (!Contents)
+    return Contents.takeError();
+  const Language *Lang = Config.findLanguage(Name, *Contents);
+  if (!Lang)
+    return makeError(Name, {},
+                     "cannot tell the language from the file's extension; name "
+                     "it with -x, as in -x tinyscript");
+  if (Lang->IsMachineCode)
+    return InputFile{llvm::cantFail(SourceFile::create(Name, "")), Lang,
+                     std::move(*Contents)};
+  Expected<SourceFile> Source =
+      SourceFile::create(Name, std::move(*Contents), Lang->MaxBytes);
+  if (!Source)
+    return Source.takeError();
+  return InputFile{std::move(*Source), Lang};
 }

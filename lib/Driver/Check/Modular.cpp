@@ -2,6 +2,7 @@
 
 #include "Modular.h"
 #include "ts/Analysis/CallGraph.h"
+#include "ts/Driver/Check/Rules.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Contracts.h"
 #include "ts/Transforms/Scalar.h"
@@ -12,8 +13,7 @@ using llvm::BitVector;
 namespace {
 class ModularCheck {
 public:
-  ModularCheck(const Program &P, const CheckOptions &Options,
-               EntryChecker Check);
+  ModularCheck(const Program &P, const CheckConfig &Config, EntryChecker Check);
   Expected<CheckResult> run();
 
 private:
@@ -47,6 +47,7 @@ private:
   Expected<CheckResult> merge(const Selection &S);
 
   const Program &P;
+  const CheckConfig &Config;
   const CheckOptions &Options;
   EntryChecker Check;
   std::vector<const Instruction *> Candidates;
@@ -71,9 +72,9 @@ static std::vector<Instruction *> collectAssertions(const Module &M) {
   return All;
 }
 
-ModularCheck::ModularCheck(const Program &P, const CheckOptions &Options,
+ModularCheck::ModularCheck(const Program &P, const CheckConfig &Config,
                            EntryChecker Check)
-    : P(P), Options(Options), Check(Check),
+    : P(P), Config(Config), Options(Config.getOptions()), Check(Check),
       Candidates(getCandidates(*P.Modular)) {
   for (const Instruction *Candidate : Candidates)
     Largest.Chosen.push_back(Candidate->getClause() !=
@@ -96,8 +97,15 @@ std::unique_ptr<Module> ModularCheck::extract(const Function &F,
   }
   std::unique_ptr<Module> M =
       extractProgram(*Lowered->findFunction(F.getName()));
-  if (Options.hasPrecondition())
-    assumePrecondition(*M);
+  const Function &Entry = P.Modular->getEntry();
+  std::vector<StringRef> Conjuncts = Config.Preconditions;
+  if (&F != &Entry)
+    std::erase_if(Conjuncts, [&](StringRef Test) {
+      return namesParameter(Test, Entry.arguments());
+    });
+  llvm::cantFail(assumePrecondition(*M, Conjuncts,
+                                    &F == &Entry ? Entry.arguments()
+                                                 : ArrayRef<Argument *>()));
   return M;
 }
 
@@ -306,7 +314,7 @@ Expected<CheckResult> ModularCheck::run() {
 }
 
 Expected<CheckResult> ts::checkProcedures(const Program &P,
-                                          const CheckOptions &Options,
+                                          const CheckConfig &Config,
                                           EntryChecker Check) {
-  return ModularCheck(P, Options, Check).run();
+  return ModularCheck(P, Config, Check).run();
 }

@@ -15,7 +15,7 @@ using EntryChecker = function_ref<Expected<CheckResult>(std::unique_ptr<Module>,
 /// P.Modular, and checks every procedure under it. A candidate goes only when a
 /// real run breaks it, so a violation found on the way stands.
 Expected<CheckResult> checkProcedures(const Program &P,
-                                      const CheckOptions &Options,
+                                      const CheckConfig &Config,
                                       EntryChecker Check);
 } // namespace ts
 

@@ -2,6 +2,7 @@
 
 #include "ts/Driver/Check/Program.h"
 #include "ts/Analysis/CallGraph.h"
+#include "ts/Driver/Check/Rules.h"
 #include "ts/Infer/Problem.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Contracts.h"
@@ -9,62 +10,67 @@
 
 using namespace ts;
 
-/// Whether -pre would be assumed of the wrong thing. The globals from \p
-/// FirstAdded on are those that only the tests name.
-static Error checkPrecondition(const Program &P, size_t FirstAdded,
-                               bool RunsBodies) {
-  const Function &Entry = P.IR->getEntry();
-  for (const Slot *Added : P.IR->globals().drop_front(FirstAdded))
-    for (const Argument *A : Entry.arguments())
-      if (A->getName() == Added->getName())
-        return makeError(P.Source.getName(), {},
-                         quote(A->getName()) +
-                             " is a parameter, but a test can name only "
-                             "globals; assume it in the source");
-  if (RunsBodies && llvm::is_contained(findCallees(Entry), &Entry))
-    return makeError(P.Source.getName(), {},
-                     "-pre cannot be used where the entry is recursive");
+/// A procedure that is proved only for some arguments must not stand in, by its
+/// contract, for calls with others.
+static Error checkModularPrecondition(const Module &M,
+                                      const CheckConfig &Config) {
+  const Function &Entry = M.getEntry();
+  bool IsOneOfMany = Config.Compilation.Entry.empty() &&
+                     llvm::count_if(M.functions(), [](const Function *F) {
+                       return isProcedure(*F);
+                     }) > 1;
+  for (StringRef Conjunct : Config.Preconditions)
+    if (namesParameter(Conjunct, Entry.arguments()) &&
+        (IsOneOfMany || llvm::is_contained(findCallees(Entry), &Entry)))
+      return makeError(M.getSourceName(), {},
+                       "-pre " + quoteRule(Conjunct) +
+                           " names a parameter of " + quote(Entry.getName()) +
+                           (IsOneOfMany
+                                ? "; name that function with -entry"
+                                : ", which is recursive; under contracts, "
+                                  "state it with 'requires'"));
   return Error::success();
 }
 
-Expected<Program> Program::load(Expected<SourceFile> Source,
-                                const CheckOptions &Options) {
-  if (!Source)
-    return Source.takeError();
-  const Language *Lang = findLanguage(Source->getName(), Options);
-  if (!Lang)
-    return makeError(Source->getName(), {},
-                     "cannot tell the language from the file's extension; name "
-                     "it with -x, as in -x tinyscript");
-  if (Lang->HasFunctions && !Options.Arguments.empty())
-    return makeError(Source->getName(), {}, "only Tinyscript takes -arg");
-  Expected<std::unique_ptr<Module>> M = Lang->Lower(*Source, Options);
-  if (M && (*M)->Memory)
-    return makeError(Source->getName(), {}, "memory cannot be verified");
-  size_t NumGlobals = M ? (*M)->globals().size() : 0;
-  if (Error E = M ? addRules(**M, Options) : M.takeError())
-    return E;
-  Program P{std::move(*Source), Lang, std::move(*M)};
-  if (Function *Entry = P.IR->findFunction(Options.Entry))
-    P.IR->setEntry(*Entry);
-  else if (!Options.Entry.empty() && Lang->HasFunctions)
-    return makeError(P.Source.getName(), {},
-                     "there is no function " + quote(Options.Entry));
-
-  bool UsesContracts =
-      (Options.Modular && Lang->HasFunctions) || Lang->Name == "simplec";
-  if (UsesContracts || (Lang->Name == "c" && Options.Entry.empty() &&
-                        P.IR->getEntry().getName() != "main"))
-    P.Modular = P.IR->clone();
-  if (Options.hasPrecondition()) {
-    if (Error E =
-            checkPrecondition(P, NumGlobals, !UsesContracts && !P.Modular))
-      return E;
-    assumePrecondition(*P.IR);
+Expected<Program> Program::load(Expected<InputFile> Input,
+                                const CheckConfig &Config) {
+  if (!Input)
+    return Input.takeError();
+  const Language &Lang = *Input->Lang;
+  if (Lang.HasFunctions && !Config.Policies.Arguments.empty())
+    return makeError(Input->Source.getName(), {}, "only Tinyscript takes -arg");
+  Expected<std::unique_ptr<Module>> Lowered = Lang.Lower(*Input, Config);
+  if (!Lowered)
+    return Lowered.takeError();
+  Program P{std::move(Input->Source), &Lang, std::move(*Lowered)};
+  StringRef File = P.Source.getName(), Entry = Config.Compilation.Entry;
+  Module &M = *P.IR;
+  if (M.Memory)
+    return makeError(File, {}, "memory cannot be verified");
+  if (Lang.HasFunctions && !Entry.empty() && !Lang.IsMachineCode) {
+    if (!M.findFunction(Entry))
+      return makeError(File, {}, "there is no function " + quote(Entry));
+    M.setEntry(*M.findFunction(Entry));
   }
-  if (Lang->HasFunctions)
-    lowerContracts(*P.IR, UsesContracts ? CallMeaning::UsesContract
-                                        : CallMeaning::RunsBody);
+
+  if (Lang.HasFunctions) {
+    P.EntryName = Lang.IsMachineCode ? Entry : M.getEntry().getName();
+    bool UsesContracts = !Lang.IsMachineCode &&
+                         (Config.Compilation.Modular || Lang.IsAlwaysModular);
+    if (UsesContracts ||
+        (Lang.IsCFamily && Entry.empty() && P.EntryName != "main")) {
+      if (Error E = checkModularPrecondition(M, Config))
+        return E;
+      P.Modular = M.clone();
+    }
+    lowerContracts(M, UsesContracts ? CallMeaning::UsesContract
+                                    : CallMeaning::RunsBody);
+  }
+  if (Error E =
+          assumePrecondition(M, Config.Preconditions, M.getEntry().arguments()))
+    return E;
+  if (Error E = addRules(M, Config))
+    return E;
   return P;
 }
 
@@ -88,22 +94,21 @@ std::unique_ptr<Module> Program::cloneForPolicy() const {
 }
 
 Expected<std::unique_ptr<Module>>
-Program::instrumentFor(StringRef Property, const PolicyOptions &Options) const {
-  if (Property == AssertionsProperty) {
+Program::instrumentFor(const Policy &Property,
+                       const PolicyOptions &Options) const {
+  if (!Property.Instrument) {
     std::unique_ptr<Module> M = IR->clone();
     spillResults(*M);
     return M;
   }
-  // With no outputs, undefined names or stored state, these would always hold.
-  if (Lang->Extension == ".c" &&
-      llvm::is_contained(
-          {"defuse", "taint", "noninterference", "write", "read", "public"},
-          Property))
-    return makeError(Source.getName(), {},
-                     "the " + quote(Property) +
-                         " policy does not apply to C or SimpleC");
+  // Executables have no steps or named state either.
+  if (Lang->IsMachineCode || (Lang->IsCFamily && Property.NeedsScript))
+    return makeError(
+        Source.getName(), {},
+        "the " + quote(Property.Name) + " policy does not apply to " +
+            (Lang->IsMachineCode ? "executables" : "C or SimpleC"));
   std::unique_ptr<Module> M = cloneForPolicy();
-  if (Error E = instrument(*M, *findPolicy(Property), Options))
+  if (Error E = instrument(*M, Property, Options))
     return E;
   return M;
 }

@@ -1,9 +1,9 @@
 //===- BinaryPair.cpp - Two executables as a pair -------------------------===//
 
 #include "Executables.h"
-#include "Precondition.h"
 #include "ts/Binary/Binary.h"
 #include "ts/Binary/Places.h"
+#include "ts/Driver/Compare/Compare.h"
 #include "ts/Equiv/Stubs.h"
 #include "ts/Frontend/ELF/Hints.h"
 
@@ -197,7 +197,8 @@ Expected<ProgramPair> ts::loadBinaryPair(const CompareOptions &Options,
   llvm::append_range(Programs.Notes, Result.Assumptions);
   Programs.Warnings = Result.Warnings;
   llvm::move(Result.Guesses, Both->Guesses.begin());
-  Programs.Review = [Both](equiv::Result &Found) { Both->review(Found); };
+  Question.DescribeObservation = std::bind_front(&Executables::explain, Both);
+  Question.FindDoubt = std::bind_front(&Executables::findDoubt, Both);
   Question.Results.emplace();
   Question.Unsound = Result.Unsound;
   Question.DescribePlace = [Both](Side S, SourceLoc Loc) {
@@ -210,8 +211,5 @@ Expected<ProgramPair> ts::loadBinaryPair(const CompareOptions &Options,
             (Count > 1 ? " +: " + std::to_string(Count) : "") + "]")
         .str();
   };
-  for (StringRef Test : Options.Common.Pre)
-    if (Error E = assumeOfInputs(Programs, Test))
-      return E;
   return Programs;
 }

@@ -2,6 +2,5 @@ add_ts_library(TSCompare
   BinaryPair.cpp
   Compare.cpp
   Executables.cpp
-  Precondition.cpp
   SourcePair.cpp
   LINK TSBinary TSCheck TSEquiv)

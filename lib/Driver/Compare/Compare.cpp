@@ -1,21 +1,19 @@
 //===- Compare.cpp - From two files to a verdict --------------------------===//
 
 #include "ts/Driver/Compare/Compare.h"
+#include "ts/Driver/Check/Rules.h"
 #include "ts/Equiv/Report.h"
 #include "ts/Frontend/ELF/Image.h"
+#include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/Support/Diagnostics.h"
+#include "ts/Support/Jobs.h"
 #include "ts/Support/Text.h"
-#include "ts/Support/WorkerPool.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace ts;
 using namespace ts::equiv;
 
 namespace {
-/// The first character of what a comparison tells the command.
-enum Topic : char { Progress, Output, Complaint, Answer };
-using Sender = function_ref<void(Topic, StringRef)>;
-
 class CompareCommand {
 public:
   CompareCommand(const CompareOptions &Options, raw_ostream &Out,
@@ -32,12 +30,11 @@ private:
            !Options.TreeFile.empty() || !Options.GraphFile.empty();
   }
   Expected<ProgramPair> load(StringRef Entry) const;
-  Expected<Result> decide(Heading &About, Deadline Limit, Supervisor *Guide,
-                          Sender Send) const;
-  Expected<Result> supervise(Heading &About, double Seconds, Sender Send) const;
-  void compareAt(StringRef Entry, double Seconds, Sender Send) const;
+  Expected<Result> decide(Heading &About, double Seconds, Supervisor *Guide);
+  Expected<Result> supervise(Heading &About, double Seconds);
+  void compareAt(StringRef Entry, double Seconds);
   void compareInWorker(StringRef Entry, double Seconds);
-  void receive(Topic About, StringRef Text);
+  void tell(const Answer &A);
   void print(const Heading &About, const Result &R, raw_ostream &OS) const {
     (Options.AsJSON ? printJSON : printText)(About, R, OS);
   }
@@ -45,11 +42,40 @@ private:
   const CompareOptions &Options;
   raw_ostream &Out, &Err;
   PerSide<std::string> Contents;
-  std::string Place;
+  /// Null but in a worker.
+  Job *Current = nullptr;
   /// Nothing stands for bad input.
   std::vector<std::optional<equiv::Verdict>> Answers;
 };
 } // namespace
+
+/// What one side assumes restricts both, so it is enough that one has the
+/// names.
+static Error assumeOfInputs(ProgramPair &Programs,
+                            ArrayRef<StringRef> Conjuncts) {
+  ArrayRef<Argument *> Parameters =
+      Programs.Modules[Original]->getEntry().arguments();
+  PerSide<std::vector<StringRef>> Assumed;
+  for (StringRef Conjunct : Conjuncts) {
+    PerSide<StringRef> Missing;
+    for (Side S : BothSides) {
+      for (StringRef Name : tinyscript::findNames(Conjunct))
+        if (!namesParameter(Name, Parameters) &&
+            !Programs.Modules[S]->findGlobal(Name))
+          Missing[S] = Name;
+      if (Missing[S].empty())
+        Assumed[S].push_back(Conjunct);
+    }
+    if (!Missing[Original].empty() && !Missing[Patched].empty())
+      return makeError("<-pre>", {},
+                       quote(Missing[Original]) + " is no parameter or global");
+  }
+  for (Side S : BothSides)
+    if (Error E =
+            assumePrecondition(*Programs.Modules[S], Assumed[S], Parameters))
+      return E;
+  return Error::success();
+}
 
 /// Each kind of file has its loader here.
 Expected<ProgramPair> CompareCommand::load(StringRef Entry) const {
@@ -64,11 +90,15 @@ Expected<ProgramPair> CompareCommand::load(StringRef Entry) const {
   return loadSourcePair(Options, Contents, Names);
 }
 
-Expected<Result> CompareCommand::decide(Heading &About, Deadline Limit,
-                                        Supervisor *Guide, Sender Send) const {
+Expected<Result> CompareCommand::decide(Heading &About, double Seconds,
+                                        Supervisor *Guide) {
+  Stopwatch Clock;
+  Deadline Limit = Deadline::after(Seconds);
   Expected<ProgramPair> Loaded = load(About.Entry);
   if (!Loaded)
     return Loaded.takeError();
+  if (Error E = assumeOfInputs(*Loaded, Options.Common.Preconditions))
+    return E;
   About.Entry = About.Entry.empty() ? Loaded->Entry : About.Entry;
   equiv::Options &Question = Loaded->Question;
   Question.Limit = Limit;
@@ -76,18 +106,18 @@ Expected<Result> CompareCommand::decide(Heading &About, Deadline Limit,
   Question.ChecksTermination = Options.ChecksTermination;
   Question.InfersCondition = Options.InfersCondition;
   Question.IgnoresRescopeFailures = Options.IgnoresRescopeFailures;
-  Question.OnProgress = [&](StringRef Where) { Send(Progress, Where); };
+  Question.OnProgress = [&](StringRef Place) {
+    if (Current)
+      Current->begin(Place, Seconds - Clock.seconds());
+  };
   for (const std::string &Warning : Loaded->Warnings)
-    Send(Complaint, "ts-equiv: warning: " + printable(Warning) + "\n");
-  Send(Progress, "the entry");
+    tell({.Err = "ts-equiv: warning: " + printable(Warning) + "\n"});
+  Question.OnProgress("the entry");
   SolverContext Solvers;
   Expected<Result> Found = compare(
       *Loaded->Modules[Original], *Loaded->Modules[Patched], Solvers, Question);
-  if (!Found)
-    return Found;
-  llvm::append_range(Found->Notes, Loaded->Notes);
-  if (Loaded->Review)
-    Loaded->Review(*Found);
+  if (Found)
+    llvm::append_range(Found->Notes, Loaded->Notes);
   return Found;
 }
 
@@ -98,8 +128,7 @@ static Error save(StringRef Path, function_ref<void(raw_ostream &)> Write) {
                         });
 }
 
-Expected<Result> CompareCommand::supervise(Heading &About, double Seconds,
-                                           Sender Send) const {
+Expected<Result> CompareCommand::supervise(Heading &About, double Seconds) {
   std::string Shown;
   llvm::raw_string_ostream Buffer(Shown);
   Supervisor Guide(!Options.ReadLine ? Buffer
@@ -122,9 +151,8 @@ Expected<Result> CompareCommand::supervise(Heading &About, double Seconds,
     Guide.ask(Question);
   }
 
-  Expected<Result> Found =
-      decide(About, Deadline::after(Seconds), &Guide, Send);
-  Send(Options.AsJSON ? Complaint : Output, Shown);
+  Expected<Result> Found = decide(About, Seconds, &Guide);
+  tell(Options.AsJSON ? Answer{.Err = Shown} : Answer{.Out = Shown});
   if (!Found)
     return Found;
   if (Error E = save(Options.SavedDecisionFile,
@@ -142,84 +170,69 @@ Expected<Result> CompareCommand::supervise(Heading &About, double Seconds,
   return Found;
 }
 
-void CompareCommand::compareAt(StringRef Entry, double Seconds,
-                               Sender Send) const {
-  Stopwatch Clock;
-  Heading About{Options.Paths, Entry.str()};
-  Expected<Result> Found =
-      isSupervised() ? supervise(About, Seconds, Send)
-                     : decide(About, Deadline::after(Seconds), nullptr, Send);
-  About.Seconds = Clock.seconds();
-  std::string Text, Errors, Word;
-  llvm::raw_string_ostream TextOS(Text), ErrorOS(Errors);
-  TextOS.enable_colors(Out.colors_enabled());
-  ErrorOS.enable_colors(Err.colors_enabled());
-  if (Found) {
-    print(About, *Found, TextOS);
-    Word = static_cast<char>(Found->Answer);
-  } else {
-    std::vector<Diagnostic> Problems =
-        takeDiagnostics(Found.takeError(), "ts-equiv");
-    for (const Diagnostic &D : Problems)
-      D.print(ErrorOS);
-    if (Options.AsJSON)
-      printJSONError(About, Problems.front().getSummary(), TextOS);
-  }
-  Send(Complaint, Errors);
-  Send(Output, Text);
-  Send(Answer, Word);
+/// The last answer for an entry has its verdict as a character, unless its
+/// input was bad.
+void CompareCommand::tell(const Answer &A) {
+  if (Current)
+    return Current->send(A);
+  A.print(Out, Err);
+  Out.flush();
+  if (A.Status == ExitStatus::BadInput)
+    Answers.emplace_back();
+  else if (!A.Data.empty())
+    Answers.emplace_back(static_cast<equiv::Verdict>(A.Data.front()));
 }
 
-void CompareCommand::receive(Topic About, StringRef Text) {
-  if (About == Progress)
-    Place = Text;
-  else if (About == Answer)
-    Answers.push_back(Text.empty() ? std::nullopt
-                                   : std::optional(equiv::Verdict(Text[0])));
-  else
-    ((About == Output ? Out : Err) << Text).flush();
+void CompareCommand::compareAt(StringRef Entry, double Seconds) {
+  Stopwatch Clock;
+  Heading About{Options.Paths, Entry.str()};
+  Expected<Result> Found = isSupervised() ? supervise(About, Seconds)
+                                          : decide(About, Seconds, nullptr);
+  About.Seconds = Clock.seconds();
+  if (Found)
+    return tell({.Out = printToString(
+                     Out.colors_enabled(),
+                     [&](raw_ostream &OS) { print(About, *Found, OS); }),
+                 .Data = {static_cast<char>(Found->Answer)}});
+
+  std::vector<Diagnostic> Problems =
+      takeDiagnostics(Found.takeError(), "ts-equiv");
+  Answer Refusal{ExitStatus::BadInput};
+  for (const Diagnostic &D : Problems)
+    Refusal.Err += printToString(Err.colors_enabled(),
+                                 [&](raw_ostream &OS) { D.print(OS); });
+  llvm::raw_string_ostream JSON(Refusal.Out);
+  if (Options.AsJSON)
+    printJSONError(About, Problems.front().getSummary(), JSON);
+  tell(Refusal);
 }
 
 void CompareCommand::compareInWorker(StringRef Entry, double Seconds) {
-  // Time to give up with a reason, before the kernel ends the worker.
-  constexpr double Grace = 0.5;
-  Stopwatch Clock;
-  WorkerPool Pool({1, Options.Megabytes}, [&](StringRef,
-                                              WorkerChannel &Channel) {
-    Channel.limitTime(Seconds + Grace);
-    compareAt(Entry, Seconds, [&](Topic About, StringRef Text) {
-      Channel.send(char(About) + Text.str());
-      if (About == Progress)
-        Channel.limitTime(std::max(Seconds + Grace - Clock.seconds(), 1e-3));
-    });
-  });
   size_t Before = Answers.size();
-  Place = "the loading of the files";
-  Pool.submit({"compare",
-               [&](StringRef Message) {
-                 receive(Topic(Message[0]), Message.drop_front());
-               },
-               [&](JobEnd End) {
-                 if (Answers.size() > Before)
-                   return;
-                 Answers.push_back(equiv::Verdict::Unknown);
-                 print({Options.Paths, Entry.str(), Clock.seconds()},
-                       {.Reason = describe(End).str(), .Place = Place}, Out);
-                 Out.flush();
-               }});
-  while (Pool.getNumPending())
-    Pool.wait();
+  auto Work = [&](Job &J) {
+    Current = &J;
+    J.begin("the loading of the files", Seconds);
+    compareAt(Entry, Seconds);
+  };
+  JobRecord Record =
+      runJob(Options.Megabytes, Work, [&](const Answer &A) { tell(A); });
+  if (Answers.size() > Before)
+    return;
+  Answers.push_back(equiv::Verdict::Unknown);
+  print({Options.Paths, Entry.str(), Record.Seconds},
+        {.Reason = describe(Record.End).str(), .Place = Record.Stage}, Out);
+  Out.flush();
 }
 
 Expected<ExitStatus> CompareCommand::run() {
-  constexpr size_t MaxBytes = 256 << 20;
   if (Options.Paths[Original] == "-" && Options.Paths[Patched] == "-")
     return llvm::createStringError("only one side can be standard input");
   if (isSupervised() && !picksEntry() && Options.Entries.size() > 1)
     return llvm::createStringError(
         "-tree, -graph and -save-decisions need a single entry");
   for (Side S : BothSides)
-    if (Error E = readFile(Options.Paths[S], MaxBytes).moveInto(Contents[S]))
+    if (Error E = readFile(Options.Paths[S], c::MaxGeneratedBytes)
+                      .moveInto(Contents[S]))
       return E;
 
   std::vector<std::string> Entries = Options.Entries;
@@ -227,11 +240,11 @@ Expected<ExitStatus> CompareCommand::run() {
     Entries.resize(1);
   Stopwatch Clock;
   for (auto [Index, Entry] : llvm::enumerate(Entries)) {
-    double Seconds = std::max(Options.Common.Timeout - Clock.seconds(), 0.0) /
-                     double(Entries.size() - Index);
+    double Seconds =
+        std::max(Options.Common.getOptions().Timeout - Clock.seconds(), 0.0) /
+        double(Entries.size() - Index);
     if (Options.ReadLine)
-      compareAt(Entry, Seconds,
-                [&](Topic About, StringRef Text) { receive(About, Text); });
+      compareAt(Entry, Seconds);
     else
       compareInWorker(Entry, Seconds);
   }

@@ -60,15 +60,14 @@ void Executables::explain(Side S, Observation &O) {
   }
 }
 
-std::optional<std::string>
-Executables::findDoubt(const PerSide<const Observation *> &Calls) {
+std::string Executables::findDoubt(const PerSide<const Observation *> &Calls) {
   if (Calls[Original]->Label != Calls[Patched]->Label)
-    return std::nullopt;
+    return "";
   std::set<std::string> Evident;
   for (Side S : BothSides) {
     auto Guessed = findGuesses(S, *Calls[S]);
     if (Guessed.empty())
-      return std::nullopt;
+      return "";
     for (const binary::GuessedCall *Call : Guessed)
       Evident.insert(Call->Evident.begin(), Call->Evident.end());
   }
@@ -78,34 +77,11 @@ Executables::findDoubt(const PerSide<const Observation *> &Calls) {
     if (Old.Value == New.Value)
       continue;
     if (Evident.contains(Old.Name))
-      return std::nullopt;
+      return "";
     Doubt = Doubt.value_or(Old.Name);
   }
-  return Doubt;
-}
-
-void Executables::review(Result &Found) {
-  for (std::optional<Example> *Run : {&Found.Difference, &Found.Agreement})
-    for (Side S : BothSides)
-      if (*Run)
-        for (Observation &O : (*Run)->Traces[S])
-          explain(S, O);
-
-  if (!Found.Difference)
-    return;
-  PerSide<const Observation *> Calls;
-  for (Side S : BothSides) {
-    ArrayRef<Observation> Trace = Found.Difference->Traces[S];
-    size_t Position = Found.Difference->Mismatch.value_or(Trace.size());
-    if (Position >= Trace.size())
-      return;
-    Calls[S] = &Trace[Position];
-  }
-  if (std::optional<std::string> Register = findDoubt(Calls))
-    Found = {.Unsound = Found.Unsound,
-             .Reason = "the calls of " + Calls[Original]->Label +
-                       " differ in " + *Register +
-                       ", which may not be an argument",
-             .Place = "original " + Calls[Original]->Place,
-             .Notes = Found.Notes};
+  if (!Doubt)
+    return "";
+  return "the calls of " + Calls[Original]->Label + " differ in " + *Doubt +
+         ", which may not be an argument";
 }

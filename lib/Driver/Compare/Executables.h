@@ -15,8 +15,11 @@ public:
 
   /// As in "parse.c:12, parse+0x1c: strb r3, [r2]".
   std::string describe(equiv::Side S, uint32_t Address);
-  /// As for ProgramPair::Review.
-  void review(equiv::Result &Found);
+  /// These two are for equiv::Options. Two calls are in doubt if they differ
+  /// only in registers that are not evidently arguments.
+  void explain(equiv::Side S, equiv::Observation &O);
+  std::string
+  findDoubt(const equiv::PerSide<const equiv::Observation *> &Calls);
 
   equiv::PerSide<elf::Image> Files;
   equiv::PerSide<std::vector<binary::GuessedCall>> Guesses;
@@ -25,11 +28,6 @@ public:
 private:
   std::vector<const binary::GuessedCall *>
   findGuesses(equiv::Side S, const equiv::Observation &O);
-  void explain(equiv::Side S, equiv::Observation &O);
-  /// The register in which two calls differ, unless it is evidently an
-  /// argument.
-  std::optional<std::string>
-  findDoubt(const equiv::PerSide<const equiv::Observation *> &Calls);
 
   /// Both are filled on demand.
   equiv::PerSide<std::optional<elf::SourceLines>> Lines;

@@ -1,8 +1,8 @@
 //===- SourcePair.cpp - Two source files as a pair ------------------------===//
 
-#include "Precondition.h"
-#include "ts/Driver/Check/Program.h"
+#include "ts/Driver/Compare/Compare.h"
 #include "ts/Equiv/Stubs.h"
+#include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/IR/Contracts.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Contracts.h"
@@ -25,8 +25,7 @@ static Error chooseEntry(Module &M, const Language &Lang, StringRef Path,
   for (const Function *F : M.functions())
     if (isProcedure(*F))
       Names.push_back(F->getName());
-  if (Lang.Extension != ".c" || Names.size() < 2 ||
-      M.getEntry().getName() == "main")
+  if (!Lang.IsCFamily || Names.size() < 2 || M.getEntry().getName() == "main")
     return Error::success();
   return makeError(Path, {},
                    "there is no 'main'; name one of these with -entry: " +
@@ -96,7 +95,8 @@ static Error chooseResults(ProgramPair &Programs,
       bool IsWanted = Wanted != Options.Observed.end();
       // A script's last output has been compared as an event.
       if (Global->isShadow() ||
-          (!IsWanted && (!Options.Observed.empty() || Name == "#stdout")))
+          (!IsWanted &&
+           (!Options.Observed.empty() || Name == tinyscript::OutputVariable)))
         continue;
       if (IsWanted)
         Unmatched.erase(*Wanted);
@@ -171,53 +171,45 @@ static Expected<PerSide<SourceLoc>> parseSyncPoint(StringRef Text) {
   return Places;
 }
 
-static Expected<PerSide<const Language *>>
-findLanguages(const CompareOptions &Options) {
-  PerSide<const Language *> Found;
-  for (Side S : BothSides) {
-    // -x names the source that the IR is paired with.
-    StringRef Path = Options.Paths[S];
-    Found[S] = findLanguage(Path, Path.ends_with_insensitive(".tsir")
-                                      ? CheckOptions()
-                                      : Options.Common);
-    if (!Found[S])
-      return makeError(Path, {},
-                       "cannot tell the language from the file's extension; "
-                       "name it with -x, as in -x tinyscript");
-  }
-  if (Found[Original] == Found[Patched] || Found[Original]->Name == "tsir" ||
-      Found[Patched]->Name == "tsir")
-    return Found;
-  return makeError(Options.Paths[Patched], {},
-                   "cannot compare " + Found[Original]->Name + " with " +
-                       Found[Patched]->Name +
-                       "; give two files of one language, or one in .tsir");
+/// -x names the source that the IR is paired with, so it leaves the IR alone.
+static Expected<InputFile> readSide(StringRef Path, StringRef Contents,
+                                    const CheckConfig &Config) {
+  CheckConfig Plain;
+  const Language *Own = Plain.findLanguage(Path, Contents);
+  return InputFile::create(Path, Contents.str(),
+                           Own && Own->IsIntermediate ? Plain : Config);
 }
 
 Expected<ProgramPair> ts::loadSourcePair(const CompareOptions &Options,
                                          const PerSide<std::string> &Contents,
                                          const PerSide<std::string> &Entry) {
-  PerSide<const Language *> Languages;
+  PerSide<std::optional<InputFile>> Files;
+  for (Side S : BothSides)
+    if (Error E = readSide(Options.Paths[S], Contents[S], Options.Common)
+                      .moveInto(Files[S]))
+      return E;
+  PerSide<const Language *> Languages{Files[Original]->Lang,
+                                      Files[Patched]->Lang};
+  if (!llvm::all_equal(Languages) &&
+      llvm::none_of(Languages, std::mem_fn(&Language::IsIntermediate)))
+    return makeError(Options.Paths[Patched], {},
+                     "cannot compare " + Languages[Original]->Name + " with " +
+                         Languages[Patched]->Name +
+                         "; give two files of one language, or one in .tsir");
   std::vector<Stub> Stubs;
-  if (Error E = findLanguages(Options).moveInto(Languages))
-    return E;
   if (Error E = getStubs(Options).moveInto(Stubs))
     return E;
-  bool IsC = llvm::any_of(
-      Languages, [](const Language *L) { return L->Extension == ".c"; });
+  bool IsC = llvm::any_of(Languages, std::mem_fn(&Language::IsCFamily));
 
   ProgramPair Programs;
   std::set<std::string> StubNotes, LostInitialisers, Called;
   for (Side S : BothSides) {
-    CheckOptions Lowering = Options.Common;
-    Lowering.Entry = Entry[S];
-    Lowering.KeepsEffects = true;
-    Expected<SourceFile> Source =
-        SourceFile::create(Options.Paths[S], Contents[S]);
-    if (Error E = Source ? Languages[S]
-                               ->Lower(*Source, Lowering)
-                               .moveInto(Programs.Modules[S])
-                         : Source.takeError())
+    CheckConfig Lowering = Options.Common;
+    Lowering.Compilation.Entry = Entry[S];
+    Lowering.Compilation.KeepsEffects = true;
+    if (Error E = Languages[S]
+                      ->Lower(*Files[S], Lowering)
+                      .moveInto(Programs.Modules[S]))
       return E;
     std::unique_ptr<Module> &Lowered = Programs.Modules[S];
     if (Error E =
@@ -255,9 +247,6 @@ Expected<ProgramPair> ts::loadSourcePair(const CompareOptions &Options,
     return E;
   if (Error E = pairReturnedMembers(Programs))
     return E;
-  for (StringRef Test : Options.Common.Pre)
-    if (Error E = assumeOfInputs(Programs, Test))
-      return E;
   for (const std::string &Text : Options.SyncPoints)
     if (Error E = parseSyncPoint(Text).moveInto(
             Programs.Question.SyncPoints.emplace_back()))

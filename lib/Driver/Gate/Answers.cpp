@@ -1,33 +1,29 @@
 //===- Answers.cpp - The gate's answers, as text or JSON ------------------===//
 
-#include "Answers.h"
+#include "ts/Driver/Gate/Answers.h"
 #include "ts/Support/Text.h"
 
 using namespace ts;
 
 static std::string makeObject(function_ref<void(json::OStream &)> WriteFields) {
-  std::string Text;
-  llvm::raw_string_ostream OS(Text);
-  OS.SetBufferSize(4096);
-  json::OStream J(OS);
-  J.object([&] { WriteFields(J); });
-  OS.flush();
-  return Text;
+  return printToString(/*HasColors=*/false, [&](raw_ostream &OS) {
+    json::OStream J(OS);
+    J.object([&] { WriteFields(J); });
+  });
 }
 
-static Answer withId(const GateRequest &Request, ExitStatus Status,
-                     StringRef JSON) {
-  std::string Start = Request.Id.empty() ? "{" : "{\"id\":" + Request.Id + ",";
-  return {Status, true, (Start + JSON.drop_front() + "\n").str()};
+static Answer withId(StringRef Id, ExitStatus Status, StringRef JSON) {
+  std::string Start = Id.empty() ? "{" : ("{\"id\":" + Id + ",").str();
+  return {Status, Start.append(JSON.drop_front()).append("\n")};
 }
 
-static std::string makeReport(const GateRequest &Request,
-                              function_ref<void(raw_ostream &)> Print) {
-  std::string Text;
-  llvm::raw_string_ostream OS(Text);
-  OS.enable_colors(Request.WantsColors);
-  Print(OS);
-  return Text;
+Answer ts::makeVerdictAnswer(StringRef Id, Verdict Overall,
+                             function_ref<void(json::OStream &)> WriteFields) {
+  std::string JSON = makeObject([&](json::OStream &J) {
+    J.attribute("verdict", getName(Overall));
+    WriteFields(J);
+  });
+  return withId(Id, getExitStatus(Overall, /*IsBounded=*/false), JSON);
 }
 
 std::string ts::toJSON(const RunOutcome &Outcome, StringRef NewState) {
@@ -46,11 +42,12 @@ std::string ts::toJSON(const RunOutcome &Outcome, StringRef NewState) {
 Answer ts::makeAnswer(const GateRequest &Request, const RunOutcome &Outcome,
                       StringRef JSON) {
   if (Request.WantsJSON)
-    return withId(Request, Outcome.getExitStatus(), JSON);
+    return withId(Request.Id, Outcome.getExitStatus(), JSON);
   Answer A{Outcome.getExitStatus()};
   for (const BigInt &Value : Outcome.Outputs)
     A.Out.append(Value.toString()).push_back('\n');
-  A.Err = makeReport(Request, [&](raw_ostream &OS) { printText(Outcome, OS); });
+  A.Err = printToString(Request.WantsColors,
+                        [&](raw_ostream &OS) { printText(Outcome, OS); });
   return A;
 }
 
@@ -58,13 +55,12 @@ Answer ts::makeInvalidAnswer(const GateRequest &Request,
                              ArrayRef<Diagnostic> Problems) {
   Answer A{ExitStatus::BadInput};
   if (Request.WantsJSON)
-    A = withId(Request, A.Status, makeObject([&](json::OStream &J) {
-                 J.attribute("verdict", getName(Verdict::Error));
-                 writeJSONFields(Problems.front(), J);
-               }));
+    A = makeVerdictAnswer(Request.Id, Verdict::Error, [&](json::OStream &J) {
+      writeJSONFields(Problems.front(), J);
+    });
   // A server's client has no standard error of its own.
   if (Request.Id.empty())
-    A.Err = makeReport(Request, [&](raw_ostream &OS) {
+    A.Err = printToString(Request.WantsColors, [&](raw_ostream &OS) {
       for (const Diagnostic &D : Problems)
         D.print(OS);
     });
@@ -73,7 +69,7 @@ Answer ts::makeInvalidAnswer(const GateRequest &Request,
 
 Answer ts::makeRepeatedAnswer(const GateRequest &Request, StringRef JSON) {
   if (Request.WantsJSON)
-    return withId(Request, ExitStatus::Holds, JSON);
+    return withId(Request.Id, ExitStatus::Holds, JSON);
   Expected<json::Value> Parsed = parseJSON(JSON, Request.StatePath);
   if (!Parsed)
     return makeInvalidAnswer(Request, takeDiagnostics(Parsed.takeError(), ""));
@@ -99,14 +95,13 @@ Answer ts::answerWithoutWorker(const GateRequest &Request, StringRef File,
   if (MayBeWritten)
     Message += "; the run may or may not have been written";
   if (Request.WantsJSON)
-    return withId(Request, ExitStatus::Unknown,
-                  makeObject([&](json::OStream &J) {
-                    J.attribute("verdict", getName(Verdict::Unknown));
-                    J.attribute("reason", toUTF8(Message));
-                    J.attribute("file", toUTF8(File));
-                    J.attribute("status", Status);
-                  }));
-  return {.Err = makeReport(Request, [&](raw_ostream &OS) {
+    return makeVerdictAnswer(Request.Id, Verdict::Unknown,
+                             [&](json::OStream &J) {
+                               J.attribute("reason", toUTF8(Message));
+                               J.attribute("file", toUTF8(File));
+                               J.attribute("status", Status);
+                             });
+  return {.Err = printToString(Request.WantsColors, [&](raw_ostream &OS) {
             Diagnostic{.File = File.str(), .Message = Message}.print(OS);
             OS << printable(File) << ": " << Status << '\n';
           })};

@@ -6,19 +6,19 @@
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
-#include "ts/Transforms/Twin.h"
 
 using namespace ts;
 using tinyscript::OutputVariable;
 
-Attempt::Attempt(Program &P, const CheckOptions &Options,
+Attempt::Attempt(Program &P, const CheckConfig &Config,
                  const GateRequest &Request, Journal &Notes)
-    : Outcome{P.Source.getName().str()}, P(P), Options(Options),
-      Request(Request), Notes(Notes), Verifier(Notes.Solvers, Options),
-      Policies(Verifier.Policies) {
+    : Outcome{P.Source.getName().str()}, P(P), Config(Config),
+      Options(Config.getOptions()), Request(Request), Notes(Notes),
+      Verifier(Notes.Solvers, Config), Policies(Verifier.Policies) {
   if (Request.IsVerified)
-    Properties = getGateProperties(P.Source.getName(), Options);
-  ProtectsSecrets = llvm::is_contained(Properties, NoninterferencePolicy);
+    Properties = Config.getGateProperties(P.Lang);
+  ProtectsSecrets =
+      llvm::any_of(Properties, std::mem_fn(&Policy::IsRelational));
   Policies.IsAtGate = Request.IsVerified || Request.hasState();
   // Only what exists is defined, or a secret could decide on an Error.
   if (ProtectsSecrets)
@@ -83,6 +83,7 @@ Error Attempt::takeState(const State &Seen) {
 Error Attempt::check(StateRules &Rules, CheckMemo &Memo) {
   State PublicView = Initial;
   std::vector<StringRef> Assumed;
+  const Policy &Public = findPolicyThat(&Policy::KeepsPublic);
   bool RulesNeedPublic = false;
   if (!P.Lang->HasFunctions) {
     for (auto &[Name, V] : PublicView.Variables) {
@@ -97,8 +98,8 @@ Error Attempt::check(StateRules &Rules, CheckMemo &Memo) {
       return E;
     RulesNeedPublic =
         ProtectsSecrets && Rules.keepTestedVariablesPublic(Notes.Solvers);
-    if (RulesNeedPublic && !llvm::is_contained(Properties, "public"))
-      Properties.emplace_back("public");
+    if (RulesNeedPublic)
+      Properties.insert(&Public);
     Assumed = Rules.assumeWhatHolds(ProtectsSecrets);
   }
 
@@ -106,13 +107,12 @@ Error Attempt::check(StateRules &Rules, CheckMemo &Memo) {
   if (Memo.Checks.empty() || Memo.PublicView != PublicView ||
       Memo.Assumed != Assumed) {
     Memo = {std::move(PublicView), std::move(Assumed)};
-    for (const std::string &Property : Properties)
-      Memo.Checks.push_back(
-          Notes.check(Verifier, P, Property, Options.Timeout));
+    for (const Policy *Property : Properties)
+      Memo.Checks.push_back(Verifier.checkAsStage(Notes.Work, P, *Property));
   }
   Outcome.Checks = Memo.Checks;
   for (CheckResult &R : Outcome.Checks)
-    if (RulesNeedPublic && R.Property == "public" &&
+    if (RulesNeedPublic && R.Property == Public.Name &&
         R.Answer == Verdict::Violates)
       R.Notes.push_back(P.describe(
           Severity::Note, {},
@@ -150,18 +150,6 @@ bool Attempt::isShown(StringRef Name, bool IsTainted) const {
   return !ProtectsSecrets || Policies.isKept(Name);
 }
 
-void Attempt::explainFailedRule(
-    const Instruction &Assert,
-    function_ref<const BigInt *(const Slot &)> Lookup) {
-  const auto *Call = dyn_cast<Instruction>(Assert.getOperand(0));
-  if (!Call || !Call->is(Opcode::Call) ||
-      !Call->getCallee()->is(FunctionKind::Monitor))
-    return;
-  if (std::string Values = describeValues(*Call->getCallee(), Lookup);
-      !Values.empty())
-    Outcome.Stop->Message += ", where " + Values;
-}
-
 void Attempt::execute() {
   std::vector<const Slot *> Taints;
   if (Policies.IsAtGate && !P.Lang->HasFunctions)
@@ -185,12 +173,10 @@ void Attempt::execute() {
                    : Policies.startsTainted(S));
   };
   if (Result.End == RunEnd::AssertionFailed)
-    explainFailedRule(*Result.Last, [&](const Slot &S) {
-      const Slot *Old = findVariableOfOld(*P.IR, S);
-      bool IsPublic = Old ? !Policies.startsHidden(Old->getName())
-                          : isShown(S.getName(), IsTainted(S));
-      return IsPublic ? Machine.getFinalValue(S) : nullptr;
-    });
+    if (std::string Values = describeFailedRule(
+            {*P.IR, *P.IR, Real, Machine, *Result.Last}, Policies);
+        !Values.empty())
+      Outcome.Stop->Message += ", where " + Values;
   // A run that was cut short may stop between a shadow and its variable.
   if (Outcome.Stop && Policies.IsAtGate)
     return;
@@ -239,16 +225,16 @@ void ts::recordLostRun(RunOutcome &Outcome, JobEnd End) {
 Error Attempt::run(const State &Seen, CheckMemo &Memo) {
   if (Error E = takeState(Seen))
     return E;
-  StateRules Rules(P, Options, Policies, Real);
+  StateRules Rules(P, Config, Policies, Real);
   if (Error E = Request.IsVerified ? check(Rules, Memo) : Error::success())
     return E;
   Expected<bool> MayRun = admit();
   if (!MayRun || !*MayRun)
     return MayRun.takeError();
 
-  if (std::optional<JobEnd> Loss = Notes.begin("run", Options.Timeout)) {
+  if (std::optional<JobEnd> Loss = Notes.Work.begin("run", Options.Timeout)) {
     recordLostRun(Outcome, *Loss);
-  } else if (P.Lang->HasFunctions || Rules.testPrecondition(Outcome)) {
+  } else if (Rules.testPrecondition(Outcome)) {
     execute();
     if (ProtectsSecrets)
       withholdProgress();

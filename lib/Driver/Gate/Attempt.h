@@ -17,7 +17,7 @@ struct CheckMemo {
 /// Checks a script and runs it, but changes no state. It uses up the program.
 class Attempt {
 public:
-  Attempt(Program &P, const CheckOptions &Options, const GateRequest &Request,
+  Attempt(Program &P, const CheckConfig &Config, const GateRequest &Request,
           Journal &Notes);
 
   /// The names to read from the state.
@@ -39,18 +39,17 @@ private:
   Error check(StateRules &Rules, CheckMemo &Memo);
   Expected<bool> admit();
   void execute();
-  void explainFailedRule(const Instruction &Assert,
-                         function_ref<const BigInt *(const Slot &)> Lookup);
   bool isShown(StringRef Name, bool IsTainted) const;
   void withholdProgress();
 
   Program &P;
+  const CheckConfig &Config;
   const CheckOptions &Options;
   const GateRequest &Request;
   Journal &Notes;
   Checker Verifier;
   PolicyOptions &Policies;
-  std::vector<std::string> Properties;
+  PropertyList Properties;
   bool ProtectsSecrets;
   llvm::SmallSetVector<const Slot *, 8> Assigned;
   State Initial;

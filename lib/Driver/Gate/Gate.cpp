@@ -5,8 +5,8 @@
 // before the commit and confirmed after it, so that it survives the worker.
 
 #include "ts/Driver/Gate/Gate.h"
-#include "Answers.h"
 #include "Attempt.h"
+#include "ts/Driver/Gate/Answers.h"
 
 using namespace ts;
 using llvm::createStringError;
@@ -14,10 +14,10 @@ using llvm::createStringError;
 namespace {
 class Gate {
 public:
-  Gate(CheckOptions Options, GateRequest Request, Journal &Notes)
-      : Options(std::move(Options)), Request(std::move(Request)), Notes(Notes) {
-  }
-  void run(Expected<SourceFile> Source);
+  Gate(const CheckConfig &Config, GateRequest Request, Journal &Notes)
+      : Config(&Config), Options(Config.getOptions()),
+        Request(std::move(Request)), Notes(Notes) {}
+  void run(Expected<InputFile> Input);
 
 private:
   Error openStore();
@@ -37,10 +37,13 @@ private:
   void answerUncommitted(RunOutcome &Outcome);
   void logAndAnswer(LogEntry Entry, Answer A);
 
-  CheckOptions Options;
+  /// It is Amended once definitions have become arguments.
+  const CheckConfig *Config;
+  std::optional<CheckConfig> Amended;
+  const CheckOptions &Options;
   GateRequest Request;
   Journal &Notes;
-  std::optional<SourceFile> Script;
+  std::optional<InputFile> Script;
   std::string File;
   /// Null without a state on disk.
   Store *Disk = nullptr;
@@ -56,7 +59,7 @@ Error Gate::openStore() {
   if (Request.StatePath.empty() || Disk)
     return Error::success();
   Expected<Store &> Opened =
-      Notes.Stores.open(Request.StatePath, Options.getSourcePrefixes(),
+      Notes.Stores.open(Request.StatePath, Config->Policies.SourcePrefixes,
                         Deadline::after(Options.Timeout));
   if (!Opened)
     return Opened.takeError();
@@ -88,14 +91,17 @@ bool Gate::answersFromDoubt() {
 Error Gate::takeDefinitions() {
   if (Request.Definitions.empty())
     return Error::success();
-  PolicyOptions Scope = llvm::cantFail(makePolicyOptions(Options));
+  CheckOptions More = Options;
   std::erase_if(Request.Definitions, [&](const auto &Definition) {
-    if (Scope.isKept(Definition.first))
+    if (Config->Policies.isKept(Definition.first))
       return false;
-    Options.Arguments.push_back(Definition);
+    More.Arguments.push_back(Definition);
     return true;
   });
-  return Options.validate();
+  if (Error E = CheckConfig::parse(std::move(More)).moveInto(Amended))
+    return E;
+  Config = &*Amended;
+  return Error::success();
 }
 
 Expected<bool> Gate::repeatsAnswer() {
@@ -104,13 +110,14 @@ Expected<bool> Gate::repeatsAnswer() {
   if (!Disk || !Disk->isDatabase())
     return createStringError("a key needs a state that is a database");
   Key = {Request.User, Request.Key};
-  for (NamedValues Values : {Options.Arguments, Request.Definitions}) {
+  for (NamedValues Values :
+       {Config->getOptions().Arguments, Request.Definitions}) {
     llvm::sort(Values);
     for (const auto &[Name, Value] : Values)
       Key->Content += Name + "=" + Value.toString() + ",";
     Key->Content += '\n';
   }
-  Key->Content += Script->getText();
+  Key->Content += Script->Source.getText();
 
   Expected<std::optional<KeptAnswer>> Kept = Disk->findAnswer(*Key);
   if (!Kept)
@@ -136,7 +143,7 @@ void Gate::completeOutcome(RunOutcome &Outcome) const {
 LogEntry Gate::makeEntry(const RunOutcome &Outcome) const {
   LogEntry Entry{Request.Id,
                  Request.User,
-                 Script ? Script->getText() : "",
+                 Script ? Script->Source.getText() : "",
                  Outcome.getStatus().str(),
                  Outcome.IsCommitted == true,
                  Outcome.IsMonitored,
@@ -166,7 +173,7 @@ Expected<CommitResult> Gate::send(const Transaction &T, const Answer &A) {
 void Gate::logAndAnswer(LogEntry Entry, Answer A) {
   if (!Disk || !Disk->isDatabase())
     return Notes.answer(A);
-  Notes.begin("log");
+  Notes.Work.begin("log");
   Disk->Patience = Patience.value_or(Deadline::after(Options.Timeout));
   Transaction T{.Entry = std::move(Entry), .Key = Key ? &*Key : nullptr};
   Expected<CommitResult> Result = send(T, A);
@@ -199,9 +206,9 @@ void Gate::refuseAsLost(JobEnd End) {
   if (!Request.IsVerified)
     recordLostRun(Outcome, End);
   else
-    for (const std::string &Property : getGateProperties(File, Options))
+    for (const Policy *Property : Config->getGateProperties(Script->Lang))
       Outcome.Checks.push_back(
-          makeLostResult(File, Property, End, Options.Timeout));
+          makeLostResult(File, *Property, End, Options.Timeout));
   completeOutcome(Outcome);
   answerUncommitted(Outcome);
 }
@@ -226,7 +233,7 @@ void Gate::applyToGivenState(Attempt &Run) {
 
 Expected<bool> Gate::commit(Attempt &Run, Transaction T) {
   RunOutcome &Outcome = Run.Outcome;
-  if (std::optional<JobEnd> Loss = Notes.begin("commit")) {
+  if (std::optional<JobEnd> Loss = Notes.Work.begin("commit")) {
     recordLostRun(Outcome, *Loss);
     answerUncommitted(Outcome);
     return true;
@@ -269,7 +276,7 @@ Expected<bool> Gate::commit(Attempt &Run, Transaction T) {
 }
 
 Expected<bool> Gate::attempt(Program &P) {
-  Attempt Run(P, Options, Request, Notes);
+  Attempt Run(P, *Config, Request, Notes);
   Transaction T{.Names = Run.getNames()};
   if (Request.GivenState)
     T.Seen = Request.GivenState->select(T.Names);
@@ -277,7 +284,7 @@ Expected<bool> Gate::attempt(Program &P) {
     Assigns.clear();
     llvm::raw_string_ostream(Assigns)
         << json::Value(json::Array(Run.getAssigned()));
-    if (std::optional<JobEnd> Loss = Notes.begin("read state")) {
+    if (std::optional<JobEnd> Loss = Notes.Work.begin("read state")) {
       refuseAsLost(*Loss);
       return true;
     }
@@ -309,11 +316,12 @@ Error Gate::answer() {
     Expected<bool> IsRepeat = repeatsAnswer();
     if (!IsRepeat || *IsRepeat)
       return IsRepeat.takeError();
-    if (std::optional<JobEnd> Loss = Notes.begin("load", Options.Timeout)) {
+    if (std::optional<JobEnd> Loss =
+            Notes.Work.begin("load", Options.Timeout)) {
       refuseAsLost(*Loss);
       return Error::success();
     }
-    Expected<Program> P = Program::load(*Script, Options);
+    Expected<Program> P = Program::load(*Script, *Config);
     if (!P)
       return P.takeError();
     if (P->Lang->HasFunctions && Request.hasState())
@@ -324,9 +332,9 @@ Error Gate::answer() {
   }
 }
 
-void Gate::run(Expected<SourceFile> Source) {
-  Error E = std::move(Source).moveInto(Script);
-  File = Script ? Script->getName() : "";
+void Gate::run(Expected<InputFile> Input) {
+  Error E = std::move(Input).moveInto(Script);
+  File = Script ? Script->Source.getName() : "";
   if (!Notes.getDoubt().empty() && answersFromDoubt())
     return llvm::consumeError(std::move(E));
   // An error is worth an entry in the log too.
@@ -342,7 +350,7 @@ void Gate::run(Expected<SourceFile> Source) {
                makeInvalidAnswer(Request, takeDiagnostics(std::move(E), File)));
 }
 
-void ts::runAtGate(Expected<SourceFile> Source, CheckOptions Options,
+void ts::runAtGate(Expected<InputFile> Script, const CheckConfig &Config,
                    GateRequest Request, Journal &Notes) {
-  Gate(std::move(Options), std::move(Request), Notes).run(std::move(Source));
+  Gate(Config, std::move(Request), Notes).run(std::move(Script));
 }

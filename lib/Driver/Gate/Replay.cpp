@@ -16,18 +16,19 @@ static Expected<StoredWitness> readWitness(const json::Object &Record,
     return createStringError("witness version " + Twine(*Version) +
                              " is unknown; this release reads version " +
                              Twine(Witness::FormatVersion));
-  StoredWitness W{Record.getString("file").value_or("").str(),
-                  Fields.getString("property")
-                      .value_or(Record.getString("property").value_or(""))
-                      .str()};
-  if (W.Property.empty() || !Fields.getObject("inputs"))
+  StoredWitness W{Record.getString("file").value_or("").str()};
+  StringRef Property = Fields.getString("property")
+                           .value_or(Record.getString("property").value_or(""));
+  if (Property.empty() || !Fields.getObject("inputs"))
     return createStringError(R"(a witness needs a "property" and "inputs")");
-  if (const json::Object *Options = Fields.getObject("options"))
-    if (Error E = W.Options.readJSON(*Options))
+  CheckOptions Options;
+  if (const json::Object *Given = Fields.getObject("options"))
+    if (Error E = Options.readJSON(*Given))
       return E;
-  W.Options.Policies = {W.Property};
-  if (Error E = W.Options.validate())
+  Options.Policies = {Property.str()};
+  if (Error E = CheckConfig::parse(std::move(Options)).moveInto(W.Config))
     return E;
+  W.Property = W.Config.Chosen.front();
 
   bool AreIntegers = true;
   auto Read = [&](const json::Value &V) {
@@ -82,14 +83,14 @@ ts::parseWitnesses(const SourceFile &Source) {
   return Witnesses;
 }
 
-Expected<RunOutcome> ts::replay(const StoredWitness &W,
-                                Expected<SourceFile> Source,
+Expected<RunOutcome> ts::replay(const StoredWitness &W, StringRef Path,
                                 const RunRequest &Request, double Timeout) {
-  Expected<Program> P = Program::load(std::move(Source), W.Options);
+  Expected<Program> P =
+      Program::load(InputFile::read(Path, W.Config), W.Config);
   if (!P)
     return P.takeError();
-  Expected<std::unique_ptr<Module>> M = P->instrumentFor(
-      W.Property, llvm::cantFail(makePolicyOptions(W.Options)));
+  Expected<std::unique_ptr<Module>> M =
+      P->instrumentFor(*W.Property, W.Config.Policies);
   if (!M)
     return M.takeError();
   RunInputs Inputs = bindInputs(*P, **M, W.Values);

@@ -1,8 +1,8 @@
 //===- RunCommand.cpp - What ts-run does, under hard limits ---------------===//
 
 #include "ts/Driver/Gate/RunCommand.h"
-#include "Answers.h"
 #include "Attempt.h"
+#include "ts/Driver/Gate/Answers.h"
 #include "ts/Driver/Gate/Replay.h"
 #include "ts/Support/Text.h"
 
@@ -20,7 +20,9 @@ public:
 
 private:
   void write_impl(const char *Bytes, size_t Size) override {
-    Notes.print({Bytes, Size}, IsError);
+    Answer Piece{ExitStatus::Holds};
+    (IsError ? Piece.Err : Piece.Out).assign(Bytes, Size);
+    Notes.Work.send(Piece);
   }
   uint64_t current_pos() const override { return 0; }
 
@@ -59,8 +61,8 @@ Runner::Runner(const RunCommand &Command, Journal &Notes)
 }
 
 void Runner::runScript(StringRef Text) {
-  runAtGate(SourceFile::create(Command.Path, Text.str()), Command.Options,
-            Request, Notes);
+  runAtGate(InputFile::create(Command.Path, Text.str(), Command.Config),
+            Command.Config, Request, Notes);
   Notes.Stores.closeAll();
 }
 
@@ -72,8 +74,7 @@ ExitStatus Runner::report(Expected<RunOutcome> Outcome,
         Request, takeDiagnostics(Outcome.takeError(), Command.Path.empty()
                                                           ? Command.WitnessPath
                                                           : Command.Path));
-    Out << A.Out;
-    (Err << A.Err).flush();
+    A.print(Out, Err);
     return A.Status;
   }
   bool IsReproduced = Outcome->End == RunEnd::AssertionFailed;
@@ -82,7 +83,7 @@ ExitStatus Runner::report(Expected<RunOutcome> Outcome,
     J.object([&] {
       writeJSONFields(*Outcome, J);
       if (Replayed) {
-        J.attribute("property", Replayed->Property);
+        J.attribute("property", Replayed->Property->Name);
         J.attribute("reproduced", IsReproduced);
       }
     });
@@ -91,7 +92,7 @@ ExitStatus Runner::report(Expected<RunOutcome> Outcome,
     printText(*Outcome, Err);
     if (Replayed)
       Err << printable(Outcome->File) << ": the violation of "
-          << Replayed->Property
+          << Replayed->Property->Name
           << (IsReproduced ? " is reproduced\n" : " is not reproduced\n");
   }
   Err.flush();
@@ -99,7 +100,7 @@ ExitStatus Runner::report(Expected<RunOutcome> Outcome,
 }
 
 ExitStatus Runner::replayAll(StringRef Text) {
-  if (std::optional<JobEnd> Loss = Notes.begin("replay")) {
+  if (std::optional<JobEnd> Loss = Notes.Work.begin("replay")) {
     RunOutcome Lost{Command.Path};
     recordLostRun(Lost, *Loss);
     return report(std::move(Lost));
@@ -130,41 +131,50 @@ ExitStatus Runner::replayAll(StringRef Text) {
       return report(
           makeError(Command.WitnessPath, {},
                     "the witness names no file, so give the script too"));
-    if (!Command.Options.Language.empty())
-      W.Options.Language = Command.Options.Language;
-    Worst = worstOf(Worst, report(replay(W, SourceFile::read(Path), Request.Run,
-                                         Command.Options.Timeout),
+    if (Command.Config.Lang)
+      W.Config.Lang = Command.Config.Lang;
+    Worst = worstOf(Worst, report(replay(W, Path, Request.Run,
+                                         Command.Config.getOptions().Timeout),
                                   &W));
   }
   return Worst;
 }
 
-ExitStatus ts::runCommand(const RunCommand &Command, raw_ostream &Out,
+ExitStatus ts::runCommand(RunCommand Command, raw_ostream &Out,
                           raw_ostream &Err) {
+  const GateRequest &Request = Command.Request;
+  CheckConfig &Config = Command.Config;
+  Config.GoesByContents = !Request.IsVerified && !Request.hasState();
   // Standard input can be read only once, and a second worker may need it.
   bool Replays = !Command.WitnessPath.empty();
   StringRef Path = Replays ? Command.WitnessPath : Command.Path;
-  Expected<std::string> Text = readFile(Path, limits::FileBytes);
+  Expected<std::string> Text = Replays ? readFile(Path, limits::FileBytes)
+                                       : InputFile::readContents(Path, Config);
+  OptionUse Use{Request.IsVerified ? OptionUse::ChecksAndRuns : OptionUse::Runs,
+                Request.hasState()};
+  Use.add(Config.findLanguage(Command.Path, Text ? *Text : StringRef()),
+          Config);
+  Command.Warn(findIdleOptions(Config, Use));
   if (!Text) {
-    Answer A = makeInvalidAnswer(Command.Request,
-                                 takeDiagnostics(Text.takeError(), Path));
-    Out << A.Out;
-    Err << A.Err;
+    Answer A =
+        makeInvalidAnswer(Request, takeDiagnostics(Text.takeError(), Path));
+    A.print(Out, Err);
     return A.Status;
   }
 
-  auto Work = [&](StringRef Job, Journal &Notes) {
+  auto Work = [&](Journal &Notes) {
     if (!Replays)
-      return Runner(Command, Notes).runScript(Job);
-    ExitStatus Status = Runner(Command, Notes).replayAll(Job);
+      return Runner(Command, Notes).runScript(*Text);
+    ExitStatus Status = Runner(Command, Notes).replayAll(*Text);
     Notes.answer({Status});
   };
   auto GiveUp = [&](StringRef, JobEnd End, bool MayBeWritten) {
-    return answerWithoutWorker(Command.Request, Command.Path, describe(End),
+    return answerWithoutWorker(Request, Command.Path, describe(End),
                                MayBeWritten);
   };
-  Dispatcher Worker({1, Command.Megabytes}, Work, GiveUp, Out, Err);
-  Worker.submit(std::move(*Text));
+  Dispatcher Worker({1, Command.Megabytes}, Work, GiveUp, Request.WantsJSON,
+                    Out, Err);
+  Worker.submit("");
   while (!Worker.isIdle())
     Worker.wait();
   return Worker.getStatus();

@@ -1,7 +1,6 @@
 //===- StateCommands.cpp - The operator's view of a state -----------------===//
 
 #include "ts/Driver/Gate/StateCommands.h"
-#include "ts/Driver/Check/Program.h"
 #include "ts/Driver/Gate/Store.h"
 #include "ts/Support/Text.h"
 #include "llvm/Support/FileSystem.h"
@@ -13,13 +12,14 @@ namespace {
 enum class IfMissing { Fail, Create };
 } // namespace
 
-static Error withStore(const CheckOptions &Options, StringRef Path,
+static Error withStore(const CheckConfig &Config, StringRef Path,
                        IfMissing Action, function_ref<Error(Store &)> Use) {
   if (Path == "-" || (Action == IfMissing::Fail && !fs::exists(Path)))
     return makeError(Path, {}, "there is no such state file");
   StoreCache Stores;
-  Expected<Store &> Opened = Stores.open(Path, Options.getSourcePrefixes(),
-                                         Deadline::after(Options.Timeout));
+  Expected<Store &> Opened =
+      Stores.open(Path, Config.Policies.SourcePrefixes,
+                  Deadline::after(Config.getOptions().Timeout));
   return Opened ? Use(*Opened) : Opened.takeError();
 }
 
@@ -55,10 +55,10 @@ Error StateCommands::import(StringRef From, StringRef To) const {
   if (!Source)
     return Source.takeError();
   Expected<State> Whole =
-      State::parse(*Source, Source->getText(), Options.getSourcePrefixes());
+      State::parse(*Source, Source->getText(), Config.Policies.SourcePrefixes);
   if (!Whole)
     return Whole.takeError();
-  return withStore(Options, To, IfMissing::Create, [&](Store &S) -> Error {
+  return withStore(Config, To, IfMissing::Create, [&](Store &S) -> Error {
     bool IsEmpty = true;
     if (Error E = S.forEachVariable([&](auto, auto &) { IsEmpty = false; }))
       return E;
@@ -77,7 +77,7 @@ Error StateCommands::import(StringRef From, StringRef To) const {
 Error StateCommands::exportTo(StringRef From, StringRef To,
                               raw_ostream &Out) const {
   State Whole;
-  if (Error E = withStore(Options, From, IfMissing::Fail, [&](Store &S) {
+  if (Error E = withStore(Config, From, IfMissing::Fail, [&](Store &S) {
         return S.forEachVariable([&](StringRef Name, const State::Variable &V) {
           Whole.Variables.emplace_hint(Whole.Variables.end(), Name, V);
         });
@@ -109,11 +109,10 @@ Error StateCommands::show(StringRef Path, ArrayRef<std::string> Globs,
   NameSet Wanted;
   if (Error E = compileGlobs("the names", Globs, Wanted))
     return E;
-  SmallVector<StringRef, 1> Prefixes = Options.getSourcePrefixes();
   auto Print = [&](StringRef Name, const State::Variable &V) {
     if (!Globs.empty() && !Wanted.contains(Name))
       return;
-    bool IsSecret = V.IsTainted || isSecretName(Name, Prefixes);
+    bool IsSecret = V.IsTainted || Config.Policies.hasSecretName(Name);
     bool IsShown = !IsSecret || ShowsSecrets;
     if (AsJSON) {
       json::OStream J(OS);
@@ -130,7 +129,7 @@ Error StateCommands::show(StringRef Path, ArrayRef<std::string> Globs,
     }
     OS << '\n';
   };
-  return withStore(Options, Path, IfMissing::Fail,
+  return withStore(Config, Path, IfMissing::Fail,
                    [&](Store &S) { return S.forEachVariable(Print); });
 }
 
@@ -146,12 +145,12 @@ Error StateCommands::set(StringRef Path, const NamedValues &Values,
     for (const auto &[Name, Value] : Values) {
       const State::Variable *Old = T.Seen.find(Name);
       T.Written.Variables[Name] = {
-          Value, isSecretName(Name, Options.getSourcePrefixes()) ||
+          Value, Config.Policies.hasSecretName(Name) ||
                      IsTainted.value_or(Old && Old->IsTainted)};
     }
     return Error::success();
   };
-  return withStore(Options, Path, IfMissing::Create, [&](Store &S) {
+  return withStore(Config, Path, IfMissing::Create, [&](Store &S) {
     return change(S, Path, {.User = User, .Status = "Set"}, Names, Edit);
   });
 }
@@ -166,14 +165,14 @@ Error StateCommands::unset(StringRef Path, ArrayRef<std::string> Given) const {
     T.Removed = Names;
     return Error::success();
   };
-  return withStore(Options, Path, IfMissing::Fail, [&](Store &S) {
+  return withStore(Config, Path, IfMissing::Fail, [&](Store &S) {
     return change(S, Path, {.User = User, .Status = "Unset"}, Names, Edit);
   });
 }
 
 Error StateCommands::printLog(StringRef Path, uint64_t Since,
                               raw_ostream &OS) const {
-  return withStore(Options, Path, IfMissing::Fail, [&](Store &S) {
+  return withStore(Config, Path, IfMissing::Fail, [&](Store &S) {
     if (!S.isDatabase())
       return makeError(Path, {}, "only a database has a log");
     return S.forEachLogEntry(Since,

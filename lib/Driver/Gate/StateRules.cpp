@@ -12,11 +12,22 @@
 
 using namespace ts;
 
-SmallVector<StateRules::Conjunct, 0>
-StateRules::getConjuncts(StringRef Kind) const {
-  SmallVector<Conjunct, 0> Conjuncts;
-  for (auto [Text, Test] :
-       llvm::zip_equal(Options.getConjuncts(Kind), findRules(M, Kind))) {
+StateRules::StateRules(Program &P, const CheckConfig &Config,
+                       PolicyOptions &Policies, const RunInputs &Real)
+    : P(P), M(*P.IR), Options(Config.getOptions()), Policies(Policies),
+      Real(Real) {
+  // Other languages run with their rules in place.
+  if (P.Lang->HasFunctions)
+    return;
+  Pre = findConjuncts(PreTest, Config.Preconditions);
+  Invariants = findConjuncts(InvariantTest, Policies.Invariants);
+  Post = findConjuncts(PostTest, Policies.Postconditions);
+}
+
+std::vector<StateRules::Conjunct>
+StateRules::findConjuncts(StringRef Kind, ArrayRef<StringRef> Texts) const {
+  std::vector<Conjunct> Conjuncts;
+  for (auto [Text, Test] : llvm::zip_equal(Texts, findRules(M, Kind))) {
     Conjunct &C = Conjuncts.emplace_back(Conjunct{Text, Test});
     for (const Slot *S : findGlobalsRead(*Test))
       C.Variables.push_back(S->isShadow() ? findVariableOfOld(M, *S) : S);
@@ -30,8 +41,8 @@ static bool hasText(const auto &Texts, StringRef Wanted) {
   });
 }
 
-bool StateRules::isAlsoIn(StringRef Kind, const Conjunct &C) const {
-  return hasText(Options.getConjuncts(Kind), C.Text);
+bool StateRules::isAlsoIn(ArrayRef<Conjunct> Others, const Conjunct &C) {
+  return hasText(llvm::map_range(Others, std::mem_fn(&Conjunct::Text)), C.Text);
 }
 
 bool StateRules::isDeclassified(const Conjunct &C) const {
@@ -97,14 +108,14 @@ bool StateRules::assumeIfTrue(const Conjunct &C) {
 
 std::vector<StringRef> StateRules::assumeWhatHolds(bool ProtectsSecrets) {
   std::vector<StringRef> Assumed;
-  for (const Conjunct &C : getConjuncts(InvariantTest))
+  for (const Conjunct &C : Invariants)
     if (llvm::any_of(C.Variables, [&](auto *S) { return isHidden(S); }) &&
         assumeIfTrue(C))
       Assumed.push_back(C.Text);
   // Or else to taint one of its variables would have `skip` refused for good.
   if (!ProtectsSecrets)
-    for (const Conjunct &C : getConjuncts(PostTest))
-      if (isHiddenByScript(C) && !isAlsoIn(PreTest, C) && assumeIfTrue(C))
+    for (const Conjunct &C : Post)
+      if (isHiddenByScript(C) && !isAlsoIn(Pre, C) && assumeIfTrue(C))
         Assumed.push_back(C.Text);
   return Assumed;
 }
@@ -120,23 +131,22 @@ void StateRules::auditScratch(std::vector<std::string> &Warnings) const {
 }
 
 Error StateRules::auditTests(std::vector<std::string> &Warnings) const {
-  for (StringRef Kind : {PreTest, InvariantTest})
-    for (const Conjunct &C : getConjuncts(Kind)) {
-      if (isDeclassified(C))
-        continue;
-      bool HasStoredSecret = llvm::any_of(C.Variables, [&](const Slot *S) {
-        return isHidden(S) && !isArgument(S);
-      });
-      if (HasStoredSecret && namesArgument(C))
-        return llvm::createStringError(
-            "the rule " + quoteRule(C.Text) +
-            " compares a secret with an argument, so a caller could search for "
-            "it; if that is meant, -declassify the test");
-      if (!HasStoredSecret || !isAlsoIn(PostTest, C))
-        Warnings.push_back("the caller sees whether " + quoteRule(C.Text) +
-                           " holds, which depends on a secret; -preserve or "
-                           "-declassify it");
-    }
+  for (const Conjunct &C : llvm::concat<const Conjunct>(Pre, Invariants)) {
+    if (isDeclassified(C))
+      continue;
+    bool HasStoredSecret = llvm::any_of(C.Variables, [&](const Slot *S) {
+      return isHidden(S) && !isArgument(S);
+    });
+    if (HasStoredSecret && namesArgument(C))
+      return llvm::createStringError(
+          "the rule " + quoteRule(C.Text) +
+          " compares a secret with an argument, so a caller could search for "
+          "it; if that is meant, -declassify the test");
+    if (!HasStoredSecret || !isAlsoIn(Post, C))
+      Warnings.push_back("the caller sees whether " + quoteRule(C.Text) +
+                         " holds, which depends on a secret; -preserve or "
+                         "-declassify it");
+  }
 
   for (const Function *Release : findRules(M, Declassification))
     for (const Slot *S : findGlobalsRead(*Release))
@@ -162,22 +172,22 @@ bool StateRules::keepTestedVariablesPublic(SolverContext &Solvers) {
   auto MayBeTainted = [&](const Slot *S) {
     return IsPublic(S) && !Policies.Public.contains(S->getName());
   };
-  for (const Conjunct &C : getConjuncts(PreTest))
-    if (namesArgument(C) || !isAlsoIn(PostTest, C))
+  for (const Conjunct &C : Pre)
+    if (namesArgument(C) || !isAlsoIn(Post, C))
       llvm::for_each(C.Variables, Keep);
-  for (const Conjunct &C : getConjuncts(InvariantTest))
+  for (const Conjunct &C : Invariants)
     if (namesArgument(C))
       llvm::for_each(C.Variables, Keep);
-  for (const Conjunct &C : getConjuncts(PostTest))
-    if (llvm::any_of(C.Variables, MayBeTainted) && !isAlsoIn(PreTest, C) &&
-        !isAlsoIn(InvariantTest, C) &&
+  for (const Conjunct &C : Post)
+    if (llvm::any_of(C.Variables, MayBeTainted) && !isAlsoIn(Pre, C) &&
+        !isAlsoIn(Invariants, C) &&
         !allowsSkip(C.Text, Solvers, Deadline::after(Options.Timeout)))
       llvm::for_each(C.Variables, Keep);
   return Policies.Public.Globs.size() > NumBefore;
 }
 
 bool StateRules::testPrecondition(RunOutcome &Outcome) {
-  for (const Conjunct &C : getConjuncts(PreTest)) {
+  for (const Conjunct &C : Pre) {
     RunResult Result = evaluate(*C.Test);
     if (returnedTrue(Result))
       continue;

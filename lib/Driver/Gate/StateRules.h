@@ -9,9 +9,8 @@ namespace ts {
 class StateRules {
 public:
   /// \p Real has the values of the stored variables and of the arguments.
-  StateRules(Program &P, const CheckOptions &Options, PolicyOptions &Policies,
-             const RunInputs &Real)
-      : P(P), M(*P.IR), Options(Options), Policies(Policies), Real(Real) {}
+  StateRules(Program &P, const CheckConfig &Config, PolicyOptions &Policies,
+             const RunInputs &Real);
 
   /// Has the checks assume those rules about hidden values that hold now.
   /// \returns their text.
@@ -37,8 +36,9 @@ private:
     SmallVector<const Slot *, 4> Variables;
   };
 
-  SmallVector<Conjunct, 0> getConjuncts(StringRef Kind) const;
-  bool isAlsoIn(StringRef Kind, const Conjunct &C) const;
+  std::vector<Conjunct> findConjuncts(StringRef Kind,
+                                      ArrayRef<StringRef> Texts) const;
+  static bool isAlsoIn(ArrayRef<Conjunct> Others, const Conjunct &C);
   bool isHidden(const Slot *S) const {
     return Policies.startsHidden(S->getName());
   }
@@ -58,6 +58,7 @@ private:
   const CheckOptions &Options;
   PolicyOptions &Policies;
   const RunInputs &Real;
+  std::vector<Conjunct> Pre, Invariants, Post;
 };
 } // namespace ts
 

@@ -23,7 +23,7 @@ listPasses(const CheckOptions &Options, const PipelineOptions &Pipeline) {
                                    }};
   std::vector<const Pass *> Passes;
   for (const std::string &Policy : Options.getChosenPolicies())
-    if (Policy != AssertionsProperty &&
+    if (Policy != AssertionsProperty.Name &&
         !llvm::is_contained(Pipeline.Passes, "instrument-" + Policy))
       Passes.push_back(findPass("instrument-" + Policy));
   for (const std::string &Name : Pipeline.Passes)
@@ -88,16 +88,17 @@ static Error emitFormulas(const Program &P, const CheckOptions &Options,
   return exportHornClauses(*P.IR, Out);
 }
 
-Error ts::runPipeline(SourceFile Source, const CheckOptions &Options,
+Error ts::runPipeline(InputFile Input, const CheckConfig &Config,
                       const PipelineOptions &Pipeline, raw_ostream &Out,
                       raw_ostream &Log) {
+  const CheckOptions &Options = Config.getOptions();
   Expected<std::vector<const Pass *>> Passes = listPasses(Options, Pipeline);
   if (!Passes)
     return Passes.takeError();
-  Expected<Program> P = Program::load(std::move(Source), Options);
+  Expected<Program> P = Program::load(std::move(Input), Config);
   if (!P)
     return P.takeError();
-  PassOptions ForPasses{llvm::cantFail(makePolicyOptions(Options))};
+  PassOptions ForPasses{Config.Policies};
   ForPasses.MaxDepth = Options.MaxDepth.value_or(ForPasses.MaxDepth);
   if (Error E = runPasses(*P->IR, *Passes, ForPasses, Pipeline, Log))
     return E;

@@ -1,7 +1,6 @@
 //===- Request.cpp - Answering one request of the server ------------------===//
 
 #include "Request.h"
-#include "ts/Driver/Gate/Gate.h"
 #include "ts/Report/Report.h"
 #include "ts/Support/Text.h"
 
@@ -19,7 +18,7 @@ public:
   Error answer(Journal &Notes);
 
 private:
-  const CheckOptions &getOptions() const { return Own ? *Own : Defaults.Usual; }
+  const CheckConfig &getConfig() const { return Own ? *Own : Defaults.Usual; }
   Error readOptions(const json::Object &Fields);
   Error readField(StringRef Key, const json::Value &Value);
   Error readState();
@@ -30,7 +29,7 @@ private:
   std::string File = "script";
   std::optional<StringRef> Source;
   /// Unset if the server's own will do.
-  std::optional<CheckOptions> Own;
+  std::optional<CheckConfig> Own;
   bool Runs = false;
   GateRequest Run;
 };
@@ -51,17 +50,17 @@ Error Request::readOptions(const json::Object &Fields) {
   const json::Value *Arguments = Fields.get("arguments");
   if (!Given && !Arguments)
     return Error::success();
-  if (!Given)
-    Own = Defaults.Usual;
-  else if (Error E = Defaults.Layers.resolve(Given).moveInto(Own))
-    return E;
-  if (Error E = Arguments ? readArguments(*Arguments, Own->Arguments)
+  Expected<CheckOptions> Options =
+      Given ? Defaults.Layers.resolve(Given) : Defaults.Usual.getOptions();
+  if (!Options)
+    return Options.takeError();
+  if (Error E = Arguments ? readArguments(*Arguments, Options->Arguments)
                           : Error::success())
     return E;
   // The name is only a label, which may come from whoever wrote the script.
-  if (Own->Language.empty())
-    Own->Language = Defaults.Usual.Language;
-  return Own->validate();
+  if (Options->Language.empty())
+    Options->Language = Defaults.Usual.Lang->Name;
+  return CheckConfig::parse(std::move(*Options)).moveInto(Own);
 }
 
 Error Request::readState() {
@@ -73,7 +72,7 @@ Error Request::readState() {
     return Member.Key != "state"
                ? Error::success()
                : State::parse(*Text, Member.Value,
-                              getOptions().getSourcePrefixes())
+                              getConfig().Policies.SourcePrefixes)
                      .moveInto(Run.GivenState);
   });
 }
@@ -126,11 +125,12 @@ Error Request::read(const json::Object &Fields) {
   if (!Runs && Run.hasState())
     return createStringError("a state needs \"run\": true");
 
-  if (Own && !Own->Given.empty())
-    Run.Warnings = findIdleOptions(
-        *Own, {Runs ? OptionUse::ChecksAndRuns : OptionUse::Checks,
-               (Runs ? getGateProperties : getProperties)(File, *Own),
-               mayHaveFunctions(File, *Own), Run.hasState()});
+  if (Own && !Own->getOptions().Given.empty()) {
+    OptionUse Use{Runs ? OptionUse::ChecksAndRuns : OptionUse::Checks,
+                  Run.hasState()};
+    Run.Warnings =
+        findIdleOptions(*Own, Use.add(Own->findLanguage(File), *Own));
+  }
   for (StringRef Key : {"max-steps", "user", "key"})
     if (!Runs && Fields.get(Key))
       Run.Warnings.push_back(quote(Key) +
@@ -138,50 +138,34 @@ Error Request::read(const json::Object &Fields) {
   return Error::success();
 }
 
-static Answer makeAnswer(StringRef Id, Verdict Overall,
-                         function_ref<void(json::OStream &)> WriteFields) {
-  Answer A{getExitStatus(Overall, /*IsBounded=*/false), /*IsJSON=*/true};
-  llvm::raw_string_ostream OS(A.Out);
-  OS.SetBufferSize(4096);
-  json::OStream J(OS);
-  J.object([&] {
-    J.attributeBegin("id");
-    J.rawValue(Id);
-    J.attributeEnd();
-    J.attribute("verdict", getName(Overall));
-    WriteFields(J);
-  });
-  (OS << '\n').flush();
-  return A;
-}
-
 Answer ts::answerWithout(StringRef Id, Verdict Overall, StringRef Reason) {
-  return makeAnswer(Id, Overall, [&](json::OStream &J) {
+  return makeVerdictAnswer(Id, Overall, [&](json::OStream &J) {
     J.attribute("reason", toUTF8(Reason));
   });
 }
 
 Expected<std::vector<CheckResult>> Request::verify(Journal &Notes) const {
-  const CheckOptions &Options = getOptions();
+  const CheckConfig &Config = getConfig();
+  double Timeout = Config.getOptions().Timeout;
+  PropertyList Properties = Config.getProperties(Config.findLanguage(File));
   std::vector<CheckResult> Results;
-  if (std::optional<JobEnd> Loss = Notes.begin("load", Options.Timeout)) {
-    for (const std::string &Property : getProperties(File, Options))
-      Results.push_back(makeLostResult(File, Property, *Loss, Options.Timeout));
+  if (std::optional<JobEnd> Loss = Notes.Work.begin("load", Timeout)) {
+    for (const Policy *Property : Properties)
+      Results.push_back(makeLostResult(File, *Property, *Loss, Timeout));
     return Results;
   }
-  Expected<Program> P =
-      Program::load(SourceFile::create(File, Source->str()), Options);
+  Expected<Program> P = Program::load(File, *Source, Config);
   if (!P)
     return P.takeError();
-  Checker Verifier(Notes.Solvers, Options);
-  for (const std::string &Property : getProperties(File, Options))
-    Results.push_back(Notes.check(Verifier, *P, Property, Options.Timeout));
+  Checker Verifier(Notes.Solvers, Config);
+  for (const Policy *Property : Properties)
+    Results.push_back(Verifier.checkAsStage(Notes.Work, *P, *Property));
   return Results;
 }
 
 Error Request::answer(Journal &Notes) {
   if (Runs) {
-    runAtGate(SourceFile::create(File, Source->str()), getOptions(),
+    runAtGate(InputFile::create(File, Source->str(), getConfig()), getConfig(),
               std::move(Run), Notes);
     return Error::success();
   }
@@ -189,7 +173,7 @@ Error Request::answer(Journal &Notes) {
   if (!Results)
     return Results.takeError();
   Verdict Overall = combineVerdicts(*Results);
-  Notes.answer(makeAnswer(Run.Id, Overall, [&](json::OStream &J) {
+  Notes.answer(makeVerdictAnswer(Run.Id, Overall, [&](json::OStream &J) {
     J.attributeArray("results", [&] {
       for (const CheckResult &Result : *Results)
         writeJSON(Result, J);
@@ -201,8 +185,8 @@ Error Request::answer(Journal &Notes) {
   return Error::success();
 }
 
-void ts::answerRequest(StringRef Line, const ServerOptions &Defaults,
-                       Journal &Notes) {
+void ts::answerRequest(const ServerOptions &Defaults, Journal &Notes) {
+  StringRef Line = Notes.Work.getRequest();
   std::string Id = "null";
   auto ReadAndAnswer = [&]() -> Error {
     Expected<json::Value> Parsed = parseJSON(Line, "request");

@@ -3,17 +3,16 @@
 #define TS_LIB_DRIVER_SERVE_REQUEST_H
 
 #include "ts/Driver/Check/OptionLayers.h"
-#include "ts/Driver/Gate/Dispatcher.h"
+#include "ts/Driver/Gate/Answers.h"
 
 namespace ts {
 /// The options of the server, and what they come to if a request adds none.
 struct ServerOptions {
   const OptionLayers &Layers;
-  CheckOptions Usual;
+  CheckConfig Usual;
 };
 
-void answerRequest(StringRef Line, const ServerOptions &Defaults,
-                   Journal &Notes);
+void answerRequest(const ServerOptions &Defaults, Journal &Notes);
 
 /// The answer to a request that has no results. \p Id is JSON.
 Answer answerWithout(StringRef Id, Verdict Overall, StringRef Reason);

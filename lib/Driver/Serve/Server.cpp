@@ -2,7 +2,6 @@
 
 #include "ts/Driver/Serve/Server.h"
 #include "Request.h"
-#include "ts/Driver/Gate/Gate.h"
 #include "llvm/Support/Errno.h"
 #include <unistd.h>
 
@@ -47,11 +46,8 @@ Server::Server(int Input, raw_ostream &Out, raw_ostream &Err,
                const ServerOptions &Defaults, WorkerPool::Options Pool)
     : Input(Input), Out(Out),
       Workers(
-          Pool,
-          [&Defaults](StringRef Request, Journal &Notes) {
-            answerRequest(Request, Defaults, Notes);
-          },
-          giveUp, Out, Err) {}
+          Pool, [&Defaults](Journal &Notes) { answerRequest(Defaults, Notes); },
+          giveUp, /*AreJSON=*/true, Out, Err) {}
 
 void Server::submitLine() {
   std::string Request = std::exchange(Line, {});
@@ -103,9 +99,11 @@ void Server::run() {
 
 void ts::serve(int Input, raw_ostream &Out, raw_ostream &Err,
                const OptionLayers &Layers, WorkerPool::Options Pool) {
-  ServerOptions Defaults{Layers, llvm::cantFail(Layers.resolve())};
-  Defaults.Usual.Given.clear();
-  if (Defaults.Usual.Language.empty())
-    Defaults.Usual.Language = getLanguages().front().Name;
+  CheckOptions Usual = llvm::cantFail(Layers.resolve());
+  Usual.Given.clear();
+  if (Usual.Language.empty())
+    Usual.Language = getLanguages().front().Name;
+  ServerOptions Defaults{Layers,
+                         llvm::cantFail(CheckConfig::parse(std::move(Usual)))};
   Server(Input, Out, Err, Defaults, Pool).run();
 }

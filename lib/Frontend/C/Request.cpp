@@ -4,6 +4,7 @@
 #include "ts/IR/TextFormat.h"
 #include "ts/Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -41,9 +42,10 @@ private:
   size_t Taken = 0;
 };
 
-/// A running `ts-cc -serve`.
+/// A running `TOOL -serve`.
 class Connection {
 public:
+  explicit Connection(StringRef Tool) : Tool(Tool) {}
   ~Connection() { stop(); }
   Expected<Message> exchange(const Message &Request);
 
@@ -51,6 +53,7 @@ private:
   Error start();
   void stop();
 
+  std::string Tool;
   pid_t Owner = 0, Child = 0;
   int Socket = -1;
 };
@@ -73,10 +76,11 @@ static std::optional<Message> receive(int Descriptor) {
 Error Connection::start() {
   std::string Self = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
   llvm::ErrorOr<std::string> Path =
-      llvm::sys::findProgramByName("ts-cc", llvm::sys::path::parent_path(Self));
-  if (!Path && !(Path = llvm::sys::findProgramByName("ts-cc")))
+      llvm::sys::findProgramByName(Tool, llvm::sys::path::parent_path(Self));
+  if (!Path && !(Path = llvm::sys::findProgramByName(Tool)))
     return llvm::createStringError(
-        "C needs ts-cc, which is neither beside this program nor on the PATH");
+        "this file needs " + Tool +
+        ", which is neither beside this program nor on the PATH");
   int Ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends) != 0)
     return llvm::errorCodeToError(llvm::errnoAsErrorCode());
@@ -92,7 +96,7 @@ Error Connection::start() {
   close(Ends[1]);
   Socket = Ends[0];
   if (Status != 0)
-    return llvm::createStringError("cannot start ts-cc: " +
+    return llvm::createStringError("cannot start " + Tool + ": " +
                                    llvm::sys::StrError(Status));
   Owner = getpid();
   return Error::success();
@@ -123,7 +127,8 @@ Expected<Message> Connection::exchange(const Message &Request) {
   if (std::optional<Message> Reply = receive(Socket))
     return std::move(*Reply);
   stop();
-  return llvm::createStringError("ts-cc stopped on this file, which may be too "
+  return llvm::createStringError(Tool +
+                                 " stopped on this file, which may be too "
                                  "large or too deeply nested");
 }
 
@@ -138,10 +143,11 @@ static auto textsOfDiagnostic(auto &D) {
 }
 
 Expected<std::unique_ptr<Module>>
-c::requestLowering(const SourceFile &Source, const CompileOptions &Options) {
+c::requestLowering(StringRef Tool, StringRef Name, StringRef Contents,
+                   const CompileOptions &Options) {
   Message Request;
-  Request.put(Source.getName());
-  Request.put(Source.getText());
+  Request.put(Name);
+  Request.put(Contents);
   Request.putNumber(Options.Modular);
   Request.putNumber(Options.KeepsEffects);
   for (const std::string *Text : textsOf(Options))
@@ -152,8 +158,9 @@ c::requestLowering(const SourceFile &Source, const CompileOptions &Options) {
       Request.put(Item);
   }
 
-  thread_local Connection Compiler;
-  Expected<Message> Reply = Compiler.exchange(Request);
+  thread_local llvm::StringMap<Connection> Running;
+  Expected<Message> Reply =
+      Running.try_emplace(Tool, Tool).first->second.exchange(Request);
   if (!Reply)
     return Reply.takeError();
   std::vector<Diagnostic> Problems(Reply->takeNumber());
@@ -166,13 +173,13 @@ c::requestLowering(const SourceFile &Source, const CompileOptions &Options) {
   if (!Problems.empty())
     return llvm::make_error<DiagnosticError>(std::move(Problems));
   Expected<SourceFile> IR = SourceFile::create(
-      "<the IR of " + Source.getName().str() + ">", Reply->take());
+      "<the IR of " + Name.str() + ">", Reply->take(), MaxGeneratedBytes);
   return IR ? parseModule(*IR) : IR.takeError();
 }
 
 static Message answer(Message Request, Lowerer Lower) {
   std::string Name = Request.take();
-  Expected<SourceFile> Source = SourceFile::create(Name, Request.take());
+  std::string Contents = Request.take();
   CompileOptions Options{.Modular = Request.takeNumber() != 0,
                          .KeepsEffects = Request.takeNumber() != 0};
   for (std::string *Text : textsOf(Options))
@@ -182,7 +189,7 @@ static Message answer(Message Request, Lowerer Lower) {
       Item = Request.take();
 
   Expected<std::unique_ptr<Module>> M =
-      Source ? Lower(*Source, Options) : Source.takeError();
+      Lower(Name, std::move(Contents), Options);
   std::vector<Diagnostic> Problems = takeDiagnostics(M.takeError(), Name);
   Message Reply;
   Reply.putNumber(Problems.size());

@@ -2,6 +2,7 @@
 
 #include "Lexer.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace ts;
 using namespace ts::tinyscript;
@@ -81,6 +82,14 @@ std::vector<StringRef> tinyscript::splitConjuncts(StringRef Test) {
     Conjuncts.emplace_back(Start, Piece.back().Text.end() - Start);
   }
   return Conjuncts;
+}
+
+std::vector<StringRef> tinyscript::findNames(StringRef Test) {
+  llvm::SetVector<StringRef, std::vector<StringRef>> Names;
+  for (Token T = takeToken(Test); !T.is(End); T = takeToken(Test))
+    if (T.is(Name))
+      Names.insert(T.Text);
+  return Names.takeVector();
 }
 
 bool tinyscript::isSameText(StringRef A, StringRef B) {

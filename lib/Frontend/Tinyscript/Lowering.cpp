@@ -11,11 +11,19 @@ Slot *Lowering::slotFor(StringRef Name) {
   return Known ? Known : M.createGlobal(Type::getInt(), Name);
 }
 
-Value *Lowering::read(Slot *S, SourceLoc Loc) {
-  // Only a test on C or on a .tsir file can meet a slot of another type.
-  Value *V = B.at(Loc).createLoad(S);
+Argument *Lowering::findArgument(StringRef Name) const {
+  for (Argument *A : B.getFunction().arguments())
+    if (A->getName() == Name)
+      return A;
+  return nullptr;
+}
+
+Value *Lowering::toInteger(Value *V) {
+  // Only a test on a program in another language can meet another type.
   if (V->getType().isInt())
     return V;
+  if (!V->getType().isBits() && !V->getType().isBool())
+    return nullptr;
   return B.createOp(getShownExtension(V->getType()), V, Type::getInt());
 }
 

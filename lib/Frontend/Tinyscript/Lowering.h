@@ -22,7 +22,10 @@ public:
 
   Value *number(const BigInt &N) { return B.getInt(N); }
   Slot *slotFor(StringRef Name);
-  Value *read(Slot *S, SourceLoc Loc);
+  Value *read(Slot *S, SourceLoc Loc) { return B.at(Loc).createLoad(S); }
+  Argument *findArgument(StringRef Name) const;
+  /// \returns null if \p V is no number.
+  Value *toInteger(Value *V);
   Value *apply(Op O, ArrayRef<Value *> Operands, SourceLoc Loc) {
     return B.at(Loc).createOp(O, Operands);
   }

@@ -199,9 +199,13 @@ void Parser::makeTest(Expression &E, Value *Condition, SourceLoc Loc) {
 bool Parser::parseName(Expression &E) {
   Token First = take();
   if (First.Text != "old" || !Tok.is(Open)) {
-    Slot *S = Emit->slotFor(First.Text);
-    E.Term = Emit->read(Resolve ? Resolve(*S, IsInOld) : S, locate(First));
-    return true;
+    Value *V = Emit->findArgument(First.Text);
+    if (!V) {
+      Slot *S = Emit->slotFor(First.Text);
+      V = Emit->read(Resolve ? Resolve(*S, IsInOld) : S, locate(First));
+    }
+    E.Term = Emit->toInteger(V);
+    return E.Term || fail(First.Text, quote(First.Text) + " holds no number");
   }
   if (!Resolve)
     return fail(First.Text,
@@ -464,6 +468,10 @@ Error tinyscript::lowerTest(const SourceFile &Source, Module &M, StringRef Name,
   Function *F = M.createFunction(Name, Type::getBool());
   F->Kind = FunctionKind::Monitor;
   return Parser(Source, *F, Resolve).parseLoneTest();
+}
+
+Error tinyscript::lowerTest(const SourceFile &Source, Function &Test) {
+  return Parser(Source, Test).parseLoneTest();
 }
 
 Error tinyscript::lowerExpression(const SourceFile &Source, Module &M,

@@ -27,8 +27,12 @@ bool PolicyOptions::startsHidden(StringRef Name) const {
 
 ArrayRef<Policy> ts::getPolicies() {
   static constexpr Policy Policies[] = {
-#define TS_POLICY(Name, Instrument, Explain, Description)                      \
-  {Name, Description, Instrument, Explain},
+#define TS_POLICY(Word, Pass, Explanation, Demand, ...)                        \
+  {.Name = Word,                                                               \
+   .Description = Demand,                                                      \
+   .Instrument = Pass,                                                         \
+   .Explain = Explanation,                                                     \
+   __VA_ARGS__},
 #include "ts/Transforms/Policies.def"
   };
   return Policies;
@@ -39,6 +43,12 @@ const Policy *ts::findPolicy(StringRef Name) {
     if (P.Name == Name)
       return &P;
   return nullptr;
+}
+
+const Policy &ts::findPolicyThat(bool Policy::*Trait) {
+  assert(std::ranges::count(getPolicies(), true, Trait) == 1 &&
+         "the trait must single out a policy");
+  return *llvm::find_if(getPolicies(), std::mem_fn(Trait));
 }
 
 Error ts::instrument(Module &M, const Policy &P, const PolicyOptions &Options) {

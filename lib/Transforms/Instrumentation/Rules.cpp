@@ -66,14 +66,18 @@ void ts::rememberOldValues(Function &F) {
     IRBuilder::atStart(F.getEntryBlock()).createCall(Copies);
 }
 
-void ts::assumeAtStart(ArrayRef<Function *> Tests) {
+void ts::assumeAtStart(ArrayRef<Function *> Tests,
+                       function_ref<Value *(const Argument &)> Bind) {
   if (Tests.empty())
     return;
   Function &Entry = Tests.front()->getModule().getEntry();
   IRBuilder B = IRBuilder::atStart(Entry.getEntryBlock());
   Value *Last = nullptr;
   for (Function *Test : Tests) {
-    Last = B.createCall(Test);
+    SmallVector<Value *> Arguments;
+    for (const Argument *A : Test->arguments())
+      Arguments.push_back(Bind(*A));
+    Last = B.createCall(Test, Arguments);
     // Ending the failing paths at once lets an analysis keep what the others
     // have learnt, which it would lose where they all meet.
     for (Instruction *Ret : Test->collect(Opcode::Ret))
@@ -84,8 +88,6 @@ void ts::assumeAtStart(ArrayRef<Function *> Tests) {
   // consistent.
   B.createAssume(Last);
 }
-
-void ts::assumePrecondition(Module &M) { assumeAtStart(findRules(M, PreTest)); }
 
 static bool callsMonitor(const Value &V) {
   return V.is(Opcode::Call) &&

@@ -47,15 +47,21 @@ static std::vector<bool> findPublicGlobals(const Violation &V,
   return IsPublic;
 }
 
-static std::vector<Note> showValues(const Violation &V,
-                                    const PolicyOptions &Options) {
+std::string ts::describeFailedRule(const Violation &V,
+                                   const PolicyOptions &Options) {
   const auto *Call = dyn_cast<Instruction>(V.Failed.getOperand(0));
-  if (!Call || !Call->is(Opcode::Call))
+  if (!Call || !Call->is(Opcode::Call) ||
+      !Call->getCallee()->is(FunctionKind::Monitor))
     return {};
   std::vector<bool> IsPublic = findPublicGlobals(V, Options);
-  std::string Text = describeValues(*Call->getCallee(), [&](const Slot &S) {
+  return describeValues(*Call->getCallee(), [&](const Slot &S) {
     return IsPublic[S.getIndex()] ? V.Replay.getFinalValue(S) : nullptr;
   });
+}
+
+static std::vector<Note> showValues(const Violation &V,
+                                    const PolicyOptions &Options) {
+  std::string Text = describeFailedRule(V, Options);
   if (Text.empty())
     return {};
   return {{{}, "at this point " + Text}};

@@ -2,9 +2,8 @@
 #ifndef TS_DRIVER_CHECK_BATCH_H
 #define TS_DRIVER_CHECK_BATCH_H
 
-#include "ts/Driver/Check/Options.h"
-#include "ts/Support/ExitStatus.h"
-#include "ts/Support/WorkerPool.h"
+#include "ts/Driver/Check/Config.h"
+#include "ts/Support/Jobs.h"
 
 namespace ts {
 enum class ReportFormat { Text, JSON, SARIF, Verdict };
@@ -15,13 +14,14 @@ struct BatchOptions {
   /// Keeps a status line on the error stream, which must be a terminal.
   bool ShowsProgress = false;
   StringRef ToolVersion;
+  /// Told of the options that have no effect on these files.
+  function_ref<void(ArrayRef<std::string>)> Warn;
 };
 
 /// Checks each file, and each source file below each folder, in worker
 /// processes. Results go to \p Out in the order of the input, and diagnostics
-/// to \p Err; each is coloured if it has colours enabled. \p Options must be
-/// valid.
-ExitStatus verifyFiles(ArrayRef<std::string> Paths, const CheckOptions &Options,
+/// to \p Err; each is coloured if it has colours enabled.
+ExitStatus verifyFiles(ArrayRef<std::string> Paths, const CheckConfig &Config,
                        const BatchOptions &Batch, raw_ostream &Out,
                        raw_ostream &Err);
 } // namespace ts

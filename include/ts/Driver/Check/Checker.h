@@ -4,36 +4,39 @@
 
 #include "ts/Driver/Check/Program.h"
 #include "ts/Report/Result.h"
-#include "ts/Support/WorkerPool.h"
+#include "ts/Support/Jobs.h"
 #include "ts/Verify/Verify.h"
 
 namespace ts {
-/// How long past its own timeout a worker may take, before it is killed.
-inline constexpr double GraceSeconds = 0.3;
-
 /// The record of a check whose worker died.
-CheckResult makeLostResult(StringRef File, StringRef Property, JobEnd End,
+CheckResult makeLostResult(StringRef File, const Policy &Property, JobEnd End,
                            double Timeout);
 
 /// The pipeline behind every tool, the server and the API.
 class Checker {
 public:
-  /// \p Options must be valid, and outlive the checker.
-  Checker(SolverContext &Solvers, const CheckOptions &Options);
+  /// \p Config must outlive the checker.
+  Checker(SolverContext &Solvers, const CheckConfig &Config)
+      : Policies(Config.Policies), Solvers(Solvers), Config(Config) {}
 
   /// The deadline is soft: see Solver.
-  CheckResult check(const Program &P, StringRef Property);
+  CheckResult check(const Program &P, const Policy &Property);
+  /// The same as a stage of \p Current, which makes it hard. A check that has
+  /// been fatal to a worker is unknown.
+  CheckResult checkAsStage(Job &Current, const Program &P,
+                           const Policy &Property);
 
-  /// Derived from the options. A caller may add a stored state.
+  /// A caller may add a stored state.
   PolicyOptions Policies;
 
 private:
   class Check;
-  CheckResult checkAndInfer(const Program &P, StringRef Property);
+  CheckResult checkWithin(double Seconds, const Program &P,
+                          const Policy &Property, bool MayCertify = true);
+  CheckResult checkAndInfer(const Program &P, const Policy &Property);
 
   SolverContext &Solvers;
-  const CheckOptions &Options;
-  SmallVector<EngineInfo, 6> Engines;
+  const CheckConfig &Config;
   std::string WitnessOptions;
 };
 } // namespace ts

@@ -14,7 +14,7 @@ public:
   /// The rules of every file hold, each in full.
   Error addRulesFile(StringRef Path);
 
-  /// The options in force, which are not validated. Their Given keys are those
+  /// The options in force, which are not parsed. Their Given keys are those
   /// of \p Request, if there is one, and otherwise those of the flags.
   Expected<CheckOptions>
   resolve(const llvm::json::Object *Request = nullptr) const;

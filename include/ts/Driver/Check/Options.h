@@ -14,15 +14,13 @@ class Value;
 } // namespace llvm::json
 
 namespace ts {
-/// The property that needs no policy: the program's own assertions.
-inline constexpr StringRef AssertionsProperty = "assertions";
-/// What -infer=steps answers for: that some bound holds for all runs.
-inline constexpr StringRef StepsProperty = "steps";
+struct Policy;
 
 /// Lists of globs. A name has the right if every list has a glob for it.
 using GlobLists = std::vector<std::vector<std::string>>;
 
-/// Each field is one flag of the tools, and one key of a JSON `options` object.
+/// Each field is one flag of the tools, and one key of a JSON `options` object,
+/// as it was written. CheckConfig is what they mean.
 struct CheckOptions {
   /// Empty to go by the file's extension.
   std::string Language;
@@ -48,8 +46,6 @@ struct CheckOptions {
   std::string Standard, Entry, IntWidth;
   bool Modular = false;
   std::vector<std::string> Checks, IncludeDirectories, Defines;
-  /// No flag: ts-equiv sets it. See c::CompileOptions.
-  bool KeepsEffects = false;
 
   double Timeout = 10;
   /// Empty for all.
@@ -67,14 +63,11 @@ struct CheckOptions {
   /// only adds to them.
   enum { Nowhere, AtTheGate, Everywhere } KeepsDefaults = Nowhere;
 
-  /// Finds whatever is wrong regardless of the file.
-  Error validate() const;
+  /// Whether the flag of \p P is set.
+  bool selects(const Policy &P) const;
   /// The policies that are named, or selected by their flags; perhaps none.
   std::vector<std::string> getChosenPolicies() const;
-  /// The conjuncts of the rules of one kind, such as PostTest.
-  std::vector<StringRef> getConjuncts(StringRef Kind) const;
   SmallVector<StringRef, 1> getSourcePrefixes() const;
-  bool hasPrecondition() const { return !Pre.empty() || !Preserve.empty(); }
   bool wasGiven(StringRef Key) const { return llvm::is_contained(Given, Key); }
 
   /// Overrides the fields that \p Object has. An unknown key is an error.
@@ -88,19 +81,6 @@ struct CheckOptions {
 Error parseAssignment(StringRef Flag, StringRef Text, NamedValues &Values);
 /// Reads an object of integers, or strings of that form.
 Error readArguments(const llvm::json::Value &JSON, NamedValues &Values);
-
-/// What is done with the options, which decides those that matter.
-struct OptionUse {
-  enum { Checks, Runs, ChecksAndRuns } Mode;
-  std::vector<std::string> Properties;
-  /// Whether an input may be C, SimpleC or IR.
-  bool MayHaveFunctions = false;
-  bool HasState = false;
-};
-
-/// A warning for each of the given options that has no effect.
-std::vector<std::string> findIdleOptions(const CheckOptions &Options,
-                                         const OptionUse &Use);
 } // namespace ts
 
 #endif // TS_DRIVER_CHECK_OPTIONS_H

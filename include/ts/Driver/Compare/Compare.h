@@ -2,7 +2,7 @@
 #ifndef TS_DRIVER_COMPARE_COMPARE_H
 #define TS_DRIVER_COMPARE_COMPARE_H
 
-#include "ts/Driver/Check/Options.h"
+#include "ts/Driver/Check/Config.h"
 #include "ts/Equiv/Equiv.h"
 #include "ts/Equiv/Supervisor.h"
 #include "ts/Support/ExitStatus.h"
@@ -24,7 +24,7 @@ struct BinaryFlags {
 struct CompareOptions {
   equiv::PerSide<std::string> Paths;
   /// The language, the dialect, -pre and -timeout.
-  CheckOptions Common;
+  CheckConfig Common;
   /// Each is "NAME" or "ORIGINAL:PATCHED".
   std::vector<std::string> Entries;
   std::vector<std::string> Observed, IgnoredFunctions, SyncPoints;
@@ -52,9 +52,6 @@ struct ProgramPair {
   std::vector<std::string> Notes;
   /// Printed before the comparison begins.
   std::vector<std::string> Warnings;
-  /// If set, puts the result in the user's terms, and withdraws a difference
-  /// that may lie in the model alone.
-  std::function<void(equiv::Result &)> Review;
 };
 
 /// The names are empty if the user gave none.

@@ -2,86 +2,58 @@
 #ifndef TS_DRIVER_GATE_DISPATCHER_H
 #define TS_DRIVER_GATE_DISPATCHER_H
 
-// A worker keeps a journal in its parent: the stage that it is at, the answer
-// that it is about to give, and any commit in doubt. If it dies, another gets
-// the request with that journal. It finds out whether the commit happened, and
-// does not repeat a stage that was fatal.
+// A worker keeps a journal in its parent: the answer that it is about to give,
+// and any commit in doubt. If it dies, another gets the request with that
+// journal, and finds out whether the commit happened.
 
-#include "ts/Driver/Check/Checker.h"
 #include "ts/Driver/Gate/Store.h"
-#include "ts/Support/WorkerPool.h"
+#include "ts/SMT/Solver.h"
+#include "ts/Support/Jobs.h"
 
 namespace ts {
-struct Answer {
-  ExitStatus Status = ExitStatus::Unknown;
-  /// Whether Out is one JSON object and a newline.
-  bool IsJSON = false;
-  std::string Out, Err;
-};
-
 /// The worker's side of one request, and what it keeps between requests.
-class Journal {
-public:
-  Journal(WorkerChannel &Channel, SolverContext &Solvers, StoreCache &Stores)
-      : Solvers(Solvers), Stores(Stores), Channel(Channel) {}
-  /// Drops what earlier workers left from the front of \p Job.
-  void recover(StringRef &Job);
-
+struct Journal {
   /// Names the request in the answer of last resort. \p Id is JSON.
   void setId(StringRef Id);
-  /// Starts a stage, for at most \p Seconds if that is given.
-  /// \returns why the stage must be skipped, if it has been fatal before.
-  std::optional<JobEnd> begin(const Twine &Stage,
-                              std::optional<double> Seconds = std::nullopt);
-  /// Checks \p P as a stage. A fatal check is unknown.
-  CheckResult check(Checker &Verifier, const Program &P, StringRef Property,
-                    double Timeout);
-
   /// See Store::DoubtRecorder. It concerns the last draft.
-  StringRef getDoubt() const { return Doubt; }
-  void recordDoubt(StringRef Text);
+  StringRef getDoubt() const { return Work.getEarlierMemo(); }
+  void recordDoubt(StringRef Text) { Work.setMemo(Text); }
 
-  /// Passes text on at once.
-  void print(StringRef Text, bool IsError);
   /// Leaves an answer with the parent. If \p MakesRoom, the next few notes will
   /// not wait for the parent, and so can be left while a lock is held.
-  void draft(const Answer &A, bool MakesRoom = false);
+  void draft(Answer A, bool MakesRoom = false);
   /// Has the last draft delivered, once \p Proof is durable.
-  void confirm(const Receipt &Proof = {});
-  void answer(const Answer &A) {
-    draft(A);
-    confirm();
-  }
+  void confirm(const Receipt &Proof);
+  /// Gives an answer that rests on no commit.
+  void answer(const Answer &A) { Work.finish(A); }
 
+  /// What is sent through it is delivered at once.
+  Job &Work;
   SolverContext &Solvers;
   StoreCache &Stores;
-
-private:
-  WorkerChannel &Channel;
-  std::string Doubt;
-  SmallVector<std::pair<std::string, JobEnd>, 0> Losses;
 };
 
 /// Sees to it that each request is answered once, and truthfully.
 class Dispatcher {
 public:
-  /// Runs in a worker, and ends by confirming an answer.
-  using Handler = std::function<void(StringRef Request, Journal &)>;
+  /// Runs in a worker, and ends by giving or confirming an answer.
+  using Handler = std::function<void(Journal &)>;
   /// Makes the answer when no worker could. \p MayBeWritten is set if a commit
   /// is still in doubt.
   using LastResort =
       std::function<Answer(StringRef Id, JobEnd, bool MayBeWritten)>;
 
-  /// Answers go to \p Out and \p Err.
+  /// Answers go to \p Out and \p Err. If \p AreJSON, each is an object and a
+  /// newline.
   Dispatcher(WorkerPool::Options Options, Handler Handle, LastResort GiveUp,
-             raw_ostream &Out, raw_ostream &Err);
+             bool AreJSON, raw_ostream &Out, raw_ostream &Err);
   ~Dispatcher();
 
   void submit(std::string Request);
   /// As WorkerPool::wait(). It also delivers the answers that are ready.
   bool wait(int Input = -1);
-  bool isIdle() const { return Pool->getNumPending() == 0; }
-  bool isSaturated() const { return Pool->isSaturated(); }
+  bool isIdle() const { return Workers->getNumPending() == 0; }
+  bool isSaturated() const { return Workers->isSaturated(); }
   size_t getPendingBytes() const { return PendingBytes; }
   /// The worst of the answers so far.
   ExitStatus getStatus() const { return Status; }
@@ -89,19 +61,19 @@ public:
 private:
   struct Task;
 
-  void start(std::shared_ptr<Task> T);
-  void receive(Task &T, StringRef Message);
-  void end(std::shared_ptr<Task> T, JobEnd End);
+  void receive(Task &T, Answer A);
+  void addField(Answer &A, const Twine &Field) const;
   void deliver(const Answer &A);
   bool isGroupComplete() const;
   void deliverDurable();
 
   LastResort GiveUp;
+  bool AreJSON;
   raw_ostream &Out, &Err;
   /// These two are used only in the workers.
   SolverContext Solvers;
   StoreCache Stores;
-  std::unique_ptr<WorkerPool> Pool;
+  std::optional<JobRunner> Workers;
   /// The answers that wait for each file to be synced. The keys stay.
   std::map<std::string, std::vector<Answer>, std::less<>> Unsynced;
   size_t NumUnsynced = 0;

@@ -24,13 +24,9 @@ struct GateRequest {
   bool hasState() const { return GivenState || !StatePath.empty(); }
 };
 
-/// Answers \p Request through \p Notes. \p Options must be valid.
-void runAtGate(Expected<SourceFile> Source, CheckOptions Options,
+/// Answers \p Request through \p Notes.
+void runAtGate(Expected<InputFile> Script, const CheckConfig &Config,
                GateRequest Request, Journal &Notes);
-
-/// The answer when no worker could give one. See Dispatcher::LastResort.
-Answer answerWithoutWorker(const GateRequest &Request, StringRef File,
-                           StringRef Reason, bool MayBeWritten);
 } // namespace ts
 
 #endif // TS_DRIVER_GATE_GATE_H

@@ -9,8 +9,8 @@ namespace ts {
 struct StoredWitness {
   /// Empty if the witness came without its record.
   std::string File;
-  std::string Property;
-  CheckOptions Options;
+  const Policy *Property = nullptr;
+  CheckConfig Config;
   NamedValues Values;
   std::vector<BigInt> Choices;
 };
@@ -19,9 +19,9 @@ struct StoredWitness {
 /// of other verdicts are passed over, but there must be one witness.
 Expected<std::vector<StoredWitness>> parseWitnesses(const SourceFile &Source);
 
-/// Runs the script under the witness's policy. The run ends as
+/// Runs the file under the witness's policy. The run ends as
 /// AssertionFailed if the violation is real.
-Expected<RunOutcome> replay(const StoredWitness &W, Expected<SourceFile> Source,
+Expected<RunOutcome> replay(const StoredWitness &W, StringRef Path,
                             const RunRequest &Request, double Timeout);
 } // namespace ts
 

@@ -9,17 +9,18 @@ struct RunCommand {
   /// May be empty in a replay, whose records name their files.
   std::string Path;
   std::string WitnessPath;
-  CheckOptions Options;
+  CheckConfig Config;
   /// Its streams are set here, and need not be.
   GateRequest Request;
   bool Traces = false;
   unsigned Megabytes = limits::WorkerMegabytes;
+  /// Told of the options that have no effect.
+  function_ref<void(ArrayRef<std::string>)> Warn;
 };
 
 /// Runs or replays in a worker process. The script's outputs or the JSON go to
 /// \p Out, and the rest to \p Err.
-ExitStatus runCommand(const RunCommand &Command, raw_ostream &Out,
-                      raw_ostream &Err);
+ExitStatus runCommand(RunCommand Command, raw_ostream &Out, raw_ostream &Err);
 } // namespace ts
 
 #endif // TS_DRIVER_GATE_RUNCOMMAND_H

@@ -2,7 +2,7 @@
 #ifndef TS_DRIVER_GATE_STATECOMMANDS_H
 #define TS_DRIVER_GATE_STATECOMMANDS_H
 
-#include "ts/Driver/Check/Options.h"
+#include "ts/Driver/Check/Config.h"
 
 namespace ts {
 /// What ts-state does. Each command takes a database or a JSON file.
@@ -21,8 +21,8 @@ struct StateCommands {
   /// The entries after revision \p Since, as JSON Lines.
   Error printLog(StringRef Path, uint64_t Since, raw_ostream &OS) const;
 
-  /// Of these, the source prefixes and the timeout count. They must be valid.
-  CheckOptions Options;
+  /// Of these, the source prefixes and the timeout count.
+  CheckConfig Config;
   /// For the log.
   std::string User;
 };

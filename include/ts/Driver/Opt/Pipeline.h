@@ -2,8 +2,7 @@
 #ifndef TS_DRIVER_OPT_PIPELINE_H
 #define TS_DRIVER_OPT_PIPELINE_H
 
-#include "ts/Driver/Check/Options.h"
-#include "ts/Support/SourceFile.h"
+#include "ts/Driver/Check/Config.h"
 
 namespace ts {
 enum class Emit { IR, Dot, SMTLib, HornClauses, KnownBits, Nothing };
@@ -14,10 +13,10 @@ struct PipelineOptions {
   bool VerifyEach = false, PrintAfterAll = false, TimePasses = false;
 };
 
-/// Lowers \p Source, instruments it for each chosen policy that no pass names,
+/// Lowers \p Input, instruments it for each chosen policy that no pass names,
 /// runs the passes, and prints the result to \p Out. Dumps, timings and
-/// warnings go to \p Log. \p Options must be valid.
-Error runPipeline(SourceFile Source, const CheckOptions &Options,
+/// warnings go to \p Log.
+Error runPipeline(InputFile Input, const CheckConfig &Config,
                   const PipelineOptions &Pipeline, raw_ostream &Out,
                   raw_ostream &Log);
 } // namespace ts

@@ -3,7 +3,8 @@
 #define TS_FRONTEND_C_REQUEST_H
 
 // Only ts-cc links Clang. The other tools keep one `ts-cc -serve` running, and
-// exchange one line with it for each file.
+// exchange one line with it for each file. So it is with ts-lift, whose
+// disassemblers would add half to the time that a tool takes to start.
 
 #include "ts/Frontend/CFamily/Dialect.h"
 #include "ts/IR/Module.h"
@@ -11,6 +12,9 @@
 namespace ts::c {
 inline constexpr CheckSet DefaultChecks{
     .Division = true, .Shift = true, .Bounds = true};
+
+/// The limit on what a compiler writes: an executable, or IR.
+inline constexpr size_t MaxGeneratedBytes = 256 << 20;
 
 /// Each field holds a flag's value as it was typed.
 struct CompileOptions {
@@ -23,13 +27,14 @@ struct CompileOptions {
   bool KeepsEffects = false;
 };
 
-/// Has ts-cc lower \p Source. It is looked for beside this program, and then on
-/// the PATH.
+/// Has \p Tool lower the file \p Name. It is looked for beside this program,
+/// and then on the PATH.
 Expected<std::unique_ptr<Module>>
-requestLowering(const SourceFile &Source, const CompileOptions &Options);
+requestLowering(StringRef Tool, StringRef Name, StringRef Contents,
+                const CompileOptions &Options);
 
 using Lowerer = function_ref<Expected<std::unique_ptr<Module>>(
-    const SourceFile &, const CompileOptions &)>;
+    StringRef Name, std::string Contents, const CompileOptions &)>;
 /// The other end: answers the requests on standard input, until it is closed.
 void serveRequests(Lowerer Lower, raw_ostream &OS);
 } // namespace ts::c

@@ -21,11 +21,16 @@ using SlotResolver = function_ref<Slot *(Slot &Variable, bool IsOld)>;
 /// `old(...)` is an error.
 Error lowerTest(const SourceFile &Source, Module &M, StringRef Name,
                 SlotResolver Resolve = nullptr);
+/// The same into \p Test, which has no blocks yet. Its arguments hide the
+/// globals of their names.
+Error lowerTest(const SourceFile &Source, Function &Test);
 /// The same for a term or a test. The function returns a test as 1 or 0.
 Error lowerExpression(const SourceFile &Source, Module &M, StringRef Name);
 
 /// The pieces of \p Test that `&&` joins at its top, without their parentheses.
 std::vector<StringRef> splitConjuncts(StringRef Test);
+/// The variables that \p Test names, each once.
+std::vector<StringRef> findNames(StringRef Test);
 /// Whether \p A and \p B differ only in space, comments and outer parentheses.
 bool isSameText(StringRef A, StringRef B);
 

@@ -17,52 +17,45 @@ static void judgeSteps(const Program &P, CheckOptions Options, CheckResult &R) {
     Options.StepBound = std::max<uint64_t>(R.Steps->Least, 1) - 1;
     R.Run = {.Inputs = R.Steps->Inputs,
              .Options = Options.toWitnessJSON(),
-             .Property = "runtime"};
+             .Property = findPolicyThat(&Policy::BoundsSteps).Name};
   }
 }
 
-CheckResult Checker::checkAndInfer(const Program &P, StringRef Property) {
+CheckResult Checker::checkAndInfer(const Program &P, const Policy &Property) {
   StringRef File = P.Source.getName();
   if (P.Lang->HasFunctions)
     return makeErrorResult(
-        File, Property,
+        File, Property.Name,
         {P.describe(Severity::Error, {}, "-infer is for Tinyscript")});
   Stopwatch Clock;
-  Inquiry Q{P, Policies, Solvers, Engines, Deadline::after(Options.Timeout)};
-  bool InfersSteps = Options.Infer == StepsProperty;
-  auto CheckPlainly = [&](const Program &Subject, CheckOptions With) {
-    With.Infer.clear();
-    Checker Plain(Solvers, With);
-    Plain.Policies = Policies;
-    return Plain.check(Subject, Property);
-  };
+  const CheckOptions &Options = Config.getOptions();
+  Inquiry Q{P, Policies, Solvers, Config.Engines,
+            Deadline::after(Options.Timeout)};
+  bool InfersSteps = Config.Infers == Inference::Steps;
+  CheckResult Result{File.str(), Property.Name.str()};
+  if (&Property != &StepsProperty)
+    Result = checkWithin(Options.Timeout / (InfersSteps ? 1 : 3), P, Property);
 
-  CheckResult Result{File.str(), Property.str()};
-  CheckOptions Shorter = Options;
-  Shorter.Timeout /= InfersSteps ? 1 : 3;
-  if (Property != StepsProperty)
-    Result = CheckPlainly(P, Shorter);
-
-  if (Property == StepsProperty) {
+  if (&Property == &StepsProperty) {
     Result.Steps = inferSteps(Q);
     judgeSteps(P, Options, Result);
     if (Result.Steps->Most == 0 && findContradiction(*P.IR, Solvers, Q.Limit))
       Result.Problems.push_back(P.describe(
           Severity::Warning, {}, "-pre is contradictory, so there is no run"));
   } else if (InfersSteps) {
-    if (Policies.IsAtGate && Property == "runtime")
+    if (Policies.IsAtGate && Property.BoundsSteps)
       Result.Steps = inferSteps(Q);
   } else if (Result.Answer == Verdict::Satisfies) {
     Result.Precondition = {"true", /*IsExact=*/true};
   } else if (Result.Answer != Verdict::Error) {
-    // A proof under a condition must leave no certificate of the whole.
-    Shorter.CertificateDirectory.clear();
     // The search leaves time for the ordinary check of what it finds.
     Q.Limit = Deadline::after((Options.Timeout - Clock.seconds()) * 0.8);
     Result.Precondition =
         inferPrecondition(Q, Property, [&](const Program &Restricted) {
-          Shorter.Timeout = Options.Timeout - Clock.seconds();
-          return CheckPlainly(Restricted, Shorter).Answer == Verdict::Satisfies;
+          // A proof under a condition must leave no certificate of the whole.
+          return checkWithin(Options.Timeout - Clock.seconds(), Restricted,
+                             Property, /*MayCertify=*/false)
+                     .Answer == Verdict::Satisfies;
         });
   }
   Result.Seconds = Clock.seconds();

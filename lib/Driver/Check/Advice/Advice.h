@@ -29,7 +29,7 @@ bool proveUnbounded(const Inquiry &Q, const RunInputs &Long, unsigned Rounds);
 
 /// \p IsProved is the ordinary check, which has the last word on a condition.
 InferredCondition
-inferPrecondition(const Inquiry &Q, StringRef Property,
+inferPrecondition(const Inquiry &Q, const Policy &Property,
                   function_ref<bool(const Program &)> IsProved);
 } // namespace ts
 

@@ -9,10 +9,10 @@
 
 #include "Advice.h"
 #include "Region.h"
+#include "ts/Driver/Check/Rules.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/IR/IRBuilder.h"
 #include "ts/Transforms/Scalar.h"
-#include "ts/Transforms/Twin.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace ts;
@@ -20,9 +20,8 @@ using namespace ts;
 namespace {
 class ConditionSearch {
 public:
-  ConditionSearch(const Inquiry &Q, StringRef Property)
-      : Q(Q), Property(Property),
-        IsRelational(Property == NoninterferencePolicy) {}
+  ConditionSearch(const Inquiry &Q, const Policy &Property)
+      : Q(Q), Property(Property) {}
   InferredCondition run(function_ref<bool(const Program &)> IsProved);
 
 private:
@@ -36,20 +35,14 @@ private:
   std::optional<std::string> growSafeRegion() const;
 
   const Inquiry &Q;
-  StringRef Property;
-  /// One run is then neither safe nor unsafe, so there is no dual.
-  bool IsRelational;
+  const Policy &Property;
   unsigned Rounds = Inquiry::FirstRounds;
 };
 } // namespace
 
 Program ConditionSearch::restrict(StringRef Test) const {
-  constexpr StringRef Name = "test.inferred";
   Program Restricted{Q.P.Source, Q.P.Lang, Q.P.IR->clone()};
-  llvm::cantFail(
-      tinyscript::lowerTest(llvm::cantFail(SourceFile::create("", Test.str())),
-                            *Restricted.IR, Name));
-  assumeAtStart(Restricted.IR->findFunction(Name));
+  llvm::cantFail(assumePrecondition(*Restricted.IR, Test));
   return Restricted;
 }
 
@@ -91,7 +84,8 @@ static void assertTermination(Function &F) {
 
 Verification ConditionSearch::findSafeRun(StringRef Test,
                                           bool CountsEndless) const {
-  if (IsRelational)
+  // One run is then neither safe nor unsafe, so there is no dual.
+  if (Property.IsRelational)
     return {};
   std::unique_ptr<Module> Dual = instrumentUnder(Test);
   Function &F = Dual->getEntry();
@@ -103,17 +97,17 @@ Verification ConditionSearch::findSafeRun(StringRef Test,
     IRBuilder B = IRBuilder::before(*Exit);
     B.createAssert(B.getBool(false), "");
   }
-  if (CountsEndless && Property != "runtime")
+  if (CountsEndless && !Property.BoundsSteps)
     assertTermination(F);
   return Q.verify(*Dual, Rounds);
 }
 
 Region ConditionSearch::trace(const RunInputs &Inputs) const {
   std::unique_ptr<Module> M =
-      IsRelational ? Q.P.IR->clone() : instrumentUnder("true");
+      Property.IsRelational ? Q.P.IR->clone() : instrumentUnder("true");
   inlineCalls(M->getEntry());
   return traceRegion(*M, Inputs, [&](const Slot &S) {
-    return !IsRelational || !Q.Policies.startsTainted(S);
+    return !Property.IsRelational || !Q.Policies.startsTainted(S);
   });
 }
 
@@ -215,7 +209,7 @@ ConditionSearch::run(function_ref<bool(const Program &)> IsProved) {
 }
 
 InferredCondition
-ts::inferPrecondition(const Inquiry &Q, StringRef Property,
+ts::inferPrecondition(const Inquiry &Q, const Policy &Property,
                       function_ref<bool(const Program &)> IsProved) {
   return ConditionSearch(Q, Property).run(IsProved);
 }

@@ -53,7 +53,9 @@ bool StepSearch::probe(uint64_t Bound) {
   PolicyOptions Policies = Q.Policies;
   Policies.StepBound = Bound;
   Verification V =
-      Q.verify(*llvm::cantFail(Q.P.instrumentFor("runtime", Policies)), Rounds);
+      Q.verify(*llvm::cantFail(Q.P.instrumentFor(
+                   findPolicyThat(&Policy::BoundsSteps), Policies)),
+               Rounds);
   if (V.Answer == Verification::Safe)
     Found.Most = Bound;
   else if (V.Answer == Verification::Unsafe)

@@ -1,22 +1,34 @@
 //===- IdleOptions.cpp - Options that have no effect ----------------------===//
 
-#include "ts/Driver/Check/Options.h"
-#include "ts/Transforms/Twin.h"
+#include "ts/Driver/Check/Config.h"
+#include "ts/Support/Text.h"
 
 using namespace ts;
 
-std::vector<std::string> ts::findIdleOptions(const CheckOptions &Options,
+OptionUse &OptionUse::add(const Language *Lang, const CheckConfig &Config) {
+  MayHaveFunctions |= !Lang || Lang->HasFunctions;
+  Properties.set_union(Mode == Checks ? Config.getProperties(Lang)
+                                      : Config.getGateProperties(Lang));
+  return *this;
+}
+
+std::vector<std::string> ts::findIdleOptions(const CheckConfig &Config,
                                              const OptionUse &Use) {
+  const CheckOptions &Options = Config.getOptions();
   std::vector<std::string> Warnings;
   auto Warn = [&](std::initializer_list<StringRef> Keys, const Twine &Why) {
     for (StringRef Key : Keys)
       if (Options.wasGiven(Key))
         Warnings.push_back(("-" + Key + " has no effect " + Why).str());
   };
-  auto Checks = [&](std::initializer_list<StringRef> Policies) {
-    return llvm::any_of(Use.Properties, [&](StringRef Property) {
-      return llvm::is_contained(Policies, Property);
-    });
+  auto Checks = [&](bool Policy::*Trait) {
+    return llvm::any_of(Use.Properties, std::mem_fn(Trait));
+  };
+  auto WarnWithout = [&](bool Policy::*Trait, StringRef Key,
+                         StringRef Where = "") {
+    if (!Checks(Trait))
+      Warn({Key}, Where + "without the " + quote(findPolicyThat(Trait).Name) +
+                      " policy");
   };
 
   if (Options.Given.empty())
@@ -42,28 +54,25 @@ std::vector<std::string> ts::findIdleOptions(const CheckOptions &Options,
     return Warnings;
   }
 
-  if (!Checks({"runtime"}))
-    Warn({"step-bound"}, "without the 'runtime' policy");
-  if (!Checks({"defuse"}))
-    Warn({"inputs"}, "without the 'defuse' policy");
-  if (!Checks({NoninterferencePolicy}))
-    Warn({"declassify"},
-         "on what is released without the 'noninterference' policy");
+  WarnWithout(&Policy::BoundsSteps, "step-bound");
+  WarnWithout(&Policy::StartsUndefined, "inputs");
+  WarnWithout(&Policy::IsRelational, "declassify", "on what is released ");
   if (!Options.MaxDepth && !Options.CompleteTraces)
     Warn({"depth-exceed"}, "without -max-depth");
   if (Use.Mode == OptionUse::ChecksAndRuns) {
-    if (Options.Infer == StepsProperty && !Checks({"runtime"}))
-      Warn({"infer"}, "at the gate without the 'runtime' policy");
-    if (Checks({NoninterferencePolicy}))
-      Warn({"monitor", "inputs"}, "at the gate under 'noninterference'");
+    if (Config.Infers == Inference::Steps)
+      WarnWithout(&Policy::BoundsSteps, "infer", "at the gate ");
+    if (Checks(&Policy::IsRelational))
+      Warn({"monitor", "inputs"},
+           "at the gate under " +
+               quote(findPolicyThat(&Policy::IsRelational).Name));
     return Warnings;
   }
 
   Warn({"monitor", "dry-run"}, "where no script is run");
-  if (!Checks({"taint", "public", NoninterferencePolicy}) &&
-      Options.Arguments.empty())
+  if (!Checks(&Policy::ConcernsSecrets) && Options.Arguments.empty())
     Warn({"source-prefix"}, "without a policy about secrets");
-  if (!Checks({"write", "read", "post", "invariant"}))
+  if (!Checks(&Policy::ConcernsState))
     Warn({"shared", "arguments"}, "without a state, a right or a rule");
   return Warnings;
 }

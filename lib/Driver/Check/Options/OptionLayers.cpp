@@ -2,10 +2,10 @@
 
 #include "ts/Driver/Check/OptionLayers.h"
 #include "OptionFields.h"
+#include "ts/Driver/Check/Config.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/Support/JSON.h"
 #include "ts/Support/Text.h"
-#include "ts/Transforms/Twin.h"
 
 using namespace ts;
 using llvm::createStringError;
@@ -36,7 +36,7 @@ static Expected<CheckOptions> readRules(StringRef Path) {
     CheckOptions Alone;
     Error E = Alone.readJSON(Member.Key, *Value);
     if (!E && Member.Key != "policy")
-      E = Alone.validate();
+      E = CheckConfig::parse(Alone).takeError();
     if (E)
       return Complain(llvm::toString(std::move(E)));
     return Rules.readJSON(Member.Key, *Value);
@@ -99,7 +99,8 @@ template <typename T> constexpr bool IsList<std::vector<T>> = true;
 static Error addToRules(CheckOptions &Rules, const CheckOptions &Added,
                         ArrayRef<std::string> Narrowing) {
   if (llvm::is_contained(Narrowing, "declassify") &&
-      llvm::is_contained(Rules.Policies, NoninterferencePolicy))
+      llvm::is_contained(Rules.Policies,
+                         findPolicyThat(&Policy::IsRelational).Name))
     for (StringRef Release : Added.Declassify)
       if (llvm::none_of(Rules.Declassify, [&](StringRef Allowed) {
             return tinyscript::isSameText(Release, Allowed);
