@@ -2,9 +2,11 @@ add_ts_library(TSAnalysis
   AffineAnalysis.cpp
   CallGraph.cpp
   Dependence.cpp
+  Extent.cpp
   KnownBits.cpp
   Liveness.cpp
   Loops.cpp
+  PointsTo.cpp
   RangeAnalysis.cpp
   SlotIntervals.cpp
   LINK TSDomains TSIR)

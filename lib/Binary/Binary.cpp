@@ -35,7 +35,9 @@ Lifted binary::lift(ArrayRef<Input> Inputs, const Options &Opts) {
   }
   std::set<std::string> Assumptions, Unsound, Warnings;
   for (Program &P : Programs) {
-    Result.Modules.push_back(lower(P, Joint, Inputs[0].File, nullptr));
+    Result.Modules.push_back(Opts.LastStage == Stage::Explored
+                                 ? P.completeDraft()
+                                 : lower(P, Joint, Inputs[0].File, nullptr));
     Assumptions.merge(P.Assumptions);
     Unsound.merge(P.Unsound);
     for (const std::string &Warning : P.Warnings)
@@ -50,15 +52,18 @@ Lifted binary::lift(ArrayRef<Input> Inputs, const Options &Opts) {
   return Result;
 }
 
-Expected<std::unique_ptr<Module>>
-binary::liftFile(StringRef Name, std::string Contents, StringRef Entry) {
+Expected<std::unique_ptr<Module>> binary::liftFile(StringRef Name,
+                                                   std::string Contents,
+                                                   StringRef Entry,
+                                                   Stage LastStage) {
   Expected<elf::Image> File = elf::Image::load(Name, std::move(Contents));
   if (!File)
     return File.takeError();
   Expected<uint32_t> Start = findCode(*File, Entry, /*DefaultsToThumb=*/false);
   if (!Start)
     return Start.takeError();
-  Lifted Result = lift(Input{*File, *Start},
-                       {.ObservesFinalMemory = true, .ObservesReturn = true});
+  Lifted Result = lift(Input{*File, *Start}, {.LastStage = LastStage,
+                                              .ObservesFinalMemory = true,
+                                              .ObservesReturn = true});
   return std::move(Result.Modules.front());
 }

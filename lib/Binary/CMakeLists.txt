@@ -1,10 +1,12 @@
 add_ts_library(TSBinary
+  Accesses.cpp
   Binary.cpp
   Flow.cpp
+  Footprint.cpp
   Format.cpp
   HiddenChanges.cpp
   Lowering.cpp
-  Memory.cpp
+  Objects.cpp
   Places.cpp
   Reach.cpp
   Refinement.cpp

@@ -5,9 +5,6 @@
 #include "ts/Frontend/ELF/Image.h"
 
 namespace ts::binary {
-using elf::AddressRange;
-using elf::AddressRanges;
-using elf::rangeAt;
 using machine::Register;
 struct Context;
 

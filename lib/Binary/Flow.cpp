@@ -38,6 +38,7 @@ private:
     return false;
   }
 
+  void arrive(const Routine::Node &At, State &Now) const;
   void enter(Context &Call, State &Now) const;
   void visitUndeclaredCall(const Instruction &I, Site &S, const State &Now);
   void moveToFrame(const Context &Call, State &Now) const {
@@ -138,10 +139,9 @@ bool FlowAnalysis::findReach(const Instruction &I, Site &S, const State &Now) {
 bool FlowAnalysis::visitLoad(const Instruction &I, Site &S, State &Now) {
   if (std::optional<uint32_t> Address = S.Operand->getWord()) {
     AddressRange Bytes = rangeAt(*Address, S.Bytes);
-    if (elf::overlaps(P.File.ReadOnly, Bytes) &&
-        !P.File.ReadOnly.contains(Bytes))
+    if (overlaps(P.File.ReadOnly, Bytes) && !P.File.ReadOnly.contains(Bytes))
       return stopAt(I, "this load straddles the end of read-only memory");
-    if (elf::overlaps(P.File.Unresolved, Bytes))
+    if (overlaps(P.File.Unresolved, Bytes))
       return stopAt(I, UnresolvedLoad);
     Facts[&I] = Now.load(*Address, S.Bytes);
     Now.markRead(*Address, S.Bytes);
@@ -172,8 +172,8 @@ bool FlowAnalysis::visitStore(const Instruction &I, Site &S, State &Now) {
   if (R.IsRecursive &&
       (Address ? StaysInFrame && *Address >= InitialStackPointer &&
                      Stored.SavedBy != S.In
-               : elf::overlaps(S.Reached.Stack,
-                               {InitialStackPointer, StackRegion.end()})))
+               : overlaps(S.Reached.Stack,
+                          {InitialStackPointer, StackRegion.end()})))
     return stopAt(I, ForeignValue);
   if (!Address) {
     Now.store(S.Reached.Stack, Stored.From);
@@ -181,7 +181,7 @@ bool FlowAnalysis::visitStore(const Instruction &I, Site &S, State &Now) {
     return true;
   }
   AddressRange Bytes = rangeAt(*Address, S.Bytes);
-  if (elf::overlaps(P.File.ReadOnly, Bytes))
+  if (overlaps(P.File.ReadOnly, Bytes))
     return false;
   if (StaysInFrame && Stored.SavedBy == S.In && !S.In->Saves.contains(Bytes)) {
     S.In->Saves.insert(Bytes);
@@ -201,6 +201,17 @@ void FlowAnalysis::enter(Context &Call, State &Now) const {
   // PowerPC code may get its stack pointer back from the frame.
   Now.Variables[Machine.StackPointer].SavedBy = &Call;
   Call.EntryStackPointer = getStackPointer(Now).value_or(0);
+}
+
+void FlowAnalysis::arrive(const Routine::Node &At, State &Now) const {
+  if (At.Arrival == Routine::Node::Within)
+    return;
+  if (At.Arrival == Routine::Node::Entered)
+    enter(*At.In, Now);
+  else
+    for (Fact &Variable : Now.Variables)
+      Variable.IsUnread = false;
+  moveToFrame(*At.In, Now);
 }
 
 void FlowAnalysis::visitUndeclaredCall(const Instruction &I, Site &S,
@@ -291,15 +302,6 @@ bool FlowAnalysis::visitSite(const Instruction &I, Site &S, State &Now) {
     if (S.Undeclared)
       visitUndeclaredCall(I, S, Now);
     return true;
-  case Site::Enter:
-    enter(*S.In, Now);
-    moveToFrame(*S.In, Now);
-    return true;
-  case Site::Resume:
-    for (Fact &Variable : Now.Variables)
-      Variable.IsUnread = false;
-    moveToFrame(*S.In, Now);
-    return true;
   case Site::Call:
     return visitCall(I, S, Now);
   case Site::Switch:
@@ -323,10 +325,14 @@ const BasicBlock *FlowAnalysis::visit(BasicBlock &Block, State &Now) {
     Writer W(R, Block);
     Write(W);
   }
+  arrive(R.Nodes[Block.getId()], Now);
   Facts.clear();
   for (const Instruction &I : Block) {
     if (I.is(Opcode::Apply)) {
       Facts[&I] = apply(I);
+    } else if (I.is(Opcode::ToPointer)) {
+      Fact Address = get(I.getOperand(0));
+      Facts[&I] = Address;
     } else if (I.is(Opcode::Load)) {
       Fact &Variable = Now.Variables[I.getSlot()->getIndex()];
       Facts[&I] = Variable;

@@ -24,7 +24,7 @@ static std::optional<std::string> findMovedVariable(const elf::Image &Old,
     auto Moved = Addresses.find(S.Name);
     if (!S.IsCode && Moved != Addresses.end() && Moved->second != S.Address &&
         Old.Writable.contains(S.Address) &&
-        elf::overlaps(Used, rangeAt(S.Address, S.Size)) &&
+        overlaps(Used, rangeAt(S.Address, S.Size)) &&
         Old.findSymbol(S.Name) == &S)
       return quote(S.Name) + " has moved from " +
              elf::formatAddress(S.Address) + " to " +

@@ -2,7 +2,7 @@
 #ifndef TS_LIB_BINARY_HIDDENCHANGES_H
 #define TS_LIB_BINARY_HIDDENCHANGES_H
 
-#include "Memory.h"
+#include "Footprint.h"
 
 namespace ts::binary {
 /// A warning for each way in which the files differ and the model does not show

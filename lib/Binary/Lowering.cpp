@@ -13,8 +13,7 @@ namespace {
 /// What the routines of one module share.
 struct LoweredProgram {
   Module &M;
-  const Footprint &Joint;
-  InputTable Inputs;
+  ObjectSet &Objects;
   Probes *Inserted;
   std::map<const Routine *, Function *> Functions;
   /// By variable, the global that carries it across a recursive call; or null.
@@ -43,7 +42,7 @@ private:
   LoweredProgram &Target;
   Function &F;
   IRBuilder B;
-  std::optional<MemoryLowering> Memory;
+  std::optional<AccessEmitter> Memory;
   llvm::DenseMap<const Value *, Value *> Values;
   llvm::DenseMap<const BasicBlock *, BasicBlock *> Blocks;
   std::vector<const BasicBlock *> Worklist;
@@ -51,11 +50,12 @@ private:
 } // namespace
 
 void RoutineLowering::createVariables() {
-  for (const Slot *Old : R.Code.locals()) {
+  for (const Slot *Old : P.Draft.globals()) {
     Slot *New = F.createLocal(Old->getType(), Old->getName());
     if (!R.IsRecursive && Old->getIndex() < P.Machine.Registers.size())
       B.createStore(
-          New, Target.Inputs.get(B, Old->getName().str(), Old->getType()).V);
+          New,
+          Target.Objects.Inputs.get(B, Old->getName().str(), Old->getType()).V);
   }
   auto Set = [&](unsigned Index, uint32_t Number) {
     B.createStore(F.locals()[Index], B.getConstant(Type::getBits(32), Number));
@@ -113,7 +113,7 @@ Value *RoutineLowering::lowerSite(const Instruction &I, Site &S,
     Memory->store(S, {&B, Operands[0]}, {&B, Operands[1]});
     break;
   case Site::Event:
-    while (S.Undeclared && !Target.Joint.UsesFloats &&
+    while (S.Undeclared && !Target.Objects.Joint.UsesFloats &&
            llvm::is_contained(P.Machine.FloatArguments,
                               S.Undeclared->Registers[Operands.size() - 1]))
       Operands = Operands.drop_back();
@@ -128,9 +128,6 @@ Value *RoutineLowering::lowerSite(const Instruction &I, Site &S,
     Chosen->setName(Target.M.save(S.Name));
     return Chosen;
   }
-  case Site::Enter:
-  case Site::Resume:
-    break;
   case Site::Call:
     sendVariables();
     B.createCall(Target.Functions[S.Callee]);
@@ -175,8 +172,10 @@ void RoutineLowering::lowerBranch(const Instruction &I,
 
 void RoutineLowering::lowerInstruction(const Instruction &I) {
   B.at(I.getLoc());
-  if (auto Found = R.Obstacles.find(&I); Found != R.Obstacles.end())
-    return createUnsupported(B, Found->second);
+  if (auto Found = R.Obstacles.find(&I); Found != R.Obstacles.end()) {
+    createUnsupported(B, Found->second);
+    return;
+  }
   SmallVector<Value *, 3> Operands;
   for (const Value *V : I.operands())
     Operands.push_back(
@@ -187,6 +186,8 @@ void RoutineLowering::lowerInstruction(const Instruction &I) {
     Values[&I] = lowerSite(I, *S, Operands);
   else if (I.is(Opcode::Apply))
     Values[&I] = B.createOp(I.getOp(), Operands, I.getType());
+  else if (I.is(Opcode::ToPointer))
+    Values[&I] = Operands[0];
   else if (I.is(Opcode::Load))
     Values[&I] = B.createLoad(F.locals()[I.getSlot()->getIndex()]);
   else if (I.is(Opcode::Store))
@@ -200,8 +201,16 @@ void RoutineLowering::lowerInstruction(const Instruction &I) {
 void RoutineLowering::run() {
   B.at(SourceLoc::atAddress(R.Entry.Address));
   createVariables();
-  Memory.emplace(R, Target.Joint, Target.Inputs, B);
-  B.createBr(getBlock(&R.Code.getEntryBlock()));
+  Memory.emplace(R, Target.Objects, B);
+  Instruction *Start = B.createBr(Target.Objects.canHoldImage()
+                                      ? getBlock(&R.Code.getEntryBlock())
+                                      : F.createBlock("refused"));
+  if (!R.IsRecursive)
+    Target.Objects.Plan.Start = Start;
+  if (Worklist.empty()) {
+    B.moveToEnd(*Start->blocks()[0]);
+    createUnsupported(B, "there is too much data for -init=image");
+  }
   while (!Worklist.empty()) {
     const BasicBlock *Old = Worklist.back();
     Worklist.pop_back();
@@ -233,24 +242,25 @@ std::unique_ptr<Module> binary::lower(const Program &P, const Footprint &Joint,
                                       const elf::Image &Names,
                                       Probes *Inserted) {
   auto M = std::make_unique<Module>(P.File.Name);
-  LoweredProgram Target{*M, Joint, InputTable(Names), Inserted};
-  for (const Routine &R : P.Routines) {
-    std::string Name = P.File.describe(R.Entry.Address, /*IsCode=*/true);
-    Target.Functions[&R] = M->createFunction(
-        (R.IsRecursive ? "recursive." : "entry.") + Name,
-        P.Opts.ObservesReturn && !R.IsRecursive ? Type::getBits(32) : Type(),
-        R.IsRecursive ? FunctionKind::Helper : FunctionKind::Procedure);
-  }
+  std::map<const Routine *, Function *> Functions;
+  for (const Routine &R : P.Routines)
+    Functions[&R] = M->createFunction(R.Code.getName(), R.Code, R.Code.Kind);
+  InputTable Inputs(Names);
+  ObjectSet Objects(*M, P, Joint, Inputs);
+  LoweredProgram Target{*M, Objects, Inserted, std::move(Functions)};
   if (P.Routines.size() > 1)
-    for (const Slot *S : P.Routines.front().Code.locals())
+    for (const Slot *S : P.Draft.globals())
       Target.Carriers.push_back(
           P.isHandedOver(S->getIndex())
               ? M->createShadow(S->getType(), S->getName() + "+now", 0)
               : nullptr);
-  for (const Routine &R : P.Routines) {
+  for (const Routine &R : P.Routines)
     RoutineLowering(R, Target).run();
-    simplifyLowered(*Target.Functions[&R], /*IsFinal=*/!Inserted);
+  if (Inserted || P.Opts.LastStage == Stage::Lowered) {
+    lowerMemory(*M, Objects.Plan);
+    for (Function *F : llvm::make_second_range(Target.Functions))
+      simplifyLowered(*F, /*IsFinal=*/!Inserted);
   }
-  Target.Inputs.declareUsed(*M);
+  Inputs.declareUsed(*M);
   return M;
 }

@@ -2,15 +2,15 @@
 #ifndef TS_BINARY_LOWERING_H
 #define TS_BINARY_LOWERING_H
 
-#include "Memory.h"
+#include "Accesses.h"
 
 namespace ts::binary {
 /// An `output` of the address or the key of each site at which that varies.
 using Probes = llvm::DenseMap<const Instruction *, Site *>;
 
-/// The code that the latest analysis reached, simplified, in SSA form. Inputs
-/// are named after the symbols of \p Names. If \p Inserted is not null, the
-/// module has probes.
+/// The code that the latest analysis reached, with its objects lowered,
+/// simplified, and in SSA form. Inputs are named after the symbols of \p Names.
+/// If \p Inserted is not null, the module has probes.
 std::unique_ptr<Module> lower(const Program &P, const Footprint &Joint,
                               const elf::Image &Names, Probes *Inserted);
 

@@ -5,27 +5,10 @@
 using namespace ts;
 using namespace ts::binary;
 
-AddressRanges binary::intersect(const AddressRanges &Set, AddressRange Range) {
-  return elf::subtract(elf::subtract(Set, {0, Range.start()}),
-                       {Range.end(), UINT64_MAX});
-}
-
-void binary::include(AddressRanges &Set, const AddressRanges &More) {
-  for (AddressRange Part : More)
-    Set.insert(Part);
-}
-
-uint64_t binary::countBytes(const AddressRanges &Set) {
-  uint64_t Count = 0;
-  for (AddressRange Part : Set)
-    Count += Part.size();
-  return Count;
-}
-
 AddressRanges binary::getCommonMemory() {
   AddressRanges Set;
   Set.insert(AllMemory);
-  return elf::subtract(Set, StackRegion);
+  return subtract(Set, StackRegion);
 }
 
 AddressRange binary::getHull(const Site &S) {
@@ -52,7 +35,7 @@ static AddressRanges findStackReach(const Site &S, uint32_t StackPointer) {
   AddressRange Hull = getHull(S);
   AddressRanges Allowed, Saves = getSaves(S);
   if (Hull.size() <= MaxBoundedBytes && StackRegion.contains(Hull) &&
-      !elf::overlaps(Saves, Hull)) {
+      !overlaps(Saves, Hull)) {
     Allowed.insert(Hull);
     return Allowed;
   }
@@ -64,7 +47,7 @@ static AddressRanges findStackReach(const Site &S, uint32_t StackPointer) {
     Bottom = Top;
   }
   for (AddressRange Save : Saves)
-    Allowed = elf::subtract(Allowed, Save);
+    Allowed = subtract(Allowed, Save);
   return intersect(intersect(Allowed, Hull), StackRegion);
 }
 
@@ -101,9 +84,9 @@ bool binary::extendReach(const Program &P, Site &S, uint32_t StackPointer) {
   if (origin::isAllocated(From))
     Rest = intersect(Rest, HeapRegion);
   if (!(From & origin::Heap))
-    Rest = elf::subtract(Rest, HeapRegion);
+    Rest = subtract(Rest, HeapRegion);
   for (AddressRange Part : getFileReads(P, S))
-    Rest = elf::subtract(Rest, Part);
+    Rest = subtract(Rest, Part);
   include(S.Reached.Memory, Rest);
   return S.Reached != Before;
 }

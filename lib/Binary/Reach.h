@@ -5,9 +5,6 @@
 #include "Routine.h"
 
 namespace ts::binary {
-AddressRanges intersect(const AddressRanges &Set, AddressRange Range);
-void include(AddressRanges &Set, const AddressRanges &More);
-uint64_t countBytes(const AddressRanges &Set);
 /// Everything but the stack.
 AddressRanges getCommonMemory();
 

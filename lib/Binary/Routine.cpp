@@ -2,6 +2,7 @@
 
 #include "Routine.h"
 #include "Stubs.h"
+#include "ts/IR/Effects.h"
 
 using namespace ts;
 using namespace ts::binary;
@@ -9,22 +10,23 @@ using namespace ts::binary;
 Routine::Routine(Program &Owner, Position Entry, bool IsRecursive)
     : Owner(Owner), Entry(Entry), IsRecursive(IsRecursive),
       Code(*Owner.Draft.createFunction(
-          std::to_string(Owner.Draft.functions().size()))) {
-  for (const machine::RegisterInfo &R : Owner.Machine.Registers)
-    Code.createLocal(R.Ty, R.Name);
-  for (StringRef Name : {"heap", "index", "length", "token", "digest"})
-    Code.createLocal(Type::getBits(32), Name);
-  Code.createLocal(Type::getBits(PieceWidth), "piece");
-  Code.createLocal(Type::getBool(), "going");
-  Given.Registers.resize(Code.locals().size());
-  Returned.Registers.resize(Code.locals().size());
+          (IsRecursive ? "recursive." : "entry.") +
+              Owner.File.describe(Entry.Address, /*IsCode=*/true),
+          Owner.Opts.ObservesReturn && !IsRecursive ? Type::getBits(32)
+                                                    : Type(),
+          IsRecursive ? FunctionKind::Helper : FunctionKind::Procedure)) {
+  Given.Registers.resize(Owner.Draft.globals().size());
+  Returned.Registers.resize(Owner.Draft.globals().size());
 
   Context &Root = Contexts.emplace_back();
   Root.Callee = Entry;
-  createBlock({&Root, Entry.Address, [Entry](Writer &W) {
-                 W.add({Site::Enter});
-                 W.getBuilder().createBr(W.R.linkTo(W.In, Entry));
-               }});
+  createBlock({.In = &Root,
+               .Address = Entry.Address,
+               .Write =
+                   [Entry](Writer &W) {
+                     W.getBuilder().createBr(W.R.linkTo(W.In, Entry));
+                   },
+               .Arrival = Node::Entered});
 }
 
 BasicBlock *Routine::createBlock(Node Description) {
@@ -59,8 +61,19 @@ BasicBlock *Routine::getCase(const Instruction &Switch,
 Program::Program(const Input &Source, const Options &Opts)
     : Source(Source), File(Source.File), Opts(Opts),
       Machine(machine::describe(File.Arch)),
-      Lifter(machine::Lifter::create(File.Arch)),
+      Lifter(machine::Lifter::create(File.Arch)), Draft(File.Name),
       Stubbed(findStubbedFunctions(Source, Opts)) {
+  Draft.Memory = {.PointerWidth = 32, .IsBigEndian = File.isBigEndian()};
+  for (const machine::RegisterInfo &R : Machine.Registers)
+    Draft.createGlobal(R.Ty, R.Name);
+  for (StringRef Name : {"heap", "index", "length", "token", "digest"})
+    Draft.createShadow(Type::getBits(32), Name, 0);
+  Draft.createShadow(Type::getBits(PieceWidth), "piece", 0);
+  Draft.createShadow(Type::getBool(), "going", 0);
+  Draft.globals()[Machine.StackPointer]->Initializer = InitialStackPointer;
+  Draft.globals()[Machine.LinkRegister]->Initializer = FinalReturnPointer;
+  Draft.globals()[getIndex(Scratch::HeapTop)]->Initializer =
+      int64_t(HeapRegion.start());
   Routines.emplace_back(*this, Position::fromPointer(File.Arch, Source.Entry),
                         /*IsRecursive=*/false);
 }
@@ -70,6 +83,33 @@ Routine &Program::getRecursive(Position Entry) {
     if (R.IsRecursive && R.Entry == Entry)
       return R;
   return Routines.emplace_back(*this, Entry, /*IsRecursive=*/true);
+}
+
+static void linkCases(Instruction &Switch, const Site &S) {
+  IRBuilder B = IRBuilder::before(Switch);
+  BasicBlock *Rest = &B.split("unknown");
+  for (auto [Key, Case] : S.Cases) {
+    if (!Key) {
+      Rest = Case;
+      continue;
+    }
+    BasicBlock *Next = B.getFunction().createBlock("case");
+    B.createCondBr(eq(Expr{&B, Switch.getOperand(0)}, *Key).V, Case, Next);
+    B.moveToEnd(*Next);
+  }
+  B.createBr(Rest);
+}
+
+std::unique_ptr<Module> Program::completeDraft() {
+  for (Routine &R : Routines) {
+    for (BasicBlock *Block : R.Code.blocks())
+      if (IRBuilder B = IRBuilder::atEnd(*Block); Block->empty())
+        createUnsupported(B, "no run gets here");
+    for (Instruction *Call : R.Code.collect(Opcode::Call))
+      if (const Site *S = R.findSite(*Call); S && S->TheKind == Site::Switch)
+        linkCases(*Call, *S);
+  }
+  return Draft.clone();
 }
 
 bool Program::isKept(unsigned Index) const {
@@ -103,11 +143,11 @@ void Writer::attributeTo(uint32_t NewAddress) {
 
 Value *Writer::read(Register Index) {
   Value *&V = Known[Index];
-  return V = V ? V : B.createLoad(R.Code.locals()[Index]);
+  return V = V ? V : B.createLoad(P.Draft.globals()[Index]);
 }
 
 void Writer::write(Register Index, Value *V) {
-  B.createStore(R.Code.locals()[Index], Known[Index] = V);
+  B.createStore(P.Draft.globals()[Index], Known[Index] = V);
 }
 
 Value *Writer::load(Value *Address, unsigned Bytes) {
@@ -128,12 +168,47 @@ Value *Writer::apply(StringRef Name, Type Result, ArrayRef<Value *> Arguments) {
       .V;
 }
 
-Expr Writer::add(Site New, ArrayRef<Value *> Operands, Type Result) {
-  Instruction *I = B.create(Opcode::Havoc, Result, Operands);
-  New.In = &In;
-  Site *S = R.SiteOf[I] = &R.Sites.emplace_back(std::move(New));
-  if (S->TheKind >= Site::Switch)
+Instruction *Writer::emitSite(const Site &S, ArrayRef<Value *> Operands,
+                              Type Result) {
+  switch (S.TheKind) {
+  case Site::Load:
+    return B.createLoadFrom(B.createToPointer(Operands[0]), Result);
+  case Site::Store:
+    return B.createStoreTo(B.createToPointer(Operands[0]), Operands[1]);
+  case Site::Event:
+    return createEvent(B, S.Name, Operands);
+  case Site::Answer:
+    return createAnswer(B, S.Name, Result, Operands);
+  case Site::Opaque:
+    return createOpaque(B, S.Name, Result, Operands);
+  case Site::Choice: {
+    Instruction *Chosen = B.createHavoc(Result);
+    Chosen->setName(P.Draft.save(S.Name));
+    return Chosen;
+  }
+  case Site::Call:
+    return B.createCall(&S.Callee->Code);
+  case Site::Switch:
+    return createUnsupported(B, "this value was not foreseen", Operands);
+  case Site::Return:
+    return B.createRet(Operands);
+  case Site::Exit:
+    return createExit(B, Operands[0]);
+  case Site::Trap: {
+    Instruction *Failure = B.createAssert(B.getBool(false), S.Name);
     B.createAbort();
+    return Failure;
+  }
+  case Site::Unsupported:
+    return createUnsupported(B, S.Name);
+  }
+  llvm_unreachable("unknown kind of site");
+}
+
+Expr Writer::add(Site New, ArrayRef<Value *> Operands, Type Result) {
+  Instruction *I = emitSite(New, Operands, Result);
+  New.In = &In;
+  R.SiteOf[I] = &R.Sites.emplace_back(std::move(New));
   return wrap(I);
 }
 

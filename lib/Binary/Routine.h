@@ -1,5 +1,4 @@
 //===- Routine.h - Machine code as IR, with memory left open ----*- C++ -*-===//
-//-*-===//
 #ifndef TS_BINARY_ROUTINE_H
 #define TS_BINARY_ROUTINE_H
 
@@ -7,7 +6,7 @@
 //
 //   Flow.cpp        follows constants and pointers through the code, which
 //                   Translation.cpp and Stubs.cpp write as it is reached;
-//   Lowering.cpp    turns that into SSA form, with the memory of Memory.cpp;
+//   Lowering.cpp    turns that into SSA form, on the objects of Objects.h;
 //   Refinement.cpp  finds there where the other accesses and jumps can go.
 //
 // Each takes the others' findings on trust. That is sound at the fixed point,
@@ -60,8 +59,7 @@ struct UndeclaredCall {
   bool MayUseStack = false;
 };
 
-/// What plain IR cannot say yet. It stands in the code as a `havoc` with
-/// operands.
+/// An instruction that the analyses keep findings about.
 struct Site {
   enum Kind : uint8_t {
     Load,
@@ -71,12 +69,10 @@ struct Site {
     Answer,
     Opaque,
     Choice,
-    /// Control comes to a context by a call, or by a return.
-    Enter,
-    Resume,
     /// A recursive call.
     Call,
-    /// The rest end their block. A switch has code for each of some values.
+    /// The rest end their block. A switch has code for each of some values, and
+    /// is unsupported for those that were not found.
     Switch,
     Return,
     Exit,
@@ -125,7 +121,7 @@ enum class Scratch : uint8_t {
 };
 
 /// The entry, or a recursive function, with all else that it calls. Registers
-/// are local slots, and no other value but a constant leaves its block.
+/// are globals, and no other value but a constant leaves its block.
 struct Routine {
   struct Node {
     Context *In;
@@ -133,6 +129,8 @@ struct Routine {
     /// Fills the block in when it is first reached.
     std::function<void(Writer &)> Write;
     bool IsJoin = false;
+    /// Whether control comes to its context here, by a call or by a return.
+    enum : uint8_t { Within, Entered, Resumed } Arrival = Within;
   };
   /// The origins of what crosses a recursive call, in one direction.
   struct Handover {
@@ -171,6 +169,9 @@ struct Program {
   Program(const Input &Source, const Options &Opts);
 
   Routine &getRecursive(Position Entry);
+  /// Links each switch to its cases and ends the blocks that were not reached,
+  /// after which no more can be explored. \returns a copy of the draft.
+  std::unique_ptr<Module> completeDraft();
   /// Of the registers and the scratch variables.
   unsigned getIndex(Scratch Variable) const {
     return Machine.Registers.size() + unsigned(Variable);
@@ -187,7 +188,7 @@ struct Program {
   const Options &Opts;
   const machine::Description &Machine;
   std::unique_ptr<machine::Lifter> Lifter;
-  Module Draft{""};
+  Module Draft;
   /// The functions that a stub replaces, by address.
   std::map<uint32_t, std::string> Stubbed;
   /// The first is the entry.
@@ -242,6 +243,7 @@ public:
   Context &In;
 
 private:
+  Instruction *emitSite(const Site &S, ArrayRef<Value *> Operands, Type Result);
   BasicBlock *createBlock();
   void moveTo(BasicBlock *Block);
 

@@ -12,7 +12,7 @@ static bool mayPointInto(const elf::Image &File, const AddressRanges &Set,
   // PowerPC code loads the rounded upper half of an address by itself.
   constexpr uint32_t Half = 0x8000;
   if (File.Arch == machine::Architecture::PPC32 && Number % (2 * Half) == 0)
-    return elf::overlaps(Set, rangeAt(Number - Half, 2 * Half));
+    return overlaps(Set, rangeAt(Number - Half, 2 * Half));
   return Number >= File.ProgramStart && Set.contains(Number);
 }
 
@@ -35,7 +35,7 @@ origin::Set binary::classifyByte(const Program &P, uint32_t Address) {
 }
 
 State::State(const Routine &R) : P(&R.Owner) {
-  for (unsigned Index = 0; Index < R.Code.locals().size(); ++Index) {
+  for (unsigned Index = 0; Index < P->Draft.globals().size(); ++Index) {
     Variables.push_back(Fact::unknown(R.IsRecursive && P->isKept(Index)
                                           ? origin::Foreign
                                           : R.Given.Registers[Index]));

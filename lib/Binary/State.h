@@ -25,7 +25,7 @@ public:
   /// \returns whether this changed.
   bool join(const State &Next);
 
-  /// By the index of the local slot.
+  /// By the index of the global.
   std::vector<Fact> Variables;
 
 private:

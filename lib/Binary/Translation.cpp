@@ -26,10 +26,10 @@ static bool tryToReturn(Writer &W, Position Target) {
   for (Context *Call = &W.In; Call->Caller; Call = Call->Caller)
     if (Call->Continuation == Target) {
       W.getBuilder().createBr(
-          W.R.createBlock({Call->Caller, Target.Address, [Target](Writer &W) {
-                             W.add({Site::Resume});
-                             jumpTo(W, Target);
-                           }}));
+          W.R.createBlock({.In = Call->Caller,
+                           .Address = Target.Address,
+                           .Write = [Target](Writer &W) { jumpTo(W, Target); },
+                           .Arrival = Routine::Node::Resumed}));
       return true;
     }
   return false;
@@ -51,10 +51,11 @@ static void callAt(Writer &W, Position Callee, uint32_t From, Position Next) {
   Context &Inner =
       W.R.Contexts.emplace_back(Context{&W.In, W.In.Path, Callee, Next});
   Inner.Path.push_back(From);
-  W.getBuilder().createBr(W.R.createBlock({&Inner, 0, [Callee](Writer &W) {
-                                             W.add({Site::Enter});
-                                             jumpTo(W, Callee);
-                                           }}));
+  W.getBuilder().createBr(
+      W.R.createBlock({.In = &Inner,
+                       .Address = 0,
+                       .Write = [Callee](Writer &W) { jumpTo(W, Callee); },
+                       .Arrival = Routine::Node::Entered}));
 }
 
 static void dispatch(Writer &W, Expr Pointer, StringRef Verb,

@@ -3,6 +3,7 @@ add_ts_library(TSIR
   Clone.cpp
   Contracts.cpp
   Effects.cpp
+  Expr.cpp
   IRBuilder.cpp
   Lexer.cpp
   Migration.cpp

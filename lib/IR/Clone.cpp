@@ -88,7 +88,8 @@ std::vector<BasicBlock *> ts::cloneBody(const Function &From, Function &To,
   return BodyCloner(From, To).run(Arguments);
 }
 
-Function *ts::cloneFunction(const Function &F, const Twine &Name, FunctionKind Kind) {
+Function *ts::cloneFunction(const Function &F, const Twine &Name,
+                            FunctionKind Kind) {
   Function *Copy = F.getModule().createFunction(Name, F, Kind);
   cloneBody(F, *Copy, SmallVector<Value *>(Copy->arguments()));
   return Copy;
@@ -97,7 +98,8 @@ Function *ts::cloneFunction(const Function &F, const Twine &Name, FunctionKind K
 static void cloneObjects(const Module &From, Module &To) {
   for (const Object *O : From.objects()) {
     Function *Code = O->Code ? To.findFunction(O->getName()) : nullptr;
-    Object *Copy = Code ? To.getObjectFor(*Code) : To.createObject(O->getName());
+    Object *Copy =
+        Code ? To.getObjectFor(*Code) : To.createObject(O->getName());
     *Copy = *O;
     Copy->Code = Code;
   }
@@ -124,7 +126,9 @@ Module::clone(function_ref<bool(const Function &)> IsKept) const {
   for (const Function *F : Functions)
     if (!IsKept || IsKept(*F)) {
       Kept.push_back(F);
-      Copy->createFunction(F->getName(), *F, F->Kind)->IsDeclaration = F->IsDeclaration;
+      Function *New = Copy->createFunction(F->getName(), *F, F->Kind);
+      New->Role = F->Role;
+      New->IsDeclaration = F->IsDeclaration;
     }
   cloneObjects(*this, *Copy);
   for (auto [Old, New] : llvm::zip_equal(Kept, Copy->Functions)) {

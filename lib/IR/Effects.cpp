@@ -48,9 +48,12 @@ static Function *declare(Module &M, FunctionKind Kind, const Twine &Name,
                               &Value::getType);
   };
   // A procedure that is yet to come must find its own name free.
-  std::string Stem = Kind == FunctionKind::External ? Label : (tsir::getKeyword(Kind) + "." + Label).str();
+  std::string Stem = Kind == FunctionKind::External
+                         ? Label
+                         : (tsir::getKeyword(Kind) + "." + Label).str();
   std::string Symbol = Stem;
-  for (unsigned Number = 1; M.findFunction(Symbol) || M.findObject(Symbol); ++Number) {
+  for (unsigned Number = 1; M.findFunction(Symbol) || M.findObject(Symbol);
+       ++Number) {
     if (Function *Taken = M.findFunction(Symbol); Taken && Fits(*Taken))
       return Taken;
     Symbol = Stem + "." + std::to_string(Number);
@@ -67,31 +70,39 @@ Function *ts::getExternal(Module &M, StringRef Name) {
   return declare(M, FunctionKind::External, Name, {}, {});
 }
 
-static Value *callEffect(IRBuilder &B, FunctionKind Kind, const Twine &Name,
-                         Type Result, ArrayRef<Value *> Arguments) {
-  return B.createCall(declare(B.getFunction().getModule(), Kind, Name, Result, Arguments), Arguments);
+static Instruction *callEffect(IRBuilder &B, FunctionKind Kind,
+                               const Twine &Name, Type Result,
+                               ArrayRef<Value *> Arguments) {
+  return B.createCall(
+      declare(B.getFunction().getModule(), Kind, Name, Result, Arguments),
+      Arguments);
 }
 
-void ts::createEvent(IRBuilder &B, const Twine &Name, ArrayRef<Value *> Data) {
-  callEffect(B, FunctionKind::Event, Name, {}, Data);
+Instruction *ts::createEvent(IRBuilder &B, const Twine &Name,
+                             ArrayRef<Value *> Data) {
+  return callEffect(B, FunctionKind::Event, Name, {}, Data);
 }
 
-Value *ts::createAnswer(IRBuilder &B, const Twine &Name, Type Result,
-                        ArrayRef<Value *> Arguments) {
+Instruction *ts::createAnswer(IRBuilder &B, const Twine &Name, Type Result,
+                              ArrayRef<Value *> Arguments) {
   return callEffect(B, FunctionKind::Answer, Name, Result, Arguments);
 }
 
-Value *ts::createOpaque(IRBuilder &B, const Twine &Name, Type Result,
-                        ArrayRef<Value *> Arguments) {
+Instruction *ts::createOpaque(IRBuilder &B, const Twine &Name, Type Result,
+                              ArrayRef<Value *> Arguments) {
   return callEffect(B, FunctionKind::Opaque, Name, Result, Arguments);
 }
 
-void ts::createExit(IRBuilder &B, Value *Status) {
-  callEffect(B, FunctionKind::Exit, "status", {}, Status);
+Instruction *ts::createExit(IRBuilder &B, Value *Status) {
+  Instruction *Call = callEffect(B, FunctionKind::Exit, "status", {}, Status);
   B.createAbort();
+  return Call;
 }
 
-void ts::createUnsupported(IRBuilder &B, const Twine &Reason) {
-  callEffect(B, FunctionKind::Unsupported, Reason, {}, {});
+Instruction *ts::createUnsupported(IRBuilder &B, const Twine &Reason,
+                                   ArrayRef<Value *> Data) {
+  Instruction *Call =
+      callEffect(B, FunctionKind::Unsupported, Reason, {}, Data);
   B.createAbort();
+  return Call;
 }

@@ -42,6 +42,15 @@ static void migrateKind(Function &F, bool IsCalled) {
   }
 }
 
+/// The test of `-post` was the monitor `@test.post`, and so on.
+static void migrateRole(Function &F) {
+  for (Rule Role : {Rule::Pre, Rule::Invariant, Rule::Post})
+    if (F.is(FunctionKind::Monitor) &&
+        F.getName() == "test." + getName(Role).str() && F.arguments().empty() &&
+        F.results().size() == 1 && F.getReturnType().isBool())
+      F.Role = Role;
+}
+
 /// `@f.body` was the body of `@f`.
 static void migrateBody(Function &F) {
   Function *Body = F.getModule().findFunction((F.getName() + ".body").str());
@@ -159,6 +168,7 @@ void tsir::migrateFromVersion1(Module &M) {
   for (Function *F : M.functions())
     migrateBody(*F);
   for (Function *F : M.functions()) {
+    migrateRole(*F);
     migrateCalls(*F);
     migrateHints(*F);
     migrateAssertions(*F);

@@ -54,6 +54,12 @@ void BasicBlock::forgetPredecessor(const BasicBlock *From) {
       Phi.removeIncoming(Index);
 }
 
+Type ts::getResultType(Rule Kind) {
+  if (Kind == Rule::None || Kind == Rule::Remember)
+    return {};
+  return Kind == Rule::Declassify ? Type::getInt() : Type::getBool();
+}
+
 Function::~Function() {
   for (Constant *C : LargeConstants)
     C->~Constant();
@@ -218,6 +224,17 @@ Function *Module::createFunction(const Twine &Name, const Function &Like,
   for (const Function::Result &R : Like.results())
     F->addResult(R.Ty, R.Name);
   return F;
+}
+
+void Module::eraseFunctions(function_ref<bool(const Function &)> MustGo) {
+  std::erase_if(Functions, [&](Function *F) {
+    if (!MustGo(*F))
+      return false;
+    assert(F != Entry && "the entry must stay");
+    FunctionsByName.erase(F->getName());
+    F->~Function();
+    return true;
+  });
 }
 
 Object *Module::createObject(const Twine &Name) {

@@ -477,11 +477,18 @@ bool Parser::parseFunction(bool IsDeclaration) {
     return expected(IsDeclaration ? "'extern', 'event' or another effect"
                                   : "'func', 'global' or another declaration");
   take();
+  Rule Role = Rule::None;
+  for (Rule Known : {Rule::Pre, Rule::Invariant, Rule::Post, Rule::Declassify,
+                     Rule::Remember})
+    if (Kind == FunctionKind::Monitor && Role == Rule::None &&
+        accept(getName(Known)))
+      Role = Known;
   Token Name;
   if (!parseNewSymbol(Name))
     return false;
   WrittenFunction &W = Functions.emplace_back(WrittenFunction{
       M->createFunction(Name.Text, Type(), *Kind), Name.Spelling});
+  W.F->Role = Role;
   if (!parseSignature(W))
     return false;
   if (IsDeclaration) {
@@ -503,8 +510,8 @@ bool Parser::parseTarget() {
   Target &T = M->Memory.emplace();
   if (!expectNumber(T.PointerWidth))
     return false;
-  if (!llvm::is_contained({16U, 32U, 64U}, T.PointerWidth))
-    return fail(Where, "a pointer has 16, 32 or 64 bits");
+  if (T.PointerWidth != 32 && T.PointerWidth != 64)
+    return fail(Where, "a pointer has 32 or 64 bits");
   T.IsBigEndian = accept("big");
   return T.IsBigEndian || accept("little") || expected("'little' or 'big'");
 }

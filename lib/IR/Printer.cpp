@@ -1,7 +1,7 @@
 //===- Printer.cpp - Writing .tsir and DOT --------------------------------===//
 
-#include "ts/IR/TextFormat.h"
 #include "Spelling.h"
+#include "ts/IR/TextFormat.h"
 #include "ts/SMT/ArrayValue.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -67,7 +67,9 @@ public:
         Numbers.try_emplace(Identity, Numbers.size() + 1);
   }
   /// 0 if it is not shared.
-  unsigned getNumber(const Instruction &Assert) const { return Numbers.lookup(Assert.getIdentity()); }
+  unsigned getNumber(const Instruction &Assert) const {
+    return Numbers.lookup(Assert.getIdentity());
+  }
 
 private:
   llvm::DenseMap<unsigned, unsigned> Numbers;
@@ -75,7 +77,8 @@ private:
 
 class FunctionPrinter {
 public:
-  explicit FunctionPrinter(const Function &F, const SharedIdentities *Identities = nullptr);
+  explicit FunctionPrinter(const Function &F,
+                           const SharedIdentities *Identities = nullptr);
   void print(raw_ostream &OS, Annotator Comment) const;
   void printInstruction(const Instruction &I, raw_ostream &OS) const;
   StringRef getLabel(const BasicBlock *Block) const {
@@ -94,7 +97,8 @@ private:
 };
 } // namespace
 
-FunctionPrinter::FunctionPrinter(const Function &F, const SharedIdentities *Identities)
+FunctionPrinter::FunctionPrinter(const Function &F,
+                                 const SharedIdentities *Identities)
     : F(F), Identities(Identities), Values(F.getNumIds()) {
   NameScope ValueNames, BlockNames, LocalNames;
   for (const Argument *A : F.arguments())
@@ -127,7 +131,8 @@ FunctionPrinter::spellOperands(const Instruction &I) const {
                                  : "@" + spellName(S->getName()));
   if (const Object *O = I.getObject())
     Parts.push_back("@" + spellName(O->getName()));
-  bool StatesType = I.is(Opcode::Output) || I.is(Opcode::StoreTo) || I.is(Opcode::CallPointer) ||
+  bool StatesType = I.is(Opcode::Output) || I.is(Opcode::StoreTo) ||
+                    I.is(Opcode::CallPointer) ||
                     (I.is(Opcode::Apply) &&
                      (isConversion(I.getOp()) ||
                       (isComparison(I.getOp()) &&
@@ -155,17 +160,20 @@ void FunctionPrinter::printInstruction(const Instruction &I,
     OS << " = ";
   }
   OS << (I.is(Opcode::Apply) ? getName(I.getOp()) : getMnemonic(I.getOpcode()));
-  if (StringRef Word = getVariants(I.getOpcode())[I.getVariant()]; !Word.empty())
+  if (StringRef Word = getVariants(I.getOpcode())[I.getVariant()];
+      !Word.empty())
     OS << ' ' << Word;
 
   SmallVector<std::string> Parts = spellOperands(I);
   if (I.is(Opcode::Call))
     Parts.insert(Parts.begin(), "@" + spellName(I.getCallee()->getName()));
   if (I.isAnyCall())
-    OS << ' ' << Parts.front() << '(' << llvm::join(llvm::drop_begin(Parts), ", ") << ')';
+    OS << ' ' << Parts.front() << '('
+       << llvm::join(llvm::drop_begin(Parts), ", ") << ')';
   else if (!Parts.empty())
     OS << ' ' << llvm::join(Parts, ", ");
-  if (unsigned Number = Identities && I.is(Opcode::Assert) ? Identities->getNumber(I) : 0)
+  if (unsigned Number =
+          Identities && I.is(Opcode::Assert) ? Identities->getNumber(I) : 0)
     OS << " #" << Number;
 }
 
@@ -181,7 +189,9 @@ void FunctionPrinter::printLocation(SourceLoc Loc, raw_ostream &OS) const {
 }
 
 void FunctionPrinter::printHeading(raw_ostream &OS) const {
-  OS << (F.IsDeclaration ? "declare " : "") << getKeyword(F.Kind) << " @" << spellName(F.getName()) << '(';
+  OS << (F.IsDeclaration ? "declare " : "") << getKeyword(F.Kind)
+     << (F.Role == Rule::None ? "" : " ") << getName(F.Role) << " @"
+     << spellName(F.getName()) << '(';
   llvm::interleaveComma(F.arguments(), OS, [&](const Argument *A) {
     OS << Values[A->getId()] << ": " << A->getType().getName();
   });
@@ -191,7 +201,8 @@ void FunctionPrinter::printHeading(raw_ostream &OS) const {
   } else if (!F.results().empty()) {
     OS << ": (";
     llvm::interleaveComma(F.results(), OS, [&](const Function::Result &R) {
-      OS << (R.Name.empty() ? "" : "%" + spellName(R.Name) + ": ") << R.Ty.getName();
+      OS << (R.Name.empty() ? "" : "%" + spellName(R.Name) + ": ")
+         << R.Ty.getName();
     });
     OS << ')';
   }
@@ -239,7 +250,9 @@ void Instruction::dump() const {
   llvm::errs() << '\n';
 }
 
-void Function::dump() const { FunctionPrinter(*this).print(llvm::errs(), nullptr); }
+void Function::dump() const {
+  FunctionPrinter(*this).print(llvm::errs(), nullptr);
+}
 
 void Module::dump() const { printModule(*this, llvm::errs()); }
 
@@ -251,7 +264,8 @@ void ts::printAnnotated(const Module &M, raw_ostream &OS, Annotator Comment) {
   OS << "tsir " << IRFormatVersion << "\nsource " << quoted(M.getSourceName())
      << "\nentry @" << spellName(M.getEntry().getName()) << '\n';
   if (M.Memory)
-    OS << "target " << M.Memory->PointerWidth << (M.Memory->IsBigEndian ? " big\n" : " little\n");
+    OS << "target " << M.Memory->PointerWidth
+       << (M.Memory->IsBigEndian ? " big\n" : " little\n");
   if (M.IsOptimized)
     OS << "optimized\n";
   if (!M.globals().empty() || !M.objects().empty())

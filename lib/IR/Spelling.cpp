@@ -6,16 +6,21 @@
 using namespace ts;
 
 static constexpr StringRef Mnemonics[] = {
-    "", "",
+    "",
+    "",
 #define TS_INSTRUCTION(Id, Mnemonic, Variants) Mnemonic,
 #include "ts/IR/Instructions.def"
 };
 
 static constexpr StringRef FunctionKeywords[] = {
-    "func", "body", "helper", "monitor", "extern", "event", "exit", "answer", "opaque", "unsupported"};
-static_assert(std::size(FunctionKeywords) == llvm::to_underlying(FunctionKind::Unsupported) + 1);
+    "func",  "body", "helper", "monitor", "extern",
+    "event", "exit", "answer", "opaque",  "unsupported"};
+static_assert(std::size(FunctionKeywords) ==
+              llvm::to_underlying(FunctionKind::Unsupported) + 1);
 
-StringRef tsir::getMnemonic(Opcode Code) { return Mnemonics[llvm::to_underlying(Code)]; }
+StringRef tsir::getMnemonic(Opcode Code) {
+  return Mnemonics[llvm::to_underlying(Code)];
+}
 
 static SmallVector<StringRef, 0> splitVariants(StringRef List) {
   SmallVector<StringRef, 0> Words;
@@ -26,14 +31,23 @@ static SmallVector<StringRef, 0> splitVariants(StringRef List) {
 
 ArrayRef<StringRef> tsir::getVariants(Opcode Code) {
   static const SmallVector<StringRef, 0> Lists[] = {
-      {}, {},
+      {},
+      {},
 #define TS_INSTRUCTION(Id, Mnemonic, Variants) splitVariants(Variants),
 #include "ts/IR/Instructions.def"
   };
   return Lists[llvm::to_underlying(Code)];
 }
 
-StringRef tsir::getKeyword(FunctionKind Kind) { return FunctionKeywords[llvm::to_underlying(Kind)]; }
+StringRef ts::getName(Rule Kind) {
+  static constexpr StringRef Words[] = {"",     "pre",        "invariant",
+                                        "post", "declassify", "remember"};
+  return Words[llvm::to_underlying(Kind)];
+}
+
+StringRef tsir::getKeyword(FunctionKind Kind) {
+  return FunctionKeywords[llvm::to_underlying(Kind)];
+}
 
 std::optional<FunctionKind> tsir::findFunctionKind(StringRef Keyword) {
   const StringRef *Found = llvm::find(FunctionKeywords, Keyword);

@@ -217,6 +217,11 @@ static std::string checkDominance(const Instruction &I, const CFG &Graph,
 }
 
 static std::string checkSignature(const Function &F) {
+  if (F.Role != Rule::None &&
+      (F.results().size() > 1 || F.getReturnType() != getResultType(F.Role)))
+    return "this kind of monitor returns " + getResultType(F.Role).getName();
+  if (F.Role > Rule::Pre && !F.arguments().empty())
+    return "this kind of monitor has no parameter";
   if (F.is(FunctionKind::Answer) || F.is(FunctionKind::Opaque))
     return F.results().size() == 1 ? ""
                                    : "this kind of function has one result";

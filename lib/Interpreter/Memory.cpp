@@ -12,12 +12,16 @@ using namespace ts;
 static constexpr size_t MaxObjects = (1 << PointerValue::ObjectBits) - 1,
                         MaxWords = 1 << 23;
 
+/// Of the first object, unless one is chosen. No usual number lies near it.
+static constexpr uint64_t UsualAddress = 0x7a5b'c000;
+
 Memory::Memory(const Module &M, Chooser Choose)
     : Machine(*M.Memory), WordBytes(Machine.getPointerBytes()),
       Choose(std::move(Choose)) {
   Blocks.push_back({.IsLive = false, .Address = 0});
   for (const Object *O : M.objects()) {
-    Block &B = Blocks.emplace_back(Block{{.Global = O}, O->Size, O->Alignment});
+    Block &B = Blocks.emplace_back(
+        Block{{.Global = O, .Size = O->Size}, O->Alignment});
     if (!O->Bytes)
       B.FirstBytes = this->Choose(B.Origin);
     for (const Object::Reference &R : O->References) {
@@ -42,7 +46,7 @@ BigInt Memory::inspect(Inspection What, PointerValue P) const {
   case Inspection::Offset:
     return P.Offset;
   case Inspection::Size:
-    return int64_t(B.Size);
+    return int64_t(B.Origin.Size);
   case Inspection::HasObject:
     return P.Object != 0;
   case Inspection::IsLive:
@@ -51,6 +55,8 @@ BigInt Memory::inspect(Inspection What, PointerValue P) const {
     return B.Origin.Alloc || (B.Origin.Global && B.Origin.Global->isWritable());
   case Inspection::IsOnHeap:
     return B.Origin.Alloc && B.Origin.Alloc->getStorage() == Storage::Heap;
+  case Inspection::IsOnStack:
+    return B.Origin.Alloc && B.Origin.Alloc->getStorage() == Storage::Stack;
   }
   llvm_unreachable("unknown inspection");
 }
@@ -69,13 +75,13 @@ bool Memory::areEqual(PointerValue A, PointerValue B) const {
 /// A byte is left after each object, so that its end is no other's start.
 bool Memory::isFree(uint64_t Address, const Block &B) const {
   if (Address == 0 || Address % B.Alignment ||
-      B.Size >= llvm::maxUIntN(Machine.PointerWidth) - Address)
+      B.Origin.Size >= llvm::maxUIntN(Machine.PointerWidth) - Address)
     return false;
-  auto Above = Placed.upper_bound(Address + B.Size);
+  auto Above = Placed.upper_bound(Address + B.Origin.Size);
   if (Above == Placed.begin())
     return true;
   auto [Start, Below] = *std::prev(Above);
-  return Start + Blocks[Below].Size < Address;
+  return Start + Blocks[Below].Origin.Size < Address;
 }
 
 uint64_t Memory::getAddress(uint32_t Object) {
@@ -89,12 +95,13 @@ uint64_t Memory::getAddress(uint32_t Object) {
   // Any choice must lead to a run, so a bad one is replaced: by the place after
   // the last object, or else by the first gap.
   auto After = [&](std::pair<uint64_t, uint32_t> Other) {
-    return llvm::alignTo(Other.first + Blocks[Other.second].Size + 1,
+    return llvm::alignTo(Other.first + Blocks[Other.second].Origin.Size + 1,
                          B.Alignment) &
            llvm::maxUIntN(Machine.PointerWidth);
   };
   if (!isFree(Address, B))
-    Address = Placed.empty() ? B.Alignment : After(*Placed.rbegin());
+    Address =
+        std::max(UsualAddress, Placed.empty() ? 0 : After(*Placed.rbegin()));
   if (!isFree(Address, B))
     Address = B.Alignment;
   for (auto Next = Placed.begin(); !isFree(Address, B) && Next != Placed.end();
@@ -116,7 +123,7 @@ PointerValue Memory::toPointer(uint64_t Address) const {
   Address &= llvm::maxUIntN(Machine.PointerWidth);
   if (auto Above = Placed.upper_bound(Address); Above != Placed.begin())
     if (auto [Start, Object] = *std::prev(Above);
-        Blocks[Object].IsLive && Address - Start <= Blocks[Object].Size)
+        Blocks[Object].IsLive && Address - Start <= Blocks[Object].Origin.Size)
       return {Object, int64_t(Address - Start)};
   return add({}, int64_t(Address));
 }
@@ -133,10 +140,10 @@ std::optional<PointerValue> Memory::allocate(const Instruction &Alloc,
   auto GetConstant = [&](unsigned Index) {
     return cast<Constant>(Alloc.getOperand(Index))->getValue();
   };
-  Block &B = Blocks.emplace_back(
-      Block{{.Alloc = &Alloc, .Instance = NumAllocated[&Alloc]++},
-            uint64_t(Size),
-            uint64_t(GetConstant(1).getSmall())});
+  Block &B = Blocks.emplace_back(Block{{.Alloc = &Alloc,
+                                        .Instance = NumAllocated[&Alloc]++,
+                                        .Size = uint64_t(Size)},
+                                       uint64_t(GetConstant(1).getSmall())});
   B.FirstBytes =
       Alloc.operands().size() > 2 ? GetConstant(2) : Choose(B.Origin);
   return PointerValue{uint32_t(Blocks.size() - 1)};
@@ -156,8 +163,8 @@ bool Memory::release(Storage Where, PointerValue P) {
 
 bool Memory::canAccess(PointerValue P, int64_t Length, bool Writes) const {
   const Block &B = Blocks[P.Object];
-  return B.IsLive && uint64_t(Length) <= B.Size &&
-         uint64_t(P.Offset) <= B.Size - Length &&
+  return B.IsLive && uint64_t(Length) <= B.Origin.Size &&
+         uint64_t(P.Offset) <= B.Origin.Size - Length &&
          (!Writes || inspect(Inspection::IsWritable, P) == 1);
 }
 
@@ -228,7 +235,7 @@ void Memory::storeNumber(PointerValue To, unsigned Length,
 }
 
 std::optional<BigInt> Memory::load(PointerValue From, Type Ty) {
-  unsigned Length = Ty.isPointer() ? WordBytes : Ty.getWidth() / 8;
+  unsigned Length = Machine.getBytes(Ty);
   if (!canAccess(From, Length, /*Writes=*/false))
     return std::nullopt;
   if (!Ty.isPointer())
@@ -244,7 +251,7 @@ std::optional<BigInt> Memory::load(PointerValue From, Type Ty) {
 }
 
 bool Memory::store(PointerValue To, Type Ty, const BigInt &Value) {
-  unsigned Length = Ty.isPointer() ? WordBytes : Ty.getWidth() / 8;
+  unsigned Length = Machine.getBytes(Ty);
   if (!canAccess(To, Length, /*Writes=*/true))
     return false;
   if (!Ty.isPointer()) {

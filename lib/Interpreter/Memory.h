@@ -60,7 +60,7 @@ private:
   };
   struct Block {
     ObjectChoice Origin;
-    uint64_t Size = 0, Alignment = 1;
+    uint64_t Alignment = 1;
     bool IsLive = true;
     std::optional<uint64_t> Address;
     /// The array of the bytes that it started with, unless the module has them.

@@ -4,6 +4,7 @@ add_ts_library(TSSupport
   Diagnostics.cpp
   JSON.cpp
   Jobs.cpp
+  Ranges.cpp
   SourceFile.cpp
   Text.cpp
   WorkerPool.cpp

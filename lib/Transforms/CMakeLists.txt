@@ -4,6 +4,7 @@ add_ts_library(TSTransforms
   Instrumentation/DefUse.cpp
   Instrumentation/NarrowIntegers.cpp
   Instrumentation/Noninterference.cpp
+  Instrumentation/Pointers.cpp
   Instrumentation/Policy.cpp
   Instrumentation/Public.cpp
   Instrumentation/Read.cpp
@@ -16,7 +17,13 @@ add_ts_library(TSTransforms
   Loops/BoundLoops.cpp
   Loops/Reducible.cpp
   Loops/Unroll.cpp
+  Memory/Expansion.cpp
   Memory/Literals.cpp
+  Memory/LowerMemory.cpp
+  Memory/LoweredMemory.cpp
+  Memory/ObjectTable.cpp
+  Memory/Planner.cpp
+  Memory/RegionStorage.cpp
   Passes.cpp
   Scalar/Combine.cpp
   Scalar/ConstantPropagation.cpp

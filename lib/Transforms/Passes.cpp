@@ -4,6 +4,7 @@
 #include "ts/Transforms/Combine.h"
 #include "ts/Transforms/Contracts.h"
 #include "ts/Transforms/Loops.h"
+#include "ts/Transforms/Memory.h"
 #include "ts/Transforms/Scalar.h"
 
 using namespace ts;
@@ -34,7 +35,10 @@ static std::vector<Pass> createPasses() {
   auto AddContractPass = [&](const char *Name, const char *Description,
                              CallMeaning Calls) {
     Passes.push_back(
-        {Name, Description, [Calls](Module &M, const PassOptions &) {
+        {Name, Description, [Calls](Module &M, const PassOptions &) -> Error {
+           if (M.Memory && Calls == CallMeaning::UsesContract)
+             return llvm::createStringError(
+                 "a contract cannot say what a call does to memory");
            lowerContracts(M, Calls);
            return Error::success();
          }});
@@ -44,6 +48,12 @@ static std::vector<Pass> createPasses() {
   AddContractPass("summarize-calls",
                   "Replace each call by its callee's contract",
                   CallMeaning::UsesContract);
+  Passes.push_back({"lower-memory",
+                    "Replace pointers and objects by numbers and slots",
+                    [](Module &M, const PassOptions &) {
+                      return M.Memory ? LoweredMemory::lower(M).takeError()
+                                      : Error::success();
+                    }});
 #define TS_PASS(Name, Description, Body)                                       \
   Passes.push_back(forEachFunction(                                            \
       Name, Description,                                                       \

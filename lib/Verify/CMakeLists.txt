@@ -21,6 +21,7 @@ add_ts_library(TSVerify
   Evidence/StandIns.cpp
   Evidence/Shell.cpp
   Export.cpp
+  Memory.cpp
   Schedule.cpp
   Triage.cpp
   Vacuity.cpp

@@ -29,7 +29,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   binary::Options Model{.ObservesFinalMemory = Size % 2 == 1,
                         .ObservesReturn = true,
                         .StartsFromImage = Size % 3 == 1};
-  Model.Observed.insert(elf::rangeAt(0x3f000, 4000));
+  Model.Observed.insert(rangeAt(0x3f000, 4000));
   if (findFault(*binary::lift(binary::Input{*File, *Entry}, Model).Modules[0]))
     std::abort();
   return 0;

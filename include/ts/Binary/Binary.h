@@ -18,9 +18,20 @@ struct DeclaredStub {
   bool isValid() const;
 };
 
+/// Each is valid IR.
+enum class Stage : uint8_t {
+  /// The code that was reached, on registers and plain addresses.
+  Explored,
+  /// With each address resolved to an object and an offset.
+  Objects,
+  /// With slots and arrays in place of memory, simplified and in SSA form.
+  Lowered
+};
+
 struct Options {
+  Stage LastStage = Stage::Lowered;
   /// Accesses to these addresses are events.
-  elf::AddressRanges Observed;
+  AddressRanges Observed;
   /// Instead, their contents at the end are; or, if there are none, all memory
   /// outside the stack.
   bool ObservesFinalMemory = false;
@@ -53,7 +64,6 @@ struct GuessedCall {
 };
 
 struct Lifted {
-  /// In SSA form.
   std::vector<std::unique_ptr<Module>> Modules;
   /// What the modules take for granted, and where they are known to be wrong.
   std::vector<std::string> Assumptions, Unsound;
@@ -69,7 +79,8 @@ Lifted lift(ArrayRef<Input> Inputs, const Options &Opts);
 /// One file, with its result and its final memory observed. \p Entry is as for
 /// findCode.
 Expected<std::unique_ptr<Module>> liftFile(StringRef Name, std::string Contents,
-                                           StringRef Entry);
+                                           StringRef Entry,
+                                           Stage LastStage = Stage::Lowered);
 
 /// Events with an address and a value.
 inline constexpr StringRef ReadEvent = "load", WriteEvent = "store",

@@ -3,8 +3,8 @@
 #define TS_IR_EFFECTS_H
 
 // An effect is a call to a declared function, whose kind and label say what
-// happens. Only ts-equiv needs to know that: to the other tools it does what its
-// stand-in does.
+// happens. Only ts-equiv needs to know that: to the other tools it does what
+// its stand-in does.
 
 #include "ts/IR/IRBuilder.h"
 
@@ -31,22 +31,26 @@ struct Effect {
 std::optional<Effect> getEffect(const Function &F);
 
 /// Makes \p F, which has no blocks, a declaration. Its stand-in is the closest
-/// that plain IR comes to its kind: it returns arbitrary results, or ends the run.
+/// that plain IR comes to its kind: it returns arbitrary results, or ends the
+/// run.
 void defineStandIn(Function &F);
 /// The declaration of \p Name, which the source does not define.
 Function *getExternal(Module &M, StringRef Name);
 
+/// Each of the following returns its call.
 /// One name may be used with several signatures; they count as different.
-void createEvent(IRBuilder &B, const Twine &Name, ArrayRef<Value *> Data);
+Instruction *createEvent(IRBuilder &B, const Twine &Name,
+                         ArrayRef<Value *> Data);
 /// Equal arguments get equal answers. With state, such as a clock has, pass the
 /// number of calls so far; or use a named `havoc`, which does just that.
-Value *createAnswer(IRBuilder &B, const Twine &Name, Type Result,
-                    ArrayRef<Value *> Arguments);
-Value *createOpaque(IRBuilder &B, const Twine &Name, Type Result,
-                    ArrayRef<Value *> Arguments);
+Instruction *createAnswer(IRBuilder &B, const Twine &Name, Type Result,
+                          ArrayRef<Value *> Arguments);
+Instruction *createOpaque(IRBuilder &B, const Twine &Name, Type Result,
+                          ArrayRef<Value *> Arguments);
 /// These two end the block.
-void createExit(IRBuilder &B, Value *Status);
-void createUnsupported(IRBuilder &B, const Twine &Reason);
+Instruction *createExit(IRBuilder &B, Value *Status);
+Instruction *createUnsupported(IRBuilder &B, const Twine &Reason,
+                               ArrayRef<Value *> Data = {});
 } // namespace ts
 
 #endif // TS_IR_EFFECTS_H

@@ -77,6 +77,24 @@ enum class FunctionKind : uint8_t {
   Unsupported
 };
 
+/// What a monitor is to the policies.
+enum class Rule : uint8_t {
+  /// None of them looks for it.
+  None,
+  /// A conjunct of -pre, -invariant or -post.
+  Pre,
+  Invariant,
+  Post,
+  /// A number that -declassify makes public.
+  Declassify,
+  /// It copies variables to the shadows that stand for their old values.
+  Remember
+};
+
+/// The word for it in .tsir.
+StringRef getName(Rule Kind);
+Type getResultType(Rule Kind);
+
 class Function {
 public:
   struct Result {
@@ -111,6 +129,10 @@ public:
 
   ArrayRef<Argument *> arguments() const { return Arguments; }
   Argument *addArgument(Type Ty, StringRef Name);
+  /// Leaves the function with none. Their uses must be replaced.
+  std::vector<Argument *> takeArguments() {
+    return std::exchange(Arguments, {});
+  }
   ArrayRef<Slot *> locals() const { return Locals; }
   Slot *createLocal(Type Ty, const Twine &Name);
   /// Forgets the locals, which nothing may use any more.
@@ -140,6 +162,7 @@ public:
   void dump() const;
 
   FunctionKind Kind;
+  Rule Role = Rule::None;
   /// Set if its blocks are only the stand-in that defineStandIn() gives it, so
   /// that a tool can treat it like any other function.
   bool IsDeclaration = false;
@@ -199,6 +222,8 @@ public:
   /// One with the label, parameters and results of \p Like, and no blocks.
   Function *createFunction(const Twine &Name, const Function &Like,
                            FunctionKind Kind);
+  /// Nothing else may name those that \p MustGo accepts.
+  void eraseFunctions(function_ref<bool(const Function &)> MustGo);
   Function &getEntry() const { return *Entry; }
   void setEntry(Function &F) { Entry = &F; }
 

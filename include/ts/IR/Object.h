@@ -7,12 +7,16 @@
 namespace ts {
 /// What the meaning of memory depends on.
 struct Target {
-  /// Of an address, and of an offset: 16, 32 or 64.
+  /// Of an address, and of an offset: 32 or 64.
   unsigned PointerWidth = 64;
   bool IsBigEndian = false;
 
   unsigned getPointerBytes() const { return PointerWidth / 8; }
   Type getOffsetType() const { return Type::getBits(PointerWidth); }
+  /// What a value of \p Ty takes in memory.
+  unsigned getBytes(Type Ty) const {
+    return (Ty.isPointer() ? PointerWidth : Ty.getWidth()) / 8;
+  }
   /// No object is larger.
   uint64_t getMaxSize() const { return ~uint64_t(0) >> (65 - PointerWidth); }
   friend bool operator==(Target, Target) = default;

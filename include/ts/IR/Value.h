@@ -36,6 +36,7 @@ public:
   bool isInput() const { return TheKind == Global && !Initializer; }
   StringRef getName() const { return Name; }
   Type getType() const { return Ty; }
+  void setType(Type NewType) { Ty = NewType; }
   /// The position among the module's globals, or its function's locals.
   unsigned getIndex() const { return Index; }
 
@@ -97,7 +98,8 @@ enum class Inspection : uint8_t {
   HasObject,
   IsLive,
   IsWritable,
-  IsOnHeap
+  IsOnHeap,
+  IsOnStack
 };
 
 enum class Storage : uint8_t { Stack, Heap };

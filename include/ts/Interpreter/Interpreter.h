@@ -49,6 +49,7 @@ struct ObjectChoice {
   const Instruction *Alloc = nullptr;
   /// How many objects Alloc has made before this one.
   uint64_t Instance = 0;
+  uint64_t Size = 0;
   bool IsAddress = false;
 };
 

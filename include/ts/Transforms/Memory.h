@@ -2,9 +2,40 @@
 #ifndef TS_TRANSFORMS_MEMORY_H
 #define TS_TRANSFORMS_MEMORY_H
 
-#include "ts/IR/Module.h"
+#include "ts/Interpreter/Interpreter.h"
 
 namespace ts {
+enum class BrokenRule { Fails, DiscardsRun };
+
+/// Memory safety: before each instruction that uses an object, states that it
+/// may.
+void statePointerRules(Function &F, BrokenRule Outcome);
+
+struct SiteInputs;
+
+/// What it takes to get back from a module whose memory has been lowered.
+class LoweredMemory {
+public:
+  /// Leaves \p M, which has a target, without memory. It keeps its runs, and
+  /// may gain some if it takes the addresses of objects from a repeated
+  /// `alloc`. Globals keep their indices, and assertions their identities.
+  static Expected<std::unique_ptr<LoweredMemory>> lower(Module &M);
+  ~LoweredMemory();
+
+  /// The inputs of the original's run that \p Run stands for, as far as that
+  /// gets under \p Options.
+  RunInputs raise(const RunInputs &Run, RunOptions Options) const;
+
+private:
+  explicit LoweredMemory(Module &M);
+
+  /// It makes the same choices as the original, but has the allocation sites
+  /// that were lowered.
+  std::unique_ptr<Module> Inlined;
+  llvm::DenseMap<const Instruction *, unsigned> SiteOf;
+  std::vector<SiteInputs> Inputs;
+};
+
 /// For a program whose pointers are only messages, which it passes on to
 /// events. Each function gets a copy for each choice of them, and each event
 /// has them in its label instead, as in `puts 1:"hello"`.

@@ -9,16 +9,11 @@
 #include "llvm/ADT/SetVector.h"
 
 namespace ts {
-/// The stems of the functions' names.
-inline constexpr StringRef PreTest = "test.pre",
-                           InvariantTest = "test.invariant",
-                           PostTest = "test.post",
-                           Declassification = "test.declassify";
-
-/// The name of the function for a rule of \p Kind, counted from 0.
-std::string getRuleName(StringRef Kind, size_t Index);
-SmallVector<Function *> findRules(const Module &M, StringRef Kind);
-llvm::SmallSetVector<const Slot *, 8> findGlobalsRead(const Function &Rule);
+/// A monitor with the result that \p Kind has, and no blocks.
+Function &createRule(Module &M, Rule Kind);
+/// In the order in which they were made.
+SmallVector<Function *> findRules(const Module &M, Rule Kind);
+llvm::SmallSetVector<const Slot *, 8> findGlobalsRead(const Function &Test);
 
 /// A shadow that holds the value that \p Variable started with, once
 /// rememberOldValues() has run.
@@ -45,7 +40,7 @@ void dropMonitorCalls(Function &F);
 std::string quoteRule(StringRef Text);
 /// As in "alice = 5, old(bob) = 3". \p Lookup gives null for a value that is
 /// not to be shown.
-std::string describeValues(const Function &Rule,
+std::string describeValues(const Function &Test,
                            function_ref<const BigInt *(const Slot &)> Lookup);
 } // namespace ts
 

@@ -23,6 +23,9 @@ const Instruction *inlineCalls(Function &F,
 /// \returns the globals of the entry's results, if it was such a function.
 SmallVector<Slot *> spillResults(Module &M);
 
+/// If the entry can be called again, makes a helper that calls it the entry.
+void wrapRecursiveEntry(Module &M);
+
 /// Whether \p F is the entry and makes no call, so that nothing else ever runs.
 bool isWholeProgram(const Function &F);
 

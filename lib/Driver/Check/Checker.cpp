@@ -10,6 +10,7 @@
 #include "ts/Transforms/Loops.h"
 #include "ts/Transforms/Scalar.h"
 #include "ts/Transforms/Twin.h"
+#include "ts/Verify/Memory.h"
 #include "ts/Verify/Triage.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -59,7 +60,8 @@ private:
 Verification Checker::Check::solve(const Module &M) {
   VerifyOptions How{Limit, Config.Engines, Options.Explain, Certifies,
                     MaxRounds};
-  std::optional<Verification> Quick = triage(M, How);
+  std::optional<Verification> Quick =
+      M.Memory ? verifyWithMemory(M, Owner.Solvers, How) : triage(M, How);
   Verification V = Quick ? std::move(*Quick) : verify(M, Owner.Solvers, How);
   for (const EngineStatistics &S : V.Statistics)
     if (Options.Statistics && S.Attempts)
@@ -244,6 +246,9 @@ void Checker::Check::addWarnings() {
       llvm::none_of(Instrumented->functions(), HasAssertion))
     Result.Problems.push_back(
         P.describe(Severity::Warning, {}, NothingAsserted));
+  // Lowered memory has assumptions of its own.
+  if (Instrumented->Memory)
+    return;
   if (std::optional<SourceLoc> Loc = findContradiction(
           IsModular ? *Instrumented : *P.IR, Owner.Solvers, Limit))
     Result.Problems.push_back(P.describe(

@@ -6,6 +6,7 @@
 #include "ts/Infer/Problem.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Contracts.h"
+#include "ts/Transforms/Memory.h"
 #include "ts/Transforms/Scalar.h"
 
 using namespace ts;
@@ -45,8 +46,6 @@ Expected<Program> Program::load(Expected<InputFile> Input,
   Program P{std::move(Input->Source), &Lang, std::move(*Lowered)};
   StringRef File = P.Source.getName(), Entry = Config.Compilation.Entry;
   Module &M = *P.IR;
-  if (M.Memory)
-    return makeError(File, {}, "memory cannot be verified");
   if (Lang.HasFunctions && !Entry.empty() && !Lang.IsMachineCode) {
     if (!M.findFunction(Entry))
       return makeError(File, {}, "there is no function " + quote(Entry));
@@ -59,6 +58,10 @@ Expected<Program> Program::load(Expected<InputFile> Input,
                          (Config.Compilation.Modular || Lang.IsAlwaysModular);
     if (UsesContracts ||
         (Lang.IsCFamily && Entry.empty() && P.EntryName != "main")) {
+      if (M.Memory)
+        return makeError(File, {},
+                         "a contract cannot say what a call does to memory; "
+                         "verify this without -modular");
       if (Error E = checkModularPrecondition(M, Config))
         return E;
       P.Modular = M.clone();
@@ -98,7 +101,11 @@ Program::instrumentFor(const Policy &Property,
                        const PolicyOptions &Options) const {
   if (!Property.Instrument) {
     std::unique_ptr<Module> M = IR->clone();
-    spillResults(*M);
+    if (!M->Memory)
+      spillResults(*M);
+    else
+      for (Function *F : M->functions())
+        statePointerRules(*F, BrokenRule::Fails);
     return M;
   }
   // Executables have no steps or named state either.

@@ -1,17 +1,16 @@
 //===- Rules.cpp - The user's tests, lowered into a module ----------------===//
 
 #include "ts/Driver/Check/Rules.h"
-#include "ts/Analysis/CallGraph.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
-#include "ts/IR/IRBuilder.h"
+#include "ts/Transforms/Scalar.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace ts;
 using llvm::createStringError;
 
 /// Adds each of \p Texts to \p M as a rule of \p Kind.
-static Error lowerRules(Module &M, StringRef Kind, StringRef Flag,
-                        const auto &Texts, const PolicyOptions &Policies) {
+static Error lowerRules(Module &M, Rule Kind, StringRef Flag, const auto &Texts,
+                        const PolicyOptions &Policies) {
   // A write that is dropped must not satisfy a rule, so an argument or a
   // scratch variable means what it started as.
   auto Resolve = [&](Slot &Variable, bool IsOld) {
@@ -20,19 +19,18 @@ static Error lowerRules(Module &M, StringRef Kind, StringRef Flag,
         !Policies.isKept(Name) && Name != tinyscript::OutputVariable;
     return IsOld || IsDropped ? getOldValue(M, Variable) : &Variable;
   };
-  for (auto [Index, Text] : llvm::enumerate(Texts)) {
-    std::string Name = getRuleName(Kind, Index);
-    if (M.findFunction(Name))
-      return createStringError("the module already holds a test from " + Flag);
+  if (!Texts.empty() && !findRules(M, Kind).empty())
+    return createStringError("the module already holds a test from " + Flag);
+  for (StringRef Text : Texts) {
     Expected<SourceFile> Source =
         SourceFile::create(("<" + Flag + ">").str(), std::string(Text));
     if (!Source)
       return Source.takeError();
-    if (Error E = Kind == Declassification
-                      ? tinyscript::lowerExpression(*Source, M, Name)
-                  : Kind == PreTest
-                      ? tinyscript::lowerTest(*Source, M, Name)
-                      : tinyscript::lowerTest(*Source, M, Name, Resolve))
+    Function &F = createRule(M, Kind);
+    if (Error E =
+            Kind == Rule::Declassify ? tinyscript::lowerExpression(*Source, F)
+            : Kind == Rule::Pre      ? tinyscript::lowerTest(*Source, F)
+                                : tinyscript::lowerTest(*Source, F, Resolve))
       return E;
   }
   return Error::success();
@@ -40,11 +38,11 @@ static Error lowerRules(Module &M, StringRef Kind, StringRef Flag,
 
 Error ts::checkRules(const CheckOptions &Options) {
   for (auto [Kind, Flag, Texts] :
-       {std::tuple(PreTest, "-pre", &Options.Pre),
-        {InvariantTest, "-invariant", &Options.Invariant},
-        {PostTest, "-post", &Options.Post},
-        {PreTest, "-preserve", &Options.Preserve},
-        {Declassification, "-declassify", &Options.Declassify}}) {
+       {std::tuple(Rule::Pre, "-pre", &Options.Pre),
+        {Rule::Invariant, "-invariant", &Options.Invariant},
+        {Rule::Post, "-post", &Options.Post},
+        {Rule::Pre, "-preserve", &Options.Preserve},
+        {Rule::Declassify, "-declassify", &Options.Declassify}}) {
     if (Texts->empty())
       continue;
     Module Scratch("");
@@ -57,13 +55,13 @@ Error ts::checkRules(const CheckOptions &Options) {
 Error ts::addRules(Module &M, const CheckConfig &Config) {
   const CheckOptions &Options = Config.getOptions();
   const PolicyOptions &Policies = Config.Policies;
-  if (Error E = lowerRules(M, InvariantTest, "-invariant", Policies.Invariants,
-                           Policies))
+  if (Error E = lowerRules(M, Rule::Invariant, "-invariant",
+                           Policies.Invariants, Policies))
     return E;
   if (Error E =
-          lowerRules(M, PostTest, "-post", Policies.Postconditions, Policies))
+          lowerRules(M, Rule::Post, "-post", Policies.Postconditions, Policies))
     return E;
-  if (Error E = lowerRules(M, Declassification, "-declassify",
+  if (Error E = lowerRules(M, Rule::Declassify, "-declassify",
                            Options.Declassify, Policies))
     return E;
 
@@ -78,17 +76,6 @@ Error ts::addRules(Module &M, const CheckConfig &Config) {
   return Error::success();
 }
 
-static void wrapEntry(Module &M) {
-  Function &Entry = M.getEntry();
-  Function &Outer = *M.createFunction(Entry.getName() + ".start", Entry,
-                                      FunctionKind::Helper);
-  IRBuilder B = IRBuilder::atEnd(*Outer.createBlock("entry"));
-  Instruction *Call =
-      B.createCall(&Entry, SmallVector<Value *>(Outer.arguments()));
-  B.createRet(llvm::to_vector_of<Value *>(Call->getResults()));
-  M.setEntry(Outer);
-}
-
 bool ts::namesParameter(StringRef Conjunct, ArrayRef<Argument *> Parameters) {
   return llvm::any_of(tinyscript::findNames(Conjunct), [&](StringRef Name) {
     return std::ranges::count(Parameters, Name, &Value::getName) > 0;
@@ -99,13 +86,11 @@ Error ts::assumePrecondition(Module &M, ArrayRef<StringRef> Conjuncts,
                              ArrayRef<Argument *> Parameters) {
   if (Conjuncts.empty())
     return Error::success();
-  if (llvm::is_contained(findCallees(M.getEntry()), &M.getEntry()))
-    wrapEntry(M);
+  wrapRecursiveEntry(M);
   ArrayRef<Argument *> Given = M.getEntry().arguments();
   SmallVector<Function *> Tests;
-  for (auto [Number, Conjunct] : llvm::enumerate(Conjuncts)) {
-    Function *Test = Tests.emplace_back(M.createFunction(
-        getRuleName(PreTest, Number), Type::getBool(), FunctionKind::Monitor));
+  for (StringRef Conjunct : Conjuncts) {
+    Function *Test = Tests.emplace_back(&createRule(M, Rule::Pre));
     for (auto [Named, Own] : llvm::zip(Parameters, Given))
       Test->addArgument(Own->getType(), M.save(Named->getName()));
     Expected<SourceFile> Source = SourceFile::create("<-pre>", Conjunct.str());

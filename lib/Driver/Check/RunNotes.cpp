@@ -49,7 +49,8 @@ std::vector<Diagnostic> ts::describeRun(const Program &P, const Module &M,
     if ((Notes.size() < MaxChoices || IsNews) && I.getLoc().isValid())
       Notes.push_back(P.describe(Severity::Note, I.getLoc(),
                                  describeChoice(I, Value, Summarized)));
-    if (Position < Choices.size())
+    // The choices about objects lie among these, and are not seen here.
+    if (Position < Choices.size() && !M.Memory)
       Choices[Position++] = std::move(Value);
     return true;
   };

@@ -48,24 +48,24 @@ static Error loadExecutables(const CompareOptions &Options,
   return Error::success();
 }
 
-static Expected<elf::AddressRanges> findObserved(const CompareOptions &Options,
-                                                 const Executables &Both) {
-  elf::AddressRanges Observed;
+static Expected<AddressRanges> findObserved(const CompareOptions &Options,
+                                            const Executables &Both) {
+  AddressRanges Observed;
   for (StringRef Text : Options.Observed) {
-    elf::AddressRanges Named;
+    AddressRanges Named;
     for (const elf::Image &File : Both.Files)
       if (const elf::Symbol *S = File.findSymbol(Text))
-        Named.insert(elf::rangeAt(S->Address, S->Size));
+        Named.insert(rangeAt(S->Address, S->Size));
     auto [First, Second] = Text.split(':');
     uint32_t Address = 0, Length = 0;
     if (!First.getAsInteger(0, Address) && !Second.getAsInteger(0, Length) &&
         Length && Length - 1 <= ~Address)
-      Named.insert(elf::rangeAt(Address, Length));
+      Named.insert(rangeAt(Address, Length));
     if (Named.empty())
       return llvm::createStringError(
           "-observe takes ADDRESS:LENGTH or the name of a variable, not " +
           quote(Text));
-    for (elf::AddressRange Range : Named)
+    for (AddressRange Range : Named)
       Observed.insert(Range);
   }
   for (const std::string &Name : Options.Binary.ObservedSections)
@@ -132,7 +132,7 @@ static std::string describeObserved(const binary::Options &Model) {
   SmallVector<std::string> Parts{"calls of observable stubs", "system calls"};
   if (Model.ObservesFinalMemory && Model.Observed.empty())
     Parts.push_back("final memory outside the stack");
-  for (elf::AddressRange Range : Model.Observed)
+  for (AddressRange Range : Model.Observed)
     Parts.push_back((Model.ObservesFinalMemory ? "the final contents of "
                                                : "accesses to ") +
                     elf::formatAddress(Range.start()) + ":" +

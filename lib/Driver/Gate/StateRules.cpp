@@ -19,15 +19,18 @@ StateRules::StateRules(Program &P, const CheckConfig &Config,
   // Other languages run with their rules in place.
   if (P.Lang->HasFunctions)
     return;
-  Pre = findConjuncts(PreTest, Config.Preconditions);
-  Invariants = findConjuncts(InvariantTest, Policies.Invariants);
-  Post = findConjuncts(PostTest, Policies.Postconditions);
+  Pre = findConjuncts(Rule::Pre, Config.Preconditions);
+  Invariants = findConjuncts(Rule::Invariant, Policies.Invariants);
+  Post = findConjuncts(Rule::Post, Policies.Postconditions);
 }
 
 std::vector<StateRules::Conjunct>
-StateRules::findConjuncts(StringRef Kind, ArrayRef<StringRef> Texts) const {
+StateRules::findConjuncts(Rule Kind, ArrayRef<StringRef> Texts) const {
   std::vector<Conjunct> Conjuncts;
-  for (auto [Text, Test] : llvm::zip_equal(Texts, findRules(M, Kind))) {
+  // A .tsir file may have come with rules of its own.
+  SmallVector<Function *> Tests = findRules(M, Kind);
+  for (auto [Text, Test] :
+       llvm::zip_equal(Texts, ArrayRef(Tests).take_back(Texts.size()))) {
     Conjunct &C = Conjuncts.emplace_back(Conjunct{Text, Test});
     for (const Slot *S : findGlobalsRead(*Test))
       C.Variables.push_back(S->isShadow() ? findVariableOfOld(M, *S) : S);
@@ -79,11 +82,13 @@ static bool returnedTrue(const RunResult &Result) {
 }
 
 /// Lowers \p Test as it reads before the first step, where `old(x)` is `x`.
-static Function &lowerInitially(StringRef Test, Module &M, StringRef Name) {
-  llvm::cantFail(tinyscript::lowerTest(
-      llvm::cantFail(SourceFile::create("", Test.str())), M, Name,
-      [](Slot &Variable, bool) { return &Variable; }));
-  return *M.findFunction(Name);
+static Function &lowerInitially(StringRef Test, Module &M) {
+  Function &F = *M.createFunction("test.initially", Type::getBool(),
+                                  FunctionKind::Monitor);
+  llvm::cantFail(
+      tinyscript::lowerTest(llvm::cantFail(SourceFile::create("", Test.str())),
+                            F, [](Slot &Variable, bool) { return &Variable; }));
+  return F;
 }
 
 /// Whether a run that changes nothing passes \p Test on any state.
@@ -91,15 +96,14 @@ static bool allowsSkip(StringRef Test, SolverContext &Solvers, Deadline Limit) {
   Module M("");
   IRBuilder B =
       IRBuilder::atEnd(*M.createFunction("main")->createBlock("entry"));
-  B.createAssert(B.createCall(&lowerInitially(Test, M, PostTest)), "");
+  B.createAssert(B.createCall(&lowerInitially(Test, M)), "");
   B.createRet();
   return verify(M, Solvers, {.Limit = Limit, .MaxRounds = 2}).Answer ==
          Verification::Safe;
 }
 
 bool StateRules::assumeIfTrue(const Conjunct &C) {
-  Function &Initially =
-      lowerInitially(C.Text, M, (C.Test->getName() + ".initially").str());
+  Function &Initially = lowerInitially(C.Text, M);
   if (!returnedTrue(evaluate(Initially)))
     return false;
   assumeAtStart(&Initially);
@@ -148,7 +152,7 @@ Error StateRules::auditTests(std::vector<std::string> &Warnings) const {
                          "-declassify it");
   }
 
-  for (const Function *Release : findRules(M, Declassification))
+  for (const Function *Release : findRules(M, Rule::Declassify))
     for (const Slot *S : findGlobalsRead(*Release))
       if (StringRef Name = S->getName(); Policies.isKept(Name) &&
                                          Policies.Writable.isLimited() &&

@@ -36,7 +36,7 @@ private:
     SmallVector<const Slot *, 4> Variables;
   };
 
-  std::vector<Conjunct> findConjuncts(StringRef Kind,
+  std::vector<Conjunct> findConjuncts(Rule Kind,
                                       ArrayRef<StringRef> Texts) const;
   static bool isAlsoIn(ArrayRef<Conjunct> Others, const Conjunct &C);
   bool isHidden(const Slot *S) const {

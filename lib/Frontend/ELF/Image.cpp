@@ -6,23 +6,6 @@
 using namespace ts;
 using namespace ts::elf;
 
-bool elf::overlaps(const AddressRanges &Set, AddressRange Range) {
-  const auto *First = llvm::partition_point(
-      Set, [&](AddressRange Member) { return Member.end() <= Range.start(); });
-  return First != Set.end() && !Range.empty() && First->intersects(Range);
-}
-
-AddressRanges elf::subtract(const AddressRanges &Set, AddressRange Cut) {
-  AddressRanges Rest;
-  for (AddressRange Member : Set) {
-    if (Member.start() < Cut.start())
-      Rest.insert({Member.start(), std::min(Member.end(), Cut.start())});
-    if (Member.end() > Cut.end())
-      Rest.insert({std::max(Member.start(), Cut.end()), Member.end()});
-  }
-  return Rest;
-}
-
 std::string elf::formatAddress(uint64_t Address) {
   return "0x" + llvm::utohexstr(Address, /*LowerCase=*/true);
 }

@@ -463,20 +463,11 @@ tinyscript::lowerScript(const SourceFile &Source) {
   return M;
 }
 
-Error tinyscript::lowerTest(const SourceFile &Source, Module &M, StringRef Name,
+Error tinyscript::lowerTest(const SourceFile &Source, Function &Test,
                             SlotResolver Resolve) {
-  Function *F = M.createFunction(Name, Type::getBool());
-  F->Kind = FunctionKind::Monitor;
-  return Parser(Source, *F, Resolve).parseLoneTest();
+  return Parser(Source, Test, Resolve).parseLoneTest();
 }
 
-Error tinyscript::lowerTest(const SourceFile &Source, Function &Test) {
-  return Parser(Source, Test).parseLoneTest();
-}
-
-Error tinyscript::lowerExpression(const SourceFile &Source, Module &M,
-                                  StringRef Name) {
-  Function *F = M.createFunction(Name, Type::getInt());
-  F->Kind = FunctionKind::Monitor;
-  return Parser(Source, *F).parseLoneExpression();
+Error tinyscript::lowerExpression(const SourceFile &Source, Function &F) {
+  return Parser(Source, F).parseLoneExpression();
 }

@@ -52,6 +52,10 @@ const Policy &ts::findPolicyThat(bool Policy::*Trait) {
 }
 
 Error ts::instrument(Module &M, const Policy &P, const PolicyOptions &Options) {
+  if (M.Memory)
+    return llvm::createStringError(
+        "the " + quote(P.Name) +
+        " policy does not follow values through memory");
   if (M.IsOptimized)
     return llvm::createStringError(
         "cannot instrument an optimized module for " + quote(P.Name) +

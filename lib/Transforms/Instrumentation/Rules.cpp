@@ -8,61 +8,69 @@
 
 using namespace ts;
 
-/// The monitor that copies each variable to the shadow for its old value.
-static constexpr StringRef Remember = "test.remember";
-static constexpr StringRef OldPrefix = "old.";
-
-std::string ts::getRuleName(StringRef Kind, size_t Index) {
-  return Index ? (Kind + "." + Twine(Index)).str() : Kind.str();
+Function &ts::createRule(Module &M, Rule Kind) {
+  std::string Name = "test." + getName(Kind).str();
+  if (size_t Count = findRules(M, Kind).size())
+    Name += "." + std::to_string(Count);
+  Function &F =
+      *M.createFunction(Name, getResultType(Kind), FunctionKind::Monitor);
+  F.Role = Kind;
+  return F;
 }
 
-SmallVector<Function *> ts::findRules(const Module &M, StringRef Kind) {
-  Type Result = Kind == Declassification ? Type::getInt() : Type::getBool();
-  SmallVector<Function *> Rules;
-  while (Function *F = M.findFunction(getRuleName(Kind, Rules.size()))) {
-    // A .tsir file may give any function such a name.
-    if (!F->is(FunctionKind::Monitor) || F->getReturnType() != Result ||
-        !F->arguments().empty())
-      break;
-    Rules.push_back(F);
-  }
-  return Rules;
+SmallVector<Function *> ts::findRules(const Module &M, Rule Kind) {
+  return SmallVector<Function *>(llvm::make_filter_range(
+      M.functions(), [&](const Function *F) { return F->Role == Kind; }));
 }
 
 llvm::SmallSetVector<const Slot *, 8>
-ts::findGlobalsRead(const Function &Rule) {
+ts::findGlobalsRead(const Function &Test) {
   llvm::SmallSetVector<const Slot *, 8> Slots;
-  for (const Instruction *Load : Rule.collect(Opcode::Load))
+  for (const Instruction *Load : Test.collect(Opcode::Load))
     if (!Load->getSlot()->isLocal())
       Slots.insert(Load->getSlot());
   return Slots;
 }
 
+/// Visits each variable that is remembered, with the shadow for its old value.
+static void
+forEachOldValue(const Module &M,
+                function_ref<void(Slot &Variable, Slot &Shadow)> Visit) {
+  for (const Function *Copies : findRules(M, Rule::Remember))
+    for (const Instruction *Store : Copies->collect(Opcode::Store))
+      if (const Value *Old = Store->getOperand(0); Old->is(Opcode::Load))
+        Visit(*cast<Instruction>(Old)->getSlot(), *Store->getSlot());
+}
+
 Slot *ts::getOldValue(Module &M, Slot &Variable) {
-  std::string Name = (OldPrefix + Variable.getName()).str();
-  Function *Copies = M.findFunction(Remember);
-  if (Slot *Known = M.findGlobal(Name); Known && Copies)
+  Slot *Known = nullptr;
+  forEachOldValue(M, [&](Slot &Remembered, Slot &Shadow) {
+    Known = &Remembered == &Variable ? &Shadow : Known;
+  });
+  if (Known)
     return Known;
-  if (!Copies) {
-    Copies = M.createFunction(Remember);
-    Copies->Kind = FunctionKind::Monitor;
-    IRBuilder::atEnd(*Copies->createBlock("entry")).createRet();
-  }
-  Slot *Shadow = M.createShadow(Variable.getType(), Name, 0);
-  IRBuilder B = IRBuilder::before(Copies->getEntryBlock().getTerminator());
+  if (findRules(M, Rule::Remember).empty())
+    IRBuilder::atEnd(*createRule(M, Rule::Remember).createBlock("entry"))
+        .createRet();
+  Slot *Shadow =
+      M.createShadow(Variable.getType(), "old." + Variable.getName(), 0);
+  IRBuilder B = IRBuilder::before(
+      findRules(M, Rule::Remember).front()->getEntryBlock().getTerminator());
   B.createStore(Shadow, B.createLoad(&Variable));
   return Shadow;
 }
 
 const Slot *ts::findVariableOfOld(const Module &M, const Slot &Shadow) {
-  StringRef Name = Shadow.getName();
-  return Shadow.isShadow() && Name.consume_front(OldPrefix) ? M.findGlobal(Name)
-                                                            : nullptr;
+  const Slot *Found = nullptr;
+  if (Shadow.isShadow())
+    forEachOldValue(M, [&](Slot &Variable, Slot &Old) {
+      Found = &Old == &Shadow ? &Variable : Found;
+    });
+  return Found;
 }
 
 void ts::rememberOldValues(Function &F) {
-  Function *Copies = F.getModule().findFunction(Remember);
-  if (Copies && Copies->arguments().empty())
+  for (Function *Copies : findRules(F.getModule(), Rule::Remember))
     IRBuilder::atStart(F.getEntryBlock()).createCall(Copies);
 }
 
@@ -117,17 +125,17 @@ std::string ts::quoteRule(StringRef Text) {
 }
 
 std::string
-ts::describeValues(const Function &Rule,
+ts::describeValues(const Function &Test,
                    function_ref<const BigInt *(const Slot &)> Lookup) {
   constexpr size_t MaxShownBits = 512;
   std::string Text;
   llvm::ListSeparator Comma;
-  for (const Slot *S : findGlobalsRead(Rule)) {
+  for (const Slot *S : findGlobalsRead(Test)) {
     const BigInt *Value = Lookup(*S);
     if (!Value)
       continue;
     Text += Comma;
-    if (const Slot *Variable = findVariableOfOld(Rule.getModule(), *S))
+    if (const Slot *Variable = findVariableOfOld(Test.getModule(), *S))
       Text += ("old(" + Variable->getName() + ")").str();
     else
       Text += S->getName();

@@ -6,11 +6,10 @@
 
 using namespace ts;
 
-static Expected<SmallVector<Function *>> findTests(const Module &M,
-                                                   StringRef Kind) {
+static Expected<SmallVector<Function *>> findTests(const Module &M, Rule Kind) {
   if (SmallVector<Function *> Tests = findRules(M, Kind); !Tests.empty())
     return Tests;
-  StringRef Flag = Kind.rsplit('.').second;
+  StringRef Flag = getName(Kind);
   return llvm::createStringError("the " + quote(Flag) + " policy needs -" +
                                  Flag + "=TEST");
 }
@@ -69,7 +68,7 @@ static std::vector<Note> showValues(const Violation &V,
 
 Error ts::instrumentInvariant(Function &F, const PolicyOptions &Options) {
   Expected<SmallVector<Function *>> Tests =
-      findTests(F.getModule(), InvariantTest);
+      findTests(F.getModule(), Rule::Invariant);
   if (!Tests)
     return Tests.takeError();
   std::vector<Instruction *> Stores = F.collect(Opcode::Store);
@@ -99,7 +98,8 @@ std::vector<Note> ts::explainInvariant(const Violation &V,
 }
 
 Error ts::instrumentPost(Function &F, const PolicyOptions &Options) {
-  Expected<SmallVector<Function *>> Tests = findTests(F.getModule(), PostTest);
+  Expected<SmallVector<Function *>> Tests =
+      findTests(F.getModule(), Rule::Post);
   if (!Tests)
     return Tests.takeError();
   std::vector<Instruction *> Exits =

@@ -91,7 +91,7 @@ static void exposeVariables(Function &F, Instruction &End,
 static SmallVector<Value *> computeReleases(IRBuilder &B) {
   SmallVector<Value *> Values;
   for (Function *Release :
-       findRules(B.getFunction().getModule(), Declassification))
+       findRules(B.getFunction().getModule(), Rule::Declassify))
     Values.push_back(B.createCall(Release));
   return Values;
 }

@@ -27,7 +27,7 @@ static StringRef findObjection(StringRef Name, bool IsDeclassified,
 
 Error ts::instrumentWrite(Function &F, const PolicyOptions &Options) {
   llvm::SmallSetVector<const Slot *, 8> Declassified;
-  for (const Function *Release : findRules(F.getModule(), Declassification))
+  for (const Function *Release : findRules(F.getModule(), Rule::Declassify))
     Declassified.set_union(findGlobalsRead(*Release));
 
   for (Instruction *Store : F.collect(Opcode::Store)) {

@@ -96,6 +96,19 @@ ts::inlineCalls(Function &F, function_ref<bool(const Function &)> IsKept) {
   return Left;
 }
 
+void ts::wrapRecursiveEntry(Module &M) {
+  Function &Entry = M.getEntry();
+  if (!isRecursive(Entry) && !M.findObject(Entry.getName()))
+    return;
+  Function &Outer = *M.createFunction(Entry.getName() + ".start", Entry,
+                                      FunctionKind::Helper);
+  IRBuilder B = IRBuilder::atEnd(*Outer.createBlock("entry"));
+  Instruction *Call =
+      B.createCall(&Entry, SmallVector<Value *>(Outer.arguments()));
+  B.createRet(llvm::to_vector_of<Value *>(Call->getResults()));
+  M.setEntry(Outer);
+}
+
 bool ts::isWholeProgram(const Function &F) {
   return &F == &F.getModule().getEntry() && F.collect(Opcode::Call).empty() &&
          F.collect(Opcode::CallPointer).empty();

@@ -3,21 +3,13 @@
 #define TS_FRONTEND_ELF_IMAGE_H
 
 #include "ts/Frontend/Machine/Description.h"
-#include "llvm/ADT/AddressRanges.h"
+#include "ts/Support/Ranges.h"
 #include "llvm/Support/Error.h"
 #include <map>
 
 namespace ts::elf {
-using llvm::AddressRange;
-using llvm::AddressRanges;
 using machine::Architecture;
 
-inline AddressRange rangeAt(uint64_t Start, uint64_t Size) {
-  return {Start, Start + Size};
-}
-bool overlaps(const AddressRanges &Set, AddressRange Range);
-/// \p Set without the addresses in \p Cut.
-AddressRanges subtract(const AddressRanges &Set, AddressRange Cut);
 /// As in "0x3f000".
 std::string formatAddress(uint64_t Address);
 

@@ -16,16 +16,13 @@ Expected<std::unique_ptr<Module>> lowerScript(const SourceFile &Source);
 /// `old(...)` or not.
 using SlotResolver = function_ref<Slot *(Slot &Variable, bool IsOld)>;
 
-/// Adds to \p M a monitor function called \p Name that returns the value of a
-/// test. Names that are new to \p M become inputs. Without \p Resolve,
-/// `old(...)` is an error.
-Error lowerTest(const SourceFile &Source, Module &M, StringRef Name,
+/// Makes \p Test, which has no blocks yet, return the value of a test. Its
+/// arguments hide the globals of their names, and names that are new to its
+/// module become inputs. Without \p Resolve, `old(...)` is an error.
+Error lowerTest(const SourceFile &Source, Function &Test,
                 SlotResolver Resolve = nullptr);
-/// The same into \p Test, which has no blocks yet. Its arguments hide the
-/// globals of their names.
-Error lowerTest(const SourceFile &Source, Function &Test);
 /// The same for a term or a test. The function returns a test as 1 or 0.
-Error lowerExpression(const SourceFile &Source, Module &M, StringRef Name);
+Error lowerExpression(const SourceFile &Source, Function &F);
 
 /// The pieces of \p Test that `&&` joins at its top, without their parentheses.
 std::vector<StringRef> splitConjuncts(StringRef Test);
