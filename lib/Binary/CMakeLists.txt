@@ -15,4 +15,4 @@ add_ts_library(TSBinary
   StubCall.cpp
   Stubs.cpp
   Translation.cpp
-  LINK TSELF TSTransforms)
+  LINK TSELF TSRuntime TSTransforms)

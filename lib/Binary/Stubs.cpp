@@ -27,7 +27,8 @@ struct StubCall {
   bool IsSystemCall = false;
 };
 
-struct Stub {
+/// A function that does more than a stub can say.
+struct Model {
   /// Separated by spaces.
   StringRef Names;
   void (*Write)(const StubCall &);
@@ -42,15 +43,6 @@ struct Stub {
 static constexpr StringRef UnknownFunction =
     "is an event with all its argument registers, and an arbitrary result; "
     "memory that it uses is ignored";
-
-bool DeclaredStub::isValid() const {
-  for (StringRef Rest = Letters; !Rest.empty();)
-    if (!(Rest.consume_front("i") || Rest.consume_front("s") ||
-          Rest.consume_front("_") || Rest.consume_front("oi") ||
-          (IsEvent && Rest.consume_front("bi"))))
-      return IsEvent && Rest == "f";
-  return llvm::count(Letters, 'o') <= 1;
-}
 
 /// Fills the first Scratch::Length bytes of \p Buffer from the environment.
 static void fillBuffer(Writer &W, const Operand &Buffer) {
@@ -93,11 +85,13 @@ static void readItems(const StubCall &C) {
 }
 
 /// Gives a function of the arguments that \p Declared lists.
-static void makeSilentCall(const StubCall &C, const DeclaredStub &Declared) {
+static void makeSilentCall(const StubCall &C, const Stub &Declared) {
   constexpr Type Word = Type::getBits(32);
   Writer &W = C.W;
+  if (Declared.IsStateful && Declared.Arguments->empty())
+    return C.give(C.choose());
   W.set(Scratch::Digest, Declared.IsStateful ? C.choose() : W.word(0));
-  for (auto [Index, Letter] : llvm::enumerate(Declared.Letters))
+  for (auto [Index, Letter] : llvm::enumerate(*Declared.Arguments))
     if (Letter == 's')
       sendString(W, C.argument(Index), TextSink::Digest);
     else if (Letter == 'i')
@@ -105,11 +99,12 @@ static void makeSilentCall(const StubCall &C, const DeclaredStub &Declared) {
             W.add({Site::Answer, "digest"},
                   {W.get(Scratch::Digest).V, C.get(Index).V}, Word));
   Expr Result = W.add({Site::Answer, C.Name}, W.get(Scratch::Digest).V, Word);
-  if (size_t Buffer = Declared.Letters.find('o'); Buffer != StringRef::npos)
+  if (size_t Buffer = Declared.Arguments->find('o'); Buffer != StringRef::npos)
     readBytes(C, Result, Buffer);
   else
     C.give(Result);
 }
+
 static void makeEvent(const StubCall &C, StringRef Signature) {
   SmallVector<Value *> Words;
   for (auto [Index, Letter] : llvm::enumerate(Signature))
@@ -198,7 +193,7 @@ static void allocateZeros(const StubCall &C) {
 static void parseNumber(const StubCall &C) {
   Writer &W = C.W;
   W.set(Scratch::Token, C.get(0));
-  makeSilentCall(C, {"s_i", false, false});
+  makeSilentCall(C, {.Arguments = "s_i"});
   W.when(ne(C.get(1), 0), [&] {
     W.set(Scratch::Digest, W.add({Site::Answer, "digits"},
                                  W.get(Scratch::Digest).V, Type::getBits(32)));
@@ -285,27 +280,12 @@ static void startMain(const StubCall &C) {
               {ExitPointer});
 }
 
-static const Stub Stubs[] = {
-    {"write", [](const StubCall &C) { makeEvent(C, "ibi"); },
-     "is an event with its destination and bytes, and an arbitrary result"},
+static const Model Models[] = {
     {"fwrite", writeItems,
      "is an event with its destination and bytes, and an arbitrary result"},
-    {"puts print", [](const StubCall &C) { makeEvent(C, "s"); },
-     "is an event with its text, and an arbitrary result"},
-    {"printf", [](const StubCall &C) { makeEvent(C, "f"); },
-     "is an event with its format and arguments, and an arbitrary result"},
     {"read", [](const StubCall &C) { readBytes(C, C.get(0), 1); },
      "silently gets arbitrary bytes; errno is ignored"},
     {"fread", readItems, "silently gets arbitrary bytes; errno is ignored"},
-    {"clock", [](const StubCall &C) { C.give(C.choose()); },
-     "is silent, with an arbitrary result"},
-    {"rand random getchar getpid",
-     [](const StubCall &C) { C.give(C.choose()); },
-     "is silent, with an arbitrary result", false},
-    {"atoi", [](const StubCall &C) { makeSilentCall(C, {"s", false, false}); },
-     "is an arbitrary function of its text"},
-    {"atol", [](const StubCall &C) { makeSilentCall(C, {"s", false, false}); },
-     "is an arbitrary function of its text", false},
     {"strtol strtoul", parseNumber,
      "is an arbitrary function of its text and base; errno is ignored", false},
     {"calloc", allocateZeros, "silently gives null or a fresh block of zeros",
@@ -354,28 +334,16 @@ static const Stub Stubs[] = {
      false},
 };
 
-/// Imports that are plain events.
-static constexpr std::pair<StringRef, StringRef> KnownSignatures[] = {
-    {"__fprintf_chk", "i_f"}, {"__printf_chk", "_f"}, {"close", "i"},
-    {"fclose", "i"},          {"fflush", "i"},        {"fopen", "ss"},
-    {"fprintf", "if"},        {"fputc", "ii"},        {"fputs", "si"},
-    {"perror", "s"},          {"putc", "ii"},         {"putchar", "i"},
-    {"recv", "ioii"},         {"send", "ibii"},       {"sleep", "i"},
-    {"srand", "i"},           {"system", "s"},        {"unlink", "s"},
-    {"usleep", "i"}};
-
-static std::optional<DeclaredStub> findSignature(StringRef Name) {
-  for (auto [Known, Letters] : KnownSignatures)
-    if (Known == Name)
-      return DeclaredStub{Letters.str()};
-  return std::nullopt;
+static const Model *findModel(StringRef Name) {
+  for (const Model &Known : Models)
+    if (llvm::is_contained(llvm::split(Known.Names, ' '), Name))
+      return &Known;
+  return nullptr;
 }
 
-static const Stub *findStub(StringRef Name) {
-  for (const Stub &S : Stubs)
-    if (llvm::is_contained(llvm::split(S.Names, ' '), Name))
-      return &S;
-  return nullptr;
+static const LibraryStub *findMachineStub(StringRef Name) {
+  const LibraryStub *Known = findLibraryStub(Name);
+  return Known && Known->fitsMachineCode() ? Known : nullptr;
 }
 
 std::map<uint32_t, std::string>
@@ -384,12 +352,15 @@ binary::findStubbedFunctions(const Input &Source, const Options &Opts) {
   const elf::Symbol *StartUp = Source.File.findSymbol("__libc_start_main");
   bool HoldsLibrary = StartUp && StartUp->IsCode;
   for (const elf::Symbol &S : Source.File.Symbols) {
-    const Stub *Known = S.IsCode ? findStub(S.Name) : nullptr;
-    bool IsReplaced = (Known && Known->Overrides) ||
-                      (HoldsLibrary && (Known || findSignature(S.Name))) ||
-                      Opts.Ignored.contains(S.Name) ||
-                      Opts.Declared.contains(S.Name);
-    if (S.IsCode && IsReplaced && !Opts.Unstubbed.contains(S.Name) &&
+    if (!S.IsCode)
+      continue;
+    auto Applies = [&](const auto *Known) {
+      return Known && (HoldsLibrary || Known->Overrides);
+    };
+    bool IsReplaced =
+        Applies(findModel(S.Name)) || Applies(findMachineStub(S.Name)) ||
+        Opts.Ignored.contains(S.Name) || findStub(Opts.Declared, S.Name);
+    if (IsReplaced && !Opts.Unstubbed.contains(S.Name) &&
         S.Address != (Source.Entry & ~1u))
       Found[S.Address] = S.Name;
   }
@@ -426,21 +397,23 @@ static void clobberRegisters(Writer &W, unsigned NumResults,
 
 /// \returns what it is taken to do; or nothing, if there is no stub.
 static std::optional<std::string> writeKnownStub(const StubCall &C) {
-  Program &P = C.W.P;
-  std::optional<DeclaredStub> Declared = findSignature(C.Name);
-  if (auto Given = P.Opts.Declared.find(C.Name); Given != P.Opts.Declared.end())
-    Declared = Given->second;
+  const Stub *Declared = findStub(C.W.P.Opts.Declared, C.Name);
+  const LibraryStub *OfLibrary = Declared ? nullptr : findMachineStub(C.Name);
+  if (OfLibrary)
+    Declared = OfLibrary;
   if (Declared) {
     if (Declared->IsEvent)
-      makeEvent(C, Declared->Letters);
+      makeEvent(C, *Declared->Arguments);
     else
       makeSilentCall(C, *Declared);
     if (Declared->Result)
-      C.give(C.W.word(*Declared->Result));
+      C.give(C.W.word(Declared->Result->wrapUnsigned(32).getSmall()));
+    if (OfLibrary && !OfLibrary->Meaning.empty())
+      return OfLibrary->Meaning.str();
     return (Declared->IsEvent ? "is an event" : "is silent") +
-           (", with the arguments '" + Declared->Letters + "'");
+           (", with the arguments '" + *Declared->Arguments + "'");
   }
-  const Stub *Known = findStub(C.Name);
+  const Model *Known = findModel(C.Name);
   if (!Known)
     return std::nullopt;
   Known->Write(C);
@@ -469,13 +442,16 @@ static std::string writeStubBody(const StubCall &C, bool IsImported) {
 
 void binary::writeStub(Writer &W, const std::string &Name, uint32_t Address) {
   Program &P = W.P;
+  // What `main` returns to is no call of the program's, and takes no stub.
+  if (Address == ExitPointer) {
+    W.add({Site::Exit}, W.read(P.Machine.Arguments[0]));
+    return;
+  }
   std::string Meaning =
       writeStubBody({W, Name}, P.File.Imports.contains(Address));
-  if (Address != ExitPointer) {
-    P.Assumptions.insert(Name + " " + Meaning);
-    if (!P.File.Imports.contains(Address) && !P.Opts.Ignored.contains(Name))
-      P.Replaced.insert(Name);
-  }
+  P.Assumptions.insert(Name + " " + Meaning);
+  if (!P.File.Imports.contains(Address) && !P.Opts.Ignored.contains(Name))
+    P.Replaced.insert(Name);
   if (W.isOpen())
     jumpIndirectly(W, W.wrap(W.read(P.Machine.LinkRegister)));
 }

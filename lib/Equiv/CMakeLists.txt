@@ -11,7 +11,6 @@ add_ts_library(TSEquiv
   Interactive/Prompt.cpp
   Interactive/TraceTree.cpp
   JSONReport.cpp
-  Lines.cpp
   Pair/Inlining.cpp
   Pair/Leap.cpp
   Pair/Oracle.cpp
@@ -32,7 +31,6 @@ add_ts_library(TSEquiv
   Proof/Termination.cpp
   Proof/Widening.cpp
   Search.cpp
-  Stubs.cpp
   Testing/Runner.cpp
   Testing/Scenario.cpp
   TextReport.cpp

@@ -4,6 +4,7 @@ add_ts_library(TSSupport
   Diagnostics.cpp
   JSON.cpp
   Jobs.cpp
+  Lines.cpp
   Ranges.cpp
   SourceFile.cpp
   Text.cpp

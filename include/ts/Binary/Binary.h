@@ -6,18 +6,10 @@
 
 #include "ts/Frontend/ELF/Image.h"
 #include "ts/IR/Module.h"
+#include "ts/Runtime/Stubs.h"
 #include <set>
 
 namespace ts::binary {
-/// A function as the user describes it. docs/binaries.md explains the letters.
-struct DeclaredStub {
-  std::string Letters;
-  bool IsEvent = true, IsStateful = true;
-  std::optional<uint32_t> Result;
-
-  bool isValid() const;
-};
-
 /// Each is valid IR.
 enum class Stage : uint8_t {
   /// The code that was reached, on registers and plain addresses.
@@ -42,7 +34,8 @@ struct Options {
   bool SkipsUnsupported = false;
   /// Functions that do nothing, and functions that no stub replaces.
   std::set<std::string> Ignored, Unstubbed;
-  std::map<std::string, DeclaredStub> Declared;
+  /// Each must fit machine code.
+  std::vector<Stub> Declared;
 };
 
 struct Input {

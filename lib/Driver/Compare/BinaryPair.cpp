@@ -4,7 +4,6 @@
 #include "ts/Binary/Binary.h"
 #include "ts/Binary/Places.h"
 #include "ts/Driver/Compare/Compare.h"
-#include "ts/Equiv/Stubs.h"
 #include "ts/Frontend/ELF/Hints.h"
 
 #include "ts/Support/Diagnostics.h"
@@ -75,37 +74,18 @@ static Expected<AddressRanges> findObserved(const CompareOptions &Options,
   return Observed;
 }
 
-static Error declareStubs(StringRef Path, const Executables &Both,
-                          binary::Options &Model) {
+static Error declareStubs(StringRef Path, binary::Options &Model) {
   Expected<SourceFile> Source = SourceFile::read(Path);
-  std::vector<Stub> Stubs;
-  if (Error E =
-          Source ? parseStubs(*Source).moveInto(Stubs) : Source.takeError())
+  if (Error E = Source ? parseStubs(*Source).moveInto(Model.Declared)
+                       : Source.takeError())
     return E;
-  for (const Stub &S : Stubs) {
-    binary::DeclaredStub Declared{S.Arguments.value_or(""), S.IsEvent,
-                                  S.IsStateful};
-    if (S.Result)
-      Declared.Result = S.Result->wrapUnsigned(32).getSmall();
-    if (!S.Arguments || !Declared.isValid() || !S.Reads.empty() ||
-        !S.Writes.empty())
+  for (const Stub &S : Model.Declared)
+    if (!S.fitsMachineCode())
       return makeError(
           Path, {},
           "for an ELF file, the stub " + quote(S.Name) +
               " needs arguments=LETTERS, made of i, s, _, oi and "
               "(in an event) bi and f, and takes no reads or writes");
-    StringRef Stem = S.Name;
-    bool IsPattern = Stem.consume_back("*");
-    auto Declare = [&](const std::string &Name) {
-      if (IsPattern ? Name.starts_with(Stem) : Name == Stem)
-        Model.Declared.emplace(Name, Declared);
-    };
-    for (const elf::Image &File : Both.Files) {
-      for (const elf::Symbol &Defined : File.Symbols)
-        Declare(Defined.Name);
-      llvm::for_each(llvm::make_second_range(File.Imports), Declare);
-    }
-  }
   return Error::success();
 }
 
@@ -123,7 +103,7 @@ static Expected<binary::Options> chooseModel(const CompareOptions &Options,
   if (Error E = findObserved(Options, Both).moveInto(Model.Observed))
     return E;
   if (!Options.StubFile.empty())
-    if (Error E = declareStubs(Options.StubFile, Both, Model))
+    if (Error E = declareStubs(Options.StubFile, Model))
       return E;
   return Model;
 }

@@ -1,9 +1,9 @@
 //===- SourcePair.cpp - Two source files as a pair ------------------------===//
 
 #include "ts/Driver/Compare/Compare.h"
-#include "ts/Equiv/Stubs.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/IR/Contracts.h"
+#include "ts/Runtime/Stubs.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Contracts.h"
 #include "ts/Transforms/Memory.h"
@@ -69,8 +69,6 @@ static Expected<std::vector<Stub>> getStubs(const CompareOptions &Options) {
   }
   for (const std::string &Name : Options.IgnoredFunctions)
     Stubs.insert(Stubs.begin(), Stub::ignore(Name));
-  for (const char *Name : {"clock", "rand", "__VERIFIER_nondet_*"})
-    Stubs.push_back({.Name = Name, .IsStateful = true, .IsForExternals = true});
   return Stubs;
 }
 

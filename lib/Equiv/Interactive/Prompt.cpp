@@ -1,8 +1,8 @@
 //===- Prompt.cpp - The commands of people and of scripts -----------------===//
 
 #include "Interactive/TraceTree.h"
-#include "Lines.h"
 #include "ts/Support/Diagnostics.h"
+#include "ts/Support/Lines.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"

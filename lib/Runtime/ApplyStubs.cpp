@@ -1,59 +1,13 @@
-//===- Stubs.cpp - Stand-ins for functions --------------------------------===//
+//===- ApplyStubs.cpp - Stubs in place of calls ---------------------------===//
 
-#include "ts/Equiv/Stubs.h"
-#include "Lines.h"
 #include "ts/IR/Effects.h"
+#include "ts/Runtime/Stubs.h"
 #include "ts/Support/Diagnostics.h"
-#include "ts/Support/Limits.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace ts;
-using namespace ts::equiv;
-
-static bool parseProperty(StringRef Word, Stub &S) {
-  S.IsEvent |= Word == "event";
-  S.IsStateful |= Word == "stateful";
-  if (Word == "event" || Word == "stateful")
-    return true;
-  auto [Key, Text] = Word.split('=');
-  if (Key == "arguments")
-    return S.Arguments = Text, true;
-  if (Key == "result")
-    return Text.size() <= limits::LiteralDigits &&
-           (S.Result = BigInt::parse(Text)).has_value();
-  if (Key != "reads" && Key != "writes")
-    return false;
-  for (StringRef Name : llvm::split(Text, ','))
-    if ((Key == "reads" ? S.Reads : S.Writes).emplace_back(Name).empty())
-      return false;
-  return true;
-}
-
-Expected<std::vector<Stub>> equiv::parseStubs(const SourceFile &Source) {
-  SmallVector<StringRef, 0> Lines = getMeaningfulLines(Source.getText());
-  if (Error E = takeFormatLine(Source, Lines, "ts-stubs"))
-    return E;
-  Diagnostics Problems(Source);
-  std::vector<Stub> Stubs;
-  std::set<StringRef> Names;
-  for (StringRef Line : Lines) {
-    SmallVector<StringRef> Words;
-    llvm::SplitString(Line.split('#').first, Words);
-    if (!Names.insert(Words.front()).second)
-      Problems.error(Words.front(), quote(Words.front()) + " has two stubs");
-    Stub &S = Stubs.emplace_back(Stub{Words.front().str()});
-    for (StringRef Word : llvm::drop_begin(Words))
-      if (!parseProperty(Word, S))
-        Problems.error(Word,
-                       "expected event, stateful, reads=NAMES, "
-                       "writes=NAMES, result=NUMBER or arguments=LETTERS");
-    if (Problems.getNumErrors())
-      return Problems.takeError();
-  }
-  return Stubs;
-}
 
 static std::string describeStub(StringRef Name, const Stub &S) {
   std::vector<std::string> Reads = S.Reads;
@@ -133,8 +87,8 @@ static Error replaceCall(Instruction &Call, StringRef Name, StringRef Label,
   return Error::success();
 }
 
-Error equiv::applyStubs(Module &M, ArrayRef<Stub> Stubs,
-                        std::set<std::string> &Notes) {
+Error ts::applyStubs(Module &M, ArrayRef<Stub> Stubs,
+                     std::set<std::string> &Notes) {
   llvm::SetVector<Function *> Reached;
   Reached.insert(&M.getEntry());
   for (size_t Next = 0; Next < Reached.size(); ++Next) {
@@ -146,13 +100,12 @@ Error equiv::applyStubs(Module &M, ArrayRef<Stub> Stubs,
         continue;
       StringRef Label = Call->getCallee()->getLabel(),
                 Name = Label.split(' ').first;
-      const Stub *Found = llvm::find_if(Stubs, [&](const Stub &S) {
-        StringRef Pattern = S.Name;
-        return (E || !S.IsForExternals) &&
-               (Pattern.consume_back("*") ? Name.starts_with(Pattern)
-                                          : Name == Pattern);
-      });
-      if (Found != Stubs.end() && !Call->getCallee()->is(FunctionKind::Body)) {
+      const Stub *Found = findStub(Stubs, Name);
+      if (const LibraryStub *Known =
+              E && !Found ? findLibraryStub(Name) : nullptr;
+          Known && Known->IsForSource)
+        Found = Known;
+      if (Found && !Call->getCallee()->is(FunctionKind::Body)) {
         Notes.insert(describeStub(Name, *Found));
         if (Error Failure =
                 replaceCall(*Call, Name, Label, *Found, Replacements))

@@ -1,12 +1,12 @@
-//===- Lines.cpp - What scripts and stub files have in common -------------===//
+//===- Lines.cpp - Formats with one item on each line ---------------------===//
 
-#include "Lines.h"
+#include "ts/Support/Lines.h"
 #include "ts/Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace ts;
 
-SmallVector<StringRef, 0> equiv::getMeaningfulLines(StringRef Text) {
+SmallVector<StringRef, 0> ts::getMeaningfulLines(StringRef Text) {
   SmallVector<StringRef, 0> Lines;
   llvm::SplitString(Text, Lines, "\r\n");
   for (StringRef &Line : Lines)
@@ -17,9 +17,8 @@ SmallVector<StringRef, 0> equiv::getMeaningfulLines(StringRef Text) {
   return Lines;
 }
 
-Error equiv::takeFormatLine(const SourceFile &Source,
-                            SmallVectorImpl<StringRef> &Lines,
-                            StringRef Format) {
+Error ts::takeFormatLine(const SourceFile &Source,
+                         SmallVectorImpl<StringRef> &Lines, StringRef Format) {
   StringRef First = Lines.empty() ? Source.getText().take_front(0) : Lines[0];
   auto [Name, Version] = llvm::getToken(First);
   Diagnostics Problems(Source);

@@ -1,0 +1,5 @@
+add_ts_library(TSRuntime
+  ApplyStubs.cpp
+  Library.cpp
+  Stubs.cpp
+  LINK TSIR)
