@@ -1,7 +1,7 @@
 //===- Report.cpp - Results for people and for programs -------------------===//
 
 #include "ts/Trace/Report.h"
-#include "Spelling.h"
+#include "Model/Spelling.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"

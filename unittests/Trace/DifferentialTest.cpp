@@ -1,8 +1,8 @@
 //===- DifferentialTest.cpp - The searches against enumeration ------------===//
 
-#include "../../lib/Trace/LocalAnalysis.h"
 #include "Inputs.h"
 #include "NaiveSemantics.h"
+#include "Search/LocalAnalysis.h"
 #include "ts/Trace/Analysis.h"
 #include "ts/Trace/Generator.h"
 #include "llvm/ADT/StringExtras.h"
@@ -78,7 +78,7 @@ TEST(DifferentialTest, ReductionsKeepVerdictsOfData) {
 
 /// Whether a run goes through \p S. It counts the states that local analyses
 /// rule out, none of which may have one.
-static bool leadsToRun(Reader &Logs, LocalAnalysis &Local, const State &S,
+static bool leadsToRun(Matcher &Logs, LocalAnalysis &Local, const State &S,
                        StateSet &Seen, unsigned &NumRuledOut) {
   bool HasRun = S.Depth == Logs.Trace.Events.size();
   for (unsigned Log : Logs.findEarliestLogs(S))
@@ -105,7 +105,7 @@ TEST(DifferentialTest, LocalAnalysesRuleOutNoRun) {
     SCOPED_TRACE(ModelText + TraceText);
     MultiTrace Trace = readTrace(TraceText, *M);
     Semantics Rules(*M, {.IsTimed = M->Analyze.IsTimed, .SortsParallel = true});
-    Reader Logs(Rules, Trace);
+    Matcher Logs(Rules, Trace);
     LocalAnalysis Local(Logs, {});
     StateSet Seen(/*CountsRounds=*/false);
     leadsToRun(Logs, Local, Logs.start().Next, Seen, NumRuledOut);
