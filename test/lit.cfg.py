@@ -2,6 +2,7 @@
 """lit runs this with `config` defined."""
 
 import os
+import shutil
 import sys
 
 import lit.formats
@@ -16,6 +17,9 @@ config.environment["PATH"] = os.pathsep.join(
     [os.path.join(config.build_dir, "bin"), config.llvm_tools_dir, os.environ["PATH"]]
 )
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+search_path = os.environ["PATH"] + os.pathsep + "/usr/sbin"
+if all(shutil.which(name, path=search_path) for name in ("mosquitto", "mosquitto_pub")):
+    config.available_features.add("mosquitto")
 if config.sanitized:
     config.available_features.add("sanitized")
     # LLVM's libraries are not instrumented, so their allocators never undo the poison of ours.

@@ -7,6 +7,7 @@ add_ts_library(TSTrace
   Model/Frontier.cpp
   Model/Interaction.cpp
   Model/Model.cpp
+  Model/MultiTrace.cpp
   Model/Range.cpp
   Model/Rational.cpp
   Model/Semantics.cpp
@@ -16,20 +17,38 @@ add_ts_library(TSTrace
   Pictures/SVGDiagram.cpp
   Pictures/StateGraph.cpp
   Pictures/TextDiagram.cpp
+  Readers/DiagramBuilder.cpp
+  Readers/EventMap.cpp
   Readers/ExprParser.cpp
+  Readers/JSONScanner.cpp
+  Readers/LabelParser.cpp
+  Readers/LineReader.cpp
+  Readers/MappedLog.cpp
+  Readers/MermaidParser.cpp
   Readers/ModelParser.cpp
   Readers/MultiTraceParser.cpp
   Readers/OptionParser.cpp
+  Readers/PlantUMLParser.cpp
+  Readers/Readers.cpp
   Readers/Scanner.cpp
+  Readers/Spans.cpp
+  Readers/Timestamp.cpp
+  Readers/TraceBuilder.cpp
   Report.cpp
   Search/Analysis.cpp
+  Search/CausalPast.cpp
   Search/Explanation.cpp
   Search/Generator.cpp
   Search/Independence.cpp
   Search/LocalAnalysis.cpp
   Search/Matcher.cpp
+  Search/PartialLogs.cpp
+  Search/PartialOrder.cpp
   Search/ReducedSearch.cpp
+  Search/RunSearch.cpp
+  Search/Serialization.cpp
   Search/TreeSearch.cpp
+  Search/UnseenSteps.cpp
   Search/ValuePicker.cpp
-  LINK TSSMT)
+  LINK TSSMT ${RE2_LIBRARY})
 target_include_directories(TSTrace PRIVATE .)

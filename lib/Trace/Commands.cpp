@@ -1,8 +1,8 @@
 //===- Commands.cpp - The commands of ts-trace ----------------------------===//
 
 #include "ts/Trace/Commands.h"
+#include "ts/Support/Jobs.h"
 #include "ts/Support/Text.h"
-#include "ts/Support/WorkerPool.h"
 #include "ts/Trace/Diagram.h"
 #include "ts/Trace/Report.h"
 #include "llvm/Support/Path.h"
@@ -14,37 +14,20 @@ using namespace ts::trace;
 namespace path = llvm::sys::path;
 
 /// For a job that has met its deadline to write its report.
-static constexpr double GraceSeconds = 1;
+static constexpr double ReportSeconds = 1;
+/// What each event of a streamed log adds to the limits on time and memory.
+static constexpr double SecondsPerEvent = 20e-6;
+static constexpr unsigned EventsPerMegabyte = 2000;
+/// For what a `short-log` report adds, which should cost it little.
+static constexpr double SecondsForPrefix = 2;
+static constexpr uint64_t StatesForPrefix = 20'000;
 
-namespace {
-struct JobResult {
-  JobEnd End = JobEnd::Finished;
-  ExitStatus Status = ExitStatus::Unknown;
-  /// Nothing, if the job was stopped.
-  std::optional<std::string> Text;
-};
-} // namespace
-
-/// Runs \p Work in a process of its own, with the colours of \p Like.
-static JobResult runIsolated(double Seconds, const raw_ostream &Like,
-                             function_ref<ExitStatus(raw_ostream &)> Work) {
-  WorkerPool Pool({}, [&](StringRef, WorkerChannel &Channel) {
-    Channel.limitTime(Seconds + GraceSeconds);
-    std::string Text;
-    llvm::raw_string_ostream OS(Text);
-    OS.enable_colors(Like.colors_enabled());
-    ExitStatus Status = Work(OS);
-    Channel.send(Text += static_cast<char>(Status));
+/// Runs \p Work in a process of its own.
+static JobRecord runAlone(double Seconds, function_ref<Answer()> Work) {
+  return runJob(limits::WorkerMegabytes, [&](Job &J) {
+    J.begin("search", Seconds + ReportSeconds);
+    J.send(Work());
   });
-  JobResult Result;
-  auto Receive = [&](StringRef Message) {
-    Result.Status = static_cast<ExitStatus>(Message.back());
-    Result.Text = Message.drop_back().str();
-  };
-  Pool.submit({"", Receive, [&](JobEnd End) { Result.End = End; }});
-  while (Pool.getNumPending())
-    Pool.wait();
-  return Result;
 }
 
 static void warn(Streams IO, StringRef File, const Twine &Message) {
@@ -74,11 +57,13 @@ static std::string getStem(StringRef ModelPath) {
   return ModelPath == "-" ? "stdin" : path::stem(ModelPath).str();
 }
 
-static Expected<std::unique_ptr<Model>> readModel(StringRef Path) {
-  Expected<SourceFile> Source = SourceFile::read(Path);
-  if (!Source)
-    return Source.takeError();
-  return parseModel(std::move(*Source));
+/// Reads a model that no other file may follow.
+static Expected<std::unique_ptr<Model>>
+readOnlyModel(ArrayRef<std::string> Paths) {
+  Expected<std::unique_ptr<Model>> M = readModel(Paths);
+  if (M && !Paths.empty())
+    return makeError(Paths.front(), {}, "this command takes only a model");
+  return M;
 }
 
 static void warnOfStoppedClocks(const Model &M, const SearchOptions &Options,
@@ -113,17 +98,18 @@ static Error renderGraph(const std::string &Stem, StringRef Format,
 static Error writeGraph(const SearchCommand &Command, const Model &M,
                         const MultiTrace *Trace, const std::string &Stem,
                         ArrayRef<StringRef> Formats, Streams IO) {
-  JobResult Job = runIsolated(Command.Seconds, IO.Out, [&](raw_ostream &OS) {
-    OS << graphStates(M, Trace, Deadline::after(Command.Seconds));
-    return ExitStatus::Holds;
+  double Seconds = Command.Seconds.value_or(DefaultSeconds);
+  JobRecord Record = runAlone(Seconds, [&] {
+    return Answer{ExitStatus::Holds,
+                  graphStates(M, Trace, Deadline::after(Seconds))};
   });
-  if (!Job.Text)
-    return makeError(Stem + ".dot", {}, "no tree: " + describe(Job.End));
-  if (Error E = writeTo(Stem + ".dot", *Job.Text, IO))
+  if (Record.Answers.empty())
+    return makeError(Stem + ".dot", {}, "no tree: " + describe(Record.End));
+  if (Error E = writeTo(Stem + ".dot", Record.Answers.front().Out, IO))
     return E;
   for (StringRef Format : Formats)
     if (Error E = Format == "dot" ? Error::success()
-                                  : renderGraph(Stem, Format, Command.Seconds))
+                                  : renderGraph(Stem, Format, Seconds))
       return E;
   return Error::success();
 }
@@ -136,11 +122,17 @@ static Error drawTree(const SearchCommand &Command, const Model &M,
       !Command.Graph.empty())
     return writeGraph(Command, M, Trace, Stem.str(), Format, IO);
   ArrayRef<StringRef> Formats = (Trace ? M.Analyze : M.Explore).Pictures;
-  if (Command.ObeysLoggers && !Formats.empty())
-    for (const Diagnostic &D :
-         takeDiagnostics(writeGraph(Command, M, Trace,
-                                    getStem(Command.ModelPath), Formats, IO),
-                         Command.ModelPath))
+  if (!Command.ObeysLoggers || Formats.empty())
+    return Error::success();
+  StringRef Path = Command.Paths.front();
+  // A program that reads JSON does not expect files in its working directory.
+  if (Command.AsJSON)
+    warn(IO, Path,
+         "the model's loggers do not run under -format=json; ask for the tree "
+         "with -graph, or give -no-graph");
+  else
+    for (const Diagnostic &D : takeDiagnostics(
+             writeGraph(Command, M, Trace, getStem(Path), Formats, IO), Path))
       warn(IO, D.File, D.Message);
   return Error::success();
 }
@@ -148,14 +140,14 @@ static Error drawTree(const SearchCommand &Command, const Model &M,
 /// Passes on the bad input \p E, with a record of it if the output is JSON.
 static Error recordError(Error E, const SearchCommand &Command, Streams IO) {
   std::vector<Diagnostic> Messages =
-      takeDiagnostics(std::move(E), Command.ModelPath);
+      takeDiagnostics(std::move(E), Command.Paths.front());
   if (Command.AsJSON)
     printErrorAsJSON(IO.Out, Messages.front());
   return llvm::make_error<DiagnosticError>(std::move(Messages));
 }
 
 Expected<ExitStatus> trace::runDraw(const DrawCommand &Command, Streams IO) {
-  Expected<std::unique_ptr<Model>> M = readModel(Command.ModelPath);
+  Expected<std::unique_ptr<Model>> M = readOnlyModel(Command.Paths);
   if (!M)
     return M.takeError();
   Expected<std::string> Picture =
@@ -164,7 +156,7 @@ Expected<ExitStatus> trace::runDraw(const DrawCommand &Command, Streams IO) {
     return Picture.takeError();
   std::string Path = Command.Output;
   if (!Command.AsText && Path != "-" && !Path.ends_with(".svg"))
-    Path = (Path.empty() ? getStem(Command.ModelPath) : Path) + ".svg";
+    Path = (Path.empty() ? getStem(Command.Paths.front()) : Path) + ".svg";
   if (Error E = writeTo(Path, *Picture, IO))
     return E;
   return ExitStatus::Holds;
@@ -172,28 +164,33 @@ Expected<ExitStatus> trace::runDraw(const DrawCommand &Command, Streams IO) {
 
 Expected<ExitStatus> trace::runExplore(const SearchCommand &Command,
                                        Streams IO) {
-  Deadline Limit = Deadline::after(Command.Seconds);
-  Expected<std::unique_ptr<Model>> Read = readModel(Command.ModelPath);
+  double Seconds = Command.Seconds.value_or(DefaultSeconds);
+  Deadline Limit = Deadline::after(Seconds);
+  Expected<std::unique_ptr<Model>> Read = readOnlyModel(Command.Paths);
   if (!Read)
     return recordError(Read.takeError(), Command, IO);
   const Model &M = **Read;
   warnOfStoppedClocks(M, M.Explore, IO);
 
-  JobResult Job = runIsolated(Command.Seconds, IO.Out, [&](raw_ostream &OS) {
+  JobRecord Record = runAlone(Seconds, [&] {
     Exploration Counts = explore(M, Limit);
-    Command.AsJSON ? printExplorationAsJSON(OS, M, Counts)
-                   : printExploration(OS, Counts);
-    return Counts.HasTimedOut || Counts.NumUndecided ? ExitStatus::Unknown
-                                                     : ExitStatus::Holds;
+    bool IsWhole = !Counts.HasTimedOut && !Counts.NumUndecided;
+    return Answer{IsWhole ? ExitStatus::Holds : ExitStatus::Unknown,
+                  printToString(IO.Out.colors_enabled(), [&](raw_ostream &OS) {
+                    if (Command.AsJSON)
+                      printExplorationAsJSON(OS, M, Counts);
+                    else
+                      printExploration(OS, Counts);
+                  })};
   });
-  if (Job.Text)
-    IO.Out << *Job.Text;
-  else
-    warn(IO, Command.ModelPath,
-         "no counts: " + describe(Job.End) + "; narrow the model's filters");
+  if (Record.Answers.empty())
+    warn(IO, Command.Paths.front(),
+         "no counts: " + describe(Record.End) + "; narrow the model's filters");
+  Record.Answers.resize(1);
+  IO.Out << Record.Answers.front().Out;
   if (Error E = drawTree(Command, M, nullptr, IO))
     return E;
-  return Job.Status;
+  return Record.Answers.front().Status;
 }
 
 static ExitStatus getStatus(Verdict V) {
@@ -208,69 +205,149 @@ static Doubt getDoubt(JobEnd End) {
   return End == JobEnd::OutOfMemory ? Doubt::OutOfMemory : Doubt::Crash;
 }
 
+static Judgement judge(const Model &M, const LogSet &Logs,
+                       const AnalysisOptions &Options) {
+  Judgement Judged{.Covers = Options.Covers};
+  for (const MultiTrace &Trace : Logs.Traces) {
+    Analysis Result = analyze(M, Trace, Options);
+    Judged.Verdicts.push_back(Result.Result);
+    if (!Judged.Trace || Result.Result < Judged.Result.Result) {
+      Judged.Trace = &Trace;
+      Judged.Result = std::move(Result);
+    }
+  }
+  return Judged;
+}
+
+static Answer report(const AnalyzeCommand &Command, const Model &M,
+                     const LogSet &Logs, const Judgement &Judged,
+                     double Seconds, bool HasColors) {
+  Answer Reported{getStatus(Judged.Result.Result)};
+  Reported.Out = printToString(HasColors, [&](raw_ostream &OS) {
+    if (Command.AsJSON)
+      printAnalysisAsJSON(OS, M, Logs, Judged, Command.ListsFullOrder, Seconds);
+    else
+      printAnalysis(OS, M, Logs, Judged, Command.ListsFullOrder);
+  });
+  if (!Command.Picture.empty())
+    Reported.Data = drawAnalysisAsSVG(M, *Judged.Trace, Judged.Result);
+  return Reported;
+}
+
+/// The answer of a worker, or else the report of why there is none.
+static Answer analyzeInWorker(const AnalyzeCommand &Command, const Model &M,
+                              const LogSet &Logs,
+                              std::optional<Coverage> Covers,
+                              const Stopwatch &Watch, bool HasColors) {
+  uint64_t NumEvents = 0;
+  if (!Logs.IsFromHibou)
+    for (const MultiTrace &Trace : Logs.Traces)
+      NumEvents += Trace.Events.size();
+  double Seconds = std::max(
+      Command.Seconds.value_or(DefaultSeconds + NumEvents * SecondsPerEvent) -
+          Watch.seconds(),
+      0.0);
+  JobRecord Record = runJob(
+      limits::WorkerMegabytes + NumEvents / EventsPerMegabyte, [&](Job &J) {
+        J.begin("search", Seconds + ReportSeconds);
+        Deadline Limit = Deadline::after(Seconds);
+        Judgement Judged = judge(M, Logs, {Command.Reduce, Limit, Covers});
+        J.begin("report");
+        J.send(report(Command, M, Logs, Judged, Watch.seconds(), HasColors));
+        if (Judged.Result.Why != Doubt::ShortLog || Limit.hasPassed())
+          return;
+        // The report stands if this search is stopped.
+        J.begin("prefix", SecondsForPrefix);
+        Judged.Result.AsPrefix =
+            analyze(
+                M, *Judged.Trace,
+                {.Limit = Deadline::after(std::min(Seconds, SecondsForPrefix)),
+                 .Covers = Coverage::Prefix,
+                 .SpareStates = StatesForPrefix})
+                .Result;
+        J.begin("report");
+        J.send(report(Command, M, Logs, Judged, Watch.seconds(), HasColors));
+      });
+  if (!Record.Answers.empty())
+    return std::move(Record.Answers.back());
+  Judgement Stopped{&Logs.Traces.front(),
+                    {Verdict::Inconc, getDoubt(Record.End)},
+                    {},
+                    Covers};
+  return report(Command, M, Logs, Stopped, Watch.seconds(), HasColors);
+}
+
 Expected<ExitStatus> trace::runAnalyze(const AnalyzeCommand &Command,
                                        Streams IO) {
   Stopwatch Watch;
-  Deadline Limit = Deadline::after(Command.Seconds);
-  Expected<std::unique_ptr<Model>> Read = readModel(Command.ModelPath);
+  ArrayRef<std::string> Paths = Command.Paths;
+  Expected<std::unique_ptr<Model>> Read = readModel(Paths);
   if (!Read)
     return recordError(Read.takeError(), Command, IO);
   const Model &M = **Read;
-  Expected<SourceFile> Source = SourceFile::read(Command.TracePath);
-  if (!Source)
-    return recordError(Source.takeError(), Command, IO);
-  Expected<MultiTrace> Trace = parseMultiTrace(std::move(*Source), M);
-  if (!Trace)
-    return recordError(Trace.takeError(), Command, IO);
+  Expected<LogSet> Logs = Paths.empty()
+                              ? makeError(Command.Paths.back(), {},
+                                          "expected a log after the model")
+                              : readLogs(M, Paths, Command.Logs);
+  if (!Logs)
+    return recordError(Logs.takeError(), Command, IO);
+  std::optional<Coverage> Covers = Command.Covers;
+  if (!Covers && (!Logs->IsFromHibou || M.WrittenIn == Notation::HibouLabel))
+    Covers = Coverage::Prefix;
+  if (Covers && !Command.Graph.empty())
+    return recordError(
+        makeError(
+            Command.Graph, {},
+            "-graph shows only the search under HIBOU EFM's rule; use -draw"),
+        Command, IO);
   warnOfStoppedClocks(M, M.Analyze, IO);
-  for (const Diagnostic &Warning : Trace->Warnings)
+  for (const Diagnostic &Warning : Logs->Warnings)
     Warning.print(IO.Warnings);
 
-  auto Report = [&](raw_ostream &OS, const Analysis &Result) {
-    if (Command.AsJSON)
-      printAnalysisAsJSON(OS, M, *Trace, Result, Watch.seconds());
-    else
-      printAnalysis(OS, M, *Trace, Result, Command.ListsFullOrder);
-    return getStatus(Result.Result);
-  };
-  JobResult Job = runIsolated(Command.Seconds, IO.Out, [&](raw_ostream &OS) {
-    return Report(OS, analyze(M, *Trace, {Command.Reduce, Limit}));
-  });
-  if (Job.Text)
-    IO.Out << *Job.Text;
-  else
-    Report(IO.Out, {Verdict::Inconc, getDoubt(Job.End)});
-  if (Error E = drawTree(Command, M, &*Trace, IO))
-    return E;
-  return Job.Status;
+  Answer Result = analyzeInWorker(Command, M, *Logs, Covers, Watch,
+                                  IO.Out.colors_enabled());
+  IO.Out << Result.Out;
+  if (!Command.Picture.empty())
+    if (Error E = writeTo(Command.Picture, Result.Data, IO))
+      return E;
+  if (!Covers)
+    if (Error E = drawTree(Command, M, &Logs->Traces.front(), IO))
+      return E;
+  return Result.Status;
 }
 
 Expected<ExitStatus> trace::runGenerate(const GenerateCommand &Command,
                                         Streams IO) {
   GeneratorOptions Options = Command.Options;
   Options.Limit = Deadline::after(Command.Seconds);
-  Expected<std::unique_ptr<Model>> M = readModel(Command.ModelPath);
+  Expected<std::unique_ptr<Model>> M = readOnlyModel(Command.ModelPath);
   if (!M)
     return M.takeError();
+  if ((*M)->WrittenIn != Notation::HibouEFM)
+    return makeError(Command.ModelPath, {},
+                     "generate takes only a .hxsf model");
   warnOfStoppedClocks(**M, (*M)->Analyze, IO);
 
-  JobResult Job = runIsolated(Command.Seconds, IO.Out, [&](raw_ostream &OS) {
+  JobRecord Record = runAlone(Command.Seconds, [&] {
     std::optional<Generated> Logs = generate(**M, Options);
-    OS << (Logs ? Logs->Text : "");
-    return Logs && Logs->IsComplete ? ExitStatus::Holds : ExitStatus::Unknown;
+    return Answer{Logs && Logs->IsComplete ? ExitStatus::Holds
+                                           : ExitStatus::Unknown,
+                  Logs ? Logs->Text : ""};
   });
+  Record.Answers.resize(1);
+  const Answer &Logs = Record.Answers.front();
   std::string Wanted = "run of " + countOf(Options.Length, "event");
-  if (Job.Text.value_or("").empty()) {
+  if (Logs.Out.empty()) {
     warn(IO, Command.ModelPath,
          "found no " + Wanted +
              (Options.Limit.hasPassed() ? " within the time limit" : ""));
     return ExitStatus::Unknown;
   }
-  if (Job.Status != ExitStatus::Holds)
+  if (Logs.Status != ExitStatus::Holds)
     warn(IO, Command.ModelPath,
          "found no complete " + Wanted +
              ", so this is the start of a longer one");
-  if (Error E = writeTo(Command.Output, *Job.Text, IO))
+  if (Error E = writeTo(Command.Output, Logs.Out, IO))
     return E;
   return ExitStatus::Holds;
 }

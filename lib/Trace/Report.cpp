@@ -13,6 +13,10 @@ namespace json = llvm::json;
 
 /// Of a long order, at each end.
 static constexpr size_t EventsShown = 30;
+/// JSON has this much of the end of an order, if the logs were streamed.
+static constexpr size_t EventsInJSON = 10000;
+/// Of the trace ids that are not accepted, in text.
+static constexpr size_t TracesShown = 10;
 
 /// A stable name for programs, and a sentence for people.
 static std::pair<StringRef, StringRef> describe(Doubt Why) {
@@ -26,6 +30,9 @@ static std::pair<StringRef, StringRef> describe(Doubt Why) {
                       "been stopped early"};
   case Doubt::Filter:
     return {"filter", "a filter of the model cut the search"};
+  case Doubt::Bound:
+    return {"bound",
+            "what the logs do not show has more forms than were tried"};
   case Doubt::Undecided:
     return {"undecided",
             "a condition was too hard to decide, or a number too large"};
@@ -50,49 +57,86 @@ static void printOrder(raw_ostream &OS, const Model &M, const MultiTrace &Trace,
       OS << "  ... " << Hidden << " more (-full-order lists them)\n";
       I += Hidden;
     }
-    const Event &E = Trace.Events[Order[I]];
     OS << llvm::format_decimal(I + 1, Digits + 2) << "  "
-       << printable(squeeze(E.Text));
+       << printable(Trace.spell(M, Order[I]));
     if (M.Analyze.IsTimed)
-      OS << " at " << E.Instant.toString();
+      OS << " at " << Trace.getInstant(Order[I]).toString();
     OS << '\n';
   }
 }
 
-static void printAt(raw_ostream &OS, Severity Level, const SourceFile &Source,
-                    StringRef Range, const Twine &Message) {
-  Diagnostic::at(Level, Source, Source.locate(Range.begin()), Message,
-                 Range.size())
-      .print(OS);
+static void printRejection(raw_ostream &OS, const Model &M, const Rejection &R,
+                           StringRef Preface = "") {
+  if (R.Source.empty())
+    OS << "  " << Preface << printable(R.Reason) << '\n';
+  else
+    Diagnostic::at(Severity::Note, *M.Source,
+                   M.Source->locate(R.Source.begin()), Preface + R.Reason,
+                   R.Source.size())
+        .print(OS);
 }
 
 static void printMisfit(raw_ostream &OS, const Model &M,
                         const MultiTrace &Trace, const Misfit &Stuck,
                         bool IsFirst) {
-  const Event &E = Trace.Events[Stuck.Event];
-  printAt(OS, IsFirst ? Severity::Error : Severity::Note, *Trace.Source, E.Text,
-          quote(squeeze(E.Text)) +
-              (IsFirst ? " does not fit" : " cannot be read there either"));
-  OS << "  on " << printable(M.Lifelines[E.Lifeline].Name)
+  diagnoseEvent(
+      IsFirst ? Severity::Error : Severity::Note, Trace, Stuck.Event,
+      quote(Trace.spell(M, Stuck.Event)) +
+          (IsFirst ? " does not fit" : " cannot be read there either"))
+      .print(OS);
+  unsigned Lifeline = Trace.Events[Stuck.Event].Lifeline;
+  if (Lifeline == Event::Stranger) {
+    OS << "  the model has no such lifeline; -ignore-unknown skips its "
+          "events\n";
+    return;
+  }
+  OS << "  on " << printable(M.Lifelines[Lifeline].Name)
      << " the model expects "
      << (Stuck.Expected.empty() ? "nothing at that point"
                                 : printable(llvm::join(Stuck.Expected, " or ")))
      << '\n';
   for (const Rejection &R : Stuck.Rejections)
-    if (R.Source.empty())
-      OS << "  " << printable(R.Reason) << '\n';
-    else
-      printAt(OS, Severity::Note, *M.Source, R.Source, R.Reason);
+    printRejection(OS, M, R);
 }
 
-void trace::printAnalysis(raw_ostream &OS, const Model &M,
-                          const MultiTrace &Trace, const Analysis &Result,
-                          bool InFull) {
+static void printTally(raw_ostream &OS, const LogSet &Logs,
+                       const Judgement &Judged) {
+  if (Logs.NumSkipped)
+    OS << "skipped " << countOf(Logs.NumSkipped, "line")
+       << " that no rule fits\n";
+  if (Logs.NumIgnored)
+    OS << "ignored " << countOf(Logs.NumIgnored, "event")
+       << " that the model does not have\n";
+  if (Logs.Traces.size() > 1 && !Judged.Verdicts.empty()) {
+    OS << countOf(Logs.Traces.size(), "trace") << ": ";
+    llvm::ListSeparator Comma;
+    for (Verdict V :
+         {Verdict::Pass, Verdict::WeakPass, Verdict::Inconc, Verdict::Fail})
+      if (size_t Count = llvm::count(Judged.Verdicts, V))
+        OS << Comma << Count << ' ' << getName(V);
+    OS << '\n';
+    size_t NumShown = 0;
+    for (auto [Trace, V] : llvm::zip_equal(Logs.Traces, Judged.Verdicts))
+      if (V < Verdict::WeakPass && NumShown++ < TracesShown)
+        OS << "  " << printable(Trace.Id) << ": " << getName(V) << '\n';
+    if (NumShown > TracesShown)
+      OS << "  ... " << NumShown - TracesShown
+         << " more (-format=json lists them)\n";
+  }
+  if (!Judged.Trace->Id.empty())
+    OS << "in trace " << printable(Judged.Trace->Id) << ", ";
+}
+
+void trace::printAnalysis(raw_ostream &OS, const Model &M, const LogSet &Logs,
+                          const Judgement &Judged, bool InFull) {
+  const MultiTrace &Trace = *Judged.Trace;
+  const Analysis &Result = Judged.Result;
+  printTally(OS, Logs, Judged);
   std::string Total = countOf(Trace.Events.size(), "event");
-  if (Result.Result >= Verdict::WeakPass)
-    OS << (Result.Result == Verdict::Pass ? "a complete run of "
-                                          : "the start of a run, of ")
-       << Total;
+  if (Result.Result == Verdict::Pass)
+    OS << "a complete run of " << Total;
+  else if (Result.Result == Verdict::WeakPass)
+    OS << (Judged.Covers ? "a part" : "the start") << " of a run, of " << Total;
   else
     OS << "the furthest point reached, after " << Result.Order.size() << " of "
        << Total;
@@ -100,13 +144,20 @@ void trace::printAnalysis(raw_ostream &OS, const Model &M,
   printOrder(OS, M, Trace, Result.Order, InFull);
   for (const Misfit &Stuck : Result.Misfits)
     printMisfit(OS, M, Trace, Stuck, &Stuck == &Result.Misfits.front());
+  if (Result.UnseenRejection)
+    printRejection(OS, M, *Result.UnseenRejection,
+                   "in a step that no log shows, ");
   if (Result.Result == Verdict::Fail && Result.NumStates == 0)
     OS << "the model cannot start, as its '@init' divides by zero\n";
-  bool IsWaiting =
-      !Result.Misfits.empty() && Result.Misfits.front().Expected.empty();
+  bool IsWaiting = Result.Misfits.empty()
+                       ? Result.Result == Verdict::Fail
+                       : Result.Misfits.front().Expected.empty();
   if ((Result.Result == Verdict::WeakPass || IsWaiting) && !Result.Next.empty())
     OS << "the model goes on with "
        << printable(llvm::join(Result.Next, " or ")) << '\n';
+  if (Result.AsPrefix)
+    OS << "with -logs=prefix the verdict is " << getName(*Result.AsPrefix)
+       << '\n';
   OS << "verdict: " << getName(Result.Result);
   if (Result.Why != Doubt::None)
     OS << " (" << describe(Result.Why).second << ')';
@@ -122,18 +173,24 @@ void trace::printExploration(raw_ostream &OS, const Exploration &Counts) {
                             : "\n");
 }
 
-static void writePlace(json::OStream &J, const SourceFile &Source,
-                       StringRef Range) {
-  SourceLoc Loc = Source.locate(Range.begin());
+static void writePlace(json::OStream &J, SourceLoc Loc) {
   J.attribute("line", Loc.Line);
   J.attribute("column", Loc.Column);
 }
 
-static void writeEvent(json::OStream &J, const MultiTrace &Trace,
-                       unsigned Index) {
-  StringRef Text = Trace.Events[Index].Text;
-  J.attribute("event", toUTF8(squeeze(Text)));
-  writePlace(J, *Trace.Source, Text);
+static void writeEvent(json::OStream &J, const Model &M,
+                       const MultiTrace &Trace, unsigned Index) {
+  J.attribute("event", toUTF8(Trace.spell(M, Index)));
+  writePlace(J, Trace.Events[Index].Loc);
+  if (Trace.Storage->Files.size() > 1 || !Trace.getFile(Index).Source)
+    J.attribute("file", toUTF8(Trace.getFile(Index).Name));
+}
+
+static void writeRejection(json::OStream &J, const Model &M,
+                           const Rejection &R) {
+  J.attribute("reason", toUTF8(R.Reason));
+  if (!R.Source.empty())
+    writePlace(J, M.Source->locate(R.Source.begin()));
 }
 
 static void writeStrings(json::OStream &J, StringRef Key,
@@ -146,30 +203,49 @@ static void writeStrings(json::OStream &J, StringRef Key,
 
 static void writeMisfit(json::OStream &J, const Model &M,
                         const MultiTrace &Trace, const Misfit &Stuck) {
-  writeEvent(J, Trace, Stuck.Event);
+  writeEvent(J, M, Trace, Stuck.Event);
   writeStrings(J, "expected", Stuck.Expected);
   J.attributeArray("rejections", [&] {
     for (const Rejection &R : Stuck.Rejections)
-      J.object([&] {
-        J.attribute("reason", toUTF8(R.Reason));
-        if (!R.Source.empty())
-          writePlace(J, *M.Source, R.Source);
-      });
+      J.object([&] { writeRejection(J, M, R); });
+  });
+}
+
+static void writeTally(json::OStream &J, const LogSet &Logs,
+                       const Judgement &Judged) {
+  if (Judged.Covers)
+    J.attribute("logs", getName(*Judged.Covers));
+  if (!Logs.IsFromHibou || Logs.NumIgnored) {
+    J.attribute("skipped", Logs.NumSkipped);
+    J.attribute("ignored", Logs.NumIgnored);
+  }
+  if (!Judged.Trace->Id.data())
+    return;
+  J.attribute("trace_id", toUTF8(Judged.Trace->Id));
+  J.attributeArray("traces", [&] {
+    for (auto [Trace, V] : llvm::zip(Logs.Traces, Judged.Verdicts))
+      J.value(json::Object{{"trace_id", toUTF8(Trace.Id)},
+                           {"verdict", getName(V)}});
   });
 }
 
 void trace::printAnalysisAsJSON(raw_ostream &OS, const Model &M,
-                                const MultiTrace &Trace, const Analysis &Result,
-                                double Seconds) {
+                                const LogSet &Logs, const Judgement &Judged,
+                                bool InFull, double Seconds) {
+  const MultiTrace &Trace = *Judged.Trace;
+  const Analysis &Result = Judged.Result;
   json::OStream J(OS);
   J.object([&] {
     J.attribute("model", toUTF8(M.Source->getName()));
-    J.attribute("trace", toUTF8(Trace.Source->getName()));
+    J.attribute("trace", toUTF8(Trace.Storage->Files.front().Name));
     J.attribute("verdict", getName(Result.Result));
     if (Result.Why != Doubt::None) {
       J.attribute("cause", describe(Result.Why).first);
       J.attribute("reason", describe(Result.Why).second);
     }
+    if (Result.AsPrefix)
+      J.attribute("as_prefix", getName(*Result.AsPrefix));
+    writeTally(J, Logs, Judged);
     J.attribute("events", Trace.Events.size());
     J.attribute("states", Result.NumStates);
     J.attribute("queries", Result.NumQueries);
@@ -180,10 +256,18 @@ void trace::printAnalysisAsJSON(raw_ostream &OS, const Model &M,
       for (const Misfit &Stuck : Result.Misfits)
         J.object([&] { writeMisfit(J, M, Trace, Stuck); });
     });
+    if (Result.UnseenRejection)
+      J.attributeObject("unseen",
+                        [&] { writeRejection(J, M, *Result.UnseenRejection); });
     writeStrings(J, "next", Result.Next);
+    ArrayRef<unsigned> Order = Result.Order;
+    if (!InFull && !Logs.IsFromHibou && Order.size() > EventsInJSON) {
+      J.attribute("omitted", Order.size() - EventsInJSON);
+      Order = Order.take_back(EventsInJSON);
+    }
     J.attributeArray("order", [&] {
-      for (unsigned Index : Result.Order)
-        J.object([&] { writeEvent(J, Trace, Index); });
+      for (unsigned Index : Order)
+        J.object([&] { writeEvent(J, M, Trace, Index); });
     });
   });
   OS << '\n';

@@ -14,22 +14,19 @@ static cl::SubCommand Explore("explore", "Count the model's tree of states");
 static cl::SubCommand Analyze("analyze", "Check logs against the model");
 static cl::SubCommand Generate("generate", "Write logs that the model accepts");
 
-static cl::opt<std::string> ModelPath(cl::Positional, cl::Required,
-                                      cl::desc("MODEL"), cl::sub(Draw),
-                                      cl::sub(Explore), cl::sub(Analyze),
-                                      cl::sub(Generate),
-                                      cl::cat(toolCategory()));
-static cl::opt<std::string> TracePath(cl::Positional, cl::Required,
-                                      cl::desc("TRACES"), cl::sub(Analyze),
-                                      cl::cat(toolCategory()));
+static cl::list<std::string> Paths(cl::Positional, cl::OneOrMore,
+                                   cl::desc("MODEL [LOG...]"), cl::sub(Draw),
+                                   cl::sub(Explore), cl::sub(Analyze),
+                                   cl::sub(Generate), cl::cat(toolCategory()));
 static cl::opt<std::string>
     Output("o", cl::desc("The file to write; - is standard output"),
            cl::value_desc("name"), cl::sub(Draw), cl::sub(Generate),
            cl::cat(toolCategory()));
 static cl::opt<double> Timeout("timeout", cl::desc("The time limit (10)"),
-                               cl::value_desc("seconds"), cl::init(10),
-                               cl::sub(Explore), cl::sub(Analyze),
-                               cl::sub(Generate), cl::cat(toolCategory()));
+                               cl::value_desc("seconds"),
+                               cl::init(DefaultSeconds), cl::sub(Explore),
+                               cl::sub(Analyze), cl::sub(Generate),
+                               cl::cat(toolCategory()));
 
 namespace {
 enum class Format { Text, JSON, SVG };
@@ -44,8 +41,7 @@ static cl::opt<Format> PictureFormat(
 static cl::opt<Format> ResultFormat(
     "format", cl::desc("The form of the result"), cl::init(Format::Text),
     cl::values(clEnumValN(Format::Text, "text", "For people (the default)"),
-               clEnumValN(Format::JSON, "json",
-                          "One line; the model's loggers do not run")),
+               clEnumValN(Format::JSON, "json", "One line; the model's loggers do not run")),
     cl::sub(Explore), cl::sub(Analyze), cl::cat(toolCategory()));
 static cl::opt<std::string>
     Graph("graph",
@@ -56,6 +52,29 @@ static cl::opt<bool> NoGraph("no-graph",
                              cl::desc("Do not run the model's loggers"),
                              cl::sub(Explore), cl::sub(Analyze),
                              cl::cat(toolCategory()));
+static cl::opt<Coverage> Covers(
+    "logs", cl::desc("How much of one run each log shows"),
+    cl::values(
+        clEnumValN(Coverage::Complete, "complete",
+                   "All of its part, to the end"),
+        clEnumValN(Coverage::Prefix, "prefix",
+                   "The start of its part (the default, but for .hxtf logs)"),
+        clEnumValN(Coverage::Slice, "slice",
+                   "Any stretch of its part, as after rotation")),
+    cl::sub(Analyze), cl::cat(toolCategory()));
+static cl::opt<std::string>
+    MapPath("map",
+            cl::desc("The rules that turn lines of JSON or text into events"),
+            cl::value_desc("file"), cl::sub(Analyze), cl::cat(toolCategory()));
+static cl::opt<bool>
+    IgnoreUnknown("ignore-unknown",
+                  cl::desc("Skip the events that the model does not have"),
+                  cl::sub(Analyze), cl::cat(toolCategory()));
+static cl::opt<std::string> Picture(
+    "draw",
+    cl::desc(
+        "Draw the diagram as SVG, with what was read and what does not fit"),
+    cl::value_desc("file"), cl::sub(Analyze), cl::cat(toolCategory()));
 static cl::opt<bool> NoReduce("no-reduce",
                               cl::desc("Visit the whole tree of states"),
                               cl::sub(Analyze), cl::cat(toolCategory()));
@@ -76,16 +95,24 @@ static cl::opt<bool>
 
 static Expected<ExitStatus> run(Streams IO) {
   bool AsJSON = ResultFormat == Format::JSON;
-  SearchCommand Search{ModelPath, Timeout, AsJSON, Graph, !NoGraph && !AsJSON};
+  SearchCommand Search{Paths, ifGiven(Timeout), AsJSON, Graph, !NoGraph};
   if (Draw)
-    return runDraw({ModelPath, Output, PictureFormat == Format::Text}, IO);
+    return runDraw({Paths, Output, PictureFormat == Format::Text}, IO);
   if (Explore)
     return runExplore(Search, IO);
   if (Analyze)
-    return runAnalyze({Search, TracePath, !NoReduce, FullOrder}, IO);
+    return runAnalyze({Search,
+                       {MapPath, IgnoreUnknown},
+                       ifGiven(Covers),
+                       !NoReduce,
+                       FullOrder,
+                       Picture},
+                      IO);
+  if (Generate && Paths.size() > 1)
+    return llvm::createStringError("generate takes one file, a .hxsf model");
   if (Generate)
-    return runGenerate({ModelPath, Output, Timeout, {Length, Seed, SingleLog}},
-                       IO);
+    return runGenerate(
+        {Paths.front(), Output, Timeout, {Length, Seed, SingleLog}}, IO);
   return llvm::createStringError(
       "expected a command: draw, explore, analyze or generate");
 }

@@ -11,21 +11,14 @@
 using namespace ts;
 using namespace ts::trace;
 
-/// Fixed, unless --gtest_shuffle asks for new cases on each --gtest_repeat.
-static Random makeDice() {
-  return Random(GTEST_FLAG_GET(shuffle)
-                    ? testing::UnitTest::GetInstance()->random_seed()
-                    : 0);
-}
-
 /// The events of \p Trace in \p Order, as one log.
 static std::string linearize(const MultiTrace &Trace,
                              ArrayRef<unsigned> Order) {
   std::vector<std::string> Events;
   for (unsigned Index : Order) {
     StringRef Text = Trace.Events[Index].Text;
-    StringRef Before(Trace.Source->getText().begin(),
-                     Text.begin() - Trace.Source->getText().begin());
+    const char *Start = Trace.getFile(Index).Source->getText().begin();
+    StringRef Before(Start, Text.begin() - Start);
     Events.push_back((Before.substr(Before.rfind('[')) + Text).str());
   }
   return "[#all]" + llvm::join(Events, ".");
@@ -107,7 +100,7 @@ TEST(DifferentialTest, LocalAnalysesRuleOutNoRun) {
     Semantics Rules(*M, {.IsTimed = M->Analyze.IsTimed, .SortsParallel = true});
     Matcher Logs(Rules, Trace);
     LocalAnalysis Local(Logs, {});
-    StateSet Seen(/*CountsRounds=*/false);
+    StateSet Seen(StateSet::Ignored);
     leadsToRun(Logs, Local, Logs.start().Next, Seen, NumRuledOut);
   }
   EXPECT_GT(NumRuledOut, 50U);

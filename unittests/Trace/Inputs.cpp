@@ -1,15 +1,29 @@
 //===- Inputs.cpp - Models and logs for tests -----------------------------===//
 
 #include "Inputs.h"
+#include "NaiveSemantics.h"
 #include "ts/Trace/Generator.h"
 #include "llvm/ADT/StringExtras.h"
+#include <gtest/gtest.h>
 
 using namespace ts;
 using namespace ts::trace;
 
-std::unique_ptr<Model> trace::readModel(const std::string &Text) {
+Random trace::makeDice() {
+  return Random(GTEST_FLAG_GET(shuffle)
+                    ? testing::UnitTest::GetInstance()->random_seed()
+                    : 0);
+}
+
+std::unique_ptr<Model> trace::readModel(const std::string &Text,
+                                        Notation WrittenIn) {
   llvm::ExitOnError Check(Text + "\n");
-  return Check(parseModel(Check(SourceFile::create("model", Text))));
+  SourceFile Source = Check(SourceFile::create("model", Text));
+  if (WrittenIn == Notation::Diagram)
+    return Check(parseMermaid(std::move(Source), /*IsMarkdown=*/false));
+  if (WrittenIn == Notation::HibouLabel)
+    return Check(parseLabelModel(std::move(Source), std::nullopt));
+  return Check(parseModel(std::move(Source)));
 }
 
 MultiTrace trace::readTrace(const std::string &Text, const Model &M) {
@@ -24,6 +38,8 @@ public:
   ModelWriter(Random &Dice, bool HasData)
       : Dice(Dice), HasData(HasData), NumLifelines(Dice.between(2, 4)) {}
 
+  bool HasJointSteps = false;
+
   std::string expand(StringRef Pattern, unsigned Depth) {
     std::string Text;
     while (!Pattern.empty()) {
@@ -31,7 +47,7 @@ public:
       Text += Before;
       if (!After.empty())
         Text += expand(choose(After.front(), Depth),
-                       Depth + (After.front() == 'T'));
+                       Depth + StringRef("TIS").contains(After.front()));
       Pattern = After.substr(1);
     }
     return Text;
@@ -55,6 +71,28 @@ private:
                     "@par(%T,%T)", "@alt(%T,%T)", "@alt(%T,%T)", "@loopH(%T)",
                     "@loopH(%T)", "@loopX(%T)", "@loopP(%T)",
                     "@scope{x,t}(%T)"});
+    case 'I':
+      if (Depth >= 3 || (Depth >= 1 && Dice.oneIn(4)))
+        return HasJointSteps && Dice.oneIn(3)
+                   ? oneOf({"%L--<synch>%N->%L", "<synch>%N->(%L,%L)"})
+                   : oneOf({"%L--%N->%L", "%L--%N->%L", "%L--%N->%L",
+                            "%L--%N->|", "%N->%L", "%L--%N->(%L,%L)",
+                            "%N->(%L,%L)", "o"});
+      if (HasJointSteps && Dice.oneIn(10))
+        return oneOf({"sync(%L!%N)(%I,%I)", "sync{%L?%N,%L!%N}(%I,%I)"});
+      return oneOf({"seq(%I,%I)", "seq(%I,%I,%I)", "strict(%I,%I)",
+                    "par(%I,%I)", "alt(%I,%I)", "alt(%I,%I)",
+                    "coreg(%L)(%I,%I)", "loopW(%I)", "loopW(%I)", "loopS(%I)",
+                    "loopH(%I)", "loopP(%I)"});
+    case 'N':
+      return oneOf({"m", "n"});
+    case 'S':
+      if (Depth >= 3 || (Depth >= 1 && Dice.oneIn(3)))
+        return oneOf({"%L->>%L:m;", "%L->>%L:v(x);", "%L->>%L:v(x);",
+                      "%L->>%L:v(y);", "%L->>%L:v(1);"});
+      return oneOf({"%S%S", "%S%S", "loop;%S end;", "loop;%S%S end;",
+                    "alt;%S else;%S end;", "opt;%S end;",
+                    "par;%S and;%S end;"});
     case 'M':
       return HasData ? oneOf({"m", "v(#)", "v(%E)"})
                      : oneOf({"m", "m", "n", "v(#)"});
@@ -99,17 +137,30 @@ std::string trace::makeRandomModel(Random &Dice, bool HasData) {
               0);
 }
 
+std::string trace::makeRandomLabelModel(Random &Dice, bool HasJointSteps) {
+  ModelWriter Writer(Dice, /*HasData=*/false);
+  Writer.HasJointSteps = HasJointSteps;
+  return Writer.expand("@lifeline{%D} @message{m;n}\n%I\n", 0);
+}
+
+std::string trace::makeRandomDiagram(Random &Dice) {
+  return ModelWriter(Dice, /*HasData=*/false)
+      .expand("sequenceDiagram\n%S\n", 0);
+}
+
 static std::vector<Entry> makeRun(Random &Dice, const Model &M) {
   std::optional<Generated> Run;
   for (unsigned Length = Dice.between(3, 9); !Run; Length /= 2)
     Run = generate(M, {Length, Dice.next(), /*SingleLog=*/true});
   // Small whole numbers make ties and equal values likely.
   std::vector<Entry> Entries;
-  for (const Event &E : readTrace(Run->Text, M).Events) {
-    int64_t Value =
-        E.Arguments.empty() ? 0 : E.Arguments[0].Number.floor().getSmall();
+  MultiTrace Trace = readTrace(Run->Text, M);
+  for (auto [Index, E] : llvm::enumerate(Trace.Events)) {
+    int64_t Value = E.Arguments.empty()
+                        ? 0
+                        : Rational::parse(E.Arguments[0])->floor().getSmall();
     Entries.push_back({E, std::abs(Value) > 6 ? Value % 2 : Value,
-                       E.Instant.floor().getSmall()});
+                       Trace.getInstant(Index).floor().getSmall()});
   }
   return Entries;
 }
@@ -168,5 +219,50 @@ std::string trace::makeRandomTrace(Random &Dice, const Model &M) {
     if (!Group.empty())
       Text +=
           "[" + llvm::join(Group, ",") + "]" + llvm::join(Events, ".") + ";";
+  return Text + "}";
+}
+
+std::string trace::makeRandomCutTrace(Random &Dice, const Model &M) {
+  std::vector<std::vector<Label>> Run =
+      walkNaively(M, Dice, Dice.between(3, 9));
+  if (!Run.empty() && Dice.oneIn(3))
+    std::swap(Run[Dice.below(Run.size())], Run[Dice.below(Run.size())]);
+  if (!Run.empty() && Dice.oneIn(3))
+    Run.insert(Run.begin() + Dice.below(Run.size()),
+               {Dice.pick(ArrayRef(M.Labels).drop_front())});
+
+  unsigned NumLifelines = M.Lifelines.size();
+  bool AreGrouped = Dice.oneIn(2), CutsEnds = !Dice.oneIn(4),
+       CutsStarts = Dice.oneIn(2);
+  std::vector<std::vector<unsigned>> Groups(NumLifelines);
+  for (unsigned Lifeline = 0; Lifeline < NumLifelines; ++Lifeline)
+    Groups[AreGrouped ? Dice.below(NumLifelines) : Lifeline].push_back(
+        Lifeline);
+  std::string Text = "{";
+  for (const std::vector<unsigned> &Group : Groups) {
+    std::vector<std::string> Names, Events;
+    for (unsigned Lifeline : Group)
+      Names.push_back(M.Lifelines[Lifeline].Name.str());
+    for (const std::vector<Label> &Step : Run) {
+      std::vector<std::string> Part;
+      for (Label L : Step)
+        if (llvm::is_contained(Group, L.Lifeline))
+          Part.push_back(M.spell(L) + (M.Messages[L.Message].Parameters.empty()
+                                           ? ""
+                                       : Dice.oneIn(5) ? "(2)"
+                                                       : "(1)"));
+      if (!Part.empty())
+        Events.push_back(Part.size() == 1 ? Part[0]
+                                          : "{" + llvm::join(Part, ",") + "}");
+    }
+    if (CutsEnds && Dice.oneIn(2))
+      Events.resize(Dice.below(Events.size() + 1));
+    if (CutsStarts && Dice.oneIn(2))
+      Events.erase(Events.begin(),
+                   Events.begin() + Dice.below(Events.size() + 1));
+    if (!Group.empty())
+      Text +=
+          "[" + llvm::join(Names, ",") + "]" + llvm::join(Events, ".") + ";";
+  }
   return Text + "}";
 }

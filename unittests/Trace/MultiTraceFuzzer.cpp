@@ -16,9 +16,17 @@ static std::unique_ptr<Model> makeModel(const std::string &Temporality) {
                   @loopP(c -- k(#, #, #) -> b[$0>x \/ $1="s" \/ $2]))))"))));
 }
 
+static std::unique_ptr<Model> makeLabelModel() {
+  return llvm::cantFail(
+      parseLabelModel(llvm::cantFail(SourceFile::create("model", R"(
+      @lifeline{a; b; c} @message{m; n}
+      coreg(b)(loopW(alt(a -- m -> b, n -> (b, c))), loopP(c -- <synch>m -> (a, b))))")),
+                      std::nullopt));
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
-  static const std::unique_ptr<Model> Models[] = {makeModel("timed"),
-                                                  makeModel("untimed")};
+  static const std::unique_ptr<Model> Models[] = {
+      makeModel("timed"), makeModel("untimed"), makeLabelModel()};
   for (const std::unique_ptr<Model> &M : Models) {
     Expected<SourceFile> Source = SourceFile::create("trace", {Data, Size});
     Expected<MultiTrace> Trace =
@@ -27,9 +35,15 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
       llvm::consumeError(Trace.takeError());
       continue;
     }
-    Analysis Result = analyze(*M, *Trace, {.Limit = Deadline::after(0.02)});
-    printAnalysis(llvm::nulls(), *M, *Trace, Result, /*InFull=*/false);
-    printAnalysisAsJSON(llvm::nulls(), *M, *Trace, Result, 0);
+    LogSet Logs;
+    Judgement Judged{&Logs.Traces.emplace_back(std::move(*Trace))};
+    if (Size % 4 < 3 || M->WrittenIn == Notation::HibouLabel)
+      Judged.Covers = static_cast<Coverage>(Size % 4 % 3);
+    Judged.Result =
+        analyze(*M, *Judged.Trace,
+                {.Limit = Deadline::after(0.02), .Covers = Judged.Covers});
+    printAnalysis(llvm::nulls(), *M, Logs, Judged, /*InFull=*/false);
+    printAnalysisAsJSON(llvm::nulls(), *M, Logs, Judged, /*InFull=*/false, 0);
   }
   return 0;
 }

@@ -4,7 +4,9 @@
 
 #include "ts/Support/Diagnostics.h"
 #include "ts/Support/ExitStatus.h"
+#include "ts/Trace/Analysis.h"
 #include "ts/Trace/Generator.h"
+#include "ts/Trace/Readers.h"
 
 namespace ts::trace {
 /// Where results and warnings go.
@@ -13,8 +15,12 @@ struct Streams {
   raw_ostream &Warnings;
 };
 
+inline constexpr double DefaultSeconds = 10;
+
+// The Paths of each command start with the model's file, or its two files.
+
 struct DrawCommand {
-  std::string ModelPath;
+  std::vector<std::string> Paths;
   /// "-" is Streams::Out. If empty, text goes there and SVG to STEM.svg.
   std::string Output;
   bool AsText = false;
@@ -22,25 +28,31 @@ struct DrawCommand {
 
 /// What `explore` and `analyze` share.
 struct SearchCommand {
-  std::string ModelPath;
-  double Seconds = 10;
+  std::vector<std::string> Paths;
+  /// If not given, DefaultSeconds, and more for logs of very many events.
+  std::optional<double> Seconds;
   bool AsJSON = false;
   /// A .dot, .svg or .png file for the tree, in place of the model's loggers.
   std::string Graph;
   bool ObeysLoggers = true;
 };
 
+/// The logs follow the model in Paths.
 struct AnalyzeCommand : SearchCommand {
-  std::string TracePath;
+  LogOptions Logs;
+  /// If not given, HIBOU EFM's rule for its own files, and otherwise Prefix.
+  std::optional<Coverage> Covers;
   bool Reduce = true;
   bool ListsFullOrder = false;
+  /// A file for the diagram, coloured by what was read.
+  std::string Picture;
 };
 
 struct GenerateCommand {
   std::string ModelPath;
   /// "-" or nothing is Streams::Out.
   std::string Output;
-  double Seconds = 10;
+  double Seconds = DefaultSeconds;
   GeneratorOptions Options;
 };
 

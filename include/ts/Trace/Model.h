@@ -7,6 +7,7 @@
 #include "ts/Trace/Rational.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/StringSaver.h"
 #include <deque>
 #include <memory>
 
@@ -15,10 +16,11 @@ inline constexpr unsigned MaxLifelines = 1000;
 /// Of different combinations of lifeline, direction and message in one model.
 inline constexpr unsigned MaxLabels = 10000;
 
-enum class Type : uint8_t { Bool, Integer, Float, String, Clock };
+/// Diagrams have no types. Their values are `Any`, and compared as text.
+enum class Type : uint8_t { Bool, Integer, Float, String, Clock, Any };
 StringRef getName(Type Ty);
 inline bool isNumeric(Type Ty) {
-  return Ty != Type::Bool && Ty != Type::String;
+  return Ty == Type::Integer || Ty == Type::Float || Ty == Type::Clock;
 }
 /// An Integer is promoted, and a Clock is read and written as a Float.
 bool isAssignable(Type From, Type To);
@@ -61,6 +63,8 @@ struct Message {
   StringRef Name;
   /// A parameter's name may be empty.
   std::vector<Variable> Parameters;
+  /// In a diagram, the next message of this name but of another arity.
+  std::optional<unsigned> Overload;
 };
 
 /// What an event must share with an action to be an instance of it.
@@ -76,6 +80,9 @@ struct Action : Label {
   unsigned LabelId = 0;
   /// Whether a send of the model gives this receive its arguments.
   bool IsDelivery = false;
+  /// Whether the deliveries happen in the same step as this action.
+  bool IsSynchronous = false;
+  /// In a diagram a delivery has them too, for when its send is not seen.
   std::vector<Expr> Arguments;
   std::vector<Statement> Preamble, Postamble;
   std::vector<const Action *> Deliveries;
@@ -88,19 +95,31 @@ enum class Operator : uint8_t {
   Seq,
   Par,
   Alt,
+  Coreg,
+  Sync,
   LoopX,
+  /// A LoopX of which only each lifeline's own order of events can be seen. No
+  /// model has one; a search makes them.
+  LoopSerial,
   LoopH,
+  LoopW,
   LoopP,
   Scope
 };
 /// The keyword of an operator that has operands, less its `@`.
 StringRef getName(Operator O);
 inline bool isBinary(Operator O) {
+  return O >= Operator::Strict && O <= Operator::Sync;
+}
+/// Whether a nest of \p O means the same however it is grouped.
+inline bool isAssociative(Operator O) {
   return O >= Operator::Strict && O <= Operator::Alt;
 }
 inline bool isLoop(Operator O) {
   return O >= Operator::LoopX && O <= Operator::LoopP;
 }
+/// The operator that joins the rounds of \p Loop.
+Operator getRoundOperator(Operator Loop);
 
 /// A term as it was written.
 struct Fragment {
@@ -108,7 +127,11 @@ struct Fragment {
   const Action *Leaf = nullptr;
   /// Those that a scope makes new instances of.
   std::vector<unsigned> Variables;
+  /// The lifelines of a `coreg`, or the labels of a `sync`.
+  std::vector<unsigned> Members;
   std::vector<Fragment> Operands;
+
+  unsigned getLoopDepth() const;
 };
 
 enum class Verdict { Fail, Inconc, WeakPass, Pass };
@@ -135,11 +158,21 @@ public:
     Items.push_back(std::move(Item));
     return true;
   }
+  /// Adds an item that cannot be found by its name. \returns its index.
+  unsigned addNameless(T Item) {
+    Items.push_back(std::move(Item));
+    return Items.size() - 1;
+  }
+  /// Lets \p Name find an item too, unless the name is taken.
+  void addAlias(StringRef Name, unsigned Index) {
+    Indices.try_emplace(Name, Index);
+  }
   std::optional<unsigned> find(StringRef Name) const {
     auto Found = Indices.find(Name);
     return Found == Indices.end() ? std::nullopt : std::optional(Found->second);
   }
   const T &operator[](unsigned Index) const { return Items[Index]; }
+  T &operator[](unsigned Index) { return Items[Index]; }
   unsigned size() const { return Items.size(); }
   auto begin() const { return Items.begin(); }
   auto end() const { return Items.end(); }
@@ -153,12 +186,19 @@ struct Lifeline {
   StringRef Name;
 };
 
-/// Every StringRef in a model is a piece of its source.
+enum class Notation { HibouEFM, HibouLabel, Diagram };
+
+/// Every StringRef in a model is a piece of its sources, or else a name or a
+/// constant that is kept in Names.
 struct Model {
   /// The label of the events that no action has.
   static constexpr unsigned ForeignLabel = 0;
 
+  Notation WrittenIn = Notation::HibouEFM;
   std::unique_ptr<SourceFile> Source;
+  /// The declarations, if they have a file of their own.
+  std::unique_ptr<SourceFile> Signature;
+  llvm::BumpPtrAllocator Names;
   Table<Lifeline> Lifelines;
   Table<Variable> Variables;
   Table<Message> Messages;
@@ -169,6 +209,18 @@ struct Model {
   std::vector<Label> Labels{Label()};
   Fragment Root;
   SearchOptions Explore, Analyze;
+  /// Whether a step can hold several actions, and whether `sync` is a reason.
+  bool HasJointSteps = false, HasSync = false;
+
+  /// In a diagram all lifelines see one copy of a variable, which is never
+  /// assigned. Elsewhere each has its own.
+  bool sharesVariables() const { return WrittenIn == Notation::Diagram; }
+  /// Whose copy of the variables \p Lifeline sees.
+  unsigned getOwner(unsigned Lifeline) const {
+    return sharesVariables() ? 0 : Lifeline;
+  }
+  /// The message called \p Name, preferably one with that many parameters.
+  std::optional<unsigned> findMessage(StringRef Name, size_t Arity) const;
 
   unsigned addLabel(Label L);
   unsigned findLabel(Label L) const;
@@ -178,9 +230,6 @@ struct Model {
 private:
   llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> LabelIds;
 };
-
-/// Reads a `.hxsf` file.
-Expected<std::unique_ptr<Model>> parseModel(SourceFile Source);
 } // namespace ts::trace
 
 #endif // TS_TRACE_MODEL_H

@@ -16,6 +16,9 @@ public:
 
   /// Reads digits with an optional dot, which is all that \p Text may hold.
   static Rational fromDecimal(StringRef Text);
+  /// Reads a number with an optional sign, fraction and exponent, unless it is
+  /// past the limit on digits.
+  static std::optional<Rational> parse(StringRef Text);
   /// "2.0" or "0.25"; nothing if the digits would never end.
   std::optional<std::string> toDecimal() const;
   /// "2", "0.25" or "1/3".

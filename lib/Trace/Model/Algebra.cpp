@@ -84,15 +84,16 @@ Term Algebra::getString(StringRef Text) {
 }
 
 Term Algebra::get(const Literal &Value) {
-  return Value.Ty == Type::String ? getString(Value.String)
-                                  : getNumber(sortOf(Value.Ty), Value.Number);
+  return Value.Ty == Type::String || Value.Ty == Type::Any
+             ? getString(Value.String)
+             : getNumber(sortOf(Value.Ty), Value.Number);
 }
 
 Term Algebra::getSymbol(Type Ty, unsigned Step, unsigned Ordinal) {
   Term &Symbol = SymbolsByOrigin[{Step, Ordinal, static_cast<unsigned>(Ty)}];
   if (!Symbol) {
     Symbol = Terms.createVariable(sortOf(Ty), "");
-    Symbols[Symbol] = {Ty, SymbolsByOrigin.size()};
+    Symbols[Symbol] = {Ty, SymbolsByOrigin.size(), Step};
   }
   return Symbol;
 }

@@ -41,6 +41,9 @@ public:
   /// take their steps in different orders can meet in one state.
   Term getSymbol(Type Ty, unsigned Step, unsigned Ordinal);
   Type getTypeOfSymbol(Term Symbol) const { return Symbols.lookup(Symbol).Ty; }
+  unsigned getStepOfSymbol(Term Symbol) const {
+    return Symbols.lookup(Symbol).Step;
+  }
 
   /// The value of a constant of any type.
   static std::optional<Rational> asConstant(Term T);
@@ -67,6 +70,7 @@ private:
   struct SymbolInfo {
     Type Ty = Type::Integer;
     unsigned Number = 0;
+    unsigned Step = 0;
   };
   class Printer;
 

@@ -1,6 +1,7 @@
 //===- AlgebraPrinter.cpp - Values in the syntax of models ----------------===//
 
 #include "Model/Algebra.h"
+#include "Model/Spelling.h"
 
 using namespace ts;
 using namespace ts::trace;
@@ -26,8 +27,8 @@ private:
 void Algebra::Printer::printConstant(const Rational &Value, Type Ty) {
   if (Ty == Type::Bool)
     Text += Value.isZero() ? "⊥" : "⊤";
-  else if (Ty == Type::String)
-    Text += '"' + Values.Strings[Value.getNumerator().getSmall()].str() + '"';
+  else if (!isNumeric(Ty))
+    Text += spellText(Values.Strings[Value.getNumerator().getSmall()], Ty);
   else if (Ty == Type::Integer)
     Text += Value.toString();
   else

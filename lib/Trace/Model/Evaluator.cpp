@@ -49,6 +49,14 @@ Term Evaluator::read(unsigned Variable) {
   return Ty == Type::Clock ? Values.apply(Op::Sub, Now, Cell) : Cell;
 }
 
+bool Evaluator::bind(const Expr &E, Term Value) {
+  if (!M.sharesVariables() || E.Code.size() != 1 ||
+      E.Code[0].Is != Expr::Instruction::Variable || getCell(E.Code[0].Index))
+    return false;
+  write(E.Code[0].Index, Value);
+  return true;
+}
+
 void Evaluator::operate(Op O, const Expr &E, SmallVectorImpl<Term> &Stack) {
   Term Last = Stack.pop_back_val();
   if (O == Op::Not)

@@ -40,6 +40,10 @@ public:
   void wait(Term Instant);
   void run(ArrayRef<Statement> Statements);
   Term evaluate(const Expr &E, Type Ty);
+  /// If \p E is a shared variable that has no value yet, gives it \p Value.
+  /// That spares a symbol and its equation. \returns whether it did.
+  bool bind(const Expr &E, Term Value);
+  Term invent(Type Ty);
   void demand(const Demand &D);
 
   Term Now;
@@ -53,7 +57,6 @@ public:
   std::vector<Reading> *Readings = nullptr;
 
 private:
-  Term invent(Type Ty);
   Term &getCell(unsigned Variable);
   void write(unsigned Variable, Term Value);
   Term read(unsigned Variable);

@@ -57,6 +57,9 @@ bool trace::areEquivalent(Interaction A, Interaction B) {
   if (!isBinary(A->Kind))
     return A->Scope == B->Scope && A->Cells == B->Cells &&
            areEquivalent(A->Left, B->Left);
+  if (!isAssociative(A->Kind))
+    return A->Control->Members == B->Control->Members &&
+           areEquivalent(A->Left, B->Left) && areEquivalent(A->Right, B->Right);
   auto Operands = [](Interaction I) {
     SmallVector<Interaction, 8> All = flatten(I);
     if (I->Kind == Operator::Par)
@@ -69,7 +72,7 @@ bool trace::areEquivalent(Interaction A, Interaction B) {
 }
 
 InteractionPool::InteractionPool(const Model &M, bool KeepsHistory)
-    : KeepsHistory(KeepsHistory),
+    : SharesVariables(M.sharesVariables()), KeepsHistory(KeepsHistory),
       LongestPlainChain(KeepsHistory ? LongestPicturedChain : 1),
       Shapes(M, !KeepsHistory), Empty(intern({})) {}
 
@@ -78,12 +81,14 @@ static void describeValues(Node &N) {
     return llvm::any_of(Row, Algebra::isSymbolic);
   });
   if (N.Kind == Operator::Leaf && N.getAction()->IsDelivery) {
-    N.MinDigest = digest(N.Cells[0]);
-    N.MaxDigest = N.Cells.empty() ? ~0U : N.MinDigest;
+    bool MatchesAny = N.Cells.empty() || N.HasSymbols;
+    N.MinDigest = MatchesAny ? 0 : digest(N.Cells[0]);
+    N.MaxDigest = MatchesAny ? ~0U : N.MinDigest;
   }
   for (Interaction Operand : {N.Left, N.Right})
     if (Operand) {
       N.HasSymbols |= Operand->HasSymbols;
+      N.IsMarked |= Operand->IsMarked;
       N.MinDigest = std::min(N.MinDigest, Operand->MinDigest);
       N.MaxDigest = std::max(N.MaxDigest, Operand->MaxDigest);
     }
@@ -98,6 +103,11 @@ void InteractionPool::describe(Node &N) {
                            : hash_value(N);
     return;
   }
+  if (!isAssociative(N.Kind)) {
+    N.Fingerprint = llvm::hash_combine(N.Left->Kind, N.Left->Fingerprint,
+                                       N.Right->Kind, N.Right->Fingerprint);
+    return;
+  }
   N.Size = sizeIn(N.Kind, N.Left) + sizeIn(N.Kind, N.Right);
   if (N.Size > LongestPlainChain)
     N.Height =
@@ -108,10 +118,11 @@ void InteractionPool::describe(Node &N) {
       fingerprintIn(N.Kind, N.Left) * Weight + fingerprintIn(N.Kind, N.Right);
 }
 
-Interaction InteractionPool::intern(Node Key, const Action *Leaf) {
+Interaction InteractionPool::intern(Node Key, const Action *Leaf,
+                                    ArrayRef<unsigned> Members) {
   Key.Control =
       Shapes.get(Key.Kind, Leaf, Key.Left ? Key.Left->Control : nullptr,
-                 Key.Right ? Key.Right->Control : nullptr);
+                 Key.Right ? Key.Right->Control : nullptr, Members);
   return Nodes.intern(Key, [&](Node &N) { describe(N); });
 }
 
@@ -180,13 +191,79 @@ Interaction InteractionPool::getLeaf(const Action *A, List<Term> Sent) {
   return intern({.Kind = Operator::Leaf, .Cells = Stores.set({}, 0, Sent)}, A);
 }
 
+Interaction InteractionPool::getMarked(Interaction Leaf) {
+  assert(Leaf->Kind == Operator::Leaf);
+  return intern(
+      {.Kind = Operator::Leaf, .IsMarked = true, .Cells = Leaf->Cells},
+      Leaf->getAction());
+}
+
+/// The first or the last operand of a `seq`.
+static Interaction getEnd(Interaction Chain, bool AtRight) {
+  while (Chain->Kind == Operator::Seq)
+    Chain = AtRight ? Chain->Right : Chain->Left;
+  return Chain;
+}
+
+Interaction InteractionPool::dropEnd(Interaction Chain, bool AtRight) {
+  if (Chain->Kind != Operator::Seq)
+    return Empty;
+  Interaction Kept = AtRight ? Chain->Left : Chain->Right;
+  Interaction Cut = dropEnd(AtRight ? Chain->Right : Chain->Left, AtRight);
+  if (Cut->isEmpty())
+    return Kept;
+  return AtRight ? join(Operator::Seq, Kept, Cut)
+                 : join(Operator::Seq, Cut, Kept);
+}
+
+/// Whether \p Other is \p Loop, or what pruning makes of it.
+bool InteractionPool::hasAllRounds(Interaction Loop, Interaction Other) {
+  return prune(Loop, without(Loop->Control->Involved,
+                             Other->Control->Involved)) == Other;
+}
+
+/// Each step of a `loopW` leaves a pruned copy of the loop before the round.
+/// Once the round is over the two meet, and must become one again.
+Interaction InteractionPool::joinWeakly(Interaction Left, Interaction Right) {
+  Interaction Last = getEnd(Left, /*AtRight=*/true);
+  if (Last->Kind != Operator::LoopW)
+    return join(Operator::Seq, Left, Right);
+  Interaction First = getEnd(Right, /*AtRight=*/false);
+  if (First->Kind == Operator::LoopW && hasAllRounds(First, Last))
+    return getBinary(Operator::Seq, dropEnd(Left, /*AtRight=*/true), Right);
+  if (First->Kind == Operator::LoopW && hasAllRounds(Last, First))
+    return getBinary(Operator::Seq, Left, dropEnd(Right, /*AtRight=*/false));
+  return join(Operator::Seq, Left, Right);
+}
+
 Interaction InteractionPool::getBinary(Operator Kind, Interaction Left,
                                        Interaction Right) {
+  assert(isAssociative(Kind));
   if (Kind == Operator::Alt ? Left->isEmpty() && Right->isEmpty()
                             : Right->isEmpty())
     return Left;
-  return Kind != Operator::Alt && Left->isEmpty() ? Right
-                                                  : join(Kind, Left, Right);
+  if (Kind != Operator::Alt && Left->isEmpty())
+    return Right;
+  return Kind == Operator::Seq && !KeepsHistory ? joinWeakly(Left, Right)
+                                                : join(Kind, Left, Right);
+}
+
+Interaction InteractionPool::withOperands(Interaction Old, Interaction Left,
+                                          Interaction Right) {
+  if (isAssociative(Old->Kind))
+    return getBinary(Old->Kind, Left, Right);
+  // One `o` operand of a `sync` still blocks the other.
+  if (Left->isEmpty() && (Old->Kind == Operator::Coreg || Right->isEmpty()))
+    return Right;
+  if (Right->isEmpty() && Old->Kind == Operator::Coreg)
+    return Left;
+  return intern({.Kind = Old->Kind, .Left = Left, .Right = Right}, nullptr,
+                Old->Control->Members);
+}
+
+Interaction InteractionPool::getLoop(Operator Kind, Interaction Body) {
+  assert(isLoop(Kind));
+  return Body->isEmpty() ? Body : intern({.Kind = Kind, .Left = Body});
 }
 
 Interaction InteractionPool::getScope(const Fragment *Scope, Store Cells,
@@ -198,9 +275,10 @@ Interaction InteractionPool::getScope(const Fragment *Scope, Store Cells,
   if (Body->isEmpty() ||
       (!KeepsHistory && llvm::none_of(Scope->Variables, IsMentioned)))
     return Body;
-  for (unsigned Lifeline = Cells.size(); !KeepsHistory && Lifeline--;)
-    if (!Control.Involved[Lifeline])
-      Cells = Stores.set(Cells, Lifeline, {});
+  if (!KeepsHistory && !SharesVariables)
+    for (unsigned Lifeline = Cells.size(); Lifeline--;)
+      if (!Control.Involved[Lifeline])
+        Cells = Stores.set(Cells, Lifeline, {});
   return intern({.Kind = Operator::Scope,
                  .Instance = Instance,
                  .Left = Body,
@@ -211,7 +289,7 @@ Interaction InteractionPool::getScope(const Fragment *Scope, Store Cells,
 Interaction InteractionPool::withBody(Interaction Old, Interaction Body) {
   if (Old->Kind == Operator::Scope)
     return getScope(Old->Scope, Old->Cells, Old->Instance, Body);
-  return Body->isEmpty() ? Body : intern({.Kind = Old->Kind, .Left = Body});
+  return getLoop(Old->Kind, Body);
 }
 
 Interaction
@@ -220,8 +298,7 @@ InteractionPool::mapOperands(Interaction I,
   if (!I->Left)
     return I;
   Interaction Left = Change(I->Left);
-  return I->Right ? getBinary(I->Kind, Left, Change(I->Right))
-                  : withBody(I, Left);
+  return I->Right ? withOperands(I, Left, Change(I->Right)) : withBody(I, Left);
 }
 
 Interaction InteractionPool::buildChain(Operator Kind,
@@ -234,8 +311,15 @@ Interaction InteractionPool::buildChain(Operator Kind,
 }
 
 Interaction InteractionPool::build(const Fragment &F) {
-  if (isBinary(F.Kind))
+  if (isAssociative(F.Kind))
     return buildChain(F.Kind, F.Operands);
+  if (isBinary(F.Kind)) {
+    Interaction Nest = build(F.Operands.back());
+    for (const Fragment &Operand : llvm::drop_begin(llvm::reverse(F.Operands)))
+      Nest = intern({.Kind = F.Kind, .Left = build(Operand), .Right = Nest},
+                    nullptr, F.Members);
+    return Nest;
+  }
   if (F.Operands.empty())
     return F.Leaf ? getLeaf(F.Leaf) : Empty;
   return intern({.Kind = F.Kind,
@@ -243,15 +327,17 @@ Interaction InteractionPool::build(const Fragment &F) {
                  .Scope = F.Kind == Operator::Scope ? &F : nullptr});
 }
 
-Interaction InteractionPool::prune(Interaction I, unsigned Lifeline) {
-  if (!I->Control->Involved[Lifeline])
+Interaction InteractionPool::prune(Interaction I,
+                                   const LifelineSet &Lifelines) {
+  if (!I->Control->Involved.anyCommon(Lifelines))
     return I;
-  if (I->Kind == Operator::Alt && !I->Right->Control->avoids(Lifeline))
-    return prune(I->Left, Lifeline);
-  if (!I->Left->Control->avoids(Lifeline))
-    return I->Kind == Operator::Alt ? prune(I->Right, Lifeline) : Empty;
+  assert(I->Left && "a leaf cannot avoid a lifeline that it involves");
+  if (I->Kind == Operator::Alt && !I->Right->Control->avoids(Lifelines))
+    return prune(I->Left, Lifelines);
+  if (!I->Left->Control->avoids(Lifelines))
+    return I->Kind == Operator::Alt ? prune(I->Right, Lifelines) : Empty;
   return mapOperands(
-      I, [&](Interaction Operand) { return prune(Operand, Lifeline); });
+      I, [&](Interaction Operand) { return prune(Operand, Lifelines); });
 }
 
 Interaction InteractionPool::dropEmptyOperands(Interaction I) {
@@ -275,4 +361,34 @@ Interaction InteractionPool::mapValues(Interaction I,
                     mapValues(I->Left, Change));
   return mapOperands(
       I, [&](Interaction Operand) { return mapValues(Operand, Change); });
+}
+
+Store InteractionPool::Survivors::keep(Store Cells) {
+  return Pool.Stores.map(
+      Cells, [&](List<Term> Row) { return Pool.Rows.get(Row.items()); });
+}
+
+Interaction InteractionPool::Survivors::keep(Interaction I) {
+  if (!I)
+    return nullptr;
+  if (Interaction Known = Copies.lookup(I))
+    return Known;
+  assert(!I->IsMarked && "a mark outlived its step");
+  Node Key{.Kind = I->Kind,
+           .Instance = I->Instance,
+           .Left = keep(I->Left),
+           .Right = keep(I->Right),
+           .Scope = I->Scope,
+           .Cells = keep(I->Cells),
+           .Control = I->Control};
+  return Copies[I] = Pool.Nodes.intern(Key, [&](Node &N) { Pool.describe(N); });
+}
+
+void InteractionPool::collectGarbage(function_ref<void(Survivors &)> Rescue) {
+  Interner<Node> OldNodes = std::exchange(Nodes, {});
+  ListPool<Term> OldRows = std::exchange(Rows, {});
+  ListPool<List<Term>> OldStores = std::exchange(Stores, {});
+  Survivors Kept(*this);
+  Empty = Kept.keep(Empty);
+  Rescue(Kept);
 }

@@ -15,6 +15,8 @@ struct Node {
   Operator Kind = Operator::Empty;
   /// Whether a value in this term is not constant.
   bool HasSymbols = false;
+  /// Whether this is, or holds, the one leaf that a search means to fire.
+  bool IsMarked = false;
   /// The height and the operands of the chain of this operator that starts
   /// here.
   uint8_t Height = 0;
@@ -38,9 +40,11 @@ struct Node {
   bool isEmpty() const { return Kind == Operator::Empty; }
 
   friend bool operator==(const Node &A, const Node &B) {
-    return std::tie(A.Kind, A.Instance, A.Left, A.Right, A.Scope, A.Cells,
-                    A.Control) == std::tie(B.Kind, B.Instance, B.Left, B.Right,
-                                           B.Scope, B.Cells, B.Control);
+    auto Key = [](const Node &N) {
+      return std::tie(N.Kind, N.Instance, N.Left, N.Right, N.Scope, N.Cells,
+                      N.Control);
+    };
+    return Key(A) == Key(B) && (A.Left || A.IsMarked == B.IsMarked);
   }
   friend llvm::hash_code hash_value(const Node &N) {
     return llvm::hash_combine(N.Left, N.Right, N.Cells, N.Control, N.Instance);
@@ -57,7 +61,7 @@ bool areEquivalent(Interaction A, Interaction B);
 /// The operands of the chain of one binary operator that starts at \p I.
 SmallVector<Interaction, 8> flatten(Interaction I);
 
-/// Builds terms. The binary operators are associative, so a long chain of one
+/// Builds terms. A long chain of one associative operator
 /// is kept as a balanced tree, and a step costs the logarithm of its length.
 class InteractionPool {
 public:
@@ -69,8 +73,14 @@ public:
   Interaction build(const Fragment &F);
   Interaction getEmpty() const { return Empty; }
   Interaction getLeaf(const Action *A, List<Term> Sent = {});
-  /// Drops an `o` operand of `strict`, `seq` and `par`.
+  Interaction getMarked(Interaction Leaf);
+  /// Of an associative operator. Drops an `o` operand of all but `alt`.
   Interaction getBinary(Operator Kind, Interaction Left, Interaction Right);
+  /// The binary operator of \p Old between other operands.
+  Interaction withOperands(Interaction Old, Interaction Left,
+                           Interaction Right);
+  /// A loop, or `o` if \p Body is `o`.
+  Interaction getLoop(Operator Kind, Interaction Body);
   /// A `par` whose operands are sorted by what they deliver, if those of both
   /// sides were. A message is then found among many without trying each.
   Interaction getSortedPar(Interaction Left, Interaction Right);
@@ -82,24 +92,45 @@ public:
   Interaction mapOperands(Interaction I,
                           function_ref<Interaction(Interaction)> Change);
 
-  /// Removes the ways in which \p I, which avoids \p Lifeline, involves it.
-  Interaction prune(Interaction I, unsigned Lifeline);
+  /// Removes the ways in which \p I, which avoids \p Lifelines, involves them.
+  Interaction prune(Interaction I, const LifelineSet &Lifelines);
   Interaction dropEmptyOperands(Interaction I);
   Interaction mapValues(Interaction I, function_ref<Term(Term)> Change);
   Store mapValues(Store Cells, function_ref<Term(Term)> Change);
+
+  /// Moves what is still in use out of the pool's old storage.
+  class Survivors {
+  public:
+    Interaction keep(Interaction I);
+    Store keep(Store Cells);
+
+  private:
+    friend InteractionPool;
+    explicit Survivors(InteractionPool &Pool) : Pool(Pool) {}
+    InteractionPool &Pool;
+    llvm::DenseMap<Interaction, Interaction> Copies;
+  };
+  /// Frees every term and list but those that \p Rescue copies. Shapes stay.
+  void collectGarbage(function_ref<void(Survivors &)> Rescue);
+  size_t size() const { return Nodes.size(); }
 
   ListPool<Term> Rows;
   ListPool<List<Term>> Stores;
 
 private:
-  Interaction intern(Node Key, const Action *Leaf = nullptr);
+  Interaction intern(Node Key, const Action *Leaf = nullptr,
+                     ArrayRef<unsigned> Members = {});
   Interaction pair(Operator Kind, Interaction Left, Interaction Right);
   Interaction rotate(Operator Kind, Interaction Left, Interaction Right);
   Interaction join(Operator Kind, Interaction Left, Interaction Right);
   Interaction insert(Interaction Sorted, Interaction Operand);
   Interaction buildChain(Operator Kind, ArrayRef<Fragment> Operands);
+  Interaction dropEnd(Interaction Chain, bool AtRight);
+  bool hasAllRounds(Interaction Loop, Interaction Other);
+  Interaction joinWeakly(Interaction Left, Interaction Right);
   void describe(Node &N);
 
+  bool SharesVariables;
   bool KeepsHistory;
   unsigned LongestPlainChain;
   unsigned NumNodes = 0;

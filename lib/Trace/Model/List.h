@@ -49,6 +49,8 @@ public:
     return Copy;
   }
 
+  size_t size() const { return Known.size(); }
+
 private:
   struct Info : llvm::DenseMapInfo<const T *> {
     static unsigned getHashValue(const T *Item) { return hash_value(*Item); }

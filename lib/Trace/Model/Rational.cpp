@@ -1,6 +1,8 @@
 //===- Rational.cpp - Exact fractions -------------------------------------===//
 
 #include "ts/Trace/Rational.h"
+#include "ts/Support/Limits.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace ts;
 using namespace ts::trace;
@@ -21,6 +23,29 @@ Rational Rational::fromDecimal(StringRef Text) {
   auto [Whole, Fraction] = Text.split('.');
   return {*BigInt::parse((Whole + Fraction).str()),
           powerOfTen(Fraction.size())};
+}
+
+std::optional<Rational> Rational::parse(StringRef Text) {
+  if (int64_t Whole; !Text.getAsInteger(10, Whole))
+    return Whole;
+  bool IsNegative = Text.consume_front("-");
+  StringRef Digits = Text.take_front(Text.find_first_of("eE"));
+  auto [Whole, Fraction] = Digits.split('.');
+  if (Whole.empty() || !llvm::all_of(Whole, llvm::isDigit) ||
+      !llvm::all_of(Fraction, llvm::isDigit) ||
+      Whole.size() + Fraction.size() > limits::LiteralDigits)
+    return std::nullopt;
+  Rational Value = fromDecimal(Digits);
+  if (Digits.size() < Text.size()) {
+    StringRef Power = Text.drop_front(Digits.size() + 1);
+    bool Divides = !Power.consume_front("+") && Power.consume_front("-");
+    size_t Exponent;
+    if (Power.getAsInteger(10, Exponent) || Exponent > limits::LiteralDigits)
+      return std::nullopt;
+    Value =
+        Divides ? Value / powerOfTen(Exponent) : Value * powerOfTen(Exponent);
+  }
+  return IsNegative ? -Value : Value;
 }
 
 std::optional<std::string> Rational::toDecimal() const {

@@ -20,9 +20,14 @@ bool StateSet::Info::isEqual(const State &A, const State &B) {
 }
 
 bool StateSet::insert(State S) {
-  if (!CountsRounds)
+  unsigned Opened = S.Rounds;
+  if (Rounds != Counted)
     S.Rounds = 0;
-  return States.insert(S).second;
+  auto [Entry, IsNew] = States.try_emplace(S, Opened);
+  if (IsNew || Rounds != Minimized || Entry->second <= Opened)
+    return IsNew;
+  Entry->second = Opened;
+  return true;
 }
 
 StringRef trace::findCut(const SearchOptions &Options, const State &From,
@@ -38,11 +43,14 @@ Semantics::Semantics(const Model &M, Options Opts)
     : M(M), Terms(M, Opts.KeepsHistory), Solver(Values, Opts.Limit),
       Opts(Opts) {}
 
-Step Semantics::start() {
+Step Semantics::start(bool IsTimeKnown) {
   State S{.Rest = Terms.build(M.Root), .Now = Values.getReal(0)};
   if (!Opts.KeepsHistory)
     S.Rest = Terms.dropEmptyOperands(S.Rest);
   Evaluator Init(M, Values, InitStep, S.Now);
+  if (!IsTimeKnown)
+    Init.wait(nullptr);
+  S.Now = Init.Now;
   for (const auto &[Owner, Entry] : M.Init) {
     Init.Frames = {{nullptr, SmallVector<Term, 8>(S.Globals[Owner].items())}};
     Init.run(Entry);
@@ -61,12 +69,11 @@ Evaluator Semantics::evaluate(const State &From, const Move &Chosen,
   Run.Readings = Readings;
   auto Enter = [&](const Fragment *Scope, Store Cells) {
     Run.Frames.push_back(
-        {Scope, SmallVector<Term, 8>(Cells[A.Lifeline].items())});
+        {Scope, SmallVector<Term, 8>(Cells[M.getOwner(A.Lifeline)].items())});
   };
   Enter(nullptr, From.Globals);
   const bool *Turn = Chosen.Turns.begin();
-  for (Interaction I = From.Rest; I->Left;
-       I = isBinary(I->Kind) && *Turn++ ? I->Right : I->Left)
+  for (Interaction I = From.Rest; I->Left; I = takeTurn(I, Turn))
     if (I->Scope)
       Enter(I->Scope, I->Cells);
 
@@ -76,8 +83,13 @@ Evaluator Semantics::evaluate(const State &From, const Move &Chosen,
   for (auto [Index, Parameter] :
        llvm::enumerate(M.Messages[A.Message].Parameters)) {
     Term Logged = Seen.Arguments[Index], Value = Chosen.Leaf->Cells[0][Index];
-    if (!A.IsDelivery && !(Logged && A.Arguments[Index].isArbitrary()))
-      Value = Run.evaluate(A.Arguments[Index], Parameter.Ty);
+    const Expr *Written =
+        Value || A.Arguments.empty() ? nullptr : &A.Arguments[Index];
+    if (Written &&
+        !(Logged && (Written->isArbitrary() || Run.bind(*Written, Logged))))
+      Value = Run.evaluate(*Written, Parameter.Ty);
+    if (!Logged && !Value)
+      Value = Run.invent(Parameter.Ty);
     if (Logged && Value && Logged != Value)
       Run.demand({Demand::Argument, Values.apply(Op::Eq, Value, Logged),
                   nullptr, static_cast<unsigned>(Index), Value});
@@ -91,16 +103,13 @@ Evaluator Semantics::evaluate(const State &From, const Move &Chosen,
 struct Semantics::Descent {
   const bool *Turn;
   const Evaluator::Frame *Frame;
-  unsigned Lifeline;
-  Interaction Replacement;
+  /// The row of the cells that the action sees.
+  unsigned Owner;
+  List<Term> Arguments;
   unsigned &Scopes;
+  /// On the way back up, the lifelines that act in the term just advanced.
+  LifelineSet Acting;
 };
-
-static Operator getRoundOperator(Operator Loop) {
-  if (Loop == Operator::LoopX)
-    return Operator::Strict;
-  return Loop == Operator::LoopH ? Operator::Seq : Operator::Par;
-}
 
 /// The `par` \p Chain less the operand that fires, which goes into \p Operand.
 Interaction Semantics::takeOperand(Interaction Chain, Descent &Down,
@@ -116,18 +125,43 @@ Interaction Semantics::takeOperand(Interaction Chain, Descent &Down,
                          Chain->Right);
 }
 
+Interaction Semantics::advanceLoop(Interaction Loop, Descent &Down) {
+  Interaction Round = advance(Loop->Left, Down);
+  Interaction Rest = Terms.getBinary(getRoundOperator(Loop->Kind), Round, Loop);
+  if (Loop->Kind != Operator::LoopW || Round->isEmpty())
+    return Rest;
+  return Terms.getBinary(Operator::Seq, Terms.prune(Loop, Down.Acting), Rest);
+}
+
+Interaction Semantics::advanceSync(Interaction Sync, Descent &Down) {
+  bool HasLeftPart = *Down.Turn++, HasRightPart = *Down.Turn++;
+  Interaction Left = HasLeftPart ? advance(Sync->Left, Down) : Sync->Left;
+  LifelineSet OnLeft = Down.Acting;
+  Interaction Right = HasRightPart ? advance(Sync->Right, Down) : Sync->Right;
+  if (HasLeftPart)
+    Down.Acting |= OnLeft;
+  return Terms.withOperands(Sync, Left, Right);
+}
+
 Interaction Semantics::advance(Interaction I, Descent &Down) {
-  if (I->Kind == Operator::Leaf)
-    return Down.Replacement;
+  if (I->Kind == Operator::Leaf) {
+    const Action &A = *I->getAction();
+    if (A.IsSynchronous)
+      Down.Acting = I->Control->Involved;
+    else
+      Down.Acting.reset().set(A.Lifeline);
+    return deliver(A, Down.Arguments);
+  }
+  if (I->Kind == Operator::Sync)
+    return advanceSync(I, Down);
   if (Opts.SortsParallel && I->Kind == Operator::Par) {
     Interaction Operand, Others = takeOperand(I, Down, Operand);
     return Terms.getSortedPar(advance(Operand, Down), Others);
   }
   if (isLoop(I->Kind))
-    return Terms.getBinary(getRoundOperator(I->Kind), advance(I->Left, Down),
-                           I);
+    return advanceLoop(I, Down);
   if (I->Kind == Operator::Scope) {
-    Store Cells = Terms.Stores.set(I->Cells, Down.Lifeline,
+    Store Cells = Terms.Stores.set(I->Cells, Down.Owner,
                                    Terms.Rows.get((++Down.Frame)->Row));
     unsigned Instance =
         Opts.KeepsHistory && !I->Instance ? ++Down.Scopes : I->Instance;
@@ -136,19 +170,21 @@ Interaction Semantics::advance(Interaction I, Descent &Down) {
   if (!*Down.Turn++) {
     Interaction Left = advance(I->Left, Down);
     return I->Kind == Operator::Alt ? Left
-                                    : Terms.getBinary(I->Kind, Left, I->Right);
+                                    : Terms.withOperands(I, Left, I->Right);
   }
   Interaction Right = advance(I->Right, Down);
   if (I->Kind == Operator::Alt || I->Kind == Operator::Strict)
     return Right;
-  return Terms.getBinary(
-      I->Kind,
-      I->Kind == Operator::Seq ? Terms.prune(I->Left, Down.Lifeline) : I->Left,
-      Right);
+  if (I->Kind == Operator::Par)
+    return Terms.getBinary(I->Kind, I->Left, Right);
+  return Terms.withOperands(
+      I, Terms.prune(I->Left, keepOrdered(*I->Control, Down.Acting)), Right);
 }
 
 Interaction Semantics::deliver(const Action &Send, List<Term> Arguments) {
   Interaction All = Terms.getEmpty();
+  if (Send.IsSynchronous)
+    return All;
   for (const Action *Delivery : llvm::reverse(Send.Deliveries))
     All =
         Terms.getBinary(Operator::Par, Terms.getLeaf(Delivery, Arguments), All);
@@ -169,12 +205,17 @@ Step Semantics::fire(const State &From, const Move &Chosen,
   }
 
   State &Next = Taken.Next;
-  Descent Down{Chosen.Turns.begin(), Run.Frames.begin(), A.Lifeline,
-               deliver(A, Taken.Arguments), Next.Scopes};
+  unsigned Owner = M.getOwner(A.Lifeline);
+  Descent Down{Chosen.Turns.begin(),
+               Run.Frames.begin(),
+               Owner,
+               Taken.Arguments,
+               Next.Scopes,
+               LifelineSet(M.Lifelines.size())};
   Next.Rest = advance(From.Rest, Down);
   if (Opts.KeepsHistory && From.Depth == 0)
     Next.Rest = Terms.dropEmptyOperands(Next.Rest);
-  Next.Globals = Terms.Stores.set(From.Globals, A.Lifeline,
+  Next.Globals = Terms.Stores.set(From.Globals, Owner,
                                   Terms.Rows.get(Run.Frames.front().Row));
   Next.Now = Run.Now;
   Next.Depth += 1;
@@ -213,6 +254,26 @@ void Semantics::collectSymbols(Interaction I, llvm::DenseSet<Term> &Symbols) {
   collectSymbols(I->Right, Symbols);
 }
 
+llvm::DenseSet<Term> Semantics::findLiveSymbols(const State &S) {
+  ArrayRef<Term> InTime = Solver.getSymbols(S.Now);
+  llvm::DenseSet<Term> Live(InTime.begin(), InTime.end());
+  collectSymbols(S.Globals, Live);
+  collectSymbols(S.Rest, Live);
+  return Live;
+}
+
+unsigned Semantics::findUnusedId(const State &S, unsigned First) {
+  llvm::SmallDenseSet<unsigned, 16> Used;
+  for (Term Symbol : findLiveSymbols(S))
+    Used.insert(Values.getStepOfSymbol(Symbol));
+  for (Term Conjunct : S.Path)
+    for (Term Symbol : Solver.getSymbols(Conjunct))
+      Used.insert(Values.getStepOfSymbol(Symbol));
+  while (Used.contains(First))
+    ++First;
+  return First;
+}
+
 Satisfiability Semantics::assume(State &S, ArrayRef<Term> Conditions) {
   Conjunction Path(S.Path.items());
   Bindings Solved;
@@ -225,13 +286,8 @@ Satisfiability Semantics::assume(State &S, ArrayRef<Term> Conditions) {
     S.Globals = Terms.mapValues(S.Globals, Substitute);
     S.Now = Substitute(S.Now);
   }
-  if (!Path.empty()) {
-    ArrayRef<Term> InTime = Solver.getSymbols(S.Now);
-    llvm::DenseSet<Term> Live(InTime.begin(), InTime.end());
-    collectSymbols(S.Globals, Live);
-    collectSymbols(S.Rest, Live);
-    Solver.forget(Path, Live);
-  }
+  if (!Path.empty())
+    Solver.forget(Path, findLiveSymbols(S));
   S.Path = Terms.Rows.get(Path);
   return Outcome;
 }

@@ -22,10 +22,17 @@ struct State {
 /// The states met so far, up to the differences that no later step can show.
 class StateSet {
 public:
-  /// \p CountsRounds says whether a filter looks at the rounds opened.
-  explicit StateSet(bool CountsRounds) : CountsRounds(CountsRounds) {}
+  /// How State::Rounds tells states apart.
+  enum RoundsAre {
+    Ignored,
+    Counted,
+    /// A state is new if it has opened fewer than it had before.
+    Minimized
+  };
+  explicit StateSet(RoundsAre Rounds) : Rounds(Rounds) {}
   /// \returns false if \p S was met before.
   bool insert(State S);
+  void clear() { States.clear(); }
 
 private:
   struct Info {
@@ -35,8 +42,9 @@ private:
     static bool isEqual(const State &A, const State &B);
   };
 
-  bool CountsRounds;
-  llvm::DenseSet<State, Info> States;
+  RoundsAre Rounds;
+  /// Each with the fewest rounds that led to it.
+  llvm::DenseMap<State, unsigned, Info> States;
 };
 
 /// What is known of a step before it is taken.
@@ -45,7 +53,7 @@ struct Observation {
   unsigned Id = 0;
   /// Null if unknown.
   Term Instant = nullptr;
-  /// Empty if unknown.
+  /// Each is null if unknown.
   List<Term> Arguments;
 };
 
@@ -70,8 +78,8 @@ public:
   };
   Semantics(const Model &M, Options Opts);
 
-  /// Runs `@init`.
-  Step start();
+  /// Runs `@init`, at time 0 or else at an unknown one.
+  Step start(bool IsTimeKnown = true);
   Step fire(const State &From, const Move &Chosen, const Observation &Seen);
   /// Runs the action alone, and leaves its conditions undecided.
   Evaluator evaluate(const State &From, const Move &Chosen,
@@ -80,6 +88,11 @@ public:
   /// Conjoins \p Conditions to the path, puts in the values that they fix, and
   /// forgets the symbols that nothing holds any longer.
   Satisfiability assume(State &S, ArrayRef<Term> Conditions);
+  /// The receives that \p Send leaves behind. Without \p Arguments, they take
+  /// any.
+  Interaction deliver(const Action &Send, List<Term> Arguments);
+  /// The least Observation::Id from \p First up that no symbol of \p S has.
+  unsigned findUnusedId(const State &S, unsigned First);
 
   const Model &M;
   Algebra Values;
@@ -89,9 +102,11 @@ public:
 private:
   struct Descent;
   Interaction advance(Interaction I, Descent &Down);
+  Interaction advanceLoop(Interaction Loop, Descent &Down);
+  Interaction advanceSync(Interaction Sync, Descent &Down);
   Interaction takeOperand(Interaction Chain, Descent &Down,
                           Interaction &Operand);
-  Interaction deliver(const Action &Send, List<Term> Arguments);
+  llvm::DenseSet<Term> findLiveSymbols(const State &S);
   Satisfiability constrain(State &S, ArrayRef<Demand> Demands);
   void collectSymbols(Store Cells, llvm::DenseSet<Term> &Symbols);
   void collectSymbols(Interaction I, llvm::DenseSet<Term> &Symbols);

@@ -5,15 +5,50 @@
 using namespace ts;
 using namespace ts::trace;
 
-LabelSet trace::keepOpen(const Model &M, Operator Kind, const Shape &Left,
+bool Shape::avoids(const LifelineSet &Lifelines) const {
+  if (Needed.anyCommon(Lifelines))
+    return false;
+  if (ends() || (Involved & Lifelines).count() <= 1)
+    return true;
+  assert(isBinary(Kind) && "a leaf needs each lifeline that it involves");
+  return Kind == Operator::Alt
+             ? Left->avoids(Lifelines) || Right->avoids(Lifelines)
+             : Left->avoids(Lifelines) && Right->avoids(Lifelines);
+}
+
+LifelineSet trace::keepOrdered(const Shape &Binary, LifelineSet Lifelines) {
+  assert(Binary.Kind == Operator::Seq || Binary.Kind == Operator::Coreg);
+  for (unsigned Concurrent : Binary.Members)
+    Lifelines.reset(Concurrent);
+  return Lifelines;
+}
+
+LabelSet trace::keepOpen(const Model &M, const Shape &Binary,
                          const LabelSet &Labels) {
   LabelSet Open = Labels;
-  if (Kind == Operator::Strict && !Left.ends())
+  if (Binary.Kind == Operator::Strict && !Binary.Left->ends())
     Open.reset();
-  if (Kind == Operator::Seq)
+  if (Binary.Kind == Operator::Seq || Binary.Kind == Operator::Coreg) {
+    LifelineSet Held = keepOrdered(Binary, Binary.Left->Needed);
     for (unsigned Id : Labels.set_bits())
-      Open[Id] = Left.avoids(M.Labels[Id].Lifeline);
+      Open[Id] = !Held[M.Labels[Id].Lifeline];
+  }
   return Open;
+}
+
+static bool isGuarded(const Action &A) {
+  auto Divides = [](const Expr &E) {
+    return llvm::any_of(E.Code, [](const Expr::Instruction &I) {
+      return I.Is == Expr::Instruction::Operation && I.Operator == Op::Div;
+    });
+  };
+  for (const Statement &S :
+       llvm::concat<const Statement>(A.Preamble, A.Postamble))
+    if (!S.Assigned || Divides(S.Value))
+      return true;
+  return llvm::any_of(A.Arguments, Divides) ||
+         llvm::any_of(A.Deliveries,
+                      [](const Action *D) { return isGuarded(*D); });
 }
 
 static uint64_t findMentioned(const Action &A) {
@@ -39,10 +74,15 @@ void ShapePool::describeLeaf(Shape &S) const {
   S.Shortest = S.Longest = 1 + S.Leaf->Deliveries.size();
   S.InFlight = S.Leaf->IsDelivery;
   S.Involved.set(S.Leaf->Lifeline);
-  for (const Action *Delivery : S.Leaf->Deliveries)
+  S.IsGuarded = isGuarded(*S.Leaf);
+  S.First.set(S.Leaf->LabelId);
+  for (const Action *Delivery : S.Leaf->Deliveries) {
     S.Involved.set(Delivery->Lifeline);
+    (S.Leaf->IsSynchronous ? S.First : S.Unsent).set(Delivery->LabelId);
+  }
   S.Needed = S.Involved;
-  S.Due = S.First.set(S.Leaf->LabelId);
+  S.Due = S.First;
+  S.Labels = S.First | S.Unsent;
 }
 
 void ShapePool::describeBinary(Shape &S) const {
@@ -59,15 +99,19 @@ void ShapePool::describeBinary(Shape &S) const {
   S.Mentioned = X.Mentioned | Y.Mentioned;
   S.Involved = X.Involved | Y.Involved;
   S.Needed = IsChoice ? X.Needed & Y.Needed : X.Needed | Y.Needed;
+  S.Labels = X.Labels | Y.Labels;
+  S.Unsent = X.Unsent | Y.Unsent;
+  S.IsGuarded =
+      IsChoice ? X.IsGuarded && Y.IsGuarded : X.IsGuarded || Y.IsGuarded;
 
-  LabelSet Open = keepOpen(M, S.Kind, X, Y.First);
+  LabelSet Open = keepOpen(M, S, Y.First);
   S.First = X.First | Open;
   S.Due = X.Due | (Y.Due & Open);
 }
 
 void ShapePool::describe(Shape &S) const {
   S.Involved = S.Needed = LifelineSet(M.Lifelines.size());
-  S.First = S.Due = LabelSet(M.Labels.size());
+  S.First = S.Due = S.Labels = S.Unsent = LabelSet(M.Labels.size());
   if (S.Kind == Operator::Leaf) {
     describeLeaf(S);
   } else if (isBinary(S.Kind)) {
@@ -78,6 +122,8 @@ void ShapePool::describe(Shape &S) const {
     S.Mentioned = S.Left->Mentioned;
     S.Involved = S.Left->Involved;
     S.First = S.Left->First;
+    S.Labels = S.Left->Labels;
+    S.Unsent = S.Left->Unsent;
   }
 }
 
@@ -94,7 +140,8 @@ static bool absorbs(const Shape *Whole, const Shape *Part) {
 }
 
 const Shape *ShapePool::get(Operator Kind, const Action *Leaf,
-                            const Shape *Left, const Shape *Right) {
+                            const Shape *Left, const Shape *Right,
+                            ArrayRef<unsigned> Members) {
   if (Kind == Operator::Scope)
     return Left;
   if (Kind == Operator::Par && MergesRounds) {
@@ -103,6 +150,6 @@ const Shape *ShapePool::get(Operator Kind, const Action *Leaf,
     if (absorbs(Right, Left))
       return Right;
   }
-  return Shapes.intern({Kind, Leaf, Left, Right},
+  return Shapes.intern({Kind, Leaf, Left, Right, Members},
                        [&](Shape &S) { describe(S); });
 }

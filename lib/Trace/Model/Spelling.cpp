@@ -27,7 +27,13 @@ std::vector<std::string> trace::spellBlocks(ArrayRef<Statement> Statements) {
   return Blocks;
 }
 
-static std::string parenthesize(ArrayRef<std::string> Arguments) {
+std::string trace::spellText(StringRef Text, Type Ty) {
+  bool IsString =
+      Ty == Type::String || (Ty == Type::Any && !Rational::parse(Text));
+  return IsString ? '"' + Text.str() + '"' : Text.str();
+}
+
+std::string trace::parenthesize(ArrayRef<std::string> Arguments) {
   return Arguments.empty() ? "" : "(" + llvm::join(Arguments, ", ") + ")";
 }
 
@@ -44,6 +50,12 @@ std::string trace::spellCall(const Model &M, const Action &A) {
 
 std::string trace::spellAction(const Model &M, const Algebra &Values,
                                const Action &A, List<Term> Arguments) {
+  if (A.IsSynchronous) {
+    std::string Set = "{" + M.spell(A);
+    for (const Action *Partner : A.Deliveries)
+      Set += ", " + M.spell(*Partner);
+    return Set + "}";
+  }
   if (Arguments.empty())
     return M.spell(A) + spellWrittenArguments(A);
   SmallVector<std::string> Spelled;
@@ -67,6 +79,8 @@ static std::string spellLeaf(const Model &M, const Algebra &Values,
   };
   const Action &A = *Leaf->getAction();
   std::string Text = WithBlocks(A, spellAction(M, Values, A, Leaf->Cells[0]));
+  if (A.IsSynchronous)
+    return Text;
   llvm::ListSeparator Comma;
   Text += A.Deliveries.empty() ? "" : " -> ";
   for (const Action *Delivery : A.Deliveries)

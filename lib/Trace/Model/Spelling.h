@@ -8,6 +8,12 @@ namespace ts::trace {
 /// \p Text with each run of white space outside strings made one space.
 std::string squeeze(StringRef Text);
 
+/// \p Text, a value of type \p Ty, in quotes if it is a string.
+std::string spellText(StringRef Text, Type Ty);
+
+/// "(a, b)", or nothing if there are no \p Arguments.
+std::string parenthesize(ArrayRef<std::string> Arguments);
+
 /// "[x > 0]" and "{x := 1}", one for each statement.
 std::vector<std::string> spellBlocks(ArrayRef<Statement> Statements);
 

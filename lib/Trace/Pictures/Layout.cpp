@@ -84,7 +84,9 @@ void Placer::placeArrow(const Action &A) {
     Gap = A.Lifeline;
   if (A.Deliveries.empty())
     Arrow.To = {A.IsSend ? Own + Gaps[Gap] - 1 : Own};
-  placeInGap(Layout::Text::Message, Gap, spellCall(M, A));
+  placeInGap(Layout::Text::Message, Gap,
+             (A.IsSynchronous ? "<synch>" : "") + spellCall(M, A));
+  Out.Texts.back().Of = Arrow.Of = &A;
   Out.Height += 1 + Arrow.Returns;
   Out.Arrows.push_back(std::move(Arrow));
 }
@@ -103,9 +105,17 @@ void Placer::placeFrame(const Fragment &F, unsigned Depth) {
   unsigned Inset = Depth * FrameInset;
   Layout::Frame Frame{Inset, Out.Width - 1 - Inset, Out.Height};
   std::string Title = getName(F.Kind).str();
+  if (F.Kind == Operator::LoopX && M.WrittenIn == Notation::HibouLabel)
+    Title = "loopS";
+  else if (F.Kind == Operator::LoopW && M.WrittenIn == Notation::Diagram)
+    Title = "loop";
   llvm::ListSeparator Comma(",");
   for (unsigned Variable : F.Variables)
     Title += (StringRef(Comma) + " " + M.Variables[Variable].Name).str();
+  for (unsigned Member : F.Members)
+    Title += StringRef(Comma).str() + " " +
+             (F.Kind == Operator::Sync ? M.spell(M.Labels[Member])
+                                       : M.Lifelines[Member].Name.str());
   Margin = std::max(Margin, Inset + 1);
   MinWidth = std::max(MinWidth,
                       addText(Layout::Text::Title, Inset + TextIndent, Title) +
@@ -125,8 +135,9 @@ void Placer::place(const Fragment &F, unsigned Depth) {
     ++Out.Height;
   } else if (F.Kind == Operator::Leaf) {
     placeLeaf(*F.Leaf);
-  } else if (F.Kind == Operator::Seq) {
-    // Top to bottom already means `seq`, so it needs no frame.
+  } else if (F.Kind == Operator::Seq ||
+             (F.Kind == Operator::Scope && M.WrittenIn == Notation::Diagram)) {
+    // Top to bottom already means `seq`, and a diagram's rounds are its scopes.
     for (const Fragment &Operand : F.Operands)
       place(Operand, Depth);
   } else {

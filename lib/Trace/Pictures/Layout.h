@@ -14,6 +14,8 @@ struct Layout {
     /// Safe to print.
     std::string Content;
     unsigned Width;
+    /// The action that a message stands for.
+    const Action *Of = nullptr;
   };
   struct Frame {
     unsigned Left, Right, Top, Bottom;
@@ -26,6 +28,7 @@ struct Layout {
     std::vector<unsigned> To;
     /// Whether it also turns back to its sender, in the next row.
     bool Returns = false;
+    const Action *Of = nullptr;
   };
   /// How far a returning arrow sticks out.
   static constexpr unsigned TurnWidth = 4;

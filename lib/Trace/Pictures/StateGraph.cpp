@@ -100,7 +100,7 @@ Lines GraphWriter::describe(const State &S) {
         Unread.emplace_back(Next == End ? "unread: none" : "unread: ");
     for (unsigned Index = Next;
          Index < std::min<size_t>(End, Next + MaxEventsPerLog); ++Index)
-      Line += (Index == Next ? "" : ".") + squeeze(Trace->Events[Index].Text);
+      Line += (Index == Next ? "" : ".") + Trace->spell(M, Index);
     Line += End - Next > MaxEventsPerLog ? "..." : "";
   }
 
@@ -133,7 +133,7 @@ void GraphWriter::writeEdge(const Visit &From, unsigned To, const Move &Taken,
   Lines Text{" " + spellAction(M, Rules.Values, Taken.getAction(), Arguments) +
              "@p" + Taken.getPosition(From.Reached.Rest)};
   if (Trace)
-    Text.push_back(" reads " + squeeze(Trace->Events[Event].Text));
+    Text.push_back(" reads " + Trace->spell(M, Event));
   OS << "  n" << Ids[&From] << " -> n" << To << " [label=" << quoteLines(Text)
      << "];\n";
 }

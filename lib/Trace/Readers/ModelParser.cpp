@@ -2,6 +2,7 @@
 
 #include "Readers/ExprParser.h"
 #include "Readers/OptionParser.h"
+#include "ts/Trace/Readers.h"
 
 using namespace ts;
 using namespace ts::trace;
@@ -14,9 +15,7 @@ public:
 
 private:
   bool parseSection();
-  template <typename T> void declare(Table<T> &Declared, T Item);
   Type parseType();
-  void parseLifeline();
   void parseVariable();
   void parseMessage();
   void parseInitEntry();
@@ -35,7 +34,6 @@ private:
   Statement parseGuard(const Message *Visible);
   Statement parseAssignment(StringRef Sign, const Message *Visible);
   Statement parseUpdate(const Message *Visible);
-  const Action *add(Action A);
 
   Model &M;
   Scanner In;
@@ -48,13 +46,6 @@ private:
 };
 } // namespace
 
-template <typename T> void ModelParser::declare(Table<T> &Declared, T Item) {
-  StringRef Name = Item.Name;
-  if (!Declared.add(std::move(Item)))
-    In.repeated(Name, quote(Name) + " is declared twice",
-                Declared[*Declared.find(Name)].Name);
-}
-
 Type ModelParser::parseType() {
   static const StringRef Names[] = {getName(Type::Bool), getName(Type::Integer),
                                     getName(Type::Float), getName(Type::String),
@@ -62,18 +53,10 @@ Type ModelParser::parseType() {
   return static_cast<Type>(In.expectOneOf(Names).value_or(0));
 }
 
-void ModelParser::parseLifeline() {
-  StringRef Name = In.expectName("lifeline");
-  if (M.Lifelines.size() == MaxLifelines)
-    In.syntaxError(Name, "more than the limit of " + Twine(MaxLifelines) +
-                             " lifelines");
-  declare(M.Lifelines, {Name});
-}
-
 void ModelParser::parseVariable() {
   StringRef Name = In.expectName("variable");
   In.expect(":");
-  declare(M.Variables, {Name, parseType()});
+  In.declare(M.Variables, {Name, parseType()});
 }
 
 void ModelParser::parseMessage() {
@@ -88,7 +71,7 @@ void ModelParser::parseMessage() {
         Parameter.Name = {};
         In.moveTo(Start);
       } else {
-        declare(Named, Parameter);
+        In.declare(Named, Parameter);
       }
       StringRef TypeName = In.peekName();
       Parameter.Ty = parseType();
@@ -96,7 +79,7 @@ void ModelParser::parseMessage() {
         In.error(TypeName, "a message cannot carry a Clock; use Float");
       Declared.Parameters.push_back(Parameter);
     });
-  declare(M.Messages, std::move(Declared));
+  In.declare(M.Messages, std::move(Declared));
 }
 
 void ModelParser::parseInitEntry() {
@@ -118,7 +101,7 @@ bool ModelParser::parseSection() {
     return true;
   };
   if (Opens("@lifeline")) {
-    In.parseList(";", "}", [&] { parseLifeline(); });
+    In.parseList(";", "}", [&] { parseLifeline(In, M); });
   } else if (Opens("@variable")) {
     In.parseList(";", "}", [&] { parseVariable(); });
   } else if (Opens("@message")) {
@@ -230,15 +213,6 @@ const Message *ModelParser::parseCall(Action &A) {
   return Called;
 }
 
-const Action *ModelParser::add(Action A) {
-  A.LabelId = M.addLabel(A);
-  if (A.LabelId > MaxLabels)
-    In.syntaxError({In.getPosition(), 0}, "more than the limit of " +
-                                              Twine(MaxLabels) +
-                                              " different actions");
-  return &M.Actions.emplace_back(std::move(A));
-}
-
 bool ModelParser::seesSender() {
   const char *Start = In.getPosition();
   StringRef Name = In.peekName();
@@ -265,7 +239,7 @@ const Action *ModelParser::parseLeaf() {
     Delivery.Message = A.Message;
     Delivery.IsDelivery = true;
     parseParty(Delivery, Carried);
-    A.Deliveries.push_back(add(std::move(Delivery)));
+    A.Deliveries.push_back(addAction(In, M, std::move(Delivery)));
   };
   if (!A.IsSend) {
     parseParty(A, Carried);
@@ -279,9 +253,9 @@ const Action *ModelParser::parseLeaf() {
 
   StringRef Text = In.since(Start);
   if (Text.find_first_of("[{") != StringRef::npos)
-    return add(std::move(A));
+    return addAction(In, M, std::move(A));
   const Action *&Shared = PlainLeaves[Text];
-  return Shared ? Shared : Shared = add(std::move(A));
+  return Shared ? Shared : Shared = addAction(In, M, std::move(A));
 }
 
 bool ModelParser::acceptEmptyTerm() {
@@ -302,7 +276,7 @@ void ModelParser::parseScopedVariables(Fragment &Term) {
     StringRef Name = In.peekName();
     if (std::optional<unsigned> Index =
             In.expectDeclared(M.Variables, "variable")) {
-      declare(Scoped, {Name});
+      In.declare(Scoped, {Name});
       Term.Variables.push_back(*Index);
     }
   });
@@ -328,11 +302,13 @@ void ModelParser::parseTerm(Fragment &Term) {
   static constexpr StringRef Keywords[] = {"@strict", "@seq",   "@par",
                                            "@alt",    "@loopX", "@loopH",
                                            "@loopP",  "@scope"};
+  static constexpr Operator Kinds[] = {
+      Operator::Strict, Operator::Seq,   Operator::Par,   Operator::Alt,
+      Operator::LoopX,  Operator::LoopH, Operator::LoopP, Operator::Scope};
   if (acceptEmptyTerm())
     return;
   if (In.sees("@")) {
-    Term.Kind = static_cast<Operator>(static_cast<int>(Operator::Strict) +
-                                      In.expectOneOf(Keywords).value_or(0));
+    Term.Kind = Kinds[In.expectOneOf(Keywords).value_or(0)];
     if (Term.Kind == Operator::Scope)
       parseScopedVariables(Term);
     return parseOperands(Term);

@@ -1,7 +1,7 @@
-//===- MultiTraceParser.cpp - Read .hxtf files ----------------------------===//
+//===- MultiTraceParser.cpp - Read .hxtf and .htf files -------------------===//
 
 #include "Readers/Scanner.h"
-#include "ts/Trace/MultiTrace.h"
+#include "Readers/TraceBuilder.h"
 
 using namespace ts;
 using namespace ts::trace;
@@ -9,46 +9,80 @@ using namespace ts::trace;
 namespace {
 class MultiTraceParser {
 public:
-  MultiTraceParser(MultiTrace &Trace, const Model &M)
-      : Trace(Trace), M(M), In(*Trace.Source), Members(M.Lifelines.size()) {}
+  MultiTraceParser(TraceBuilder &Builder, unsigned File)
+      : Builder(Builder), M(Builder.M), File(File),
+        Source(*Builder.getFile(File).Source), In(Source),
+        Mentions(M.Lifelines.size()),
+        IsLabel(M.WrittenIn == Notation::HibouLabel) {}
   Error parse();
 
 private:
-  struct Member {
-    /// The number of the lifeline's component, from 1; 0 while it has none.
-    unsigned Component = 0;
-    StringRef Mention;
-    Rational LastInstant;
-  };
-
   void join(unsigned Lifeline, StringRef Mention);
+  void joinAll(StringRef Mention);
   void parseComponent();
-  void parseEvent(bool JoinsGroup);
+  void parseEvents();
+  void parseEvent();
   Rational parseDelay();
-  void parseArguments(Event &E, const Message *Declared);
+  Event parseAction();
+  void parseArguments();
+  void checkArguments(StringRef Call, const Message &Declared);
+  template <typename T>
+  std::optional<unsigned> expectKnown(const Table<T> &Declared, StringRef What);
 
-  MultiTrace &Trace;
+  TraceBuilder &Builder;
   const Model &M;
+  unsigned File;
+  const SourceFile &Source;
   Scanner In;
-  std::vector<Member> Members;
-  unsigned Component = 0;
+  /// Where this file put each lifeline in a group.
+  std::vector<StringRef> Mentions;
+  const bool IsLabel;
+
+  /// The log of the component being read, once it has a lifeline.
+  std::optional<unsigned> Log;
+  /// Whether its lifelines are those of its events.
+  bool IsAny = false;
+  /// Of the action last read: each argument as Event wants it, and as written.
+  SmallVector<StringRef, 4> Arguments;
+  SmallVector<std::pair<StringRef, Type>, 4> Written;
 };
 } // namespace
 
+/// A group goes on with its log from an earlier file.
 void MultiTraceParser::join(unsigned Lifeline, StringRef Mention) {
-  Member &Joining = Members[Lifeline];
-  if (Joining.Component)
-    In.repeated(Mention,
-                "lifeline " + quote(M.Lifelines[Lifeline].Name) +
-                    " is already in a group",
-                Joining.Mention);
-  Joining.Component = Component;
-  Joining.Mention = Mention;
+  std::optional<unsigned> Earlier = Builder.findLog(Lifeline);
+  if (!Log)
+    Log = Earlier ? *Earlier : Builder.addLog();
+  std::string Clash = "lifeline " + quote(M.Lifelines[Lifeline].Name) +
+                      " is already in a group";
+  if (Mentions[Lifeline].data())
+    In.repeated(Mention, Clash, Mentions[Lifeline]);
+  else if (!Earlier)
+    Builder.join(*Log, Lifeline);
+  else if (Earlier != Log)
+    In.error(Mention, Clash + " of an earlier file");
+  Mentions[Lifeline] = Mention;
+}
+
+/// In hibou_label, `#all` takes the lifelines that earlier logs have left.
+void MultiTraceParser::joinAll(StringRef Mention) {
+  for (unsigned Lifeline = 0; Lifeline < Mentions.size(); ++Lifeline)
+    if (!IsLabel || !Mentions[Lifeline].data())
+      join(Lifeline, Mention);
+}
+
+/// A diagram declares nothing, so there an unknown name is only a misfit.
+template <typename T>
+std::optional<unsigned> MultiTraceParser::expectKnown(const Table<T> &Declared,
+                                                      StringRef What) {
+  if (Builder.IgnoresUnknown || M.WrittenIn == Notation::Diagram)
+    return Declared.find(In.expectName(What));
+  return In.expectDeclared(Declared, What);
 }
 
 Rational MultiTraceParser::parseDelay() {
   const char *Start = In.getPosition();
-  if (!In.accept("[")) {
+  if (IsLabel || !In.accept("[")) {
     if (M.Analyze.IsTimed && !In.peekName().empty())
       In.error(
           In.peekName(),
@@ -63,17 +97,19 @@ Rational MultiTraceParser::parseDelay() {
     return 0;
   }
   In.expect("]");
-  if (M.Analyze.IsTimed)
+  if (M.Analyze.IsTimed) {
+    Builder.HasDelays = true;
     return Delay->Number;
-  if (Trace.Warnings.empty())
-    Trace.Warnings.push_back(Diagnostic::at(
-        Severity::Warning, *Trace.Source, Trace.Source->locate(Start),
+  }
+  if (Builder.Result.Warnings.empty())
+    Builder.Result.Warnings.push_back(Diagnostic::at(
+        Severity::Warning, Source, Source.locate(Start),
         "delays are ignored, as the model does not say 'temporality = timed'",
         In.since(Start).size()));
   return 0;
 }
 
-void MultiTraceParser::parseArguments(Event &E, const Message *Declared) {
+void MultiTraceParser::parseArguments() {
   In.parseList(",", ")", [&] {
     const char *Start = In.getPosition();
     bool IsNegated = In.accept("-");
@@ -82,80 +118,127 @@ void MultiTraceParser::parseArguments(Event &E, const Message *Declared) {
       return In.expected("a number, a string, '⊤' or '⊥'");
     if (IsNegated && !isNumeric(Value->Ty))
       In.error(In.since(Start), "only a number can be negative");
-    if (IsNegated)
-      Value->Number = -Value->Number;
-    if (Declared && E.Arguments.size() < Declared->Parameters.size()) {
-      Type Wanted = Declared->Parameters[E.Arguments.size()].Ty;
-      checkAssignable(In, In.since(Start), Value->Ty, Wanted);
-      Value->Ty = Wanted;
-    }
-    E.Arguments.push_back(std::move(*Value));
+    Written.emplace_back(In.since(Start), Value->Ty);
+    if (Value->Ty == Type::Bool)
+      Arguments.push_back(Value->Number.isZero() ? "false" : "true");
+    else if (Value->Ty == Type::String)
+      Arguments.push_back(Value->String);
+    else
+      Arguments.push_back(Builder.save(
+          (IsNegated ? -Value->Number : Value->Number).toString()));
   });
 }
 
-void MultiTraceParser::parseEvent(bool JoinsGroup) {
-  Event &E = Trace.Events.emplace_back();
-  Rational Delay = parseDelay();
-  StringRef Name = In.peekName();
-  if (std::optional<unsigned> Lifeline =
-          In.expectDeclared(M.Lifelines, "lifeline")) {
-    Member &Owner = Members[E.Lifeline = *Lifeline];
-    if (Owner.Component != Component && JoinsGroup)
-      join(*Lifeline, Name);
-    else if (Owner.Component != Component)
-      In.error(Name,
-               "lifeline " + quote(Name) + " is not in the group of this log");
-    E.Instant = Owner.LastInstant = Owner.LastInstant + Delay;
-  }
-
-  E.IsSend = In.accept("!");
-  if (!E.IsSend && !In.accept("?"))
-    In.expected("'!' or '?'");
-  const char *Call = In.getPosition();
-  std::optional<unsigned> Index = In.expectDeclared(M.Messages, "message");
-  if (In.accept("("))
-    parseArguments(E, Index ? &M.Messages[*Index] : nullptr);
-  if (Index)
-    checkArity(In, In.since(Call), M.Messages[E.Message = *Index],
-               E.Arguments.size());
-  E.LabelId = M.findLabel(E);
-  E.Text = In.since(Name.begin());
+void MultiTraceParser::checkArguments(StringRef Call, const Message &Declared) {
+  for (auto [Argument, Parameter] : llvm::zip(Written, Declared.Parameters))
+    if (Parameter.Ty != Type::Any)
+      checkAssignable(In, Argument.first, Argument.second, Parameter.Ty);
+  checkArity(In, Call, Declared, Arguments.size());
 }
 
-void MultiTraceParser::parseComponent() {
-  ++Component;
-  In.expect("[");
-  const char *Start = In.getPosition();
-  bool IsAny = In.acceptWord("#any");
-  if (In.acceptWord("#all")) {
-    for (unsigned Lifeline = 0; Lifeline < Members.size(); ++Lifeline)
-      join(Lifeline, In.since(Start));
-  } else if (!IsAny) {
-    do {
-      StringRef Name = In.peekName();
-      if (std::optional<unsigned> Lifeline =
-              In.expectDeclared(M.Lifelines, "lifeline"))
-        join(*Lifeline, Name);
-    } while (In.accept(","));
+Event MultiTraceParser::parseAction() {
+  StringRef Name = In.peekName();
+  std::optional<unsigned> Lifeline = expectKnown(M.Lifelines, "lifeline");
+  if (Lifeline &&
+      (!Mentions[*Lifeline].data() || Builder.findLog(*Lifeline) != Log)) {
+    if (IsAny)
+      join(*Lifeline, Name);
+    else
+      In.error(Name,
+               "lifeline " + quote(Name) + " is not in the group of this log");
   }
-  In.expect("]");
+  Event E{{Lifeline.value_or(Event::Stranger), In.accept("!")}};
+  if (!E.IsSend && !In.accept("?"))
+    In.expected("'!' or '?'");
 
-  if (In.atEnd() || In.sees(";") || In.sees("}")) {
-    Trace.HasEmptyLog |= !IsAny;
-    return;
+  StringRef Called = In.peekName();
+  bool IsKnown = expectKnown(M.Messages, "message").has_value();
+  Arguments.clear();
+  Written.clear();
+  if (In.accept("("))
+    parseArguments();
+  if (!IsKnown)
+    return E;
+  E.Message = *M.findMessage(Called, Arguments.size());
+  checkArguments(In.since(Called.begin()), M.Messages[E.Message]);
+  E.Arguments = Arguments;
+  if (Lifeline)
+    E.LabelId = M.findLabel(E);
+  return E;
+}
+
+void MultiTraceParser::parseEvent() {
+  Rational Instant = parseDelay();
+  const char *Start = In.getPosition();
+  Event E;
+  SmallVector<unsigned, 2> Set;
+  if (IsLabel && In.accept("{")) {
+    do {
+      Event Member = parseAction();
+      if (Builder.skips(Member.LabelId))
+        continue;
+      if (Set.empty() || Member.LabelId < E.LabelId)
+        E = Member;
+      Set.push_back(Member.LabelId);
+    } while (In.accept(","));
+    In.expect("}");
+    llvm::sort(Set);
+    Set.erase(llvm::unique(Set), Set.end());
+    if (Set.empty())
+      return;
+  } else {
+    E = parseAction();
+    if (E.Lifeline != Event::Stranger)
+      Instant = Builder.Elapsed[E.Lifeline] =
+          Builder.Elapsed[E.Lifeline] + Instant;
+    if (Builder.skips(E.LabelId))
+      return;
   }
-  Log &Events = Trace.Logs.emplace_back();
-  Events.Begin = Trace.Events.size();
+  E.File = File;
+  E.Loc = Source.locate(Start);
+  E.Text = In.since(Start);
+  Builder.add(E, Instant, Log, Set);
+}
+
+void MultiTraceParser::parseEvents() {
+  if (In.atEnd() || In.sees(";") || In.sees("}"))
+    return;
   do
-    parseEvent(IsAny);
+    parseEvent();
   while (In.accept("."));
-  Events.End = Trace.Events.size();
   if (!In.peekName().empty())
     In.expected("'.' between events");
 }
 
+void MultiTraceParser::parseComponent() {
+  Log.reset();
+  In.expect("[");
+  const char *Start = In.getPosition();
+  IsAny = In.acceptWord("#any");
+  if (In.acceptWord("#all")) {
+    joinAll(In.since(Start));
+  } else if (!IsAny) {
+    do {
+      StringRef Name = In.peekName();
+      if (std::optional<unsigned> Lifeline =
+              expectKnown(M.Lifelines, "lifeline"))
+        join(*Lifeline, Name);
+    } while (In.accept(","));
+  }
+  In.expect("]");
+  parseEvents();
+}
+
 Error MultiTraceParser::parse() {
-  if (In.accept("{")) {
+  const char *Start = In.getPosition();
+  // A bare list of events may start with a set, whose brace is not followed by
+  // a group.
+  bool HasBraces = In.accept("{");
+  if (IsLabel && !In.sees("[") && !(HasBraces && In.sees("}"))) {
+    In.moveTo(Start);
+    joinAll({Start, 0});
+    parseEvents();
+  } else if (HasBraces) {
     In.parseList(";", "}", [&] { parseComponent(); });
   } else {
     parseComponent();
@@ -167,14 +250,20 @@ Error MultiTraceParser::parse() {
   }
   if (!In.atEnd())
     In.expected("the end of the file");
-  Trace.HasEmptyLog |=
-      llvm::any_of(Members, [](const Member &L) { return !L.Component; });
   return In.takeError();
 }
 
+Error trace::parseHibouLogs(SourceFile Source, TraceBuilder &Builder) {
+  std::string Name = Source.getName().str();
+  unsigned File =
+      Builder.addFile(Name, std::make_unique<SourceFile>(std::move(Source)));
+  return MultiTraceParser(Builder, File).parse();
+}
+
 Expected<MultiTrace> trace::parseMultiTrace(SourceFile Source, const Model &M) {
-  MultiTrace Trace{std::make_unique<SourceFile>(std::move(Source))};
-  if (Error E = MultiTraceParser(Trace, M).parse())
+  TraceBuilder Builder(M, /*IgnoresUnknown=*/false);
+  if (Error E = parseHibouLogs(std::move(Source), Builder))
     return E;
-  return Trace;
+  Builder.finishTrace();
+  return std::move(Builder.Result.Traces.front());
 }

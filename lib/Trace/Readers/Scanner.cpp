@@ -228,6 +228,23 @@ void Scanner::expected(const Twine &What) {
                                (IsText ? "" : "; save the file as UTF-8"));
 }
 
+void trace::parseLifeline(Scanner &In, Model &M) {
+  StringRef Name = In.expectName("lifeline");
+  if (M.Lifelines.size() == MaxLifelines)
+    In.syntaxError(Name, "more than the limit of " + Twine(MaxLifelines) +
+                             " lifelines");
+  In.declare(M.Lifelines, {Name});
+}
+
+const Action *trace::addAction(Scanner &In, Model &M, Action A) {
+  A.LabelId = M.addLabel(A);
+  if (A.LabelId > MaxLabels)
+    In.syntaxError({In.getPosition(), 0}, "more than the limit of " +
+                                              Twine(MaxLabels) +
+                                              " different actions");
+  return &M.Actions.emplace_back(std::move(A));
+}
+
 void trace::checkArity(Scanner &In, StringRef Range, const Message &M,
                        size_t Given) {
   if (Given != M.Parameters.size())

@@ -50,6 +50,13 @@ public:
       error(Name, "undeclared " + What + " " + quote(Name));
     return Index;
   }
+  /// Adds \p Item, whose name must be new.
+  template <typename T> void declare(Table<T> &Declared, T Item) {
+    StringRef Name = Item.Name;
+    if (!Declared.add(std::move(Item)))
+      repeated(Name, quote(Name) + " is declared twice",
+               Declared[*Declared.find(Name)].Name);
+  }
   /// Calls \p Parse one level deeper, unless that is past the limit.
   void nest(function_ref<void()> Parse);
 
@@ -75,6 +82,10 @@ private:
   bool HasStopped = false;
 };
 
+/// Reads the declaration of a lifeline.
+void parseLifeline(Scanner &In, Model &M);
+/// Adds the action that was just read.
+const Action *addAction(Scanner &In, Model &M, Action A);
 /// Checks that \p Given arguments, written at \p Range, suit \p M.
 void checkArity(Scanner &In, StringRef Range, const Message &M, size_t Given);
 /// Checks that a value of type \p From, written at \p Range, can be a \p To.

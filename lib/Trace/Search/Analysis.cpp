@@ -1,6 +1,7 @@
 //===- Analysis.cpp - Check a multi-trace against a model -----------------===//
 
 #include "Search/Explanation.h"
+#include "Search/PartialLogs.h"
 #include "Search/ReducedSearch.h"
 #include "Search/TreeSearch.h"
 
@@ -21,12 +22,14 @@ static Analysis summarize(Matcher &Logs, const Findings &Found) {
     Result.Why = Doubt::None;
   if (!Found.Furthest)
     return Result;
-  for (const Visit *V = Found.Furthest; V->Parent; V = V->Parent)
+  for (const Visit *V = Found.Furthest; V->Parent; V = V->Parent) {
     Result.Order.push_back(V->Event);
+    Result.Read.insert(V->Fired);
+  }
   std::ranges::reverse(Result.Order);
 
   const State &End = Found.Furthest->Reached;
-  Result.Next = listNextActions(Logs.Rules, End, std::nullopt);
+  Result.Next = listNextActions(Logs.Rules, End);
   if (Found.Why == Doubt::Timeout)
     return Result;
   for (unsigned Log = 0; Log < Logs.getNumLogs(); ++Log)
@@ -34,14 +37,7 @@ static Analysis summarize(Matcher &Logs, const Findings &Found) {
       if (std::optional<Misfit> Stuck =
               explainMisfit(Logs, End, End.Unread[Log]))
         Result.Misfits.push_back(std::move(*Stuck));
-  // The earliest event, one that was refused, and one that comes instead of
-  // another say more than one that waits for the others.
-  auto Key = [&](const Misfit &M) {
-    return std::tuple(Logs.Trace.Events[M.Event].Instant, M.Rejections.empty(),
-                      M.Expected.empty(), M.Event);
-  };
-  llvm::sort(Result.Misfits,
-             [&](const Misfit &A, const Misfit &B) { return Key(A) < Key(B); });
+  rankMisfits(Logs.Trace, Result.Misfits);
   return Result;
 }
 
@@ -79,8 +75,17 @@ static Analysis analyzeWithReductions(const Model &M, const MultiTrace &Trace,
   return Result;
 }
 
+StringRef trace::getName(Coverage C) {
+  static constexpr StringRef Names[] = {"complete", "prefix", "slice"};
+  return Names[static_cast<int>(C)];
+}
+
 Analysis trace::analyze(const Model &M, const MultiTrace &Trace,
                         const AnalysisOptions &Options) {
+  if (Options.Covers)
+    return analyzePartialLogs(M, Trace, Options);
+  assert(M.WrittenIn != Notation::HibouLabel &&
+         "HIBOU EFM's rule knows no joint step or co-region");
   // What max_node_number cuts depends on every state that came before.
   if (!Options.Reduce || M.Analyze.MaxStates)
     return analyzePlainly(M, Trace, {M.Analyze, Options.Limit});

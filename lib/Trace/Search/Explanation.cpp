@@ -14,18 +14,33 @@ static void addOnce(std::vector<std::string> &Items, std::string Item) {
     Items.push_back(std::move(Item));
 }
 
-std::vector<std::string>
-trace::listNextActions(Semantics &Rules, const State &S,
-                       std::optional<unsigned> Lifeline) {
-  LabelSet Wanted = S.Rest->Control->First;
-  for (unsigned Id : S.Rest->Control->First.set_bits())
-    Wanted[Id] = !Lifeline || Rules.M.Labels[Id].Lifeline == Lifeline;
+/// The moves that \p Query asks for, after any steps of \p Unseen.
+static std::vector<CausalPast::Shortcut>
+findOptions(Semantics &Rules, const State &S, const MoveQuery &Query,
+            const LifelineSet &Unseen, const LifelineSet &Own) {
+  if (Unseen.any() && !Rules.M.HasSync)
+    if (auto Shortcuts = CausalPast::findShortcuts(
+            Rules, S.Rest, {Unseen, Own & Unseen, Query}))
+      return std::move(*Shortcuts);
+  std::vector<CausalPast::Shortcut> Plain;
+  for (Move &Candidate : findMoves(Rules.M, S.Rest, Query))
+    Plain.push_back({S.Rest, std::move(Candidate), Liberty::None});
+  return Plain;
+}
+
+static std::string spellMove(Semantics &Rules, const Move &Next) {
+  return spellAction(Rules.M, Rules.Values, Next.getAction(),
+                     Next.Leaf->Cells[0]);
+}
+
+std::vector<std::string> trace::listNextActions(Semantics &Rules,
+                                                const State &S) {
   std::vector<std::string> Actions;
-  for (const Move &Next : findMoves(
-           Rules.M, S.Rest,
-           {.Wanted = Wanted, .SkipsTwins = true, .Limit = 8 * MaxListed}))
-    addOnce(Actions, spellAction(Rules.M, Rules.Values, Next.getAction(),
-                                 Next.Leaf->Cells[0]));
+  for (const Move &Next : findMoves(Rules.M, S.Rest,
+                                    {.Wanted = S.Rest->Control->First,
+                                     .SkipsTwins = true,
+                                     .Limit = 8 * MaxListed}))
+    addOnce(Actions, spellMove(Rules, Next));
   return Actions;
 }
 
@@ -84,7 +99,7 @@ static std::string spellPremises(Semantics &Rules, const State &S,
   return Items.empty() ? "" : ", given " + llvm::join(Items, " ∧ ");
 }
 
-static std::optional<Rejection> explainRejection(Semantics &Rules,
+std::optional<Rejection> trace::explainRejection(Semantics &Rules,
                                                  const State &S,
                                                  const Move &Candidate,
                                                  const Observation &Seen) {
@@ -104,11 +119,17 @@ static std::optional<Rejection> explainRejection(Semantics &Rules,
                      Rules.Values.print(S.Now, Type::Float)};
   if (Unmet->Why == Demand::Argument) {
     Type Ty = Carried.Parameters[Unmet->Index].Ty;
+    std::string Source = "the model gives ";
+    if (!Candidate.Leaf->Cells.empty())
+      Source = "the sender sent ";
+    else if (const Expr &Written = A.Arguments[Unmet->Index];
+             Rules.M.sharesVariables() &&
+             Written.Code[0].Is == Expr::Instruction::Variable)
+      Source = "in this round " + Written.Text.str() + " is ";
     return Rejection{"argument " + std::to_string(Unmet->Index + 1) + " is " +
                      Rules.Values.print(Seen.Arguments[Unmet->Index], Ty) +
-                     ", but " +
-                     (A.IsDelivery ? "the sender sent " : "the model gives ") +
-                     Rules.Values.print(Unmet->Value, Ty) + Premises};
+                     ", but " + Source + Rules.Values.print(Unmet->Value, Ty) +
+                     Premises};
   }
   std::string Text = squeeze(Unmet->Source->Text);
   return Rejection{
@@ -119,19 +140,56 @@ static std::optional<Rejection> explainRejection(Semantics &Rules,
 }
 
 std::optional<Misfit> trace::explainMisfit(Matcher &Logs, const State &S,
-                                           unsigned Index) {
-  Misfit Result{
-      Index, listNextActions(Logs.Rules, S, Logs.Trace.Events[Index].Lifeline)};
-  for (const Move &Candidate : Logs.findCandidates(S, Index)) {
+                                           unsigned Index,
+                                           const LifelineSet &Unseen) {
+  Semantics &Rules = Logs.Rules;
+  const Event &E = Logs.Trace.Events[Index];
+  Misfit Result{Index};
+  if (E.Lifeline == Event::Stranger)
+    return Result;
+  const LifelineSet &Own = Logs.getLifelines(*Logs.findLog(E.Lifeline));
+  MoveQuery Query{LabelSet(Rules.M.Labels.size()).set(E.LabelId),
+                  /*SkipsTwins=*/true};
+  for (const auto &[Rest, Candidate, Taken] :
+       findOptions(Rules, S, Query, Unseen, Own)) {
+    SmallVector<unsigned, 2> Part = Candidate.getLabels();
+    llvm::erase_if(
+        Part, [&](unsigned Id) { return !Own[Rules.M.Labels[Id].Lifeline]; });
+    if (ArrayRef(Part) != Logs.Trace.getLabels(Index))
+      continue;
+    State Before = S;
+    Before.Rest = Rest;
     std::optional<Rejection> Found =
-        explainRejection(Logs.Rules, S, Candidate, Logs.getObservation(Index));
+        explainRejection(Rules, Before, Candidate, Logs.getObservation(Index));
     if (!Found)
       return std::nullopt;
+    Result.Places.push_back(&Candidate.getAction());
     if (Result.Rejections.size() < MaxListed &&
-        llvm::none_of(Result.Rejections, [&](const Rejection &R) {
-          return R.Reason == Found->Reason;
-        }))
+        !std::ranges::count(Result.Rejections, Found->Reason,
+                            &Rejection::Reason))
       Result.Rejections.push_back(std::move(*Found));
   }
+
+  for (auto [Id, L] : llvm::drop_begin(llvm::enumerate(Rules.M.Labels)))
+    Query.Wanted[Id] = L.Lifeline == E.Lifeline;
+  Query.Limit = 8 * MaxListed;
+  for (const CausalPast::Shortcut &Other :
+       findOptions(Rules, S, Query, Unseen, Own)) {
+    addOnce(Result.Expected, spellMove(Rules, Other.Chosen));
+    if (Result.Rejections.empty())
+      Result.Places.push_back(&Other.Chosen.getAction());
+  }
   return Result;
+}
+
+// The earliest event, one that was refused, and one that comes instead of
+// another say more than one that waits for the others.
+void trace::rankMisfits(const MultiTrace &Trace,
+                        MutableArrayRef<Misfit> Misfits) {
+  auto Key = [&](const Misfit &M) {
+    return std::tuple(Trace.getInstant(M.Event), M.Rejections.empty(),
+                      M.Expected.empty(), M.Event);
+  };
+  llvm::sort(Misfits,
+             [&](const Misfit &A, const Misfit &B) { return Key(A) < Key(B); });
 }

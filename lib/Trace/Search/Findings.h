@@ -11,13 +11,15 @@ struct Visit {
   State Reached;
   const Visit *Parent = nullptr;
   unsigned Event = 0;
+  const Action *Fired = nullptr;
 };
 
 class Findings {
 public:
   /// Keeps a visit for as long as these findings last.
-  const Visit *add(const State &Reached, const Visit *Parent, unsigned Event) {
-    const Visit *New = new (Arena) Visit{Reached, Parent, Event};
+  const Visit *add(const State &Reached, const Visit *Parent, unsigned Event,
+                   const Action *Fired) {
+    const Visit *New = new (Arena) Visit{Reached, Parent, Event, Fired};
     if (!Furthest || Reached.Depth > Furthest->Reached.Depth)
       Furthest = New;
     ++NumStates;

@@ -11,8 +11,14 @@ using namespace ts::trace;
 
 static constexpr size_t MaxCachedOutlooks = 1 << 18;
 
-static LifelineSet without(LifelineSet Set, const LifelineSet &Removed) {
-  return Set.reset(Removed);
+/// The lifelines that nothing holds up before the right operand of \p Binary,
+/// of which \p Passing may get past its left.
+static LifelineSet getArrivingAtRight(const Shape *Binary,
+                                      const LifelineSet &Arriving,
+                                      const LifelineSet &Passing) {
+  if (Binary->Kind != Operator::Seq && Binary->Kind != Operator::Coreg)
+    return Arriving;
+  return Passing | without(Arriving, keepOrdered(*Binary, Arriving));
 }
 
 Independence::Independence(const Model &M, LabelSet Logged)
@@ -44,8 +50,8 @@ Independence::Outlook Independence::foreseeBinary(const Shape *S,
     O.Passing.reset(S->Right->Needed);
     return O;
   }
-  const Outlook &Right = foresee(
-      S->Right, Moving, S->Kind == Operator::Seq ? O.Passing : Arriving);
+  const Outlook &Right =
+      foresee(S->Right, Moving, getArrivingAtRight(S, Arriving, O.Passing));
   O.Offered |= Right.Offered;
   O.Acting |= Right.Acting;
   if (S->Kind == Operator::Alt) {
@@ -134,7 +140,8 @@ bool Independence::Question::roundsCommute(const Shape *Loop,
       continue;
     if (Loop->Kind == Operator::LoopX && O.MayEnd)
       return false;
-    if (Loop->Kind == Operator::LoopH && O.Passing[Subject])
+    if ((Loop->Kind == Operator::LoopH && O.Passing[Subject]) ||
+        (Loop->Kind == Operator::LoopSerial && O.MayEnd))
       Overtaken |= Branch->Involved;
   }
   return !Overtaken.anyCommon(Overtaking);
@@ -160,11 +167,11 @@ bool Independence::Question::operandsCommute(const Shape *S,
   if (!commutes(S->Left, Arriving))
     return false;
   if (isLoop(S->Kind))
-    return S->Kind == Operator::LoopP || roundsCommute(S, Arriving);
+    return S->Kind == Operator::LoopP || S->Kind == Operator::LoopW ||
+           roundsCommute(S, Arriving);
   const Outlook &Left = foresee(S->Left, Arriving);
   if (S->Kind != Operator::Strict)
-    return commutes(S->Right,
-                    S->Kind == Operator::Seq ? Left.Passing : Arriving);
+    return commutes(S->Right, getArrivingAtRight(S, Arriving, Left.Passing));
   // A step on the right would discard what the others do on the left.
   return !Left.MayEnd || !isOffered(S->Right, Arriving) ||
          (Left.Acting.none() && commutes(S->Right, Arriving));
@@ -222,6 +229,8 @@ bool Independence::Question::persistsInLoop(const Shape *S,
   const Outlook &Round = foresee(S->Left, Arriving);
   if (S->Kind == Operator::LoopP || Round.Acting.none())
     return true;
+  if (S->Kind == Operator::LoopW)
+    return isAvoidableOnceStarted(S->Left, Arriving);
   if (S->Kind == Operator::LoopX)
     return !Round.MayEnd && persists(S->Left, Arriving, Pruning);
   return isAvoidableOnceStarted(S->Left, Arriving) ||
@@ -231,6 +240,8 @@ bool Independence::Question::persistsInLoop(const Shape *S,
 bool Independence::Question::persists(const Shape *S,
                                       const LifelineSet &Arriving,
                                       const LifelineSet &Pruning) {
+  assert(S->Kind != Operator::Coreg && S->Kind != Operator::LoopSerial &&
+         "only HIBOU EFM's rule asks this");
   if (!S->First[LabelId])
     return false;
   if (S->Kind == Operator::Leaf)
@@ -271,6 +282,7 @@ const LabelSet &Independence::findOffered(const Shape *Root,
 
 bool Independence::commutes(const Shape *Root, unsigned LabelId,
                             const LifelineSet &Moving) {
+  assert(!M.HasJointSteps && "a joint step belongs to no one log");
   trimCache();
   return Question(*this, LabelId, Moving).commutes(Root, Everyone);
 }

@@ -12,7 +12,7 @@ namespace ts::trace {
 /// a label too many in Outlook only cost time.
 class Independence {
 public:
-  /// \p Logged has the labels that occur in the logs; no other can fire.
+  /// No label can fire but those in \p Logged.
   Independence(const Model &M, LabelSet Logged);
 
   /// The labels that may come to the frontier.

@@ -10,7 +10,8 @@ static constexpr size_t StepsPerEvent = 4, SpareSteps = 64;
 LocalAnalysis::LocalAnalysis(Matcher &Logs, Deadline Limit)
     : Logs(Logs), Limit(Limit), EventsOf(Logs.Rules.M.Lifelines.size()) {
   for (auto [Index, E] : llvm::enumerate(Logs.Trace.Events))
-    EventsOf[E.Lifeline].push_back(Index);
+    if (E.Lifeline != Event::Stranger)
+      EventsOf[E.Lifeline].push_back(Index);
 }
 
 Interaction LocalAnalysis::project(Interaction I, unsigned Lifeline) {
@@ -37,7 +38,7 @@ LocalAnalysis::read(State From, unsigned Lifeline, ArrayRef<unsigned> Events) {
   From.Depth = 0;
   State Furthest = From;
   std::vector<State> Stack{From};
-  StateSet Seen(/*CountsRounds=*/false);
+  StateSet Seen(StateSet::Ignored);
   size_t StepsLeft = Events.size() * StepsPerEvent + SpareSteps;
   while (!Stack.empty()) {
     State S = Stack.back();

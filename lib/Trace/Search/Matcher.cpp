@@ -11,39 +11,61 @@ Matcher::Matcher(Semantics &Rules, const MultiTrace &Trace)
   for (const Action &A : Rules.M.Actions)
     if (!A.IsDelivery)
       SelfSupplied.set(A.LabelId);
-  Observations.reserve(Trace.Events.size());
-  for (auto [Log, Range] : llvm::enumerate(Trace.Logs))
-    for (unsigned Index = Range.Begin; Index < Range.End; ++Index) {
-      const Event &E = Trace.Events[Index];
-      SmallVector<Term, 4> Arguments;
-      for (const Literal &Argument : E.Arguments)
-        Arguments.push_back(Rules.Values.get(Argument));
-      Observations.push_back({Index, Rules.Values.getReal(E.Instant),
-                              Rules.Terms.Rows.get(Arguments)});
-      LogOf[E.Lifeline] = Log;
+  for (auto [Index, L] : llvm::enumerate(Trace.Logs)) {
+    LifelineSet &Group = LifelinesOf.emplace_back(Rules.M.Lifelines.size());
+    for (unsigned Lifeline : L.Lifelines) {
+      Group.set(Lifeline);
+      LogOf[Lifeline] = Index;
     }
+  }
+}
+
+Observation Matcher::getObservation(unsigned Index) const {
+  const Event &E = Trace.Events[Index];
+  SmallVector<Term, 4> Arguments;
+  for (auto [Position, Text] : llvm::enumerate(E.Arguments)) {
+    Type Ty = Rules.M.Messages[E.Message].Parameters[Position].Ty;
+    Arguments.push_back(Text.data() ? Rules.Values.get(readArgument(Text, Ty))
+                                    : nullptr);
+  }
+  return {Index,
+          Trace.Instants.empty() ? nullptr
+                                 : Rules.Values.getReal(Trace.Instants[Index]),
+          Rules.Terms.Rows.get(Arguments)};
 }
 
 Step Matcher::start() {
-  Step First = Rules.start();
+  Step First = Rules.start(/*IsTimeKnown=*/!Trace.HasDates);
   First.Next.Unread = Positions.get(llvm::to_vector(
-      llvm::map_range(Trace.Logs, [](Log L) { return L.Begin; })));
+      llvm::map_range(Trace.Logs, [](const Log &L) { return L.Begin; })));
   return First;
 }
 
 bool Matcher::isOverdue(const State &S, unsigned Log) const {
-  return Observations[S.Unread[Log]].Instant != S.Now &&
-         getHead(S, Log).Instant < *Algebra::asConstant(S.Now);
+  if (Trace.Instants.empty())
+    return false;
+  std::optional<Rational> Now = Algebra::asConstant(S.Now);
+  return Now && Trace.Instants[S.Unread[Log]] < *Now;
 }
 
-SmallVector<unsigned, 8> Matcher::findEarliestLogs(const State &S) const {
-  SmallVector<unsigned, 8> Earliest;
+LogList Matcher::findUnfinishedLogs(const State &S) const {
+  LogList Unfinished;
+  for (unsigned Log = 0; Log < getNumLogs(); ++Log)
+    if (!isExhausted(S, Log))
+      Unfinished.push_back(Log);
+  return Unfinished;
+}
+
+LogList Matcher::findEarliestLogs(const State &S) const {
+  if (Trace.Instants.empty())
+    return findUnfinishedLogs(S);
+  LogList Earliest;
   for (unsigned Log = 0; Log < getNumLogs(); ++Log) {
     if (isExhausted(S, Log) || isOverdue(S, Log))
       continue;
     auto Order = Earliest.empty() ? std::strong_ordering::equal
-                                  : getHead(S, Log).Instant <=>
-                                        getHead(S, Earliest[0]).Instant;
+                                  : Trace.Instants[S.Unread[Log]] <=>
+                                        Trace.Instants[S.Unread[Earliest[0]]];
     if (std::is_lt(Order))
       Earliest.clear();
     if (std::is_lteq(Order))
@@ -61,18 +83,38 @@ Moves Matcher::findCandidates(const State &S, unsigned Index) const {
   return findMoves(Rules.M, S.Rest, makeQuery(Index));
 }
 
-Moves Matcher::findLikelyCandidates(const State &S, unsigned Index) const {
+MoveQuery Matcher::makeLikelyQuery(unsigned Index) const {
   MoveQuery Query = makeQuery(Index);
-  if (!SelfSupplied[Trace.Events[Index].LabelId])
-    Query.Digest = digest(Observations[Index].Arguments);
-  return findMoves(Rules.M, S.Rest, Query);
+  const Event &E = Trace.Events[Index];
+  if (SelfSupplied[E.LabelId] || E.Arguments.empty())
+    return Query;
+  if (List<Term> Values = getObservation(Index).Arguments;
+      !llvm::is_contained(Values, nullptr))
+    Query.Digest = digest(Values);
+  return Query;
+}
+
+Moves Matcher::findLikelyCandidates(const State &S, unsigned Index) const {
+  return findMoves(Rules.M, S.Rest, makeLikelyQuery(Index));
 }
 
 Step Matcher::consume(const State &From, const Move &Chosen, unsigned Log) {
-  Step Taken = Rules.fire(From, Chosen, Observations[From.Unread[Log]]);
+  Step Taken = Rules.fire(From, Chosen, getObservation(From.Unread[Log]));
   if (Taken.Outcome == Satisfiability::Sat)
-    Taken.Next.Unread = Positions.set(From.Unread, Log, From.Unread[Log] + 1);
+    seek(Taken.Next, Log, From.Unread[Log] + 1);
   return Taken;
+}
+
+void Matcher::collectGarbage(ArrayRef<State *> Live) {
+  ListPool<unsigned> OldPositions = std::exchange(Positions, {});
+  Rules.Terms.collectGarbage([&](InteractionPool::Survivors &Kept) {
+    for (State *S : Live) {
+      S->Rest = Kept.keep(S->Rest);
+      S->Globals = Kept.keep(S->Globals);
+      S->Path = Rules.Terms.Rows.get(S->Path.items());
+      S->Unread = Positions.get(S->Unread.items());
+    }
+  });
 }
 
 std::optional<Verdict> Matcher::judge(const State &S) const {

@@ -6,6 +6,8 @@
 #include "ts/Trace/MultiTrace.h"
 
 namespace ts::trace {
+using LogList = SmallVector<unsigned, 8>;
+
 /// Reads a multi-trace through a model.
 class Matcher {
 public:
@@ -24,11 +26,22 @@ public:
     return !isExhausted(S, Log) &&
            S.Rest->Control->First[getHead(S, Log).LabelId];
   }
+  /// Whether the head of \p Log has a candidate that opens no round.
+  bool isDue(const State &S, unsigned Log) const {
+    return S.Rest->Control->Due[getHead(S, Log).LabelId];
+  }
+  bool hasBegun(const State &S, unsigned Log) const {
+    return S.Unread[Log] != Trace.Logs[Log].Begin;
+  }
+  LogList findUnfinishedLogs(const State &S) const;
   /// The logs whose heads are the next in time, less those that time has left
   /// behind. In untimed mode, all that have events left.
-  SmallVector<unsigned, 8> findEarliestLogs(const State &S) const;
+  LogList findEarliestLogs(const State &S) const;
   bool isOverdue(const State &S, unsigned Log) const;
-  /// The log that has the events of \p Lifeline, if it has any.
+  const LifelineSet &getLifelines(unsigned Log) const {
+    return LifelinesOf[Log];
+  }
+  /// The log of \p Lifeline, unless that is empty.
   std::optional<unsigned> findLog(unsigned Lifeline) const {
     return LogOf[Lifeline];
   }
@@ -37,13 +50,19 @@ public:
   Moves findCandidates(const State &S, unsigned Index) const;
   /// Likewise, less some that deliver other values than the event has.
   Moves findLikelyCandidates(const State &S, unsigned Index) const;
-  const Observation &getObservation(unsigned Index) const {
-    return Observations[Index];
-  }
+  /// What findLikelyCandidates() asks for.
+  MoveQuery makeLikelyQuery(unsigned Index) const;
+  Observation getObservation(unsigned Index) const;
   /// Fires a candidate for the head of \p Log.
   Step consume(const State &From, const Move &Chosen, unsigned Log);
   /// What the local verdict of \p S gives; nothing if \p S has a candidate.
   std::optional<Verdict> judge(const State &S) const;
+  /// Moves \p Log on to the event numbered \p Index.
+  void seek(State &S, unsigned Log, unsigned Index) {
+    S.Unread = Positions.set(S.Unread, Log, Index);
+  }
+  /// Frees the terms and lists of all states but \p Live, which are updated.
+  void collectGarbage(ArrayRef<State *> Live);
 
   Semantics &Rules;
   const MultiTrace &Trace;
@@ -53,7 +72,7 @@ private:
 
   /// The labels of the actions that get their arguments from no send.
   LabelSet SelfSupplied;
-  std::vector<Observation> Observations;
+  std::vector<LifelineSet> LifelinesOf;
   std::vector<std::optional<unsigned>> LogOf;
   ListPool<unsigned> Positions;
 };

@@ -13,112 +13,16 @@ static constexpr uint64_t StatesPerEvent = 3, SpareStates = 256;
 /// For a check that seldom succeeds, but then saves a long way.
 static constexpr unsigned StepsBetweenChecks = 3;
 
-static LabelSet findLoggedLabels(const Matcher &Logs) {
-  LabelSet Logged(Logs.Rules.M.Labels.size());
-  for (const Event &E : Logs.Trace.Events)
-    Logged.set(E.LabelId);
-  return Logged;
-}
-
-static unsigned getLoopDepth(const Fragment &F) {
-  unsigned Deepest = 0;
-  for (const Fragment &Operand : F.Operands)
-    Deepest = std::max(Deepest, getLoopDepth(Operand));
-  return Deepest + isLoop(F.Kind);
-}
-
 static bool mayCut(const Model &M, uint64_t NumEvents) {
   return M.Analyze.MaxDepth.value_or(UINT64_MAX) < NumEvents ||
          M.Analyze.MaxRounds.value_or(UINT64_MAX) <
-             NumEvents * getLoopDepth(M.Root);
+             NumEvents * M.Root.getLoopDepth();
 }
 
 ReducedSearch::ReducedSearch(Matcher &Logs, Deadline Limit, Findings &Found)
     : Logs(Logs), Options(Logs.Rules.M.Analyze),
       MayCut(mayCut(Logs.Rules.M, Logs.Trace.Events.size())), Limit(Limit),
-      Found(Found), Others(Logs.Rules.M, findLoggedLabels(Logs)),
-      Local(Logs, Limit),
-      LifelinesOf(Logs.getNumLogs(),
-                  LifelineSet(Logs.Rules.M.Lifelines.size())) {
-  for (unsigned Lifeline = 0; Lifeline < Logs.Rules.M.Lifelines.size();
-       ++Lifeline)
-    if (std::optional<unsigned> Log = Logs.findLog(Lifeline))
-      LifelinesOf[*Log].set(Lifeline);
-}
-
-static bool isDue(const Matcher &Logs, const State &S, unsigned Log) {
-  return S.Rest->Control->Due[Logs.getHead(S, Log).LabelId];
-}
-
-/// Those of \p Candidates whose heads are in the frontier. Finishing open
-/// rounds first, and keeping the logs abreast, keeps terms small and shows a
-/// wrong choice soon.
-ReducedSearch::LogList
-ReducedSearch::rank(const State &S, ArrayRef<unsigned> Candidates) const {
-  auto Key = [&](unsigned Log) {
-    auto [Begin, End] = Logs.Trace.Logs[Log];
-    return std::tuple(!isDue(Logs, S, Log),
-                      double(S.Unread[Log] - Begin) / (End - Begin), Log);
-  };
-  LogList Ready;
-  llvm::copy_if(Candidates, std::back_inserter(Ready),
-                [&](unsigned Log) { return Logs.hasCandidate(S, Log); });
-  llvm::sort(Ready, [&](unsigned A, unsigned B) { return Key(A) < Key(B); });
-  return Ready;
-}
-
-ReducedSearch::LogList ReducedSearch::findUnfinishedLogs(const State &S) const {
-  LogList Unfinished;
-  for (unsigned Log = 0; Log < Logs.getNumLogs(); ++Log)
-    if (!Logs.isExhausted(S, Log))
-      Unfinished.push_back(Log);
-  return Unfinished;
-}
-
-LifelineSet ReducedSearch::getLifelines(ArrayRef<unsigned> Rivals,
-                                        unsigned Except) const {
-  LifelineSet Lifelines(LifelinesOf[Except].size());
-  for (unsigned Rival : Rivals)
-    if (Rival != Except)
-      Lifelines |= LifelinesOf[Rival];
-  return Lifelines;
-}
-
-/// The lifelines of those \p Rivals that can get going without \p Waiting.
-LifelineSet ReducedSearch::findMoving(const State &S, ArrayRef<unsigned> Rivals,
-                                      std::optional<unsigned> Waiting) {
-  LifelineSet Moving(Logs.Rules.M.Lifelines.size()), Before;
-  do {
-    Before = Moving;
-    const LabelSet &Offered = Others.findOffered(S.Rest->Control, Moving);
-    for (unsigned Rival : Rivals)
-      if (Rival != Waiting && Offered[Logs.getHead(S, Rival).LabelId])
-        Moving |= LifelinesOf[Rival];
-  } while (Moving != Before);
-  return Moving;
-}
-
-/// Whether the head of \p Log has the property, whatever \p Rivals do. The
-/// first try is coarser, but far more often answered from the cache.
-bool ReducedSearch::holds(Property P, const State &S, unsigned Log,
-                          ArrayRef<unsigned> Rivals) {
-  auto Ask = [&](const LifelineSet &Moving) {
-    return (Others.*P)(S.Rest->Control, Logs.getHead(S, Log).LabelId, Moving);
-  };
-  return Ask(getLifelines(Rivals, Log)) || Ask(findMoving(S, Rivals, Log));
-}
-
-bool ReducedSearch::mayExhaustALog(const State &S,
-                                   ArrayRef<unsigned> Unfinished) {
-  if (Logs.Trace.HasEmptyLog || Unfinished.size() < Logs.getNumLogs())
-    return true;
-  LifelineSet Moving = findMoving(S, Unfinished, std::nullopt);
-  const LabelSet &Offered = Others.findOffered(S.Rest->Control, Moving);
-  return llvm::any_of(Logs.Trace.Logs, [&](Log L) {
-    const Event &Last = Logs.Trace.Events[L.End - 1];
-    return Moving[Last.Lifeline] && Offered[Last.LabelId];
-  });
-}
+      Found(Found), Order(Logs, /*HasUnseenSteps=*/false), Local(Logs, Limit) {}
 
 void ReducedSearch::blame(const Visit *At, unsigned Log) {
   if (At == Found.Furthest)
@@ -128,11 +32,7 @@ void ReducedSearch::blame(const Visit *At, unsigned Log) {
 /// Whether nothing that \p Rivals do gives the head of \p Log a candidate.
 bool ReducedSearch::isBlocked(const Visit *At, unsigned Log,
                               ArrayRef<unsigned> Rivals) {
-  const State &S = At->Reached;
-  if (Logs.hasCandidate(S, Log) ||
-      Others.findOffered(
-          S.Rest->Control,
-          getLifelines(Rivals, Log))[Logs.getHead(S, Log).LabelId])
+  if (!Order.isBlocked(At->Reached, Log, {Rivals}))
     return false;
   blame(At, Log);
   return true;
@@ -156,7 +56,8 @@ ReducedSearch::Successors ReducedSearch::expand(const Visit *From,
       }
       Step Taken = Logs.consume(S, Candidate, Log);
       if (Taken.Outcome == Satisfiability::Sat)
-        Next.push_back(Found.add(Taken.Next, From, S.Unread[Log]));
+        Next.push_back(
+            Found.add(Taken.Next, From, S.Unread[Log], &Candidate.getAction()));
       else if (Taken.Outcome == Satisfiability::Unknown)
         Found.doubt(Limit.hasPassed() ? Doubt::Timeout : Doubt::Undecided);
     }
@@ -171,7 +72,7 @@ ReducedSearch::expandOne(const Visit *From, ArrayRef<unsigned> Ready,
                          function_ref<bool(unsigned)> Suffices) {
   std::optional<Successors> Fewest;
   for (unsigned Log : Ready) {
-    if (Fewest && (Fewest->size() <= 1 || !isDue(Logs, From->Reached, Log)))
+    if (Fewest && (Fewest->size() <= 1 || !Logs.isDue(From->Reached, Log)))
       break;
     if (!Suffices(Log))
       continue;
@@ -207,7 +108,7 @@ ReducedSearch::Successors ReducedSearch::expandTowardsRun(const Visit *From) {
   const State &S = From->Reached;
   LogList Earliest = Logs.findEarliestLogs(S);
   if (Options.IsTimed)
-    for (unsigned Log : findUnfinishedLogs(S))
+    for (unsigned Log : Logs.findUnfinishedLogs(S))
       if (Logs.isOverdue(S, Log)) {
         blame(From, Log);
         return {};
@@ -216,9 +117,9 @@ ReducedSearch::Successors ReducedSearch::expandTowardsRun(const Visit *From) {
   if (isBlocked(From, Earliest[S.Depth % Earliest.size()], Earliest))
     return {};
 
-  LogList Ready = rank(S, Earliest);
+  LogList Ready = Order.rank(S, Earliest);
   std::optional<Successors> Next = expandOne(From, Ready, [&](unsigned Log) {
-    return holds(&Independence::commutes, S, Log, Earliest);
+    return Order.commutes(S, Log, {Earliest});
   });
   if (!Next)
     Next = expand(From, Ready);
@@ -230,33 +131,37 @@ ReducedSearch::Successors ReducedSearch::expandTowardsRun(const Visit *From) {
 /// candidate persists is read on the way to any such state, and on time.
 ReducedSearch::Successors ReducedSearch::expandTowardsDoubt(const Visit *From) {
   const State &S = From->Reached;
-  LogList Unfinished = findUnfinishedLogs(S),
+  LogList Unfinished = Logs.findUnfinishedLogs(S),
           Earliest = Logs.findEarliestLogs(S);
-  if (S.Depth % StepsBetweenChecks == 0 && !mayExhaustALog(S, Unfinished))
+  bool HasShortLog =
+      Logs.Trace.HasEmptyLog || Unfinished.size() < Logs.getNumLogs();
+  if (S.Depth % StepsBetweenChecks == 0 && !HasShortLog &&
+      !Order.mayExhaustALog(S, Unfinished))
     return {};
   auto Persists = [&](unsigned Log) {
-    return holds(&Independence::persists, S, Log, Unfinished);
+    return Order.persists(S, Log, {Unfinished});
   };
   for (unsigned Log : Unfinished)
     if (Logs.isOverdue(S, Log) && Logs.hasCandidate(S, Log) && Persists(Log))
       return {};
 
   bool IsUrgent = false;
-  LogList Ready = rank(S, Earliest);
+  LogList Ready = Order.rank(S, Earliest);
   std::optional<Successors> Next = expandOne(From, Ready, [&](unsigned Log) {
     if (!Persists(Log))
       return false;
     IsUrgent = true;
-    return holds(&Independence::commutes, S, Log, Earliest);
+    return Order.commutes(S, Log, {Earliest});
   });
-  return Next ? *Next : expand(From, IsUrgent ? Ready : rank(S, Unfinished));
+  return Next ? *Next
+              : expand(From, IsUrgent ? Ready : Order.rank(S, Unfinished));
 }
 
 /// \returns false if time ran out.
 bool ReducedSearch::search(ArrayRef<const Visit *> Roots, Verdict Goal,
                            function_ref<Successors(const Visit *)> Expand) {
   std::vector<const Visit *> Stack(Roots.rbegin(), Roots.rend());
-  StateSet Seen(Options.MaxRounds.has_value());
+  StateSet Seen(Options.MaxRounds ? StateSet::Counted : StateSet::Ignored);
   while (!Stack.empty() && Found.Best < Goal) {
     if (Limit.hasPassed())
       return false;
@@ -281,7 +186,7 @@ void ReducedSearch::extendFurthest() {
        Last != Found.Furthest && !Limit.hasPassed();) {
     Last = Found.Furthest;
     for (unsigned Log :
-         rank(Last->Reached, Logs.findEarliestLogs(Last->Reached)))
+         Order.rank(Last->Reached, Logs.findEarliestLogs(Last->Reached)))
       if (!expand(Last, Log).empty())
         break;
   }
@@ -293,7 +198,7 @@ void ReducedSearch::run() {
     Found.doubt(Doubt::Undecided);
   if (First.Outcome != Satisfiability::Sat)
     return;
-  Root = Found.add(First.Next, nullptr, 0);
+  Root = Found.add(First.Next, nullptr, 0, nullptr);
   if (!search(Root, Options.Goal,
               [&](const Visit *V) { return expandTowardsRun(V); }))
     return Found.doubt(Doubt::Timeout);
@@ -305,7 +210,8 @@ void ReducedSearch::run() {
   std::optional<unsigned> Blamed = Culprit;
   // A cut can lie on any path, so no order of events may be left out.
   auto Expand = [&](const Visit *V) {
-    return MayCut ? expand(V, rank(V->Reached, findUnfinishedLogs(V->Reached)))
+    return MayCut ? expand(V, Order.rank(V->Reached,
+                                         Logs.findUnfinishedLogs(V->Reached)))
                   : expandTowardsDoubt(V);
   };
   bool MayDoubt = MayCut || Logs.Trace.HasEmptyLog || Logs.getNumLogs() > 1;

@@ -3,8 +3,8 @@
 #define TS_LIB_TRACE_SEARCH_REDUCEDSEARCH_H
 
 #include "Search/Findings.h"
-#include "Search/Independence.h"
 #include "Search/LocalAnalysis.h"
+#include "Search/PartialOrder.h"
 
 namespace ts::trace {
 /// A depth-first search that visits no state twice and, where it can, follows
@@ -28,10 +28,7 @@ public:
   }
 
 private:
-  using LogList = SmallVector<unsigned, 8>;
   using Successors = SmallVector<const Visit *, 4>;
-  using Property = bool (Independence::*)(const Shape *, unsigned,
-                                          const LifelineSet &);
 
   bool search(ArrayRef<const Visit *> Roots, Verdict Goal,
               function_ref<Successors(const Visit *)> Expand);
@@ -44,14 +41,6 @@ private:
   bool isWorthBranching(const Visit *From, ArrayRef<unsigned> Earliest);
   void extendFurthest();
 
-  LogList rank(const State &S, ArrayRef<unsigned> Candidates) const;
-  LogList findUnfinishedLogs(const State &S) const;
-  LifelineSet getLifelines(ArrayRef<unsigned> Rivals, unsigned Except) const;
-  LifelineSet findMoving(const State &S, ArrayRef<unsigned> Rivals,
-                         std::optional<unsigned> Waiting);
-  bool mayExhaustALog(const State &S, ArrayRef<unsigned> Unfinished);
-  bool holds(Property P, const State &S, unsigned Log,
-             ArrayRef<unsigned> Rivals);
   bool isBlocked(const Visit *At, unsigned Log, ArrayRef<unsigned> Rivals);
   void blame(const Visit *At, unsigned Log);
 
@@ -60,9 +49,8 @@ private:
   bool MayCut;
   Deadline Limit;
   Findings &Found;
-  Independence Others;
+  PartialOrder Order;
   LocalAnalysis Local;
-  std::vector<LifelineSet> LifelinesOf;
   const Visit *Root = nullptr;
   bool HasReadAlone = false;
   std::optional<unsigned> Culprit;

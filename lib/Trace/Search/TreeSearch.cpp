@@ -8,7 +8,8 @@ using namespace ts::trace;
 TreeSearch::TreeSearch(Semantics &Rules, Matcher *Logs, Options Opts,
                        Findings &Found)
     : Rules(Rules), Logs(Logs), Opts(std::move(Opts)), Found(Found),
-      Seen(this->Opts.Search.MaxRounds.has_value()) {}
+      Seen(this->Opts.Search.MaxRounds ? StateSet::Counted
+                                       : StateSet::Ignored) {}
 
 LabelSet TreeSearch::findWantedLabels(const State &S) const {
   if (!Logs)
@@ -50,7 +51,8 @@ void TreeSearch::enter(const Step &Taken, const Task *Done, unsigned Event) {
   if (Opts.SeeksOnlyRuns && !Seen.insert(Taken.Next))
     return;
   ++Counts.NumStates;
-  const Visit *V = Found.add(Taken.Next, Done ? Done->From : nullptr, Event);
+  const Visit *V = Found.add(Taken.Next, Done ? Done->From : nullptr, Event,
+                             Done ? &Done->Chosen.getAction() : nullptr);
   std::optional<Verdict> Local = Logs ? Logs->judge(Taken.Next) : std::nullopt;
   if (Opts.Observer)
     Opts.Observer->addState(*V, Done ? &Done->Chosen : nullptr, Taken.Arguments,

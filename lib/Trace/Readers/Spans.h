@@ -1,0 +1,70 @@
+//===- Spans.h - Read OpenTelemetry's spans ---------------------*- C++ -*-===//
+#ifndef TS_LIB_TRACE_READERS_SPANS_H
+#define TS_LIB_TRACE_READERS_SPANS_H
+
+#include "Readers/JSONScanner.h"
+#include "Readers/TraceBuilder.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace ts::trace {
+/// Reads OTLP JSON: one document, or one on each line. The spans of a trace may
+/// lie anywhere in any of the files, so events are made only at the end.
+class SpanReader {
+public:
+  explicit SpanReader(TraceBuilder &Builder);
+
+  Error read(StringRef Path, StringRef Text);
+  /// Makes a multi-trace of each trace id.
+  Error finish();
+
+private:
+  enum SpanKind : uint8_t {
+    Unspecified,
+    Internal,
+    Server,
+    Client,
+    Producer,
+    Consumer
+  };
+  using Attribute = std::pair<StringRef, StringRef>;
+  struct Span {
+    StringRef Id, Parent, Service, Name;
+    SpanKind Kind = Unspecified;
+    uint64_t Start = 0, End = 0;
+    /// Those that are named like a parameter of the model.
+    ArrayRef<Attribute> Attributes;
+    unsigned Trace = 0, File = 0;
+    SourceLoc Loc;
+  };
+  /// The start or the end of a span.
+  struct Moment {
+    const Span *Of;
+    bool IsEnd;
+    uint64_t getTime() const { return IsEnd ? Of->End : Of->Start; }
+  };
+
+  SourceLoc locate(const char *Position);
+  void readAttributes(JSONScanner &In, function_ref<void(Attribute)> Visit);
+  SpanKind readKind(JSONScanner &In);
+  uint64_t readTime(JSONScanner &In);
+  void readSpan(JSONScanner &In);
+  void readResource(JSONScanner &In);
+  static std::vector<Moment> order(MutableArrayRef<Span> Trace);
+  Error addEvent(Moment At);
+
+  TraceBuilder &Builder;
+  llvm::StringSet<> ParameterNames;
+  llvm::BumpPtrAllocator Arena, Scratch;
+  llvm::UniqueStringSaver Names{Arena};
+  std::vector<Span> Spans;
+  llvm::StringMap<unsigned> TraceNumbers;
+  std::vector<StringRef> TraceIds;
+
+  unsigned File = 0;
+  /// How far locate() has counted.
+  const char *Counted = nullptr;
+  SourceLoc CountedLoc;
+};
+} // namespace ts::trace
+
+#endif // TS_LIB_TRACE_READERS_SPANS_H
