@@ -11,24 +11,21 @@ add_ts_library(TSEquiv
   Interactive/Prompt.cpp
   Interactive/TraceTree.cpp
   JSONReport.cpp
+  Lockstep.cpp
   Pair/Inlining.cpp
-  Pair/Leap.cpp
   Pair/Oracle.cpp
   Pair/Pair.cpp
-  Pair/Rewrite.cpp
-  Pair/Shortcuts.cpp
   Pair/Slice.cpp
   Pair/Step.cpp
   Pair/Subject.cpp
   Pair/TailCalls.cpp
-  Proof/Affine.cpp
   Proof/Alignment.cpp
-  Proof/Domain.cpp
+  Proof/Evidence.cpp
   Proof/Identity.cpp
   Proof/PairGraph.cpp
+  Proof/Product.cpp
   Proof/Propagation.cpp
   Proof/Strategies.cpp
-  Proof/Termination.cpp
   Proof/Widening.cpp
   Search.cpp
   Testing/Runner.cpp

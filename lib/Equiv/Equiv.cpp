@@ -89,6 +89,7 @@ Expected<Result> equiv::compare(const Module &OriginalProgram,
                                  Found.Answer == Verdict::Conditional)) {
     Found.Tentative = std::exchange(Found.Answer, Verdict::Unknown);
     Found.Reason = "an unsound option took effect";
+    Found.Certificate.clear();
   }
   describeExamples(Found, Opts);
   withdrawIfInDoubt(Found, Opts);

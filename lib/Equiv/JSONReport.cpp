@@ -77,6 +77,7 @@ void equiv::printJSON(const Heading &About, const Result &R, raw_ostream &OS) {
     writeText("method", R.Method, J);
     writeText("reason", R.Reason, J);
     writeText("place", R.Place, J);
+    writeText("certificate", R.CertificatePath, J);
     if (R.Tentative)
       J.attribute("tentative", getName(*R.Tentative));
     if (R.Answer == Verdict::Equivalent || R.Answer == Verdict::Conditional)

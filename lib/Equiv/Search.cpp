@@ -1,9 +1,9 @@
-//===- Search.cpp - The schedule of tests, unrollings and proofs ----------===//
+//===- Search.cpp - Turns for tests, unrollings and proofs ----------------===//
 
 #include "Search.h"
 #include "Proof/Identity.h"
+#include "ts/SMT/Simplify.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace ts;
 using namespace ts::equiv;
@@ -15,26 +15,40 @@ Search::Search(Pair &P, Replayer &Judge, Term Premise)
     : P(P), Judge(Judge), Premise(Premise) {
   if (P.Opts.Guide && !Premise)
     Log = &P.Opts.Guide->Root.add("unguided search");
+  bool Repeats = llvm::any_of(P.Sides, [](const Subject &Program) {
+    return Program.getEntry().hasCutPoints() ||
+           llvm::any_of(Program.routines(), std::mem_fn(&Routine::IsCalled));
+  });
+  // Most differences show at a glance, so what is left is likelier to need a
+  // proof than more tests.
+  addMethod(&Search::glance, 1);
+  if (Repeats)
+    addMethod(&Search::induct, 1);
+  addMethod(&Search::unroll, Repeats ? 4 : 1);
+  addMethod(&Search::testShortRuns, 16, /*FirstCost=*/2000);
+  if (Repeats)
+    addMethod(&Search::testLongRuns, 4, /*FirstCost=*/30000);
 }
 
-bool Search::attempt(const Twine &Label, function_ref<bool()> Try) {
-  constexpr double LeastSeconds = 0.05;
-  // Without loops and recursion, little but unrolling needs the time.
-  double Share = IsFinite ? 0.75 : 0.25;
-  if (P.Logic.Limit.hasPassed())
-    return false;
-  llvm::SaveAndRestore Limit(P.Logic.Limit,
-                             getSecondsLeft(P.Logic.Limit) < LeastSeconds
-                                 ? P.Logic.Limit
-                                 : shortenDeadline(P.Logic.Limit, Share));
-  Stopwatch Clock;
-  LastReason = "no verdict";
-  bool Decides = Try();
-  WasCutShort |= P.Logic.Limit.hasPassed();
+void Search::addMethod(TurnEnd (Search::*Method)(Budget), unsigned Weight,
+                       Work FirstCost) {
+  auto TakeTurn = [this, Method](Budget B) {
+    P.Logic.Budget = B.scale(300000);
+    TurnEnd End = (this->*Method)(B);
+    P.Logic.Solvers.chargeFor(P.Terms);
+    return End;
+  };
+  Turns.add({TakeTurn, [FirstCost](Budget) { return FirstCost; }, Weight});
+}
+
+bool Search::log(const Twine &Label, bool Decides) {
+  StringRef Outcome = Decides              ? getName(Found.Answer)
+                      : LastReason.empty() ? "no verdict"
+                                           : StringRef(LastReason);
   if (Log)
-    Log->add(Label, llvm::formatv("{0} ({1:f3} s)",
-                                  Decides ? getName(Found.Answer) : LastReason,
-                                  Clock.seconds()));
+    Log->add(Label, llvm::formatv("{0} ({1:f3} s)", Outcome,
+                                  std::exchange(SinceLog, {}).seconds()));
+  LastReason.clear();
   return Decides;
 }
 
@@ -80,7 +94,7 @@ bool Search::testToTheEnd() {
 
 /// Sums and products wrap only after many iterations. Each input in turn, and
 /// then all, get a power of two while the rest stay small.
-bool Search::testLongRuns(unsigned FirstPower, unsigned LastPower) {
+bool Search::testPowers(unsigned FirstPower, unsigned LastPower) {
   constexpr uint64_t FuelPerIteration = 24;
   std::vector<size_t> Counts;
   for (auto [Index, Input] : llvm::enumerate(P.inputs()))
@@ -101,11 +115,28 @@ bool Search::testLongRuns(unsigned FirstPower, unsigned LastPower) {
   return false;
 }
 
-bool Search::concludeEquivalent(StringRef Method, bool TerminatesMutually) {
+TurnEnd Search::testShortRuns(Budget B) {
+  return log("testing", test(B.scale(256), 2000)) ? TurnEnd::Decided
+                                                  : TurnEnd::RoundOver;
+}
+
+TurnEnd Search::testLongRuns(Budget B) {
+  constexpr unsigned LastRound = 2;
+  bool Differs =
+      B.Round == 0 ? testPowers(8, 16)
+                   : testPowers(17 + B.Round, 17 + B.Round) || test(32, 250000);
+  if (log("testing long runs", Differs))
+    return TurnEnd::Decided;
+  return B.Round == LastRound ? TurnEnd::Exhausted : TurnEnd::RoundOver;
+}
+
+/// The only way to the verdict Equivalent.
+bool Search::accept(const PairProof &Claimed, std::optional<Trouble> &Flaw) {
   constexpr unsigned VacuityDepth = 2;
-  Found.Answer = Verdict::Equivalent;
-  Found.Method = Method;
-  Found.TerminatesMutually = TerminatesMutually;
+  Result Checked = checkProof(Claimed, Judge, Flaw);
+  if (Flaw)
+    return false;
+  Found = std::move(Checked);
   if (!P.HasAssumptions || Judge.HasSeenValidRun)
     return true;
   if (Step Start = executeBounded(P, VacuityDepth, SlicePlan().MaxInstructions);
@@ -117,11 +148,29 @@ bool Search::concludeEquivalent(StringRef Method, bool TerminatesMutually) {
   return true;
 }
 
-/// A caller often leaves a loop just a few inputs. \p Inputs holds of all that
-/// are still in doubt.
-bool Search::runEach(Term Inputs) {
+bool Search::proveIdentity() {
+  PairGraph Lockstep(P, planLockstep(P));
+  std::optional<Trouble> Flaw;
+  while (!Flaw && !Lockstep.Work.empty())
+    Flaw = Lockstep.visitNext();
+  // A run that passes the assumptions spares the solver the same question.
+  test(P.HasAssumptions ? 8 : 0, 1000);
+  if (Flaw || !accept({Lockstep, Lockstep.getClaims()}, Flaw))
+    return false;
+  if (Found.Answer == Verdict::Equivalent)
+    Found.Method = "identity";
+  return true;
+}
+
+TurnEnd Search::glance(Budget) {
+  bool Decides = (!Premise && isSameCode(P) && proveIdentity()) ||
+                 test(64, 500) || (!Judge.HasSeenValidRun && testToTheEnd());
+  return Decides ? TurnEnd::Decided : TurnEnd::Exhausted;
+}
+
+/// A caller often leaves a loop just a few inputs.
+bool Search::runEach(Product &Unrolled, Term Valid) {
   constexpr unsigned MaxRuns = 64, MaxInputs = 3;
-  TermBuilder &Terms = P.Terms;
   SmallVector<Term> Live;
   for (const SharedInput &Input : P.inputs())
     if (Input.IsLive)
@@ -130,39 +179,43 @@ bool Search::runEach(Term Inputs) {
       llvm::any_of(Live, [](Term T) { return T->getSort().isArray(); }))
     return false;
 
-  std::vector<Scenario> Cases;
+  PairProof Claimed = PairProof::byUnrolling(Unrolled);
+  Term Beyond = Unrolled.getGeneralStep(Unrolled.Sites.front()).goesBeyond();
   for (Valuation Model;;) {
-    Satisfiability Answer = P.Logic.check(Inputs, &Model);
+    Term Open =
+        P.Terms.conjoin(Valid, P.Terms.conjoin(Beyond, Claimed.isShortRun()));
+    Satisfiability Answer = P.Logic.check(Open, &Model);
     if (Answer == Satisfiability::Unsat)
       break;
     // A large number is a sign of many more.
-    if (Answer == Satisfiability::Unknown || Cases.size() == MaxRuns ||
+    if (Answer == Satisfiability::Unknown ||
+        Claimed.LongRuns.size() == MaxRuns ||
         llvm::any_of(Live, [&](Term T) { return Model(T).bitLength() > 16; }))
       return false;
-    Cases.push_back(Scenario::read(P, Inputs, Model));
-    SmallVector<Term> Same;
-    for (Term T : Live)
-      Same.push_back(Terms.eq(T, Terms.getConstant(T->getSort(), Model(T))));
-    Inputs = Terms.conjoin(Inputs, Terms.negate(Terms.conjoin(Same)));
+    Claimed.LongRuns.push_back(Scenario::read(P, Open, Model));
   }
-  for (Scenario &Given : Cases)
+  std::optional<Trouble> Flaw;
+  if (accept(Claimed, Flaw))
+    return true;
+  for (Scenario &Given : Claimed.LongRuns)
     if (Replayer::Finding Outcome = Judge.replay(Given, ReplayFuel);
         Outcome != Replayer::Agree && Outcome != Replayer::Excluded)
-      return Outcome == Replayer::Differ &&
-             tryScenario(std::move(Given), ReplayFuel, "testing");
-  return concludeEquivalent("unrolling", true);
+      return tryScenario(std::move(Given), ReplayFuel, "testing");
+  return false;
 }
 
-bool Search::unroll() {
-  constexpr uint64_t MaxInstructions = 1 << 20;
+bool Search::unrollOnce(Budget B) {
   constexpr unsigned MaxDepth = 1024, FewTerms = 400;
-
   TermBuilder &Terms = P.Terms;
   unsigned NumTermsBefore = Terms.getNumTerms();
-  Step Runs = executeBounded(P, Depth, MaxInstructions, {}, Premise);
+  SlicePlan Plan = SlicePlan::bounded(Depth, SlicePlan().MaxInstructions);
+  if (Premise)
+    Plan.Known = getConjuncts(Terms, Premise);
+  Product Unrolled(P, Strategy::unrolling(Plan, Premise));
+  const Step &Runs = Unrolled.getGeneralStep(Unrolled.Sites.front());
   if (!Runs.isComplete()) {
     note({Trouble::GaveUp, "the unrolled code is too large", "the entry"});
-    Depth = P.Logic.Limit.hasPassed() ? Depth : 0;
+    Depth = 0;
     return false;
   }
   Term Valid = Premise ? Terms.conjoin(Premise, Runs.IsValid) : Runs.IsValid;
@@ -194,16 +247,20 @@ bool Search::unroll() {
           End &&
           Explore(Terms.conjoin(End->Guard, Runs.Slices[S].Beyond), Escapes))
         return true;
-  Term Beyond =
-      Terms.disjoin(Runs.Slices[Original].Beyond, Runs.Slices[Patched].Beyond);
-  if (Explore(Beyond, Escapes))
+  if (Explore(Runs.goesBeyond(), Escapes))
     return true;
-
   if (Differs == Satisfiability::Unsat && IsStopped == Differs) {
-    if (Escapes == Satisfiability::Unsat)
-      return concludeEquivalent("unrolling", true);
-    if (Depth > FirstDepth && !std::exchange(HasRunEach, true) &&
-        runEach(Terms.conjoin(Valid, Beyond)))
+    if (Escapes == Satisfiability::Unsat) {
+      std::optional<Trouble> Flaw;
+      if (accept(PairProof::byUnrolling(Unrolled), Flaw))
+        return true;
+      note(std::move(*Flaw));
+      return false;
+    }
+    // Runs leave a checker nothing to check, and a proof may soon turn up.
+    bool Waits = P.Opts.WantsCertificate && B.Round == 0;
+    if (Depth > FirstDepth && !Waits && !std::exchange(HasRunEach, true) &&
+        runEach(Unrolled, Valid))
       return true;
   }
   if (Differs == Satisfiability::Unknown)
@@ -216,9 +273,23 @@ bool Search::unroll() {
   return false;
 }
 
+/// A round ends after some depths, or once the solver gives up on one.
+TurnEnd Search::unroll(Budget B) {
+  constexpr unsigned DepthsPerRound = 8;
+  do {
+    unsigned Before = Depth;
+    if (log("unrolling to " + Twine(Before), unrollOnce(B)))
+      return TurnEnd::Decided;
+    if (Depth == 0 || Depth == Before)
+      return Depth ? TurnEnd::RoundOver : TurnEnd::Exhausted;
+  } while (IsEasy);
+  return ++NumUnrollings % DepthsPerRound ? TurnEnd::Paused
+                                          : TurnEnd::RoundOver;
+}
+
 /// A state that broke a proof often has the inputs that lead to it.
-bool Search::tryHint(const PairGraph &Graph) {
-  for (const Node &N : Graph.Nodes) {
+bool Search::tryHint(const PairGraph &Failed) {
+  for (const Node &N : Failed.Nodes) {
     if (!N.Problem || N.Problem->State.empty())
       continue;
     Scenario Given = Scenario::generate(P, 0);
@@ -235,84 +306,61 @@ bool Search::tryHint(const PairGraph &Graph) {
   return false;
 }
 
-bool Search::tryStrategy(std::optional<Strategy> &How) {
-
-  PairGraph Graph(P, *How);
-  std::optional<Trouble> Failure = Graph.prove();
-  if (!Failure) {
-    Failure = Graph.checkTermination(P.Opts.ChecksTermination);
-    if (!Failure || !P.Opts.ChecksTermination) {
-      Winner = How;
-      return concludeEquivalent("induction", !Failure);
-    }
+/// A round tries each strategy that is left, and a turn some of its visits.
+TurnEnd Search::induct(Budget B) {
+  constexpr Work PerTurn = 50000, PerStrategy = 2000000;
+  if (Strategies.empty())
+    llvm::append_range(Strategies, planStrategies(P, Premise));
+  if (IsUnprovable ||
+      llvm::count(Strategies, std::nullopt) == std::ssize(Strategies))
+    return TurnEnd::Exhausted;
+  while (Current < Strategies.size() && !Strategies[Current])
+    ++Current;
+  if (Current == Strategies.size()) {
+    Current = 0;
+    return TurnEnd::RoundOver;
   }
-  // Only a larger budget can change the outcome.
-  if (Failure->TheKind != Trouble::GaveUp)
-    How.reset();
-  note(std::move(*Failure));
-  return tryHint(Graph);
+
+  Work Before = P.Logic.getWork();
+  std::optional<Trouble> Failure;
+  if (!Graph) {
+    GraphCost = 0;
+    if (!Graph.emplace(P, *Strategies[Current]).seed())
+      Failure = {Trouble::Differs, "the sides differ on a run"};
+  }
+  while (!Failure && !Graph->Work.empty() &&
+         P.Logic.getWork() - Before < PerTurn)
+    Failure = Graph->visitNext();
+  GraphCost += P.Logic.getWork() - Before;
+  if (!Failure && !Graph->Work.empty()) {
+    if (GraphCost < B.scale(PerStrategy))
+      return TurnEnd::Paused;
+    Failure = {Trouble::GaveUp, "the domains did not settle", "the entry"};
+  }
+
+  bool Decides = !Failure && accept({*Graph, Graph->getClaims()}, Failure);
+  if (Decides) {
+    Winner = Strategies[Current];
+  } else {
+    // Only a larger budget can change the outcome.
+    if (Failure->TheKind != Trouble::GaveUp)
+      Strategies[Current].reset();
+    note(std::move(*Failure));
+    Decides = tryHint(*Graph);
+  }
+  Graph.reset();
+  return log("induction " + Twine(++Current), Decides) ? TurnEnd::Decided
+                                                       : TurnEnd::Paused;
 }
 
 Result Search::run(unsigned MaxRounds) {
-  constexpr uint64_t FirstBudget = 300000;
-  P.Logic.Budget = FirstBudget;
-  if (isSameCode(P)) {
-    test(P.HasAssumptions ? 8 : 0, 1000);
-    concludeEquivalent("identity", true);
+  while (takeTurn(MaxRounds))
+    ;
+  if (Found.Answer != Verdict::Unknown || Found.Method == Vacuity)
     return Found;
-  }
-  if (test(64, 500) || (!Judge.HasSeenValidRun && testToTheEnd()))
-    return Found;
-
-  IsFinite = llvm::none_of(P.Sides, [](const Subject &Program) {
-    return Program.getEntry().hasCutPoints() ||
-           llvm::any_of(Program.routines(), std::mem_fn(&Routine::IsCalled));
-  });
-  std::vector<std::optional<Strategy>> Strategies;
-  if (!IsFinite)
-    llvm::append_range(Strategies, planStrategies(P, Premise));
-  for (unsigned Round = 0; Round < MaxRounds && !P.Logic.Limit.hasPassed();
-       ++Round, P.Logic.Budget *= 4) {
-    // Unrolling gets no further turn in a round once the solver gives up on it.
-    bool IsStuck = false;
-    auto Unroll = [&] {
-      for (IsEasy = true; IsEasy && Depth && !IsStuck;) {
-        unsigned Before = Depth;
-        if (attempt("unrolling to " + Twine(Depth), [&] { return unroll(); }))
-          return true;
-        IsStuck = Depth == Before;
-      }
-      return false;
-    };
-    auto Test = [&](unsigned Count) {
-      return attempt("testing", [&] { return test(Count, 2000); });
-    };
-    auto TestLong = [&] {
-      return !IsFinite && Round < 3 &&
-             attempt(
-                 "testing long runs",
-                 [&] {
-                   return Round == 0 ? testLongRuns(8, 16)
-                                     : testLongRuns(17 + Round, 17 + Round) ||
-                                           test(32, 250000);
-                 });
-    };
-    for (size_t Index = 0; Index < Strategies.size(); ++Index) {
-      std::optional<Strategy> &How = Strategies[Index];
-      if ((How && !IsUnprovable &&
-           attempt("induction " + Twine(Index + 1),
-                   [&] { return tryStrategy(How); })) ||
-          (Index % 2 == 0 && Unroll()) || (Index == 2 && Test(64 << Round)) ||
-          (Index == 4 && TestLong()))
-        return Found;
-    }
-    if (Unroll() || Test(256 << Round) || Unroll())
-      return Found;
-  }
-
   Found.Reason = Reason ? Reason->Reason : "no proof was found";
   Found.Place = Reason ? Reason->Place : "the entry";
-  if ((WasCutShort || P.Logic.Limit.hasPassed()) && !IsUnprovable)
+  if (P.Logic.Limit.hasPassed() && !IsUnprovable)
     Found.Reason = "timeout" + (Reason ? "; " + Found.Reason : "");
   return Found;
 }

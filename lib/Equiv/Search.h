@@ -1,67 +1,87 @@
-//===- Search.h - The schedule of tests, unrollings and proofs --*- C++ -*-===//
-#ifndef TS_EQUIV_SEARCH_H
-#define TS_EQUIV_SEARCH_H
+//===- Search.h - Turns for tests, unrollings and proofs --------*- C++ -*-===//
+#ifndef TS_LIB_EQUIV_SEARCH_H
+#define TS_LIB_EQUIV_SEARCH_H
 
 #include "Proof/PairGraph.h"
 #include "ts/Equiv/Supervisor.h"
+#include "ts/Verify/Schedule.h"
 
 namespace ts::equiv {
-/// Tries the cheap things first, and each again under a growing budget.
+/// Has the methods take turns, and checks what they find: a difference by
+/// replaying it, and a proof by the evidence check.
 class Search {
 public:
   /// \p Premise restricts the inputs, unless it is null.
   Search(Pair &P, Replayer &Judge, Term Premise = nullptr);
+  Search(const Search &) = delete;
 
-  /// Never answers Conditional.
+  /// \returns false if each method has had \p MaxRounds, or one has decided.
+  bool takeTurn(unsigned MaxRounds) {
+    return !P.Logic.Limit.hasPassed() && Turns.takeTurn(MaxRounds);
+  }
+  /// Takes all turns. It never answers Conditional.
   Result run(unsigned MaxRounds);
-
-  static constexpr unsigned AllRounds = 7;
+  static constexpr unsigned AllRounds = 8;
   /// The method of an unknown result whose proof had no run to speak of.
   static constexpr StringRef Vacuity = "vacuity";
+
+  /// Unknown until a turn decides.
+  Result Found;
   /// The strategy that found the proof, if one did.
   std::optional<Strategy> Winner;
   /// The scenario that differs, if one does.
   Scenario Witness;
 
 private:
+  void addMethod(TurnEnd (Search::*Method)(Budget), unsigned Weight,
+                 Work FirstCost = 0);
+  TurnEnd glance(Budget B);
+  TurnEnd induct(Budget B);
+  TurnEnd unroll(Budget B);
+  TurnEnd testShortRuns(Budget B);
+  TurnEnd testLongRuns(Budget B);
+
   // Each says whether it has decided.
   bool tryScenario(Scenario Given, uint64_t Fuel, StringRef Method);
   bool test(unsigned Count, uint64_t Fuel);
   bool testToTheEnd();
-  bool testLongRuns(unsigned FirstPower, unsigned LastPower);
-  bool unroll();
-  bool runEach(Term Inputs);
-  bool tryStrategy(std::optional<Strategy> &How);
-  bool tryHint(const PairGraph &Graph);
-  /// Runs \p Try on a share of the time, and records it in the trace tree.
-  bool attempt(const Twine &Label, function_ref<bool()> Try);
-  bool concludeEquivalent(StringRef Method, bool TerminatesMutually);
+  bool testPowers(unsigned FirstPower, unsigned LastPower);
+  bool proveIdentity();
+  bool unrollOnce(Budget B);
+  bool runEach(Product &Unrolled, Term Valid);
+  bool tryHint(const PairGraph &Failed);
+  bool accept(const PairProof &Claimed, std::optional<Trouble> &Flaw);
+  /// Records an attempt in the trace tree.
+  bool log(const Twine &Label, bool Decides);
   void note(Trouble Why);
 
   Pair &P;
   Replayer &Judge;
   Term Premise;
-  Result Found;
+  Schedule Turns{P.Logic.Solvers};
   uint64_t NumTests = 0;
+
+  /// Null where a larger budget would not help.
+  std::vector<std::optional<Strategy>> Strategies;
+  /// The one at work, its graph, and what that has cost.
+  size_t Current = 0;
+  std::optional<PairGraph> Graph;
+  Work GraphCost = 0;
+
   static constexpr unsigned FirstDepth = 2;
   /// 0 once unrolling further is of no use.
-  unsigned Depth = FirstDepth;
+  unsigned Depth = FirstDepth, NumUnrollings = 0;
   /// Whether the last unrolling was small, and plainly showed no difference.
   bool IsEasy = false;
+  bool HasRunEach = false;
+
   std::optional<Trouble> Reason;
   std::string LastReason;
   TraceItem *Log = nullptr;
+  Stopwatch SinceLog;
   /// A run meets something unsupported, so there can be no proof.
   bool IsUnprovable = false;
-  /// Neither side has a cut point or a call.
-  bool IsFinite = false;
-  /// Some attempt ran out of time.
-  bool WasCutShort = false;
-  bool HasRunEach = false;
 };
-
-/// The strategies that suit \p P, the cheapest first.
-std::vector<Strategy> planStrategies(Pair &P, Term Premise);
 } // namespace ts::equiv
 
-#endif // TS_EQUIV_SEARCH_H
+#endif // TS_LIB_EQUIV_SEARCH_H

@@ -97,6 +97,8 @@ void equiv::printText(const Heading &About, const Result &R, raw_ostream &OS) {
                ? "each side ends if the other does"
                : "not compared, so one side may run for ever in silence")
        << '\n';
+  if (!R.CertificatePath.empty())
+    OS << "  certificate: " << printable(R.CertificatePath) << '\n';
   for (const std::string &Note : R.Notes)
     OS << "  note: " << printable(Note) << '\n';
 }

@@ -2,7 +2,9 @@ add_ts_library(TSInfer
   Candidates.cpp
   CellCandidates.cpp
   Claims.cpp
+  Conjunction.cpp
   Constraints.cpp
+  Domain.cpp
   Equalities.cpp
   Expresser.cpp
   Facts.cpp
@@ -13,8 +15,10 @@ add_ts_library(TSInfer
   InputRepair.cpp
   Joins.cpp
   LoopView.cpp
+  ModularHull.cpp
   Obligations.cpp
   Problem.cpp
   Ranking.cpp
   Samples.cpp
+  Values.cpp
   LINK TSTransforms TSVCGen)

@@ -4,6 +4,7 @@
 #include "Claims.h"
 #include "ts/Infer/Equalities.h"
 #include "ts/Infer/Facts.h"
+#include <set>
 
 using namespace ts;
 using Rows = Samples::Rows;
@@ -80,46 +81,62 @@ void Guesser::proposeEqualities(unsigned MaxDegree) {
       return llvm::none_of(Numbers,
                            [&](LoopView::Changing N) { return N.Now == V; });
     });
+    size_t NumHolding = 0;
     for (Term Equality :
          fitEqualities(Terms, States, Where, Unknowns, MaxDegree))
-      if (MaxDegree == 1 || isNonlinear(Equality))
+      if (MaxDegree == 1 || isNonlinear(Equality)) {
         propose(Equality);
+        NumHolding += Proposed.contains(Equality);
+      }
+    // Words that have wrapped may keep equations that the integers do not.
+    if (MaxDegree == 1 && !IsStrict && Phi.Now->getSort().isBits())
+      if (Equations Modular = findAffineHull(Terms, States, Where, Unknowns);
+          Modular.Solved.size() > NumHolding)
+        for (auto [Variable, Definition] : Modular.Solved)
+          propose(Terms.eq(Variable, Definition));
     Done.push_back(Phi.Now->getSort());
   }
 }
 
-/// `Lower <= Upper + c`, for the least c that fits if that looks deliberate,
-/// and for the next c that would.
-void Guesser::proposeBound(Term Lower, Term Upper) {
+SmallVector<Term> ts::guessBounds(TermBuilder &Terms, Samples &States,
+                                  const Rows &Where, Term Lower, Term Upper,
+                                  ArrayRef<BigInt> Constants, bool IsSnug) {
   if (Where.empty())
-    return;
+    return {};
   const Samples::Column &Low = States[Lower], &High = States[Upper];
   BigInt Excess = Low[Where[0]] - High[Where[0]];
   for (unsigned Row : Where)
     Excess = std::max(Excess, Low[Row] - High[Row]);
-  auto ProposeWith = [&](const BigInt &C) {
-    propose(Lower->isConstant() ? Terms.le(Terms.add(Lower, -C), Upper)
-                                : Terms.le(Lower, Terms.add(Upper, C)));
-  };
 
   // A constant bound on one side is the negation of an offset on the other.
   int Sign = Lower->isConstant() ? -1 : 1;
   const BigInt *Above = llvm::lower_bound(Constants, Excess * Sign - 1);
   bool IsNearConstant = Above != Constants.end() && *Above <= Excess * Sign + 1;
+  std::set<BigInt> Offsets;
   if (Excess.abs() <= 2 || IsNearConstant)
-    ProposeWith(Excess);
+    Offsets.insert(Excess);
   if (Excess < 0)
-    ProposeWith(0);
-  if (Excess < -2)
-    ProposeWith(-1);
-  if (IsStrict || Excess < 0 || !(Lower->isConstant() || Upper->isConstant()))
-    return;
+    Offsets.insert({Excess < -2 ? -1 : 0, 0});
   // Samples seldom reach a limit that is far away.
   const BigInt *Next = Sign > 0 ? llvm::upper_bound(Constants, Excess)
                                 : llvm::lower_bound(Constants, -Excess) - 1;
-  if (Next >= Constants.begin() && Next < Constants.end())
-    for (int Offset : {-1, 0})
-      ProposeWith(*Next * Sign + Offset);
+  if (!IsSnug && (Lower->isConstant() || Upper->isConstant()) &&
+      Next >= Constants.begin() && Next < Constants.end())
+    Offsets.insert({*Next * Sign - 1, *Next * Sign});
+
+  SmallVector<Term> Bounds;
+  for (const BigInt &C : Offsets)
+    if (Term Bound = Lower->isConstant() ? Terms.le(Terms.add(Lower, -C), Upper)
+                                         : Terms.le(Lower, Terms.add(Upper, C));
+        States.holds(Bound, Where))
+      Bounds.push_back(Bound);
+  return Bounds;
+}
+
+void Guesser::proposeBound(Term Lower, Term Upper) {
+  for (Term Bound :
+       guessBounds(Terms, States, Where, Lower, Upper, Constants, IsStrict))
+    propose(Bound);
 }
 
 void Guesser::proposeComparison(Term Comparison) {
@@ -132,7 +149,7 @@ void Guesser::proposeComparison(Term Comparison) {
     return propose(Terms.apply(Op::ULe, {B, A}));
   // A loop overshoots its bound by less than its stride.
   for (auto [Lower, Upper] : {std::pair(A, B), std::pair(B, A)}) {
-    if (IsStrict && States.holds(Terms.le(Lower, Upper), States.getAllRows()))
+    if (IsStrict && States.holds(Terms.le(Lower, Upper)))
       continue;
     size_t Before = Proposed.size();
     for (int Slack : {0, 1, 2, 3, 4, 6, 9})
@@ -255,8 +272,7 @@ std::vector<Term> Guesser::findBands(ArrayRef<Term> Literals) {
       bool IsNegated = Literal->is(Op::Not);
       Term Test = IsNegated ? Literal->getOperand(0) : Literal;
       auto Mentions = [&](unsigned Side) {
-        return llvm::is_contained(collectVariables(Test->getOperand(Side)),
-                                  Phi.Now);
+        return mentions(Test->getOperand(Side), Phi.Now);
       };
       if (Test->is(Op::Le) && Mentions(IsNegated) && !Mentions(!IsNegated) &&
           collectVariables(Test).size() > 1)

@@ -12,7 +12,7 @@ static llvm::SmallSetVector<Term, 4> findIndices(ArrayRef<Term> Formulas,
   llvm::SmallSetVector<Term, 4> Indices;
   for (Term T : collectSubterms(Formulas))
     if (T->is(Op::Read) && T->getOperand(1)->getSort() == S &&
-        llvm::is_contained(collectVariables(T->getOperand(1)), Counter))
+        mentions(T->getOperand(1), Counter))
       Indices.insert(T->getOperand(1));
   return Indices;
 }

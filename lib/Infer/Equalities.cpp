@@ -1,6 +1,7 @@
 //===- Equalities.cpp - Equations that fit the samples --------------------===//
 
 #include "ts/Infer/Equalities.h"
+#include "ModularHull.h"
 #include "ts/Domains/LinearSpace.h"
 #include "ts/SMT/Polynomial.h"
 
@@ -30,11 +31,10 @@ static Samples::Rows chooseRows(ArrayRef<const Samples::Column *> Columns,
   return Where;
 }
 
+/// Stops once \p Patience rows in a row have brought nothing new.
 static std::vector<LinearSpace::Vector>
 solve(ArrayRef<Monomial> Monomials, ArrayRef<const Samples::Column *> Columns,
-      const Samples::Rows &Where, uint64_t &NumOperations) {
-  // Once this many rows in a row bring nothing new, the rest are unlikely to.
-  constexpr unsigned Patience = 60;
+      const Samples::Rows &Where, size_t Patience, uint64_t &NumOperations) {
   LinearSpace Space(Monomials.size());
   unsigned Idle = 0;
   for (unsigned Row : Where) {
@@ -48,6 +48,54 @@ solve(ArrayRef<Monomial> Monomials, ArrayRef<const Samples::Column *> Columns,
       break;
   }
   return Space.getEquations();
+}
+
+Equations ts::findAffineHull(TermBuilder &Terms, Samples &States,
+                             const Samples::Rows &Where,
+                             ArrayRef<Term> Columns) {
+  Sort S = Columns.front()->getSort();
+  SmallVector<const Samples::Column *> Values;
+  std::vector<Monomial> Monomials{{}};
+  for (Term Column : Columns) {
+    Monomials.push_back({unsigned(Values.size())});
+    Values.push_back(&States[Column]);
+  }
+  Equations Result;
+  // The first entry of a row is its constant, and a pivot of 0 is none.
+  auto Add = [&](const auto &Row, size_t Pivot) {
+    Term Sum = Terms.getConstant(S, Row[0]);
+    for (size_t I = 1; I < Row.size(); ++I)
+      if (I != Pivot)
+        Sum = Terms.add(Sum, Terms.mul(Columns[I - 1], BigInt(Row[I])));
+    if (Pivot)
+      Result.Solved.emplace_back(Columns[Pivot - 1],
+                                 Terms.mul(Sum, -BigInt(Row[Pivot])));
+    else
+      Result.Unsolved.push_back(Terms.eq(Sum, Terms.getConstant(S, 0)));
+  };
+
+  if (S.isInt()) {
+    for (const LinearSpace::Vector &Row :
+         solve(Monomials, Values, Where, Where.size(), States.NumOperations)) {
+      size_t Last = Row.size() - 1;
+      while (Row[Last].isZero())
+        --Last;
+      if (llvm::all_of(Row, [](const BigInt &X) { return X.isSmall(); }))
+        Add(Row,
+            Row[Last].abs() == 1 && Columns[Last - 1]->isVariable() ? Last : 0);
+    }
+  } else if (S.getWidth() > 1 && S.getWidth() <= 64) {
+    ModularHull Hull(Columns.size() + 1, S.getWidth());
+    for (unsigned Row : Where) {
+      ModularHull::Row Words{1};
+      for (const Samples::Column *Column : Values)
+        Words.push_back((*Column)[Row].getSmall());
+      Hull.add(Words);
+    }
+    for (auto [Index, Pivot] : llvm::enumerate(Hull.solve()))
+      Add(Hull.Rows[Index], Pivot);
+  }
+  return Result;
 }
 
 std::vector<Term> ts::fitEqualities(TermBuilder &Terms, Samples &States,
@@ -80,7 +128,8 @@ std::vector<Term> ts::fitEqualities(TermBuilder &Terms, Samples &States,
       break;
 
     for (const LinearSpace::Vector &Equation :
-         solve(Monomials, Columns, Chosen, States.NumOperations)) {
+         solve(Monomials, Columns, Chosen, /*Patience=*/60,
+               States.NumOperations)) {
       Polynomial Sum;
       const Monomial *Leading = nullptr;
       bool IsPlausible = true;

@@ -100,6 +100,9 @@ static BigInt findRatio(Term Now, Term Next) {
       continue;
     if (T->is(Op::Div) || T->is(Op::UDiv) || T->is(Op::EDiv))
       return T->getOperand(1)->getValue();
+    if (T->is(Op::LShr) && T->getOperand(1)->getValue() > 0)
+      return evaluate(Op::Shl, T->getSort(), T->getSort(), 1,
+                      T->getOperand(1)->getValue());
   }
   std::optional<Polynomial> Sum = Polynomial::expand(Next);
   return Sum ? Sum->getCoefficient({Now}) : BigInt();

@@ -79,9 +79,8 @@ Satisfiability InductionQueries::ask(const BitVector &Supposed, Term Goal) {
     Cost += 30 * (Conjuncts.size() - Few);
 
   // Evaluating here is much faster than asking Z3 about each term.
-  Model.emplace(Terms, [this](Term Variable) {
-    return Terms.getConstant(Variable->getSort(), Prover.getValue(Variable));
-  });
+  Model.emplace(
+      [this](Term Variable, Valuation &) { return Prover.getValue(Variable); });
   if (Answer == Satisfiability::Unknown && Prover.hasNearModel()) {
     Model.reset();
     return Satisfiability::Sat;
@@ -90,10 +89,7 @@ Satisfiability InductionQueries::ask(const BitVector &Supposed, Term Goal) {
 }
 
 BigInt InductionQueries::evaluate(Term T) {
-  if (!Model)
-    return Prover.getValue(T);
-  Term Value = (*Model)(T);
-  return Value->isConstant() ? Value->getValue() : BigInt();
+  return Model ? (*Model)(T) : Prover.getValue(T);
 }
 
 Satisfiability InductionQueries::findFailure(const BitVector &Supposed) {

@@ -1,7 +1,7 @@
 //===- InputGenerator.cpp - Inputs that are worth a run -------------------===//
 
 #include "ts/Infer/InputGenerator.h"
-#include "ts/SMT/ArrayValue.h"
+#include "ts/Infer/Values.h"
 
 using namespace ts;
 
@@ -58,18 +58,6 @@ BigInt InputGenerator::get(const RunInputs &Run, const Value *Input) const {
   return Position < Run.Choices.size() ? Run.Choices[Position] : BigInt();
 }
 
-BigInt InputGenerator::drawArray(Type Ty, Style How) {
-  auto Draw = [&](Type Part, Style PartStyle) {
-    return draw(Part, PartStyle).wrapSigned(64).getSmall();
-  };
-  ArrayValue Array{Draw(Ty.getElement(), How)};
-  for (uint64_t Left = Dice.below(12); Left > 0; --Left) {
-    int64_t Index = Draw(Ty.getIndex(), Dice.oneIn(2) ? Tiny : Likely);
-    Array.Elements.emplace_back(Index, Draw(Ty.getElement(), How));
-  }
-  return Array.pack(Ty);
-}
-
 /// A number that is out of bounds goes to the nearer one, or some way in.
 BigInt InputGenerator::fit(const Value *V, BigInt Number, Style How,
                            Constraints::Lookup Known) {
@@ -91,25 +79,17 @@ BigInt InputGenerator::fit(const Value *V, BigInt Number, Style How,
 BigInt InputGenerator::draw(Type Ty, Style How) {
   if (How == Zero || How == One)
     return How == One;
-  if (Ty.isBool())
-    return Dice.oneIn(2);
-  if (Ty.isArray())
-    return drawArray(Ty, How);
-  if (How == Mixed && Dice.oneIn(3)) {
-    unsigned Bits = Ty.isBits() && Dice.oneIn(2)
-                        ? Ty.getWidth() - 1
-                        : Dice.below(Ty.isBits() ? Ty.getWidth() : 24);
-    BigInt Large = (BigInt(1) << Bits) + Dice.between(-2, 2);
-    return normalize(Ty, Dice.oneIn(3) ? -Large : Large);
-  }
-  if (How >= Likely && !Dice.oneIn(3)) {
-    BigInt Near = Dice.pick(Constants) + Dice.between(-1, 1);
-    return normalize(Ty, Dice.oneIn(6) ? -Near : Near);
-  }
-  // Loops mostly count up to an input, so favour the positive.
-  return normalize(Ty, How == Tiny     ? Dice.between(-2, 9)
-                       : Dice.oneIn(4) ? Dice.between(-300, 300)
-                                       : Dice.between(-8, 40));
+  Spread Kind = How == Tiny                       ? Spread::Tiny
+                : How == Mixed && Dice.oneIn(3)   ? Spread::Wild
+                : How >= Likely && !Dice.oneIn(4) ? Spread::NearConstants
+                                                  : Spread::Small;
+  // Some runs must be long enough to reach the later phases of a loop.
+  if (Ty.isIntegral() && Kind == Spread::Small && Dice.oneIn(4))
+    return normalize(Ty, Dice.between(-300, 300));
+  BigInt Number = drawValue(Dice, Ty, Kind, Constants);
+  bool IsNegated =
+      Ty.isIntegral() && Kind == Spread::NearConstants && Dice.oneIn(6);
+  return IsNegated ? normalize(Ty, -Number) : Number;
 }
 
 RunInputs InputGenerator::create(Style How) {

@@ -1,6 +1,7 @@
 //===- InputRepair.cpp - Inputs that get as far as a loop -----------------===//
 
 #include "InputRepair.h"
+#include "ts/SMT/Simplify.h"
 
 using namespace ts;
 
@@ -18,24 +19,17 @@ InputRepair::InputRepair(Problem &P) : P(P) {
 /// Keeps the conjuncts that compare polynomials of inputs.
 void InputRepair::addWay(Term Condition) {
   constexpr size_t MaxParts = 1000;
-  TermBuilder &Terms = P.getTerms();
   Polyhedron Wanted;
-  llvm::SetVector<Term> Parts;
-  Parts.insert(Condition);
-  for (size_t Next = 0; Next < std::min(Parts.size(), MaxParts); ++Next) {
-    bool IsNegated = Parts[Next]->is(Op::Not);
-    Term Test = IsNegated ? Parts[Next]->getOperand(0) : Parts[Next];
-    if (Test->is(IsNegated ? Op::Or : Op::And))
-      for (Term Operand : Test->operands())
-        Parts.insert(IsNegated ? Terms.negate(Operand) : Operand);
-    auto IsComputed = [&](Term T) {
-      return T->isConstant() || isRingOperation(T) || Sources.contains(T);
-    };
-    if (std::optional<Polyhedron::Fact> F = Polyhedron::read(Parts[Next]);
+  auto IsComputed = [&](Term T) {
+    return T->isConstant() || isRingOperation(T) || Sources.contains(T);
+  };
+  std::vector<Term> Parts = getConjuncts(P.getTerms(), Condition);
+  for (Term Part : ArrayRef(Parts).take_front(MaxParts)) {
+    Term Test = Part->is(Op::Not) ? Part->getOperand(0) : Part;
+    if (std::optional<Polyhedron::Fact> F = Polyhedron::read(Part);
         F && llvm::all_of(collectSubterms(Test->operands()), IsComputed))
       Wanted.add(std::move(*F));
   }
-
   Way W;
   W.Facts = Wanted.getFacts();
   for (const Polyhedron::Fact &F : W.Facts)

@@ -81,12 +81,6 @@ bool Problem::leadsToOpenAssertion(const Loop &L) {
 
 TermBuilder &Problem::getTerms() { return Terms ? *Terms : Terms.emplace(); }
 
-void Problem::chargeTerms() {
-  constexpr uint64_t OperationsPerUnit = 6;
-  uint64_t Now = Terms ? Terms->getNumOperations() : 0;
-  charge((Now - std::exchange(NumChargedOperations, Now)) / OperationsPerUnit);
-}
-
 Term Problem::getVariable(const Value *V) {
   Term &Variable = VariableOfValue[V];
   if (!Variable)

@@ -3,6 +3,7 @@
 #include "ts/Infer/Samples.h"
 #include "InputRepair.h"
 #include "ts/SMT/ArrayValue.h"
+#include "ts/SMT/Valuation.h"
 #include <numeric>
 #include <set>
 
@@ -18,34 +19,22 @@ void Samples::add(ArrayRef<Term> Variables, ArrayRef<BigInt> Values) {
 }
 
 const Samples::Column &Samples::operator[](Term Root) {
+  auto Complete = [&](Term T) {
+    Column &Own = Columns[T];
+    NumOperations += 2 * (NumRows - Own.size()) + 20;
+    if (!T->isApplication())
+      return Own.resize(NumRows, T->isConstant() ? T->getValue() : BigInt());
+    SmallVector<const Column *, 3> Operands;
+    for (Term Operand : T->operands())
+      Operands.push_back(&Columns[Operand]);
+    Own.reserve(NumRows);
+    for (size_t Row = Own.size(); Row < NumRows; ++Row)
+      Own.push_back(evaluateApplication(T, [&](size_t I) -> const BigInt & {
+                      return (*Operands[I])[Row];
+                    }).value_or(0));
+  };
   visitBottomUp(
-      Root, [&](Term T) { return Columns.contains(T); },
-      [&](Term T) {
-        Column Result =
-            T->isApplication()
-                ? Columns[T->getOperand(0)]
-                : Column(NumRows, T->isConstant() ? T->getValue() : BigInt());
-        if (T->is(Op::Ite)) {
-          const Column &Then = Columns[T->getOperand(1)],
-                       &Else = Columns[T->getOperand(2)];
-          for (size_t Row = 0; Row < NumRows; ++Row)
-            Result[Row] = Result[Row].isZero() ? Else[Row] : Then[Row];
-        } else if (T->is(Op::Write)) {
-          for (auto [Array, Index, Element] :
-               llvm::zip_equal(Result, Columns[T->getOperand(1)],
-                               Columns[T->getOperand(2)]))
-            Array = writeElement(Array, Index, Element).value_or(0);
-        } else {
-          for (Term Operand :
-               T->operands().drop_front(T->operands().size() > 1))
-            for (auto [Value, Other] :
-                 llvm::zip_equal(Result, Columns[Operand]))
-              Value = evaluate(T->getOp(), T->getSort(), Operand->getSort(),
-                               Value, Other);
-        }
-        Columns[T] = std::move(Result);
-        NumOperations += 2 * NumRows + 20;
-      });
+      Root, [&](Term T) { return Columns[T].size() == NumRows; }, Complete);
   return Columns[Root];
 }
 

@@ -1,6 +1,7 @@
 add_ts_library(TSSMT
   ArrayRemover.cpp
   ArrayValue.cpp
+  CallRemover.cpp
   CircuitSolver.cpp
   Equations.cpp
   Fold.cpp
@@ -16,8 +17,10 @@ add_ts_library(TSSMT
   Printer.cpp
   ProductExpander.cpp
   ProductSolver.cpp
+  Simplify.cpp
   Solver.cpp
   Term.cpp
+  Valuation.cpp
   Z3Context.cpp
   Z3Solver.cpp
   Z3Translator.cpp

@@ -1,12 +1,12 @@
 //===- Fold.cpp - The rewrites applied as terms are built -----------------===//
 
-// Each rule looks a fixed distance into its operands. Constants gather on the
-// right and at the top, so that a counter stays `start + n` however often it is
-// incremented.
+// After the rules that terms share with the IR come their normal forms.
+// Constants gather at the top of a sum, so that a counter stays `start + n`
+// however often it is incremented, and operands that commute are put in order.
 
 #include "ts/SMT/ArrayValue.h"
+#include "ts/SMT/RewriteRules.h"
 #include "ts/SMT/Term.h"
-#include "ts/Support/Limits.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 using namespace ts;
@@ -28,13 +28,27 @@ static Split split(Term T, Op O) {
   return {T, O == Op::Mul ? 1 : 0};
 }
 
-static bool isTooLargeToMultiply(const BigInt &A, const BigInt &B) {
-  return A.bitLength() + B.bitLength() > limits::NumberBits;
-}
+struct TermBuilder::Algebra {
+  using Node = Term;
+  static Sort sortOf(Term T) { return T->getSort(); }
+  static const BigInt *number(Term T) {
+    return T->isConstant() ? &T->getValue() : nullptr;
+  }
+  static Term match(Term T, Op O) { return T->is(O) ? T : nullptr; }
+  static bool areSame(Term A, Term B) { return A == B; }
+  Term constant(Sort S, const BigInt &N) { return Terms.getConstant(S, N); }
+  Term create(Op O, ArrayRef<Term> Operands, Sort Target = {}) {
+    return Terms.apply(O, Operands, Target);
+  }
+  Term createAsIs(Op O, ArrayRef<Term> Operands, Sort Result) {
+    return Terms.intern(O, Result, Operands);
+  }
 
-static bool choosesConstants(Term T) {
-  return T->is(Op::Ite) && T->getOperand(1)->isConstant() &&
-         T->getOperand(2)->isConstant();
+  TermBuilder &Terms;
+};
+
+static bool areOutOfOrder(Term A, Term B) {
+  return !B->isConstant() && B->precedes(A);
 }
 
 Term TermBuilder::connect(Op O, ArrayRef<Term> Terms) {
@@ -60,8 +74,7 @@ Term TermBuilder::connect(Op O, ArrayRef<Term> Terms) {
 }
 
 Term TermBuilder::foldIte(Term Condition, Term A, Term B) {
-  if (Condition->isConstant() || A == B)
-    return Condition->isFalse() ? B : A;
+
   if (Condition->is(Op::Not))
     return ite(Condition->getOperand(0), B, A);
   if (A->is(Op::Ite) && A->getOperand(0) == Condition)
@@ -86,28 +99,14 @@ Term TermBuilder::foldIte(Term Condition, Term A, Term B) {
 }
 
 Term TermBuilder::foldComparison(Op O, Term A, Term B) {
-  if (A == B)
-    return True;
   Sort S = A->getSort();
-  if (O == Op::Eq &&
-      (A->isConstant() || (!B->isConstant() && A->getId() > B->getId())))
+  if (O == Op::Eq && areOutOfOrder(A, B))
     return eq(B, A);
-  if (S.isBool())
-    return !B->isConstant() ? nullptr : B->isTrue() ? A : negate(A);
-  if (choosesConstants(A) && B->isConstant())
-    return ite(A->getOperand(0), apply(O, {A->getOperand(1), B}),
-               apply(O, {A->getOperand(2), B}));
-  if (choosesConstants(B) && A->isConstant())
-    return ite(B->getOperand(0), apply(O, {A, B->getOperand(1)}),
-               apply(O, {A, B->getOperand(2)}));
-
   // Wrapping keeps equality under a shift, but not order.
-  if (S.isBits() && O != Op::Eq)
+  if (S.isBool() || S.isArray() || (S.isBits() && O != Op::Eq))
     return nullptr;
+
   Split X = split(A, Op::Add), Y = split(B, Op::Add);
-  if (X.Base == Y.Base)
-    return getBool(O == Op::Eq ? X.Constant == Y.Constant
-                               : X.Constant <= Y.Constant);
   if (!Y.Base && !X.Constant.isZero())
     return apply(O, {X.Base, getConstant(S, Y.Constant - X.Constant)});
   if (!X.Base && !Y.Constant.isZero())
@@ -123,26 +122,6 @@ Term TermBuilder::foldComparison(Op O, Term A, Term B) {
   return nullptr;
 }
 
-/// Looks past the writes that are known to be elsewhere.
-Term TermBuilder::foldRead(Term Array, Term Index) {
-  constexpr unsigned MaxWrites = 256;
-  Term Rest = Array;
-  for (unsigned I = 0; I < MaxWrites && Rest->is(Op::Write); ++I) {
-    Term IsSame = eq(Rest->getOperand(1), Index);
-    if (IsSame->isTrue())
-      return Rest->getOperand(2);
-    if (!IsSame->isFalse())
-      break;
-    Rest = Rest->getOperand(0);
-  }
-  Sort Element = Array->getSort().getElement();
-  if (Rest->isConstant() && (Index->isConstant() || Rest->getValue().isSmall()))
-    return getConstant(
-        Element, readElement(Rest->getValue(),
-                             Index->isConstant() ? Index->getValue() : 0));
-  return intern(Op::Read, Element, {Rest, Index});
-}
-
 Term TermBuilder::foldSum(Term A, Term B) {
   Sort S = A->getSort();
   Split X = split(A, Op::Add), Y = split(B, Op::Add);
@@ -151,7 +130,7 @@ Term TermBuilder::foldSum(Term A, Term B) {
     Split P = split(X.Base, Op::Mul), Q = split(Y.Base, Op::Mul);
     if (P.Base == Q.Base)
       Base = mul(P.Base, P.Constant + Q.Constant);
-    else if (X.Base->getId() < Y.Base->getId())
+    else if (X.Base->precedes(Y.Base))
       Base = intern(Op::Add, S, {X.Base, Y.Base});
     else
       Base = intern(Op::Add, S, {Y.Base, X.Base});
@@ -165,13 +144,12 @@ Term TermBuilder::foldSum(Term A, Term B) {
 }
 
 Term TermBuilder::foldProduct(Term A, Term B) {
-  if (A->isConstant() || (!B->isConstant() && A->getId() > B->getId()))
+  if (areOutOfOrder(A, B))
     return mul(B, A);
   if (!B->isConstant())
     return nullptr;
   const BigInt &Factor = B->getValue();
-  if (Factor.isZero() || Factor == 1)
-    return Factor.isZero() ? B : A;
+
   if (Split X = split(A, Op::Mul);
       X.Base != A && !isTooLargeToMultiply(X.Constant, Factor))
     return mul(X.Base, X.Constant * Factor);
@@ -182,6 +160,8 @@ Term TermBuilder::foldProduct(Term A, Term B) {
 }
 
 Term TermBuilder::fold(Op O, Sort S, ArrayRef<Term> Operands) {
+  if (Term Simpler = RewriteRules(Algebra{*this}).rewrite(O, S, Operands))
+    return Simpler;
   if (O == Op::Ite)
     return foldIte(Operands[0], Operands[1], Operands[2]);
 
@@ -196,23 +176,19 @@ Term TermBuilder::fold(Op O, Sort S, ArrayRef<Term> Operands) {
           writeElement(A->getValue(), Operands[1]->getValue(), B->getValue());
     return Written ? getConstant(S, *Written) : nullptr;
   }
-  if (A->isConstant() && B->isConstant()) {
-    if ((O == Op::Mul && isTooLargeToMultiply(A->getValue(), B->getValue())) ||
-        (O == Op::Div && S.isReal()))
-      return nullptr;
-    return getConstant(
-        S, evaluate(O, S, A->getSort(), A->getValue(), B->getValue()));
-  }
+  if (A->isConstant() && B->isConstant())
+    return nullptr;
 
   switch (O) {
-  case Op::Not:
-    return A->is(Op::Not) ? A->getOperand(0) : nullptr;
   case Op::Eq:
   case Op::Le:
   case Op::ULe:
     return foldComparison(O, A, B);
   case Op::Read:
-    return foldRead(A, B);
+    // An array that holds one value everywhere.
+    return A->isConstant() && A->getValue().isSmall()
+               ? getConstant(S, readElement(A->getValue(), 0))
+               : nullptr;
   case Op::Neg:
     return mul(A, BigInt(-1));
   case Op::Add:
@@ -223,17 +199,13 @@ Term TermBuilder::fold(Op O, Sort S, ArrayRef<Term> Operands) {
     return foldProduct(A, B);
   case Op::And:
   case Op::Or:
-    return A == B ? A : nullptr;
   case Op::Xor:
-    return S.isBool() ? negate(eq(A, B)) : A == B ? getConstant(S, 0) : nullptr;
+    if (S.isBool())
+      return negate(eq(A, B));
+    return areOutOfOrder(A, B) ? apply(O, {B, A}) : nullptr;
   case Op::ZExt:
     return A->getSort().isBool() ? ite(A, getConstant(S, 1), getConstant(S, 0))
                                  : nullptr;
-  case Op::Trunc:
-    return (A->is(Op::ZExt) || A->is(Op::SExt)) &&
-                   A->getOperand(0)->getSort() == S
-               ? A->getOperand(0)
-               : nullptr;
   default:
     return nullptr;
   }

@@ -2,6 +2,7 @@
 
 #include "ts/SMT/Infix.h"
 #include "ts/SMT/Polynomial.h"
+#include "llvm/Support/raw_ostream.h"
 
 using namespace ts;
 
@@ -33,6 +34,7 @@ public:
 
 private:
   Phrase printApplication(Term T);
+  Phrase printCall(StringRef Name, ArrayRef<Term> Arguments);
   Phrase printPolynomial(const Polynomial &P, Sort S);
   Phrase printComparison(Term T, bool IsNegated);
   Phrase join(ArrayRef<Term> Operands, StringRef Symbol, Precedence Level);
@@ -161,10 +163,14 @@ Phrase InfixPrinter::printApplication(Term T) {
     if (IsComparison(T))
       return printComparison(T, false);
   }
-  std::string Text = getName(T->getOp()).str() + "(" + print(First).Text;
-  for (Term Operand : T->operands().drop_front())
-    Text += ", " + print(Operand).Text;
-  return {Text + ")", Atom};
+  return printCall(getName(T->getOp()), T->operands());
+}
+
+Phrase InfixPrinter::printCall(StringRef Name, ArrayRef<Term> Arguments) {
+  std::string List;
+  for (Term Argument : Arguments)
+    List += (List.empty() ? "" : ", ") + print(Argument).Text;
+  return {Name.str() + "(" + List + ")", Atom};
 }
 
 Phrase InfixPrinter::print(Term T) {
@@ -178,10 +184,18 @@ Phrase InfixPrinter::print(Term T) {
   if (Budget == 0)
     return {"...", Atom};
   --Budget;
-  return printApplication(T);
+  return T->isCall() ? printCall(T->getCallee().Name, T->operands())
+                     : printApplication(T);
 }
 
 std::string ts::formatInfix(TermBuilder &Terms, Term T,
                             function_ref<std::string(Term)> NameOf) {
   return InfixPrinter(Terms, NameOf).print(T).Text;
+}
+
+LLVM_DUMP_METHOD void TermNode::dump() const {
+  TermBuilder Scratch;
+  llvm::errs() << formatInfix(Scratch, this, [](Term Variable) {
+    return Variable->getName().str();
+  }) << '\n';
 }

@@ -6,7 +6,7 @@ using namespace ts;
 
 static constexpr size_t MaxMonomials = 256, MaxDegree = 12, MaxSubterms = 2048;
 
-static bool isOlder(Term A, Term B) { return A->getId() < B->getId(); }
+static bool isOlder(Term A, Term B) { return A->precedes(B); }
 
 bool Polynomial::MonomialOrder::operator()(const Monomial &A,
                                            const Monomial &B) const {

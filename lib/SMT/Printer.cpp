@@ -129,6 +129,8 @@ void SMTLibPrinter::print(Term T) {
     OS << Named->second;
     return;
   }
+  if (T->isCall())
+    return printCall(Callees.at(&T->getCallee()), T->operands());
   Sort S = T->getOperand(0)->getSort();
   if (!isConversion(T->getOp()) && !isDivision(T))
     return printCall(functionName(T->getOp(), S.isBits()), T->operands());
@@ -180,6 +182,7 @@ std::vector<Term> SMTLibPrinter::findTermsToName(ArrayRef<Term> Roots) const {
 
 std::string SMTLibPrinter::inventName(Term T) {
   std::string Name = T->isVariable()         ? T->getName().take_front(64).str()
+                     : T->isCall()           ? T->getCallee().Name.substr(0, 64)
                      : T->getSort().isBool() ? "c"
                                              : "t";
   for (char &C : Name)
@@ -197,8 +200,10 @@ void SMTLibPrinter::comment(const Twine &Text) {
 }
 
 void SMTLibPrinter::setLogic(ArrayRef<Term> Formulas) {
-  bool HasInt = false, HasBits = false, NeedsAll = false, IsLinear = true;
+  bool HasCalls = false, HasInt = false, HasBits = false, NeedsAll = false,
+       IsLinear = true;
   for (Term T : collectSubterms(Formulas)) {
+    HasCalls |= T->isCall();
     HasInt |= T->getSort().isInt();
     HasBits |= T->getSort().isBits();
     NeedsAll |= T->getSort().isReal() || T->getSort().isArray();
@@ -206,14 +211,33 @@ void SMTLibPrinter::setLogic(ArrayRef<Term> Formulas) {
         !isDivision(T) && !(T->is(Op::Mul) && !T->getOperand(0)->isConstant() &&
                             !T->getOperand(1)->isConstant());
   }
-  StringRef Logic = NeedsAll || (HasInt && HasBits) ? "ALL"
-                    : HasBits                       ? "QF_BV"
-                    : IsLinear                      ? "QF_LIA"
-                                                    : "QF_NIA";
-  OS << "(set-logic " << Logic << ")\n";
+  OS << "(set-logic ";
+  if (NeedsAll || (HasInt && HasBits))
+    OS << "ALL";
+  else
+    OS << (HasCalls ? "QF_UF" : "QF_")
+       << (HasBits    ? "BV"
+           : IsLinear ? "LIA"
+                      : "NIA");
+  OS << ")\n";
+}
+
+void SMTLibPrinter::declareCallees(ArrayRef<Term> Formulas) {
+  auto Declare = [&](Term T) {
+    if (!T->isCall() || Callees.contains(&T->getCallee()))
+      return;
+    OS << "(declare-fun " << (Callees[&T->getCallee()] = inventName(T)) << " (";
+    llvm::interleave(
+        T->operands(), OS, [&](Term A) { OS << spell(A->getSort()); }, " ");
+    OS << ") " << spell(T->getSort()) << ")\n";
+  };
+  for (Term Root : Formulas)
+    visitBottomUp(
+        Root, [&](Term T) { return !Searched.insert(T).second; }, Declare);
 }
 
 void SMTLibPrinter::declare(ArrayRef<Term> Formulas) {
+  declareCallees(Formulas);
   std::vector<Term> Unnamed = findTermsToName(Formulas);
   std::stable_partition(Unnamed.begin(), Unnamed.end(),
                         [](Term T) { return T->isVariable(); });
@@ -230,12 +254,12 @@ void SMTLibPrinter::declare(ArrayRef<Term> Formulas) {
   }
 }
 
-void SMTLibPrinter::define(StringRef Name, Term T) {
-  declare(T);
-  OS << "(define-fun " << Name << " () " << spell(T->getSort()) << ' ';
-  print(T);
+void SMTLibPrinter::define(StringRef Name, Term Meaning, Term Named) {
+  declare(Meaning);
+  OS << "(define-fun " << Name << " () " << spell(Meaning->getSort()) << ' ';
+  print(Meaning);
   OS << ")\n";
-  Names[T] = Name;
+  Names[Named] = Name;
 }
 
 void SMTLibPrinter::assertFormula(Term Formula) {
@@ -268,7 +292,9 @@ void SMTLibPrinter::printWithLets(Term Root) {
 
 void SMTLibPrinter::defineFunction(StringRef Name, ArrayRef<Term> Parameters,
                                    Term Body) {
+  declareCallees(Body);
   SMTLibPrinter Scope(OS);
+  Scope.Callees = Callees;
   OS << "(define-fun " << Name << ' ';
   Scope.printBinders(Parameters);
   OS << ' ' << spell(Body->getSort()) << "\n    ";

@@ -223,7 +223,7 @@ Satisfiability ProductSolver::check(ArrayRef<Term> Formulas, uint64_t Budget) {
   constexpr uint64_t OperationsPerUnit = 5;
   Model.reset();
   Lemmas.clear();
-  uint64_t OperationsBefore = Terms.getNumOperations();
+
   SmallVector<Term> Expanded;
   for (Term Formula : Formulas)
     Expanded.push_back(Expander.expand(Formula));
@@ -233,8 +233,7 @@ Satisfiability ProductSolver::check(ArrayRef<Term> Formulas, uint64_t Budget) {
     Answer = refine(Terms.conjoin(Expanded), Budget);
     Backend.pop();
   }
-  Owner.charge((Terms.getNumOperations() - OperationsBefore) /
-               OperationsPerUnit);
+  Owner.charge(Terms.takeNumOperations() / OperationsPerUnit);
   return Answer;
 }
 

@@ -2,6 +2,7 @@
 
 #include "ts/SMT/Term.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace ts;
 
@@ -20,9 +21,20 @@ bool TermBuilder::NodeInfo::isEqual(Term A, Term B) {
   if (A->Hash != B->Hash || A->TheKind != B->TheKind ||
       A->TheSort != B->TheSort)
     return false;
-  return A->isConstant()
-             ? A->getValue() == B->getValue()
-             : A->Operation == B->Operation && A->operands() == B->operands();
+  if (A->isConstant())
+    return A->getValue() == B->getValue();
+  return A->Operation == B->Operation && A->operands() == B->operands() &&
+         (!A->isCall() || &A->getCallee() == &B->getCallee());
+}
+
+/// Mixes the operands into the hash, and finds the node's place in the order.
+void TermBuilder::summarise(TermNode &Node) {
+  for (Term Operand : Node.operands()) {
+    Node.Hash = mix(Node.Hash, uint64_t(Operand->Height) << 32 | Operand->Hash);
+    Node.Height = std::max<unsigned>(Node.Height, Operand->Height + 1);
+    Node.NewestVariable =
+        std::max(Node.NewestVariable, Operand->NewestVariable);
+  }
 }
 
 TermBuilder::TermBuilder(Folding Mode)
@@ -57,6 +69,8 @@ Term TermBuilder::createVariable(Sort S, const Twine &Name) {
   Node.TheSort = S;
   Node.Data = Saved.data();
   Node.Size = Saved.size();
+  Node.NewestVariable = ++NumVariables;
+  Node.Hash = mix(S.getKey(), ~uint64_t(NumVariables) << 8);
   return create(Node);
 }
 
@@ -67,12 +81,39 @@ Term TermBuilder::intern(Op O, Sort S, ArrayRef<Term> Operands) {
   Node.TheSort = S;
   Node.Data = Operands.data();
   Node.Size = Operands.size();
-  Node.Hash = static_cast<unsigned>(O) + 1;
-  for (Term Operand : Operands)
-    Node.Hash = mix(Node.Hash, Operand->Id);
+  Node.Hash = mix(static_cast<unsigned>(O) + 1, S.getKey());
+  summarise(Node);
   if (auto Found = Interned.find(&Node); Found != Interned.end())
     return *Found;
   Node.Data = Operands.copy(Arena).data();
+  return create(Node);
+}
+
+const Symbol &TermBuilder::getSymbol(Symbol Wanted, ArrayRef<Sort> Parameters) {
+  std::string Key =
+      (Wanted.IsOpaque ? "opaque " : "") + Wanted.Result.getName();
+  for (Sort S : Parameters)
+    Key += "," + S.getName();
+  return Symbols.try_emplace({Wanted.Owner, Key + ":" + Wanted.Name}, Wanted)
+      .first->second;
+}
+
+Term TermBuilder::call(const Symbol &Callee, ArrayRef<Term> Arguments) {
+  ++NumOperations;
+  if (Term Value = Callee.Fold ? Callee.Fold(*this, Arguments) : nullptr)
+    return Value;
+  TermNode::CallData Data{&Callee, Arguments.data()};
+  TermNode Node;
+  Node.TheKind = TermNode::Call;
+  Node.TheSort = Callee.Result;
+  Node.Data = &Data;
+  Node.Size = Arguments.size();
+  Node.Hash = mix(Callee.Result.getKey(), llvm::xxh3_64bits(Callee.Name));
+  summarise(Node);
+  if (auto Found = Interned.find(&Node); Found != Interned.end())
+    return *Found;
+  Node.Data =
+      new (Arena) TermNode::CallData{&Callee, Arguments.copy(Arena).data()};
   return create(Node);
 }
 
@@ -97,10 +138,7 @@ Term TermBuilder::apply(Op O, ArrayRef<Term> Operands, Sort Target) {
   default:
     break;
   }
-  SmallVector<Sort, 3> Sorts;
-  for (Term Operand : Operands)
-    Sorts.push_back(Operand->getSort());
-  Sort S = inferSort(O, Sorts, Target);
+  Sort S = inferSort(O, getSorts(Operands), Target);
   assert(!S.isVoid() && "the operation does not apply to these sorts");
   if (Term Simpler = Folds ? fold(O, S, Operands) : nullptr)
     return Simpler;
@@ -137,6 +175,17 @@ std::vector<Term> ts::collectVariables(ArrayRef<Term> Roots) {
   return Terms;
 }
 
+SmallVector<Sort> ts::getSorts(ArrayRef<Term> Terms) {
+  SmallVector<Sort> Sorts;
+  for (Term T : Terms)
+    Sorts.push_back(T->getSort());
+  return Sorts;
+}
+
+bool ts::mentions(Term Root, Term Part) {
+  return llvm::is_contained(collectSubterms(Root), Part);
+}
+
 bool ts::isNonlinear(Term Root) {
   return llvm::any_of(collectSubterms(Root), [](Term T) {
     if (T->is(Op::Mul))
@@ -145,6 +194,13 @@ bool ts::isNonlinear(Term Root) {
             T->is(Op::EMod)) &&
            !T->getOperand(1)->isConstant();
   });
+}
+
+Substitution::Substitution(TermBuilder &Target, ArrayRef<Term> From,
+                           ArrayRef<Term> To)
+    : Target(Target) {
+  for (auto [Old, New] : llvm::zip_equal(From, To))
+    set(Old, New);
 }
 
 Term Substitution::operator()(Term Root) {
@@ -156,7 +212,7 @@ Term Substitution::operator()(Term Root) {
     SmallVector<Term, 4> Operands;
     for (Term Operand : T->operands())
       Operands.push_back(Replaced.lookup(Operand));
-    return Target.apply(T->getOp(), Operands, T->getSort());
+    return Target.rebuild(T, Operands);
   };
   visitBottomUp(
       Root, [&](Term T) { return Replaced.contains(T); },

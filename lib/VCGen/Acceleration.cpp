@@ -1,7 +1,7 @@
 //===- Acceleration.cpp - Many iterations in one formula ------------------===//
 
 #include "ts/VCGen/Acceleration.h"
-#include "ts/SMT/Polynomial.h"
+#include "Trend.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace ts;
@@ -30,8 +30,7 @@ private:
   void executeLoop(const Loop &L, Arrival State) override;
   void noteBranch(const Instruction &Branch, Path Way) override;
   Period describePeriod(const Loop &L);
-  Term differenceOf(Term After, Term Before);
-  Term scale(Term Count, Term Step, unsigned Splits = 4);
+
   Arrival leap(const Loop &L, const Arrival &From);
 
   AccelerationPlan Plan;
@@ -62,31 +61,6 @@ Accelerator::Period Accelerator::describePeriod(const Loop &L) {
   return P;
 }
 
-/// `After - Before`, with what cancels gone even from under a choice.
-Term Accelerator::differenceOf(Term After, Term Before) {
-  constexpr unsigned MaxCases = 32;
-  unsigned Cases = 0;
-  auto Subtract = [&](auto &Self, Term A) -> Term {
-    if (A->is(Op::Ite) && ++Cases < MaxCases) {
-      Term Then = Self(Self, A->getOperand(1));
-      return Terms.ite(A->getOperand(0), Then, Self(Self, A->getOperand(2)));
-    }
-    std::optional<Polynomial> P = Polynomial::expand(Terms.sub(A, Before));
-    return P ? P->toTerm(Terms, A->getSort()) : Terms.sub(A, Before);
-  };
-  return Subtract(Subtract, After);
-}
-
-/// `Count * Step`, kept linear if the step is made of choices among constants.
-Term Accelerator::scale(Term Count, Term Step, unsigned Splits) {
-  if (Splits == 0 || !(Step->is(Op::Ite) || Step->is(Op::Add)))
-    return Terms.mul(Count, Step);
-  Term First = scale(Count, Step->operands().drop_back().back(), Splits - 1);
-  Term Second = scale(Count, Step->operands().back(), Splits - 1);
-  return Step->is(Op::Add) ? Terms.add(First, Second)
-                           : Terms.ite(Step->getOperand(0), First, Second);
-}
-
 /// Either stays at \p From, or makes Count + 1 periods from there.
 SymbolicExecutor::Arrival Accelerator::leap(const Loop &L,
                                             const Arrival &From) {
@@ -97,19 +71,14 @@ SymbolicExecutor::Arrival Accelerator::leap(const Loop &L,
       C.IsMade = Terms.getBool(false);
     return From;
   }
-  Substitution AtFirst(Terms), AtLast(Terms), Advance(Terms);
-  llvm::DenseMap<Term, Term> Steps;
+  Substitution AtFirst(Terms, P.Start.Phis, From.Phis), AtLast(Terms),
+      Advance(Terms);
   Sort Counting = Sort::getInt();
-  for (auto [Variable, Initial, Next] :
-       llvm::zip_equal(P.Start.Phis, From.Phis, P.End.Phis)) {
-    AtFirst.set(Variable, Initial);
-    if (Variable->getSort().isIntegral())
-      Steps[Variable] = differenceOf(Next, Variable);
+  for (Term Variable : P.Start.Phis)
     if (Variable->getSort().isBits() &&
         (Counting.isInt() ||
          Counting.getWidth() < Variable->getSort().getWidth()))
       Counting = Variable->getSort();
-  }
   // A step's own change over one period, if the period branches as the first.
   for (const Decision &D : P.Decisions)
     if (!D.Holds->isConstant())
@@ -134,16 +103,14 @@ SymbolicExecutor::Arrival Accelerator::leap(const Loop &L,
        llvm::zip_equal(P.Start.Phis, From.Phis, P.End.Phis)) {
     Sort S = Variable->getSort();
     Term Last = Initial, After = Initial;
-    if (Term Step = Steps.lookup(Variable)) {
-      Term Slope = AtFirst(Step), Bend = differenceOf(Advance(Step), Slope);
+    if (S.isIntegral()) {
+      Trend Course(Terms, Variable, Next, AtFirst, Advance);
       // A variable that is overwritten, or grows faster, must have settled.
-      if (!llvm::is_contained(collectVariables(Next), Variable) ||
-          isNonlinear(Bend))
-        Bend = Terms.getConstant(S, 0);
-      IsQuadratic |= Bend != Terms.getConstant(S, 0);
-      Last = Terms.add(Initial, Terms.add(scale(As(Count, S), Slope),
-                                          scale(As(Pairs, S), Bend)));
-      After = Terms.add(Last, Terms.add(Slope, scale(As(Count, S), Bend)));
+      if (!mentions(Next, Variable) || isNonlinear(Course.Bend))
+        Course.Bend = Terms.getConstant(S, 0);
+      IsQuadratic |= Course.isQuadratic();
+      Last = Terms.add(Initial, Course.getGain(As(Count, S), As(Pairs, S)));
+      After = Terms.add(Last, Course.getStep(As(Count, S)));
     }
     AtLast.set(Variable, Last);
     Predictions.push_back({Next, After});

@@ -7,10 +7,14 @@ using namespace ts;
 
 SymbolicExecutor::SymbolicExecutor(const LoopNest &Nest, TermBuilder &Terms,
                                    EncodingLimits Limits, Encoding &Result)
-    : Nest(Nest), Terms(Terms), Paths(Terms), Result(Result), Limits(Limits),
-      Values(Nest.getFunction().getNumIds()),
-      Pending(Nest.getFunction().blocks().size()),
-      Escaping(Nest.loops().size()), Exits(Escaping.size()) {}
+    : Nest(Nest), Terms(Terms), Shared(new Tally{PathTree(Terms)}),
+      Result(Result), Limits(Limits) {}
+
+SymbolicExecutor::SymbolicExecutor(const LoopNest &Nest,
+                                   const SymbolicExecutor &Caller,
+                                   Encoding &Result)
+    : Nest(Nest), Terms(Caller.Terms), Shared(Caller.Shared), Result(Result),
+      Limits(Caller.Limits) {}
 
 void SymbolicExecutor::noteUse(const Value *V, const BasicBlock *User) {
   if (const auto *Definition = dyn_cast<Instruction>(V))
@@ -53,11 +57,16 @@ SymbolicExecutor::merge(MutableArrayRef<Arrival> Arrivals) {
     auto [Either, TookEarlier] = Paths.join(Earlier.Way, Merged.Way);
     // Only a path that was infeasible all along can vanish here.
     Merged.Way = Either ? Either : Merged.Way;
-    for (auto [Value, Other] : llvm::zip_equal(Merged.Phis, Earlier.Phis))
-      Value = !Other || Other == Value ? Value
-              : !Value                 ? Other
-                                       : Terms.ite(TookEarlier, Other, Value);
-    NumExecuted += Merged.Phis.size();
+    auto Choose = [&, Took = TookEarlier](MutableArrayRef<Term> Own,
+                                          ArrayRef<Term> Others) {
+      for (auto [Value, Other] : llvm::zip_equal(Own, Others))
+        if (Other && Other != Value)
+          Value = Value ? Terms.ite(Took, Other, Value) : Other;
+    };
+    Choose(Merged.Phis, Earlier.Phis);
+    Choose(Merged.Slots, Earlier.Slots);
+    // Most slots are dead, or the same on both paths.
+    Shared->NumExecuted += Merged.Phis.size() + Merged.Slots.size() / 16;
   }
   return Merged;
 }
@@ -69,8 +78,15 @@ SymbolicExecutor::takeArrivals(const BasicBlock &Block) {
   return Merged;
 }
 
+void SymbolicExecutor::addArrival(const BasicBlock &Block, Arrival Runs) {
+  for (auto [Position, Held] : llvm::enumerate(Runs.Slots))
+    if (!LiveSlots[Block.getId()][Position])
+      Held = nullptr;
+  Pending[Block.getId()].push_back(std::move(Runs));
+}
+
 void SymbolicExecutor::follow(const BasicBlock &From, const BasicBlock &To,
-                              Path Way) {
+                              Path Way, std::vector<Term> Slots) {
   if (!Way || (AssumedLoop && !Nest.contains(*AssumedLoop, &To)))
     return;
   for (const Loop *L = &Nest.getLoopFor(&From); !Nest.contains(*L, &To);
@@ -78,73 +94,79 @@ void SymbolicExecutor::follow(const BasicBlock &From, const BasicBlock &To,
     for (Arrival &Exit = Exits[L->Index].emplace_back(Arrival{Way});
          const Value *V : Escaping[L->Index])
       Exit.Phis.push_back(termOf(V));
-  for (Arrival &Next = Pending[To.getId()].emplace_back(Arrival{Way});
-       const Instruction &Phi : To.phis())
+  Arrival Next{Way, {}, std::move(Slots)};
+  for (const Instruction &Phi : To.phis())
     Next.Phis.push_back(termOf(Phi.getIncoming(&From)));
+  addArrival(To, std::move(Next));
 }
 
-Path SymbolicExecutor::executeInstruction(const Instruction &I, Path Way) {
+void SymbolicExecutor::execute(const Instruction &I, Arrival &Now) {
   SmallVector<Term, 3> Operands;
   for (const Value *Operand : I.operands())
     Operands.push_back(termOf(Operand));
+  Path &Way = Now.Way;
+  const Module &M = Nest.getFunction().getModule();
+
   switch (I.getOpcode()) {
   case Opcode::Apply:
-    bind(&I, Limits.SplitsCases
-                 ? Cases.apply(I.getOp(), Operands, I.getType())
-                 : Terms.apply(I.getOp(), Operands, I.getType()));
-    return Way;
+    return bind(&I, Limits.SplitsCases
+                        ? Cases.apply(I.getOp(), Operands, I.getType())
+                        : Terms.apply(I.getOp(), Operands, I.getType()));
+  case Opcode::Load:
+    assert(!Now.Slots.empty() && "the slots were to be promoted");
+    return bind(&I, Now.Slots[locateSlot(*I.getSlot(), M)]);
+  case Opcode::Store:
+    if (!Now.Slots.empty())
+      Now.Slots[locateSlot(*I.getSlot(), M)] = Operands[0];
+    return;
   case Opcode::Input:
-    bindInput(&I, I.getSlot()->getName());
-    return Way;
+    return bindInput(&I, I.getSlot()->getName());
   case Opcode::Havoc:
     bind(&I, createVariableFor(&I));
-    Result.Choices.push_back({Way->Whole, termOf(&I)});
-    return Way;
+    return Result.Choices.push_back({Way->Whole, termOf(&I)});
   case Opcode::Assume: {
-    Path Passed = Paths.extend(Way, Operands[0]);
-    noteAssumption(I, Way, Passed);
-    return Passed;
+    Path Met = std::exchange(Way, Paths.extend(Way, Operands[0]));
+    return noteAssumption(I, Met, Way);
   }
   case Opcode::Assert:
     if (Path Failed = isAssuming()
                           ? nullptr
                           : Paths.extend(Way, Terms.negate(Operands[0])))
       Result.Failures.push_back({&I, Failed->Whole});
-    return AssumesPassedAssertions || isAssuming() || Operands[0]->isFalse()
-               ? Paths.extend(Way, Operands[0])
-               : Way;
+    if (AssumesPassedAssertions || isAssuming() || Operands[0]->isFalse())
+      Way = Paths.extend(Way, Operands[0]);
+    return;
   case Opcode::CondBr:
     if (I.blocks()[0] != I.blocks()[1]) {
       noteBranch(I, Way);
-      follow(*I.getParent(), *I.blocks()[0], Paths.extend(Way, Operands[0]));
-      follow(*I.getParent(), *I.blocks()[1],
-             Paths.extend(Way, Terms.negate(Operands[0])));
-      return Way;
+      follow(*I.getParent(), *I.blocks()[0], Paths.extend(Way, Operands[0]),
+             Now.Slots);
+      Way = Paths.extend(Way, Terms.negate(Operands[0]));
     }
     [[fallthrough]];
   case Opcode::Br:
-    follow(*I.getParent(), *I.blocks()[0], Way);
-    return Way;
-  case Opcode::Load:
+    return follow(*I.getParent(), *I.blocks().back(), Way,
+                  std::move(Now.Slots));
   case Opcode::Call:
-    llvm_unreachable("slots and calls must be gone");
+    llvm_unreachable("calls must be inlined, or left to a subclass");
   default:
-    return Way;
+    return;
   }
 }
 
-void SymbolicExecutor::executeBlock(const BasicBlock &Block,
-                                    const Arrival &Start) {
-  if (NumExecuted > Limits.Size ||
-      (++NumBlocksExecuted % 1024 == 0 && Limits.Time.hasPassed()))
+void SymbolicExecutor::executeBlock(const BasicBlock &Block, Arrival Start) {
+  if (Shared->NumExecuted > Limits.Size ||
+      (++Shared->NumBlocksExecuted % 256 == 0 && Limits.Time.hasPassed()))
     Result.IsComplete = false;
-  Path Way = Result.IsComplete ? Start.Way : nullptr;
+  if (!Result.IsComplete)
+    return;
   const Term *Phi = Start.Phis.begin();
-  for (auto I = Block.begin(); Way && I != Block.end(); ++I, ++NumExecuted) {
+  for (auto I = Block.begin(); Start.Way && I != Block.end(); ++I) {
+    ++Shared->NumExecuted;
     if (I->is(Opcode::Phi))
       bind(&*I, *Phi++);
     else
-      Way = executeInstruction(*I, Way);
+      execute(*I, Start);
   }
 }
 
@@ -169,13 +191,13 @@ void SymbolicExecutor::executeMembers(const Loop &L) {
   }
 }
 
-SymbolicExecutor::Arrival
-SymbolicExecutor::iterate(const Loop &L, const Arrival &Start, Mode How) {
+SymbolicExecutor::Arrival SymbolicExecutor::iterate(const Loop &L,
+                                                    Arrival Start, Mode How) {
   if (!Start.Way)
     return {};
   llvm::SaveAndRestore Assuming(AssumedLoop,
                                 How == Mode::Assumed ? &L : AssumedLoop);
-  executeBlock(*L.Header, Start);
+  executeBlock(*L.Header, std::move(Start));
   executeMembers(L);
   return takeArrivals(*L.Header);
 }

@@ -15,13 +15,17 @@ add_ts_library(TSVerify
   Engines/Subproblem.cpp
   Engines/Summaries.cpp
   Evidence/Certificate.cpp
+  Evidence/CertificateWriter.cpp
+  Evidence/Derivation.cpp
   Evidence/Evidence.cpp
   Evidence/Explanation.cpp
   Evidence/ProductHints.cpp
-  Evidence/StandIns.cpp
+  Evidence/SameBody.cpp
   Evidence/Shell.cpp
+  Evidence/StandIns.cpp
   Export.cpp
   Memory.cpp
+  Portfolio.cpp
   Schedule.cpp
   Triage.cpp
   Vacuity.cpp

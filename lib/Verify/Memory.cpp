@@ -12,7 +12,10 @@ Verification ts::verifyWithMemory(const Module &Program, SolverContext &Solvers,
       LoweredMemory::lower(*Plain);
   if (!Lowering)
     return {.Reason = llvm::toString(Lowering.takeError())};
-  Verification V = verify(*Plain, Solvers, Options);
+  // An extra engine knows the program as it was before.
+  VerifyOptions OnPlain = Options;
+  OnPlain.Extra.reset();
+  Verification V = verify(*Plain, Solvers, OnPlain);
   if (V.Answer != Verification::Unsafe)
     return V;
 

@@ -131,6 +131,8 @@ int main(int Argc, char **Argv) {
                  Takes("file"), Ours);
   Text SavedDecisions("save-decisions", Help("Write the decisions as a script"),
                       Takes("file"), Ours);
+  Text Certificate("certificate", Help("Write each proof here, as SMT-LIB"),
+                   Takes("folder"), Ours);
   Text Tree("tree", Help("Write the trace tree as JSON"), Takes("file"), Ours);
   Text Graph("graph", Help("Write the pair graph as DOT"), Takes("file"), Ours);
   enum class Format { Text, JSON };
@@ -165,6 +167,7 @@ int main(int Argc, char **Argv) {
                          .SavedDecisionFile = SavedDecisions,
                          .TreeFile = Tree,
                          .GraphFile = Graph,
+                         .CertificateFolder = Certificate,
                          .AsJSON = Output == Format::JSON,
                          .Megabytes = Memory};
   CheckOptions Common{.Language = Language, .Pre = Pre, .Timeout = Timeout};

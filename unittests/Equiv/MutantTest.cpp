@@ -50,12 +50,13 @@ static bool differOnSomeRun(Pair &P) {
 
 static bool provesAlone(Pair &P, const Strategy &How) {
   PairGraph Graph(P, How);
-  while (!Graph.Work.empty()) {
-    auto [Urgency, Number] = Graph.Work.pop();
-    Graph.visit(Graph.Nodes[Number], Urgency);
-    if (Graph.Nodes[Number].Problem)
+  while (!Graph.Work.empty())
+    if (Graph.visitNext())
       return false;
-  }
+  Replayer Judge(P);
+  std::optional<Trouble> Flaw;
+  checkProof({Graph, Graph.getClaims()}, Judge, Flaw);
+  EXPECT_TRUE(!Flaw || Flaw->TheKind == Trouble::GaveUp) << Flaw->Reason;
   return true;
 }
 

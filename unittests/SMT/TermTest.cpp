@@ -1,8 +1,11 @@
 //===- TermTest.cpp - The folder against the solver -----------------------===//
 
+#include "ts/SMT/CallRemover.h"
 #include "ts/SMT/Equations.h"
+#include "ts/SMT/Infix.h"
 #include "ts/SMT/Polynomial.h"
 #include "ts/SMT/Solver.h"
+#include "ts/SMT/Valuation.h"
 #include "ts/Support/Random.h"
 #include "gtest/gtest.h"
 
@@ -42,6 +45,79 @@ TEST(TermTest, EqualStructureIsOneTermButVariablesAreDistinct) {
   EXPECT_NE(X, Y);
   EXPECT_EQ(Terms.add(X, Y), Terms.add(Y, X));
   EXPECT_EQ(Terms.sub(Terms.add(X, 5), Terms.add(X, 2)), Terms.getInt(3));
+}
+
+// C++ leaves open which argument of a call is built first.
+TEST(TermTest, NothingDependsOnTheOrderInWhichPartsWereBuilt) {
+  auto Build = [](bool IsReversed) {
+    TermBuilder Terms;
+    Term X = Terms.createVariable(Sort::getBits(8), "x"),
+         Y = Terms.createVariable(Sort::getBits(8), "y");
+    const Op Operations[] = {Op::Xor, Op::And, Op::Div, Op::Shl};
+    Term Parts[4];
+    for (int Turn = 0; Turn < 4; ++Turn) {
+      int Index = IsReversed ? 3 - Turn : Turn;
+      Parts[Index] = Terms.apply(Operations[Index], {X, Y});
+    }
+    Term Whole =
+        Terms.eq(Terms.add(Parts[0], Parts[1]), Terms.mul(Parts[2], Parts[3]));
+    return std::pair(Whole->getHash(), formatInfix(Terms, Whole, [](Term V) {
+                       return V->getName().str();
+                     }));
+  };
+  EXPECT_EQ(Build(false), Build(true));
+}
+
+TEST(TermTest, EqualArgumentsGiveEqualResultsAndNothingElseDoes) {
+  TermBuilder Terms;
+  SolverContext Context;
+  Sort S = Sort::getBits(8);
+  Term X = Terms.createVariable(S, "x"), Y = Terms.createVariable(S, "y");
+  auto Call = [&](const char *Name, Term Argument) {
+    return Terms.call(Terms.getSymbol({Name, S}, S), Argument);
+  };
+  auto Follows = [&](Term Premise, Term A, Term B) {
+    Term Query = Terms.conjoin(Premise, Terms.negate(Terms.eq(A, B)));
+    return Solver(Context, {}).check(0, CallRemover(Terms).remove(Query)) ==
+           Satisfiability::Unsat;
+  };
+  EXPECT_TRUE(Follows(Terms.eq(X, Y), Call("f", Call("g", X)),
+                      Call("f", Call("g", Y))));
+  EXPECT_FALSE(Follows(Terms.eq(X, Y), Call("f", X), Call("g", Y)));
+  EXPECT_FALSE(Follows(Terms.le(X, Y), Call("f", X), Call("f", Y)));
+}
+
+// The rules look for an operation with a constant on top of another.
+TEST(TermTest, RewritesOfTwoOperationsKeepEachValue) {
+  Sort S = Sort::getBits(3);
+  TermBuilder Plain(TermBuilder::Folding::Off);
+  Term X = Plain.createVariable(S, "x");
+  auto ApplyEach = [&](Term Operand) {
+    std::vector<Term> Results;
+    Sort Own = Operand->getSort();
+    for (Op O : AllOperations) {
+      for (unsigned Width : {2, 3, 5})
+        if (Sort To = Sort::getBits(Width); !inferSort(O, Own, To).isVoid())
+          Results.push_back(Plain.apply(O, Operand, To));
+      for (int Number : {-4, -1, 0, 1, 2, 3})
+        if (!inferSort(O, {Own, Own}).isVoid())
+          Results.push_back(
+              Plain.apply(O, {Operand, Plain.getConstant(Own, Number)}));
+    }
+    return Results;
+  };
+  std::vector<Term> Written;
+  for (Term Inner : ApplyEach(X))
+    llvm::append_range(Written, ApplyEach(Inner));
+  TermBuilder Folded;
+  Term Y = Folded.createVariable(S, "x");
+  Substitution Fold(Folded, X, Y);
+  for (int Number = -4; Number < 4; ++Number) {
+    Valuation Values({X, Y}, {Number, Number});
+    for (Term T : Written)
+      ASSERT_TRUE(Values(T) == Values(Fold(T))) << formatInfix(
+          Plain, T, [&](Term) { return std::to_string(Number); });
+  }
 }
 
 TEST(TermTest, FoldingAndExpandingKeepTheMeaning) {

@@ -1,2 +1,3 @@
-add_ts_unittest(VerifyTests APITest.cpp EvidenceTest.cpp NoninterferenceTest.cpp
-  ScheduleTest.cpp TriageTest.cpp LINK TSStress ts::ts)
+add_ts_unittest(VerifyTests APITest.cpp DerivationTest.cpp EvidenceTest.cpp
+  InferTest.cpp NoninterferenceTest.cpp ScheduleTest.cpp TriageTest.cpp
+  LINK TSStress ts::ts)

@@ -31,6 +31,7 @@ struct Options {
   /// Makes it a difference if just one side runs for ever.
   bool ChecksTermination = false;
   bool InfersCondition = false;
+  bool WantsCertificate = false;
   /// Lets a condition that cannot be stated at a predecessor be dropped there.
   /// This is unsound.
   bool IgnoresRescopeFailures = false;
@@ -116,6 +117,10 @@ struct Result {
   std::optional<Example> Difference, Agreement;
   /// Whatever else the verdict rests on. Front ends add their stubs.
   std::vector<std::string> Notes;
+  /// If asked for, and the verdict rests on a proof: that proof, in SMT-LIB.
+  std::string Certificate;
+  /// Where the caller has put it, for reports.
+  std::string CertificatePath;
 };
 
 /// Compares the entries of two modules, which pass the IR verifier and have no

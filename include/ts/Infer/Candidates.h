@@ -24,6 +24,15 @@ enum class CandidateKind {
 std::vector<Term> guessInvariants(TermBuilder &Terms, const LoopView &View,
                                   Samples &States, ArrayRef<BigInt> Constants,
                                   CandidateKind Kind);
+
+/// Formulas `Lower <= Upper + c` that hold on \p Where, the tightest first: for
+/// the least c if that looks deliberate, and for the next c that would. One
+/// that
+/// \p IsSnug lies near the samples.
+SmallVector<Term> guessBounds(TermBuilder &Terms, Samples &States,
+                              const Samples::Rows &Where, Term Lower,
+                              Term Upper, ArrayRef<BigInt> Constants,
+                              bool IsSnug);
 } // namespace ts
 
 #endif // TS_INFER_CANDIDATES_H

@@ -3,6 +3,7 @@
 #define TS_INFER_INDUCTIONQUERIES_H
 
 #include "ts/Infer/Obligations.h"
+#include "ts/SMT/Valuation.h"
 #include "llvm/ADT/BitVector.h"
 
 namespace ts {
@@ -48,7 +49,7 @@ private:
   ProofObligations Obligations;
   uint64_t SolverBudget, Cost = 0;
   Solver Prover;
-  std::optional<Substitution> Model;
+  std::optional<Valuation> Model;
   llvm::DenseMap<const Visit *, std::unique_ptr<Substitution>> AtVisit;
   llvm::DenseMap<const Visit *, Term> Conditions;
 

@@ -40,7 +40,7 @@ public:
 
 private:
   void findSingleChoices(const LoopNest &Nest);
-  BigInt drawArray(Type Ty, Style How);
+
   BigInt fit(const Value *V, BigInt Number, Style How,
              Constraints::Lookup Known);
 

@@ -57,10 +57,12 @@ public:
   RunInputs readInputs(const Encoding &E, Solver &Model) const;
 
   void charge(Work Amount) { Solvers.charge(Amount); }
-  /// For runs that are observed, which takes most of their time.
-  void chargeFuel(uint64_t Fuel) { charge(Fuel / 40); }
+  void chargeFuel(uint64_t Fuel) { Solvers.chargeFuel(Fuel); }
   /// Charges for the terms that were built since the last call.
-  void chargeTerms();
+  void chargeTerms() {
+    if (Terms)
+      Solvers.chargeFor(*Terms);
+  }
 
   SolverContext &Solvers;
   const Deadline Limit;
@@ -86,7 +88,7 @@ private:
   std::optional<RangeAnalysis> Ranges;
   std::vector<bool> LeadsToOpen;
   std::optional<TermBuilder> Terms;
-  uint64_t NumChargedOperations = 0;
+
   llvm::DenseMap<const Value *, Term> VariableOfValue;
   llvm::DenseMap<Term, const Value *> ValueOfVariable;
 };

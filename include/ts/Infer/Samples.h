@@ -7,15 +7,15 @@
 #include <unordered_map>
 
 namespace ts {
-/// A table with a row for each state, and a column for any term over the
-/// variables of a LoopView.
+/// A table with a row for each state, and a column for any term over their
+/// variables.
 class Samples {
 public:
   using Column = std::vector<BigInt>;
   using Rows = std::vector<unsigned>;
 
   void add(ArrayRef<Term> Variables, ArrayRef<BigInt> State);
-  /// Call this only once all states are added.
+  size_t size() const { return NumRows; }
   const Column &operator[](Term T);
 
   /// In ascending order.
@@ -23,6 +23,7 @@ public:
   Rows getAllRows() const;
   Rows getRowsWhere(Term Condition);
   bool holds(Term Formula, const Rows &Where);
+  bool holds(Term Formula) { return !llvm::is_contained((*this)[Formula], 0); }
 
   /// Roughly how many operations on numbers were spent on this table.
   uint64_t NumOperations = 0;

@@ -10,7 +10,7 @@ namespace ts {
 /// valid on `int` and, modulo 2^N, on `iN`.
 class Polynomial {
 public:
-  /// Factors in order of their ids; none for the constant part.
+  /// Factors in the order of terms; none for the constant part.
   using Monomial = SmallVector<Term, 2>;
   struct MonomialOrder {
     bool operator()(const Monomial &A, const Monomial &B) const;

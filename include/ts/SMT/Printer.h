@@ -19,9 +19,13 @@ public:
   /// far as that is still to do.
   void declare(ArrayRef<Term> Formulas);
   /// Names \p T. \p Name must be a symbol with no '!'.
-  void define(StringRef Name, Term T);
+  void define(StringRef Name, Term T) { define(Name, T, T); }
   /// Defines a function of the variables \p Parameters.
   void defineFunction(StringRef Name, ArrayRef<Term> Parameters, Term Body);
+  /// Defines the variable \p Result as another name for \p T.
+  void defineVariable(Term Result, Term T) {
+    define(inventName(Result), T, Result);
+  }
   /// Defines the variable \p Result as a call of a function defined earlier.
   void defineCall(Term Result, StringRef Function, ArrayRef<Term> Arguments);
   void assertFormula(Term Formula);
@@ -31,6 +35,8 @@ public:
 
 private:
   std::vector<Term> findTermsToName(ArrayRef<Term> Roots) const;
+  void define(StringRef Name, Term Meaning, Term Named);
+  void declareCallees(ArrayRef<Term> Formulas);
   std::string inventName(Term T);
   void print(Term T);
   void printWithLets(Term T);
@@ -41,6 +47,9 @@ private:
 
   raw_ostream &OS;
   llvm::DenseMap<Term, std::string> Names;
+  llvm::DenseMap<const Symbol *, std::string> Callees;
+  /// The terms whose callees are declared.
+  llvm::DenseSet<Term> Searched;
   unsigned NumNames = 0;
 };
 } // namespace ts

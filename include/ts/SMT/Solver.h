@@ -33,6 +33,10 @@ public:
   /// That of the queries, and any other that was charged.
   Work getWork() const { return Spent; }
   void charge(Work Amount) { Spent += Amount; }
+  /// For the terms that were built since the last such charge.
+  void chargeFor(TermBuilder &Terms) { charge(Terms.takeNumOperations() / 6); }
+  /// For runs that are observed, which takes most of their time.
+  void chargeFuel(uint64_t Fuel) { charge(Fuel / 40); }
 
   /// Whether queries are charged, which slows the smallest of them down.
   bool IsMetered = false;

@@ -30,6 +30,26 @@ struct AcceleratedEncoding : Encoding {
 AcceleratedEncoding encodeAccelerated(const LoopNest &Nest, TermBuilder &Terms,
                                       AccelerationPlan Plan,
                                       EncodingLimits Limits);
+
+/// One pass round a loop, from any state.
+struct Iteration {
+  std::vector<Term> Variables, Next;
+  /// Whether the pass comes back to the header.
+  Term Repeats;
+};
+
+/// The state after some number of whole passes from \p Start, wherever \p
+/// Context holds. That number is meant to be all but the last, and comes from a
+/// counter in the loop's test. The result rests on the formulas that
+/// \p Refutes finds unsatisfiable.
+///
+/// A variable that follows no polynomial becomes an uninterpreted function of
+/// that number, which loops with the same recurrence share. So the result
+/// serves proofs, but not runs.
+std::optional<std::vector<Term>> leapExactly(TermBuilder &Terms,
+                                             const Iteration &Pass,
+                                             ArrayRef<Term> Start, Term Context,
+                                             function_ref<bool(Term)> Refutes);
 } // namespace ts
 
 #endif // TS_VCGEN_ACCELERATION_H

@@ -6,10 +6,24 @@
 #include <variant>
 
 namespace ts {
+struct Verification;
+
+/// The problem's program with more checks, such as guessed contracts. The
+/// evidence check confirms that it is no more than that, cuts any recursion at
+/// the contracts, and proves the result safe; or else tells Engine::learn.
+struct Strengthening {
+  std::unique_ptr<Module> Program;
+};
+
 /// The program is safe because this one has been proved so. With none, it is
 /// safe because every run has been tried.
 struct Reduction {
   std::unique_ptr<Module> Safe;
+};
+
+/// A proof of another kind, which the evidence check for that kind has passed.
+struct CheckedProof {
+  std::string Certificate;
 };
 
 /// The engine has nothing more to try.
@@ -19,7 +33,7 @@ struct Paused {};
 /// Nothing in this round, inputs that seem to fail, or a proof. The schedule
 /// checks them.
 using Finding = std::variant<std::monostate, Exhausted, Paused, RunInputs,
-                             Proof, Reduction>;
+                             Proof, Strengthening, Reduction, CheckedProof>;
 
 /// The schedule sees the work of solvers and of the problem's terms. An engine
 /// reports any other through Problem::charge or Problem::chargeFuel.
@@ -27,6 +41,11 @@ class Engine {
 public:
   virtual ~Engine() = default;
   virtual Finding attempt(Budget B) = 0;
+  /// Called if a Strengthening, in the form \p Checked, was not proved safe.
+  virtual Finding learn(Verification & /*Outcome*/, Module & /*Checked*/,
+                        Budget) {
+    return {};
+  }
   /// The least that the next attempt will cost, if that is known.
   virtual Work estimate(Budget) const { return 0; }
 };
@@ -35,6 +54,12 @@ struct EngineInfo {
   StringRef Name;
   /// Gives null if the engine does not apply to the problem.
   std::unique_ptr<Engine> (*Create)(Problem &);
+};
+
+/// An engine that needs to know more than the problem.
+struct NamedEngine {
+  StringRef Name;
+  std::function<std::unique_ptr<Engine>(Problem &)> Create;
 };
 
 ArrayRef<EngineInfo> getEngines();

@@ -8,7 +8,7 @@ namespace ts {
 /// The cheapest tries of the `abstract` and `concrete` engines, made on
 /// \p Program as it is. Most short scripts need no more, and preparing a
 /// Problem would cost several times as much.
-/// \returns nothing if verify() is needed.
+/// \returns nothing if they do not decide.
 std::optional<Verification> triage(const Module &Program,
                                    const VerifyOptions &Options);
 } // namespace ts

@@ -12,6 +12,8 @@ struct VerifyOptions {
   /// Stops each engine after this many rounds, which unlike a deadline is
   /// repeatable.
   unsigned MaxRounds = ~0U;
+  /// Takes its turns with the others.
+  std::optional<NamedEngine> Extra;
 };
 
 struct EngineStatistics {

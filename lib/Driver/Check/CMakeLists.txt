@@ -5,10 +5,10 @@ add_ts_library(TSCheck
   Advice/Steps.cpp
   Advice/Unbounded.cpp
   Batch.cpp
+  CertificateFile.cpp
   Checker.cpp
   FileQueue.cpp
   Languages.cpp
-  Lockstep.cpp
   Modular.cpp
   Options/Config.cpp
   Options/IdleOptions.cpp

@@ -1,22 +1,17 @@
 //===- Checker.cpp - One program, one property, one verdict ---------------===//
 
 #include "ts/Driver/Check/Checker.h"
-#include "Lockstep.h"
 #include "Modular.h"
 #include "RunNotes.h"
+#include "ts/Driver/Check/CertificateFile.h"
+#include "ts/Equiv/Lockstep.h"
 #include "ts/IR/Contracts.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Loops.h"
 #include "ts/Transforms/Scalar.h"
 #include "ts/Transforms/Twin.h"
-#include "ts/Verify/Memory.h"
-#include "ts/Verify/Triage.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/SaveAndRestore.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace ts;
 
@@ -31,7 +26,7 @@ public:
 
 private:
   Expected<CheckResult> decide();
-  Verification solve(const Module &M);
+  Verification solve(const Module &M, std::optional<NamedEngine> Extra = {});
   Expected<std::unique_ptr<Module>> cutAtDepth(const Module &M,
                                                CutAction Action) const;
   Verification solveUnbounded();
@@ -57,12 +52,11 @@ private:
   bool IsModular = false;
 };
 
-Verification Checker::Check::solve(const Module &M) {
-  VerifyOptions How{Limit, Config.Engines, Options.Explain, Certifies,
-                    MaxRounds};
-  std::optional<Verification> Quick =
-      M.Memory ? verifyWithMemory(M, Owner.Solvers, How) : triage(M, How);
-  Verification V = Quick ? std::move(*Quick) : verify(M, Owner.Solvers, How);
+Verification Checker::Check::solve(const Module &M,
+                                   std::optional<NamedEngine> Extra) {
+  VerifyOptions How{Limit,     Config.Engines, Options.Explain,
+                    Certifies, MaxRounds,      std::move(Extra)};
+  Verification V = verify(M, Owner.Solvers, How);
   for (const EngineStatistics &S : V.Statistics)
     if (Options.Statistics && S.Attempts)
       Result.Statistics.push_back({S.Name, S.Attempts, S.Queries, S.Seconds});
@@ -72,32 +66,10 @@ Verification Checker::Check::solve(const Module &M) {
 Verification Checker::Check::solveUnbounded() {
   if (!Property.IsRelational || !Options.Engines.empty())
     return solve(*Instrumented);
-  // Two runs in a row need invariants that sum up a whole loop; in lockstep,
-  // equalities will do. Lockstep usually succeeds at once or not at all, so its
-  // second turn comes last.
-  constexpr double FirstLockstepShare = 0.04, EnginesShare = 0.7;
-  auto Within = [&, End = Limit](double Share) {
-    return std::ranges::min(End, Deadline::after(Share * Options.Timeout), {},
-                            &Deadline::getTime);
-  };
-  auto Compare = [&](double Share) {
-    return compareInLockstep(P, *Instrumented, Owner.Policies, Owner.Solvers,
-                             Within(Share));
-  };
-  auto Solve = [&](unsigned Rounds, double Share) {
-    llvm::SaveAndRestore Fewer(MaxRounds, Rounds);
-    llvm::SaveAndRestore Sooner(Limit, Within(Share));
-    return solve(*Instrumented);
-  };
-  Verification V = Solve(1, EnginesShare);
-  if (V.Answer == Verification::Unknown)
-    V = Compare(FirstLockstepShare);
-  if (V.Answer == Verification::Unknown)
-    V = Solve(MaxRounds, EnginesShare);
-  if (V.Answer != Verification::Unknown)
-    return V;
-  Verification Last = Compare(1);
-  return Last.Answer == Verification::Unknown ? std::move(V) : std::move(Last);
+  return solve(*Instrumented,
+               equiv::getLockstepEngine(
+                   *Instrumented, [&] { return P.cloneForPolicy(); },
+                   Config.Policies, Certifies));
 }
 
 static std::string describeMethod(const LoopExplanation &L) {
@@ -260,45 +232,23 @@ void Checker::Check::addWarnings() {
 }
 
 Error Checker::Check::saveCertificate() {
-  // The hash keeps apart files of one name in different folders.
-  std::string Stem =
-      Result.File == "-"
-          ? "stdin"
-          : llvm::sys::path::stem(Result.File).take_front(128).str();
+  SmallVector<StringRef> Parts{getStem(Result.File)};
   if (IsModular)
-    Stem += "." + llvm::sys::path::filename(Instrumented->getEntry().getName())
-                      .take_front(64)
-                      .str();
-  std::string Path =
-      Options.CertificateDirectory + "/" + Stem + "." + Result.Property + "." +
-      llvm::utohexstr(llvm::xxh3_64bits(Result.File) >> 16 | 1ULL << 47,
-                      /*LowerCase=*/true) +
-      ".smt2";
-  if (Result.Answer == Verdict::Satisfies && Certificate.empty())
-    Result.Problems.push_back(
-        P.describe(Severity::Warning, {},
-                   "the proof of " + quote(Result.Property) +
-                       (Result.Engine == "lockstep"
-                            ? " is relational, and has no certificate"
-                            : " is too long for a certificate")));
-  if (Result.Answer != Verdict::Satisfies || Certificate.empty())
-    return llvm::errorCodeToError(llvm::sys::fs::exists(Path)
-                                      ? llvm::sys::fs::remove(Path)
-                                      : std::error_code());
-
-  if (std::error_code EC =
-          llvm::sys::fs::create_directories(Options.CertificateDirectory))
-    return makeError(Options.CertificateDirectory, {},
-                     "cannot create the folder: " + EC.message());
-  Result.CertificatePath = Path;
-  return llvm::writeToOutput(Path, [&](raw_ostream &OS) {
-    OS << "; ts certificate, format 1\n; " << printable(Result.File)
-       << " satisfies " << Result.Property << " under "
-       << printable(Options.toWitnessJSON())
-       << (Result.IsBounded ? ", but only up to that depth.\n" : ".\n")
-       << Certificate;
-    return Error::success();
-  });
+    Parts.push_back(Instrumented->getEntry().getName());
+  Parts.push_back(Result.Property);
+  if (Result.Answer != Verdict::Satisfies)
+    Certificate.clear();
+  else if (Certificate.empty())
+    Result.Problems.push_back(P.describe(Severity::Warning, {},
+                                         "the proof of " +
+                                             quote(Result.Property) +
+                                             " is too long for a certificate"));
+  std::string Claim = Result.File + " satisfies " + Result.Property +
+                      " under " + Options.toWitnessJSON() +
+                      (Result.IsBounded ? ", but only up to that depth." : ".");
+  return updateCertificateFile(Options.CertificateDirectory, Parts, Result.File,
+                               Claim, Certificate)
+      .moveInto(Result.CertificatePath);
 }
 
 Expected<CheckResult> Checker::Check::run() {

@@ -1,6 +1,7 @@
 //===- Compare.cpp - From two files to a verdict --------------------------===//
 
 #include "ts/Driver/Compare/Compare.h"
+#include "ts/Driver/Check/CertificateFile.h"
 #include "ts/Driver/Check/Rules.h"
 #include "ts/Equiv/Report.h"
 #include "ts/Frontend/ELF/Image.h"
@@ -31,6 +32,7 @@ private:
   }
   Expected<ProgramPair> load(StringRef Entry) const;
   Expected<Result> decide(Heading &About, double Seconds, Supervisor *Guide);
+  Error saveCertificate(const Heading &About, Result &Found);
   Expected<Result> supervise(Heading &About, double Seconds);
   void compareAt(StringRef Entry, double Seconds);
   void compareInWorker(StringRef Entry, double Seconds);
@@ -105,6 +107,7 @@ Expected<Result> CompareCommand::decide(Heading &About, double Seconds,
   Question.Guide = Guide;
   Question.ChecksTermination = Options.ChecksTermination;
   Question.InfersCondition = Options.InfersCondition;
+  Question.WantsCertificate = !Options.CertificateFolder.empty();
   Question.IgnoresRescopeFailures = Options.IgnoresRescopeFailures;
   Question.OnProgress = [&](StringRef Place) {
     if (Current)
@@ -116,9 +119,34 @@ Expected<Result> CompareCommand::decide(Heading &About, double Seconds,
   SolverContext Solvers;
   Expected<Result> Found = compare(
       *Loaded->Modules[Original], *Loaded->Modules[Patched], Solvers, Question);
-  if (Found)
-    llvm::append_range(Found->Notes, Loaded->Notes);
+  if (!Found)
+    return Found;
+  llvm::append_range(Found->Notes, Loaded->Notes);
+  if (Error E = Question.WantsCertificate ? saveCertificate(About, *Found)
+                                          : Error::success())
+    return E;
   return Found;
+}
+
+Error CompareCommand::saveCertificate(const Heading &About, Result &Found) {
+  const auto &[Old, New] = About.Files;
+  bool IsProved = Found.Answer == equiv::Verdict::Equivalent ||
+                  Found.Answer == equiv::Verdict::Conditional;
+  if (IsProved && Found.Certificate.empty())
+    tell({.Err =
+              "ts-equiv: warning: the proof is too long for a certificate\n"});
+  SmallVector<StringRef> Parts{getStem(Old), getStem(New)};
+  std::string Claim = Old + " and " + New + " are equivalent";
+  if (!About.Entry.empty()) {
+    Parts.push_back(About.Entry);
+    Claim += " at " + About.Entry;
+  }
+  for (const std::string &Note : Found.Notes)
+    Claim += "; " + Note;
+  return updateCertificateFile(Options.CertificateFolder, Parts,
+                               Old + '\0' + New + '\0' + About.Entry,
+                               Claim + ".", Found.Certificate)
+      .moveInto(Found.CertificatePath);
 }
 
 static Error save(StringRef Path, function_ref<void(raw_ostream &)> Write) {

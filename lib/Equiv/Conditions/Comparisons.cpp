@@ -9,7 +9,7 @@ using namespace ts::equiv;
 
 static bool isQuantity(Term T) {
   return T->getSort().isIntegral() &&
-         (T->isVariable() || T->is(Op::Read) || matchWord(T));
+         (T->isVariable() || T->isCall() || T->is(Op::Read) || matchWord(T));
 }
 
 /// Drops the casts from both sides of a comparison.
@@ -71,8 +71,10 @@ static Term recogniseComparison(Pair &P, Term Test) {
   std::vector<Valuation> Samples(NumSamples);
   Random Dice(0);
   for (Valuation &Sample : Samples)
-    for (Term Quantity : Quantities)
-      Sample.set(Quantity, normalize(S, Dice.pick(Pool) + Dice.between(-1, 1)));
+    for (Term Quantity : Quantities) {
+      const BigInt &Near = Dice.pick(Pool);
+      Sample.set(Quantity, normalize(S, Near + Dice.between(-1, 1)));
+    }
 
   unsigned NumQueries = 0;
   for (Op O : {Op::Eq, Op::Le, Op::Lt, Op::ULe, Op::ULt})

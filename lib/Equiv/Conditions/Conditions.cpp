@@ -14,12 +14,17 @@ struct Unrolling {
   /// They pass every `assume`; they end within the depth; they show no
   /// difference.
   Term Valid, Ends, Agrees;
+  SlicePlan Plan;
 };
 } // namespace
 
-/// \returns false if no run is found inside \p Condition.
+/// Makes \p Found conditional, if \p Proof has proved the sides equivalent
+/// under
+/// \p Condition and a run is found inside that.
 static bool stateCondition(Pair &P, Replayer &Judge, const Unrolling &Runs,
-                           Term Condition, Result &Found) {
+                           Term Condition, Result Proof, Result &Found) {
+  if (Proof.Answer != Verdict::Equivalent)
+    return false;
   constexpr uint64_t Fuel = 1 << 20;
   TermBuilder &Terms = P.Terms;
   Term Inside = Terms.conjoin({Runs.Valid, Runs.Ends, Condition});
@@ -31,10 +36,11 @@ static bool stateCondition(Pair &P, Replayer &Judge, const Unrolling &Runs,
     return false;
   Judge.shrink(Given, Fuel, Replayer::Agree, Inside);
 
-  bool IsModelled = llvm::none_of(P.Logic.collect(Runs.Agrees), [&](Term T) {
-    const Application *A = P.Logic.getApplication(T);
-    return A && A->Function->Is == Symbol::Opaque;
+  bool IsModelled = llvm::none_of(collectSubterms(Runs.Agrees), [](Term T) {
+    return T->isCall() && T->getCallee().IsOpaque;
   });
+  Proof.Difference = std::move(Found.Difference);
+  Found = std::move(Proof);
   Found.Answer = Verdict::Conditional;
   Found.Agreement = Judge.describe(Given, Fuel);
   Found.Conditions.push_back(
@@ -42,6 +48,17 @@ static bool stateCondition(Pair &P, Replayer &Judge, const Unrolling &Runs,
        IsModelled && P.Logic.isUnsatisfiable(Terms.conjoin(
                          {Runs.Valid, Runs.Agrees, Terms.negate(Condition)}))});
   return true;
+}
+
+/// The same, for a condition that only \p Runs meet.
+static bool stateByUnrolling(Pair &P, Replayer &Judge, const Unrolling &Runs,
+                             Term Condition, Result &Found) {
+  Product Unrolled(P, Strategy::unrolling(Runs.Plan, Condition),
+                   /*IsShown=*/true);
+  std::optional<Trouble> Flaw;
+  return stateCondition(
+      P, Judge, Runs, Condition,
+      checkProof(PairProof::byUnrolling(Unrolled), Judge, Flaw), Found);
 }
 
 /// The runs in which one side ends while the other is still at work. A new
@@ -118,11 +135,11 @@ void equiv::inferCondition(Pair &P, Replayer &Judge, Scenario Witness,
         executeBounded(P, Depth, MaxInstructions, {.IsQuantifierFree = true});
     if (!Taken.isComplete())
       break;
-    Term Beyond = Terms.disjoin(Taken.Slices[Original].Beyond,
-                                Taken.Slices[Patched].Beyond);
+    Term Beyond = Taken.goesBeyond();
     Unrolling Runs{
         Taken.IsValid, Terms.negate(Beyond),
-        Terms.negate(Terms.disjoin(Taken.Differs, Taken.meetsObstacle()))};
+        Terms.negate(Terms.disjoin(Taken.Differs, Taken.meetsObstacle())),
+        SlicePlan::bounded(Depth, MaxInstructions)};
     auto Proves = [&](Term Guess, unsigned Rounds) {
       if (Guess->isFalse() || collectSubterms(Guess).size() > MaxReadable ||
           Witness.evaluate(P).holds(Guess) || !Tried.insert(Guess).second)
@@ -131,12 +148,7 @@ void equiv::inferCondition(Pair &P, Replayer &Judge, Scenario Witness,
                                  shortenDeadline(P.Logic.Limit, 0.5));
       Result Proof = Search(P, Judge, Guess).run(Rounds);
       P.Logic.Budget = Budget;
-      if (Proof.Answer != Verdict::Equivalent ||
-          !stateCondition(P, Judge, Runs, Guess, Found))
-        return false;
-      Found.Method = Proof.Method;
-      Found.TerminatesMutually = Proof.TerminatesMutually;
-      return true;
+      return stateCondition(P, Judge, Runs, Guess, std::move(Proof), Found);
     };
     // The exact condition may lie deep, or be too large to read.
     if (Depth == 2 && (Witness.evaluate(P).holds(Runs.Agrees) ||
@@ -152,11 +164,8 @@ void equiv::inferCondition(Pair &P, Replayer &Judge, Scenario Witness,
     if (P.Logic.isUnsatisfiable(Terms.conjoin(Runs.Valid, Beyond))) {
       Term Exact = simplify(P, Runs.Agrees, Runs.Valid);
       P.Logic.Limit = Whole;
-      if (stateCondition(P, Judge, Runs, Exact, Found)) {
-        Found.Method = "unrolling";
-        Found.TerminatesMutually = true;
+      if (stateByUnrolling(P, Judge, Runs, Exact, Found))
         Found.Conditions.back().IsExact &= Taken.meetsObstacle()->isFalse();
-      }
       return;
     }
 
@@ -174,9 +183,6 @@ void equiv::inferCondition(Pair &P, Replayer &Judge, Scenario Witness,
   }
 
   P.Logic.Limit = Whole;
-  if (Fallback &&
-      stateCondition(P, Judge, Fallback->first, Fallback->second, Found)) {
-    Found.Method = "unrolling";
-    Found.TerminatesMutually = true;
-  }
+  if (Fallback)
+    stateByUnrolling(P, Judge, Fallback->first, Fallback->second, Found);
 }

@@ -5,7 +5,6 @@
 
 #include "Conditions/Simplify.h"
 #include "Conditions/Concatenation.h"
-#include "Pair/Rewrite.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace ts;
@@ -54,9 +53,8 @@ Term Justification::resolve(Term T) {
     SmallVector<Term, 3> Operands;
     for (Term Operand : T->operands())
       Operands.push_back(resolve(Operand));
-    Result = T->is(Op::Read)
-                 ? resolveRead(Operands[0], Operands[1])
-                 : applyRewriting(Terms, T->getOp(), Operands, T->getSort());
+    Result = T->is(Op::Read) ? resolveRead(Operands[0], Operands[1])
+                             : Terms.rebuild(T, Operands);
   }
   return Resolved[T] = Result;
 }
@@ -120,6 +118,13 @@ static size_t measure(Term Root) {
   return Sizes[Root];
 }
 
+/// The shortest first, and those of one length in the order of terms, so that
+/// what is printed does not depend on the model that it came from.
+static void sortByLength(std::vector<Term> &Parts) {
+  std::ranges::sort(Parts, &TermNode::precedes);
+  std::ranges::stable_sort(Parts, {}, measure);
+}
+
 /// Drops, the last first, each of \p Parts without which the rest \p Suffice.
 static void dropSpare(std::vector<Term> &Parts,
                       function_ref<bool(ArrayRef<Term>)> Suffice) {
@@ -181,7 +186,7 @@ static Term generalise(Pair &P, Term Goal, Term Context, Valuation &Model) {
   };
   auto Suffice = [&](ArrayRef<Term> Rest) { return Implies(Rest, Goal); };
   std::vector<Term> Cube(Reasons.Literals.begin(), Reasons.Literals.end());
-  std::ranges::sort(Cube, {}, measure);
+  sortByLength(Cube);
   dropSpare(Cube, Suffice);
 
   for (size_t I = 0; I < Cube.size(); ++I)
@@ -221,7 +226,7 @@ static std::optional<std::vector<Term>> cover(Pair &P, Term Goal, Term Context,
         !Cubes.emplace_back(generalise(P, Goal, Context, Model)))
       return std::nullopt;
   }
-  std::ranges::sort(Cubes, {}, measure);
+  sortByLength(Cubes);
   dropSpare(Cubes, [&](ArrayRef<Term> Rest) {
     return P.Logic.isUnsatisfiable(Missed(Rest));
   });

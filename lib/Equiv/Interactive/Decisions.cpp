@@ -29,7 +29,7 @@ Term Guidance::avoids(Node &N, const Node &Next) {
 
 void Guidance::showDomain(TraceItem &Visit, Node &N) {
   TraceItem &List = Visit.add("domain");
-  for (Term Known : N.Known.getFacts())
+  for (Term Known : N.Known.get().getFacts(Terms))
     List.add("fact", format(N.Where, Known));
 }
 
@@ -94,7 +94,7 @@ void Guidance::showWorklist(TraceItem &Visit) {
 void Guidance::offerRefinement(TraceItem &Visit, Node &N) {
   ArrayRef<Term> Variables = N.Where.Words.Variables;
   const auto &[First, Second, Rest] = N.Where.Offsets;
-  Substitution Solve = N.Known.getSolution();
+  Substitution Solve = N.Known.get().getSolution(Terms);
   auto Picked = std::make_shared<std::vector<Term>>();
   TraceItem *Menu = nullptr;
   for (Term A : Variables.slice(First, Second - First))

@@ -23,7 +23,7 @@ std::string equiv::drawGraph(PairGraph &Graph) {
       continue;
     OS << "  n" << N.Number << " [label=\"";
     printLabelLine(Graph.describe(N), OS);
-    std::vector<Term> Known = N.Known.getFacts();
+    std::vector<Term> Known = N.Known.get().getFacts(Graph.Terms);
     if (!N.Where.In.IsProgram || !N.Where.hasEnded())
       for (Term T : ArrayRef(Known).take_front(MaxFacts))
         printLabelLine("  " + Graph.P.format(T, N.Where.IsEntry), OS);

@@ -36,6 +36,18 @@ void Guidance::queueAtNode(Node &N, Action Act) {
   Graph->Work.push(N.Number, {Priority::PendingAction});
 }
 
+/// \p T with each variable replaced by the one that it equals and is named
+/// like.
+static Term unify(TermBuilder &Terms, const Conjunction &Known, Term T) {
+  Substitution Solve = Known.getSolution(Terms), Rename(Terms);
+  for (Term Later : collectVariables(T))
+    for (Term Earlier : Known.Variables)
+      if (Later->getName().drop_back() == Earlier->getName() &&
+          Solve(Later) == Solve(Earlier))
+        Rename.set(Later, Earlier);
+  return Rename(T);
+}
+
 void Guidance::impose(Node &N, Fact::Kind Kind, Term Holds, bool IsDropped) {
   if (!N.Known.isEmpty() &&
       P.Logic.isUnsatisfiable(Terms.conjoin(Graph->getKnowledge(N), Holds))) {
@@ -45,7 +57,7 @@ void Guidance::impose(Node &N, Fact::Kind Kind, Term Holds, bool IsDropped) {
     return;
   }
   // With one name for what is equal, the fact is half as long.
-  Holds = simplify(P, N.Known.unify(Holds), Terms.getBool(true));
+  Holds = simplify(P, unify(Terms, N.Known.get(), Holds), Terms.getBool(true));
   Graph->addFact(N, {Kind, Holds,
                      Kind == Fact::Assertion && !IsDropped ? Fact::Fully : 0,
                      IsDropped});
@@ -61,9 +73,9 @@ void Guidance::visit(Node &N, Priority Urgency) {
       "visit " + Twine(++NumVisits) + " to " + Graph->describe(N),
       Urgency.describe() + ", rank " + Twine(Urgency.Rank), TraceItem::Running);
   showDomain(Visit, N);
-  uint64_t Before = P.Logic.getNumQueries();
+  uint64_t Before = P.Logic.Solvers.getNumQueries();
   Graph->visit(N, Urgency);
-  Visit.add("queries", Twine(P.Logic.getNumQueries() - Before));
+  Visit.add("queries", Twine(P.Logic.Solvers.getNumQueries() - Before));
   showFacts(Visit, N);
   showExits(Visit, N);
   offerRefinement(Visit, N);
@@ -160,12 +172,10 @@ Result Guidance::conclude(Result Unguided) {
             P.Logic.Limit.hasPassed() ? "timeout" : "work was left undone",
             Graph->describe(
                 Graph->Nodes[Graph->Work.entries().begin()->second].Where)};
-  std::optional<Trouble> Diverges =
-      Open ? Open : Graph->checkTermination(P.Opts.ChecksTermination);
-  if (P.Opts.ChecksTermination)
-    Open = Diverges;
-
+  // An unsound choice leaves no proof to check, and only a tentative verdict.
   Result Guided{.Unsound = Graph->Unsound, .Method = "induction"};
+  if (!Open && Guided.Unsound.empty())
+    Guided = checkProof({*Graph, Graph->getClaims()}, Judge, Open);
   Guided.Assumptions = listFacts(Fact::Assumption);
   Guided.Conditions = listFacts(Fact::Condition);
   bool IsRestricted = !Guided.Assumptions.empty() || !Guided.Conditions.empty();
@@ -192,7 +202,7 @@ Result Guidance::conclude(Result Unguided) {
     return Unguided;
   Guided.Answer =
       Guided.Conditions.empty() ? Verdict::Equivalent : Verdict::Conditional;
-  Guided.TerminatesMutually = !Diverges || Unguided.TerminatesMutually;
+  Guided.TerminatesMutually |= Unguided.TerminatesMutually;
   Guided.Difference = std::move(Unguided.Difference);
   return Guided;
 }

@@ -218,6 +218,16 @@ void Pair::matchRoutines() {
             !findCounterparts(Patched, B) &&
             (!NeedsSameName || A.F.getName() == B.F.getName()))
           Matches.push_back({{&A, &B}, matchInputs(A, B)});
+  for (Counterparts &Match : Matches) {
+    const auto &[A, B] = Match.Routines;
+    auto IsAllMatched = [&](const Routine *R) {
+      return Match.Matched.size() == R->F.arguments().size() + R->Inputs.size();
+    };
+    Match.HaveOneInterface = llvm::all_of(Match.Routines, IsAllMatched) &&
+                             A->F.getReturnType() == B->F.getReturnType() &&
+                             std::ranges::equal(A->Outputs, B->Outputs, {},
+                                                &Slot::getType, &Slot::getType);
+  }
 }
 
 const Counterparts *Pair::findCounterparts(Side S, const Routine &R) const {
@@ -243,10 +253,10 @@ const Symbol &Pair::getSymbol(const Function &Intrinsic) {
   if (Known)
     return *Known;
   Effect E = *ts::getEffect(Intrinsic);
-  Known = &Logic.intern(
-      {E.TheKind == Effect::Opaque ? Symbol::Opaque : Symbol::Answer,
-       E.Name.rtrim(' ').str(), Intrinsic.getReturnType()},
-      getParameterTypes(Intrinsic));
+  Known = &Terms.getSymbol({.Name = E.Name.rtrim(' ').str(),
+                            .Result = Intrinsic.getReturnType(),
+                            .IsOpaque = E.TheKind == Effect::Opaque},
+                           getParameterTypes(Intrinsic));
   return *Known;
 }
 
@@ -271,16 +281,31 @@ std::string Pair::describe(Side S, const Routine &R,
   return Loc.isValid() ? describe(S, Loc) : "^" + Block.getName().str();
 }
 
+std::string equiv::spellCall(const Symbol &Callee,
+                             ArrayRef<std::string> Arguments) {
+  std::string List = llvm::join(Arguments, ", ");
+  return Callee.Name + (Callee.Name.ends_with('#') ? List : "(" + List + ")");
+}
+
 std::string Pair::format(Term T, bool IsAtEntry) {
   Substitution Shown(Terms);
   for (Term Part : collectSubterms(T)) {
+    if (Part->isCall()) {
+      SmallVector<std::string> Arguments;
+      for (Term Argument : Part->operands())
+        Arguments.push_back(format(Argument, IsAtEntry));
+      Shown.set(Part,
+                Terms.createVariable(Part->getSort(),
+                                     spellCall(Part->getCallee(), Arguments)));
+    }
     std::optional<Word> Cells = matchWord(Part);
     if (Part->is(Op::Read))
       Cells = {Part->getOperand(0), Part->getOperand(1), 1};
-    if (!Cells || !Cells->Array->isVariable())
+    if (!Cells || !(Cells->Array->isVariable() || Cells->Array->isCall()))
       continue;
     std::string Name;
-    if (Opts.NameCell && Cells->FirstIndex->isConstant())
+    if (Opts.NameCell && Cells->Array->isVariable() &&
+        Cells->FirstIndex->isConstant())
       Name = Opts.NameCell(Cells->Array->getName(),
                            Cells->FirstIndex->getValue(), Cells->Count);
     if (Name.empty())
@@ -292,14 +317,6 @@ std::string Pair::format(Term T, bool IsAtEntry) {
   }
   return formatInfix(Terms, Shown(T), [&](Term Variable) {
     std::string Name = Variable->getName().str();
-    if (const Application *A = Logic.getApplication(Variable)) {
-      SmallVector<std::string> Arguments;
-      for (Term Argument : A->Arguments)
-        Arguments.push_back(format(Argument, IsAtEntry));
-      std::string List = llvm::join(Arguments, ", ");
-      return StringRef(Name).ends_with("#") ? Name + List
-                                            : Name + "(" + List + ")";
-    }
     bool IsInput = llvm::any_of(
         Inputs, [&](const SharedInput &I) { return I.Variable == Variable; });
     return IsInput && !IsAtEntry ? "old(" + Name + ")" : Name;

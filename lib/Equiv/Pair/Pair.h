@@ -36,7 +36,12 @@ struct EventKind {
 struct Counterparts {
   PerSide<const Routine *> Routines;
   std::vector<PerSide<unsigned>> Matched;
+  /// Whether those are all their inputs, and they give back the same things.
+  bool HaveOneInterface = false;
 };
+
+/// As in "hash(3, 4)", or "clock()#0" for the first of a stream.
+std::string spellCall(const Symbol &Callee, ArrayRef<std::string> Arguments);
 
 class Pair {
 public:

@@ -1,118 +1,105 @@
 //===- Slice.cpp - One side's code between cut points, as terms -----------===//
 
+// The symbolic executor runs a routine with its slots, from any cut point. What
+// comes back to a loop's header once too often, or to a sync point, leaves the
+// slice there. A call is executed in place, or described by uninterpreted
+// functions of its inputs.
+
 #include "Pair/Slice.h"
-#include "Pair/Leap.h"
-#include "Pair/Rewrite.h"
 #include "ts/Support/Text.h"
-#include "ts/VCGen/Paths.h"
+#include "ts/VCGen/Acceleration.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace ts;
 using namespace ts::equiv;
 
 namespace {
-/// The runs that take one path, and their state.
-struct Flow {
-  Path Way = nullptr;
-  std::vector<Term> State;
-};
-using Flows = SmallVector<Flow, 0>;
-
-/// One execution of a function.
-struct Activation {
-  Activation(const Routine &R, const BasicBlock *Start, unsigned Depth)
-      : R(R), Start(Start), Depth(Depth), Pending(R.F.blocks().size()),
-        Values(R.F.getNumIds()) {}
-
-  const Routine &R;
-  /// Null once it has been executed.
-  const BasicBlock *Start;
-  unsigned Depth;
-  std::vector<Flows> Pending;
-  std::vector<Term> Values;
-  llvm::MapVector<const BasicBlock *, Flows> Cuts;
-  /// The state of these is the globals, and then the value returned.
-  Flows Returns;
-};
-
 /// What the executions of a slice and of the calls in it share.
-struct Tally {
-  uint64_t NumExecuted = 0;
+struct Task {
+  Pair &P;
+  Side S;
+  const SlicePlan &Plan;
   /// Silent calls, by their callee, inputs and depth.
   std::map<std::tuple<const Routine *, std::vector<Term>, unsigned>, Slice>
       Calls;
 };
 
-class SliceExecutor {
+/// One execution of a routine, which adds to a slice.
+class SliceExecutor final : SymbolicExecutor {
 public:
-  SliceExecutor(Pair &P, Side S, const SlicePlan &Plan, Tally &Shared)
-      : P(P), S(S), Shared(Shared), Program(P.Sides[S]), Plan(Plan),
-        Terms(P.Terms), Paths(Terms), Result(Slice::stay(Terms, nullptr, {})) {}
-  Slice run(SliceStart Start, unsigned Depth = 0);
+  SliceExecutor(Task &Job, const Routine &R, Slice &Out)
+      : SymbolicExecutor(*R.Nest, Job.P.Terms,
+                         {Job.Plan.MaxInstructions, Job.P.Logic.Limit}, Out),
+        Job(Job), R(R), Out(Out) {
+    LiveSlots = R.Live;
+  }
+  /// Gives the slice its exits.
+  void run(SliceStart From);
 
 private:
-  void activate(Activation &A, Flow Entry, ArrayRef<Term> Arguments);
-  void executePass(Activation &A, const Loop &L, bool RunsHeader);
-  void executeLoop(Activation &A, const Loop &L);
-  bool leapOver(Activation &A, const Loop &L);
-  void executeBlock(Activation &A, const BasicBlock &Block);
-  void execute(Activation &A, const Instruction &I, Flow &Now);
-  Term executeEffect(const Instruction &I, ArrayRef<Term> Operands, Flow &Now);
-  Term executeCall(const Activation &A, const Instruction &I,
-                   ArrayRef<Term> Arguments, Flow &Now);
-  std::vector<Term> summarise(const Routine &Callee, ArrayRef<Term> Inputs,
-                              SourceLoc Loc, Flow &Now);
-  std::vector<Term> unfoldOnce(const Routine &Callee, ArrayRef<Term> Inputs,
-                               unsigned Depth, Flow &Now);
-  void follow(Activation &A, const BasicBlock &To, Flow Taken);
-  void halt(Path Way, Term Failed);
-  /// Adds to \p Set the runs of \p Now on which \p Leaves holds.
-  void divert(Term &Set, Flow &Now, Term Leaves);
-  Flow merge(Flows Arrivals);
-  std::vector<Term> describeEnd(const Flow &Returned,
-                                ArrayRef<const Slot *> Outputs);
-  Term read(const Slot &Where, Term Held) {
-    return Program.isConstant(Where)
-               ? Terms.getConstant(Where.getType(), *Where.Initializer)
-               : Held;
+  using Arrivals = SmallVector<Arrival, 0>;
+  SliceExecutor(SliceExecutor &Caller, const Routine &R, Slice &Out)
+      : SymbolicExecutor(*R.Nest, Caller, Out), Job(Caller.Job), R(R), Out(Out),
+        Depth(Caller.Depth + 1) {
+    LiveSlots = R.Live;
   }
 
-  Pair &P;
-  Side S;
-  Tally &Shared;
-  const Subject &Program;
-  const SlicePlan &Plan;
-  TermBuilder &Terms;
-  PathTree Paths;
-  Slice Result;
-  /// The state of these is whether they failed.
-  Flows Halts;
-  uint64_t &NumExecuted = Shared.NumExecuted;
+  void executeFrom(const BasicBlock &At, Arrival Entry,
+                   ArrayRef<Term> Arguments);
+  void executeLoop(const Loop &L, Arrival Entry) override;
+  void repeat(const Loop &L, Arrival Now, unsigned Passes);
+  bool leapOver(const Loop &L, Arrival &Now);
+  void executeBlock(const BasicBlock &Block, Arrival Now) override;
+  void execute(const Instruction &I, Arrival &Now) override;
+  void executeEffect(const Instruction &I, ArrayRef<Term> Operands, Path &Way);
+  void executeCall(const Instruction &I, ArrayRef<Term> Arguments,
+                   Arrival &Now);
+  std::vector<Term> summarise(const Routine &Callee, ArrayRef<Term> Inputs,
+                              SourceLoc Loc, Path &Way);
+  std::vector<Term> unfoldOnce(const Routine &Callee, ArrayRef<Term> Inputs,
+                               Path &Way);
+  void cut(const BasicBlock &At, Arrival Runs);
+  void halt(Path Way, Term Failed);
+  /// Adds to \p Set the runs of \p Way on which \p Leaves holds.
+  void divert(Term &Set, Path &Way, Term Leaves);
+  Arrival takeReturns(ArrayRef<const Slot *> Outputs);
+  Term getInitializer(const Slot &Global) {
+    return Terms.getConstant(Global.getType(), *Global.Initializer);
+  }
+
+  Task &Job;
+  Pair &P = Job.P;
+  const SlicePlan &Plan = Job.Plan;
+  const Subject &Program = P.Sides[Job.S];
+  const Routine &R;
+  Slice &Out;
+  unsigned Depth = 0;
+  /// The first block, until it has been executed.
+  const BasicBlock *First = nullptr;
+  llvm::MapVector<const BasicBlock *, Arrivals> Cuts;
+  /// In place of phis, a return has its value and a halt whether it failed.
+  Arrivals Returns, Halts;
 };
 } // namespace
 
-Flow SliceExecutor::merge(Flows Arrivals) {
-  if (Arrivals.empty())
-    return {};
-  Flow Merged = Arrivals.pop_back_val();
-  for (const Flow &Earlier : llvm::reverse(Arrivals)) {
-    auto [Either, TookEarlier] = Paths.join(Earlier.Way, Merged.Way);
-    Merged.Way = Either ? Either : Merged.Way;
-    for (auto [Mine, Theirs] : llvm::zip_equal(Merged.State, Earlier.State))
-      if (Mine != Theirs)
-        Mine = Mine && Theirs ? Terms.ite(TookEarlier, Theirs, Mine) : nullptr;
-    NumExecuted += Merged.State.size() / 16;
-  }
-  return Merged;
+SlicePlan SlicePlan::bounded(unsigned Depth, uint64_t MaxInstructions) {
+  constexpr unsigned MaxUnfold = 256;
+  return {.Usual = {Depth},
+          .Unfold = std::min(Depth, MaxUnfold),
+          .IsBounded = true,
+          .MaxInstructions = MaxInstructions};
 }
 
-void SliceExecutor::follow(Activation &A, const BasicBlock &To, Flow Taken) {
-  if (!Taken.Way)
-    return;
-  const llvm::BitVector &Live = A.R.Live[To.getId()];
-  for (auto [Location, Held] : llvm::enumerate(Taken.State))
-    Held = Live[Location] ? Held : nullptr;
-  A.Pending[To.getId()].push_back(std::move(Taken));
+static SlicePlan::Stride getStride(const SlicePlan &Plan, const Loop &L) {
+  auto Planned = Plan.OfHeader.find(L.Header);
+  return Planned == Plan.OfHeader.end() ? Plan.Usual : Planned->second;
+}
+
+void SliceExecutor::cut(const BasicBlock &At, Arrival Runs) {
+  if (Plan.IsBounded)
+    divert(Out.Beyond, Runs.Way, Terms.getBool(true));
+  else if (Runs.Way)
+    Cuts[&At].push_back(std::move(Runs));
 }
 
 void SliceExecutor::halt(Path Way, Term Failed) {
@@ -120,34 +107,38 @@ void SliceExecutor::halt(Path Way, Term Failed) {
     Halts.push_back({Way, {Failed}});
 }
 
-void SliceExecutor::divert(Term &Set, Flow &Now, Term Leaves) {
-  Set = Terms.disjoin(Set, Paths.getCondition(Paths.extend(Now.Way, Leaves)));
-  Now.Way = Paths.extend(Now.Way, Terms.negate(Leaves));
+void SliceExecutor::divert(Term &Set, Path &Way, Term Leaves) {
+  Set = Terms.disjoin(Set, Paths.getCondition(Paths.extend(Way, Leaves)));
+  Way = Paths.extend(Way, Terms.negate(Leaves));
 }
 
-Term SliceExecutor::executeEffect(const Instruction &I, ArrayRef<Term> Operands,
-                                  Flow &Now) {
+void SliceExecutor::executeEffect(const Instruction &I, ArrayRef<Term> Operands,
+                                  Path &Way) {
   Effect E = *getEffect(I);
   if (asksEnvironment(E))
-    return P.Logic.apply(P.getSymbol(*I.getCallee()), Operands);
+    return bind(&I, Terms.call(P.getSymbol(*I.getCallee()), Operands));
   if (E.TheKind == Effect::Unsupported)
-    Result.Obstacles.push_back({Now.Way->Whole, E.Name.str(), I.getLoc()});
+    Out.Obstacles.push_back({Way->Whole, E.Name.str(), I.getLoc()});
   else
-    Result.Events.push_back({Now.Way->Whole, P.getEventKind(I), Operands});
+    Out.Events.push_back({Way->Whole, P.getEventKind(I), Operands});
   if (E.TheKind == Effect::Exit)
-    halt(Now.Way, Terms.getBool(false));
+    halt(Way, Terms.getBool(false));
   if (E.TheKind != Effect::Event)
-    Now.Way = nullptr;
-  return nullptr;
+    Way = nullptr;
 }
 
-std::vector<Term> SliceExecutor::describeEnd(const Flow &Returned,
-                                             ArrayRef<const Slot *> Outputs) {
-  std::vector<Term> End{Terms.getBool(true), Terms.getBool(false)};
-  if (Returned.State.size() > Program.getFlat().globals().size())
-    End.push_back(Returned.State.back());
+/// The runs that have returned, with the description of their end for phis.
+SymbolicExecutor::Arrival
+SliceExecutor::takeReturns(ArrayRef<const Slot *> Outputs) {
+  Arrival Returned = merge(Returns);
+  if (!Returned.Way)
+    return {};
+  Arrival End{Returned.Way, {Terms.getBool(true), Terms.getBool(false)}};
+  llvm::append_range(End.Phis, Returned.Phis);
   for (const Slot *Global : Outputs)
-    End.push_back(read(*Global, Returned.State[Global->getIndex()]));
+    End.Phis.push_back(Program.isConstant(*Global)
+                           ? getInitializer(*Global)
+                           : Returned.Slots[Global->getIndex()]);
   return End;
 }
 
@@ -155,37 +146,42 @@ std::vector<Term> SliceExecutor::describeEnd(const Flow &Returned,
 /// make events counts as one, which only its counterpart can match.
 std::vector<Term> SliceExecutor::summarise(const Routine &Callee,
                                            ArrayRef<Term> Inputs, SourceLoc Loc,
-                                           Flow &Now) {
-  const Counterparts *Match = P.findCounterparts(S, Callee);
+                                           Path &Way) {
+  const Routine *Model = &Callee;
+  std::vector<Term> Matched;
+  const Counterparts *Match = P.findCounterparts(Job.S, Callee);
   if (Match && (Plan.CallsAreEvents || Callee.IsNoisy ||
-                Match->Routines[other(S)]->IsNoisy)) {
-    Event &Call = Result.Events.emplace_back(Event{Now.Way->Whole});
+                Match->Routines[other(Job.S)]->IsNoisy)) {
     for (PerSide<unsigned> Input : Match->Matched)
-      Call.Data.push_back(Inputs[Input[S]]);
+      Matched.push_back(Inputs[Input[Job.S]]);
     // No name in a module has a NUL in front.
-    Call.Kind =
-        P.getEventKind('\0' + Match->Routines[Original]->F.getName().str(),
-                       getSorts(Call.Data));
+    const EventKind *Kind = P.getEventKind(
+        '\0' + Match->Routines[Original]->F.getName().str(), getSorts(Matched));
+    Out.Events.push_back({Way->Whole, Kind, Matched});
+    if (Plan.SharesCallees && Match->HaveOneInterface) {
+      Model = Match->Routines[Original];
+      Inputs = Matched;
+    }
   } else if (Plan.CallsAreEvents || Callee.IsNoisy) {
-    Result.Obstacles.push_back(
-        {std::exchange(Now.Way, nullptr)->Whole,
+    Out.Obstacles.push_back(
+        {std::exchange(Way, nullptr)->Whole,
          "the recursive " + quote(Callee.F.getName()) + " has no counterpart",
          Loc});
   }
 
   auto Output = [&](Sort Ty, const Twine &What) {
+    bool IsPatched = Job.S == Patched && Model == &Callee;
     std::string Name =
-        (Callee.F.getName() + (S == Patched ? "'" : "") + What).str();
-    return P.Logic.apply(
-        P.Logic.intern({Symbol::Callee, Name, Ty, &Callee}, getSorts(Inputs)),
-        Inputs);
+        (Model->F.getName() + (IsPatched ? "'" : "") + What).str();
+    return Terms.call(Terms.getSymbol({Name, Ty, Model}, getSorts(Inputs)),
+                      Inputs);
   };
-  divert(Result.Diverges, Now, Output(Sort::getBool(), " diverges"));
+  divert(Out.Diverges, Way, Output(Sort::getBool(), " diverges"));
   std::vector<Term> End{Output(Sort::getBool(), " returns"),
                         Output(Sort::getBool(), " fails")};
-  if (!Callee.F.getReturnType().isVoid())
-    End.push_back(Output(Callee.F.getReturnType(), ""));
-  for (const Slot *Global : Callee.Outputs)
+  if (!Model->F.getReturnType().isVoid())
+    End.push_back(Output(Model->F.getReturnType(), ""));
+  for (const Slot *Global : Model->Outputs)
     End.push_back(Output(Global->getType(), " sets " + Global->getName()));
   return End;
 }
@@ -193,267 +189,244 @@ std::vector<Term> SliceExecutor::summarise(const Routine &Callee,
 /// Executes a silent call apart from its path, so that a recursion that
 /// branches does not grow exponentially.
 std::vector<Term> SliceExecutor::unfoldOnce(const Routine &Callee,
-                                            ArrayRef<Term> Inputs,
-                                            unsigned Depth, Flow &Now) {
-  auto [Entry, IsNew] =
-      Shared.Calls.try_emplace({&Callee, Inputs.vec(), Depth});
+                                            ArrayRef<Term> Inputs, Path &Way) {
+  auto [Entry, IsNew] = Job.Calls.try_emplace({&Callee, Inputs.vec(), Depth},
+                                              Slice::start(Terms));
   Slice &Call = Entry->second;
   if (IsNew)
-    Call = SliceExecutor(P, S, Plan, Shared)
-               .run(getCallStart(Terms, Callee, Inputs), Depth);
-  Result.IsComplete &= Call.IsComplete;
-  divert(Result.Discarded, Now, Call.Discarded);
-  divert(Result.Beyond, Now, Call.Beyond);
+    SliceExecutor(*this, Callee, Call).run(getCallStart(Terms, Callee, Inputs));
+  Out.IsComplete &= Call.IsComplete;
+  divert(Out.Discarded, Way, Call.Discarded);
+  divert(Out.Beyond, Way, Call.Beyond);
   if (const Slice::Exit *End = Call.findEnd())
     return End->State;
-  Now.Way = nullptr;
+  Way = nullptr;
   return {};
 }
 
-Term SliceExecutor::executeCall(const Activation &A, const Instruction &I,
-                                ArrayRef<Term> Arguments, Flow &Now) {
+void SliceExecutor::executeCall(const Instruction &I, ArrayRef<Term> Arguments,
+                                Arrival &Now) {
   const Routine &Callee = Program.getRoutine(*I.getCallee());
   std::vector<Term> Inputs = Arguments, End;
   for (const Slot *Global : Callee.Inputs)
-    Inputs.push_back(Now.State[Global->getIndex()]);
+    Inputs.push_back(Now.Slots[Global->getIndex()]);
 
-  if (A.Depth < Plan.Unfold && Plan.IsBounded && !Callee.IsNoisy) {
-    End = unfoldOnce(Callee, Inputs, A.Depth + 1, Now);
-  } else if (A.Depth < Plan.Unfold &&
+  if (Depth < Plan.Unfold && Plan.IsBounded && !Callee.IsNoisy) {
+    End = unfoldOnce(Callee, Inputs, Now.Way);
+  } else if (Depth < Plan.Unfold &&
              (Plan.IsBounded || !(Callee.hasCutPoints() || Callee.IsNoisy ||
                                   Plan.CallsAreEvents))) {
-    Activation Inner(Callee, &Callee.F.getEntryBlock(), A.Depth + 1);
-    activate(Inner, Now, Arguments);
-    Flow Returned = merge(std::move(Inner.Returns));
-    if (Now.Way = Returned.Way; Now.Way)
-      End = describeEnd(Returned, Callee.Outputs);
+    SliceExecutor Inner(*this, Callee, Out);
+    Inner.executeFrom(Callee.F.getEntryBlock(), Now, Arguments);
+    assert(Inner.Cuts.empty() && "a slice cannot end within a call");
+    llvm::append_range(Halts, Inner.Halts);
+    Arrival Returned = Inner.takeReturns(Callee.Outputs);
+    Now.Way = Returned.Way;
+    llvm::append_range(End, Returned.Phis);
   } else if (Plan.IsBounded) {
-    divert(Result.Beyond, Now, Terms.getBool(true));
+    divert(Out.Beyond, Now.Way, Terms.getBool(true));
   } else {
-    End = summarise(Callee, Inputs, I.getLoc(), Now);
+    End = summarise(Callee, Inputs, I.getLoc(), Now.Way);
   }
   if (!Now.Way)
-    return nullptr;
+    return;
 
   if (!Plan.IsBounded)
-    Result.Calls.push_back({&Callee, Now.Way->Whole, std::move(Inputs), End});
+    Out.Calls.push_back({&Callee, Now.Way->Whole, std::move(Inputs), End});
   halt(Paths.extend(Now.Way, Terms.negate(End[HasReturned])), End[HasFailed]);
   Now.Way = Paths.extend(Now.Way, End[HasReturned]);
   for (auto [Global, Held] :
        llvm::zip(llvm::reverse(Callee.Outputs), llvm::reverse(End)))
-    Now.State[Global->getIndex()] = Held;
-  return I.getType().isVoid() ? nullptr : End[NumEndFlags];
+    Now.Slots[Global->getIndex()] = Held;
+  if (!I.getType().isVoid())
+    bind(&I, End[NumEndFlags]);
 }
 
-void SliceExecutor::execute(Activation &A, const Instruction &I, Flow &Now) {
-  SmallVector<Term, 3> Operands;
+void SliceExecutor::execute(const Instruction &I, Arrival &Now) {
+  if (!R.Needed[I.getId()])
+    return;
+  SmallVector<Term, 4> Operands;
   for (const Value *V : I.operands())
-    Operands.push_back(
-        isa<Constant>(V)
-            ? Terms.getConstant(V->getType(), cast<Constant>(V)->getValue())
-            : A.Values[V->getId()]);
-  Term &Defined = A.Values[I.getId()];
+    Operands.push_back(termOf(V));
+
   switch (I.getOpcode()) {
-  case Opcode::Apply:
-    Defined = applyRewriting(Terms, I.getOp(), Operands, I.getType());
-    break;
   case Opcode::Load:
-    Defined = read(*I.getSlot(), Now.State[A.R.locate(*I.getSlot())]);
-    break;
-  case Opcode::Store:
-    Now.State[A.R.locate(*I.getSlot())] = Operands[0];
+    if (Program.isConstant(*I.getSlot()))
+      return bind(&I, getInitializer(*I.getSlot()));
     break;
   case Opcode::Input:
-    Defined = P.getInput(S, *I.getSlot());
-    break;
+    return bind(&I, P.getInput(Job.S, *I.getSlot()));
   case Opcode::Call:
-    Defined = getEffect(I) ? executeEffect(I, Operands, Now)
-                           : executeCall(A, I, Operands, Now);
-    break;
+    return getEffect(I) ? executeEffect(I, Operands, Now.Way)
+                        : executeCall(I, Operands, Now);
   case Opcode::Assume:
-    divert(Result.Discarded, Now, Terms.negate(Operands[0]));
-    break;
+    return divert(Out.Discarded, Now.Way, Terms.negate(Operands[0]));
   case Opcode::Assert:
-    Result.Branches.push_back({Now.Way->Whole, Operands[0]});
+    Out.Branches.push_back({Now.Way->Whole, Operands[0]});
     halt(Paths.extend(Now.Way, Terms.negate(Operands[0])), Terms.getBool(true));
     Now.Way = Paths.extend(Now.Way, Operands[0]);
-    break;
+    return;
   case Opcode::Output:
-    Result.Events.push_back({Now.Way->Whole, P.getEventKind(I), {Operands[0]}});
-    break;
+    return Out.Events.push_back(
+        {Now.Way->Whole, P.getEventKind(I), {Operands[0]}});
   case Opcode::CondBr:
     for (Term Test : Plan.Known)
       if (Operands[0] == Test || Operands[0] == Terms.negate(Test))
-        Operands[0] = Terms.getBool(Operands[0] == Test);
-    Result.Branches.push_back({Now.Way->Whole, Operands[0]});
-    follow(A, *I.blocks()[0], {Paths.extend(Now.Way, Operands[0]), Now.State});
-    Now.Way = Paths.extend(Now.Way, Terms.negate(Operands[0]));
-    [[fallthrough]];
-  case Opcode::Br:
-    follow(A, *I.blocks().back(), std::exchange(Now, {}));
+        bind(I.getOperand(0), Terms.getBool(Operands[0] == Test));
+    Out.Branches.push_back({Now.Way->Whole, termOf(I.getOperand(0))});
     break;
   case Opcode::Ret:
-    Now.State.resize(A.R.getNumGlobals());
-    llvm::append_range(Now.State, Operands);
-    A.Returns.push_back(std::exchange(Now, {}));
-    break;
+    Now.Slots.resize(R.getNumGlobals());
+    return Returns.push_back({Now.Way, Operands, std::move(Now.Slots)});
   case Opcode::Abort:
-    halt(Now.Way, Terms.getBool(false));
-    break;
+    return halt(Now.Way, Terms.getBool(false));
   default:
     break;
   }
+  SymbolicExecutor::execute(I, Now);
 }
 
-void SliceExecutor::executeBlock(Activation &A, const BasicBlock &Block) {
-  Flows Arrivals = std::exchange(A.Pending[Block.getId()], {});
-  if (std::exchange(A.Start, nullptr) != &Block && !Plan.IsBounded &&
-      A.R.SyncPoints.contains(&Block))
-    return llvm::append_range(A.Cuts[&Block], Arrivals);
-  Result.IsComplete &=
-      NumExecuted < Plan.MaxInstructions && !P.Logic.Limit.hasPassed();
-  if (!Result.IsComplete)
-    return;
-  Flow Now = merge(std::move(Arrivals));
-  for (auto I = Block.begin(); Now.Way && I != Block.end(); ++I, ++NumExecuted)
-    if (A.R.Needed[I->getId()])
-      execute(A, *I, Now);
+void SliceExecutor::executeBlock(const BasicBlock &Block, Arrival Now) {
+  if (std::exchange(First, nullptr) != &Block && !Plan.IsBounded &&
+      R.SyncPoints.contains(&Block))
+    return cut(Block, std::move(Now));
+  SymbolicExecutor::executeBlock(Block, std::move(Now));
 }
 
-void SliceExecutor::executePass(Activation &A, const Loop &L, bool RunsHeader) {
-  for (const BasicBlock *Block : llvm::drop_begin(L.Members, !RunsHeader)) {
-    if (const Loop &Owner = A.R.Nest->getLoopFor(Block); &Owner != &L)
-      executeLoop(A, Owner);
-    else if (!A.Pending[Block->getId()].empty())
-      executeBlock(A, *Block);
-  }
-}
-
-/// Advances the runs that wait at the header of \p L. \returns whether it
-/// could.
-bool SliceExecutor::leapOver(Activation &A, const Loop &L) {
-  Flows &AtHeader = A.Pending[L.Header->getId()];
-  AtHeader = {merge(std::move(AtHeader))};
-  Flow &Now = AtHeader.front();
-  auto Live = A.R.Live[L.Header->getId()].set_bits();
-
-  SliceExecutor Probe(P, S, Plan, Shared);
-  Flow Any{Probe.Paths.getRoot(), std::vector<Term>(Now.State.size())};
+/// Advances \p Now, which is at the header of \p L. \returns whether it could.
+bool SliceExecutor::leapOver(const Loop &L, Arrival &Now) {
+  auto Live = R.Live[L.Header->getId()].set_bits();
+  Arrival Any{Paths.getRoot(), {}, std::vector<Term>(Now.Slots.size())};
   Iteration Pass;
   std::vector<Term> Start;
   for (unsigned Location : Live) {
-    Start.push_back(Now.State[Location]);
-    Pass.Variables.push_back(Any.State[Location] = Terms.createVariable(
+    Start.push_back(Now.Slots[Location]);
+    Pass.Variables.push_back(Any.Slots[Location] = Terms.createVariable(
                                  Start.back()->getSort(), "before"));
   }
-  Activation Once(A.R, L.Header, A.Depth);
-  Once.Pending[L.Header->getId()] = {std::move(Any)};
-  Probe.executePass(Once, L, true);
-  Flow Back = Probe.merge(std::move(Once.Pending[L.Header->getId()]));
-  if (!Back.Way || !Probe.Result.IsComplete || !Probe.Result.Events.empty() ||
-      !Probe.Result.Calls.empty())
+  Slice Once = Slice::start(Terms);
+  SliceExecutor Probe(*this, R, Once);
+  Probe.Depth = Depth;
+  Probe.First = L.Header;
+  Arrival Back = Probe.iterate(L, std::move(Any), Mode::Assumed);
+  if (!Back.Way || !Once.IsComplete || !Once.Events.empty() ||
+      !Once.Calls.empty())
     return false;
   Pass.Repeats = Back.Way->Whole;
   for (unsigned Location : Live)
-    Pass.Next.push_back(Back.State[Location]);
+    Pass.Next.push_back(Back.Slots[Location]);
 
+  auto Refutes = [&](Term Lemma) {
+    bool Holds = P.Logic.isUnsatisfiable(Lemma);
+    if (Holds)
+      Once.Lemmas.push_back(Lemma);
+    return Holds;
+  };
   std::optional<std::vector<Term>> Last =
-      leap(P.Logic, Pass, Start, Now.Way->Whole);
-  if (Last)
-    for (auto [Location, Held] : llvm::zip_equal(Live, *Last))
-      Now.State[Location] = Held;
-  return Last.has_value();
+      leapExactly(Terms, Pass, Start, Now.Way->Whole, Refutes);
+  if (!Last)
+    return false;
+  for (auto [Location, Held] : llvm::zip_equal(Live, *Last))
+    Now.Slots[Location] = Held;
+  llvm::append_range(Out.Lemmas, Once.Lemmas);
+  return true;
 }
 
-void SliceExecutor::executeLoop(Activation &A, const Loop &L) {
-  auto Planned = Plan.OfHeader.find(L.Header);
-  SlicePlan::Stride Stride =
-      Planned == Plan.OfHeader.end() ? Plan.Usual : Planned->second;
-  unsigned Passes = A.Start == L.Header ? Stride.Unroll : Stride.Peel;
-  if (A.Start && A.Start != L.Header && A.R.Nest->contains(L, A.Start)) {
-    executePass(A, L, false);
-    Passes = 0;
-  } else if (Plan.Leaps && !A.Start && !A.Pending[L.Header->getId()].empty() &&
-             leapOver(A, L)) {
-    // What is left is the pass that leaves the loop, unless a counter wraps.
-    Passes = 1;
-  }
-
+void SliceExecutor::repeat(const Loop &L, Arrival Now, unsigned Passes) {
   // In a bounded slice, a pass that every run completes does not count.
   uint64_t FreePasses = Plan.IsBounded ? uint64_t(64) * Passes : 0;
-  Flows &AtHeader = A.Pending[L.Header->getId()];
-  while (Passes > 0 && !AtHeader.empty()) {
-    AtHeader = {merge(std::move(AtHeader))};
-    Path Before = AtHeader.front().Way;
-    executePass(A, L, true);
-    AtHeader = AtHeader.empty() ? Flows() : Flows{merge(std::move(AtHeader))};
-    bool IsFree = FreePasses && !AtHeader.empty() && AtHeader[0].Way == Before;
-    IsFree ? void(--FreePasses) : void(--Passes);
+  while (Passes > 0 && Now.Way) {
+    Path Before = Now.Way;
+    Now = iterate(L, std::move(Now));
+    if (FreePasses > 0 && Now.Way == Before)
+      --FreePasses;
+    else
+      --Passes;
   }
-  if (!AtHeader.empty())
-    llvm::append_range(A.Cuts[L.Header], std::exchange(AtHeader, {}));
+  cut(*L.Header, std::move(Now));
 }
 
-void SliceExecutor::activate(Activation &A, Flow Entry,
-                             ArrayRef<Term> Arguments) {
-  if (A.Start == &A.R.F.getEntryBlock()) {
-    Entry.State.resize(A.R.getNumGlobals());
-    for (const Slot *Local : A.R.F.locals())
-      Entry.State.push_back(Terms.getConstant(Local->getType(), 0));
-    for (auto [Parameter, Given] :
-         llvm::zip_equal(A.R.F.arguments(), Arguments))
-      A.Values[Parameter->getId()] = Given;
+void SliceExecutor::executeLoop(const Loop &L, Arrival Entry) {
+  // A leap leaves only the pass that ends the loop, unless a counter wraps.
+  bool HasLeapt = Plan.Leaps && leapOver(L, Entry);
+  repeat(L, std::move(Entry), HasLeapt ? 1 : getStride(Plan, L).Peel);
+}
+
+void SliceExecutor::executeFrom(const BasicBlock &At, Arrival Entry,
+                                ArrayRef<Term> Arguments) {
+  First = &At;
+  const Loop *L = &Nest.getLoopFor(&At);
+  if (&At == &R.F.getEntryBlock()) {
+    Entry.Slots.resize(R.getNumGlobals());
+    for (const Slot *Local : R.F.locals())
+      Entry.Slots.push_back(Terms.getConstant(Local->getType(), 0));
+    for (auto [Parameter, Given] : llvm::zip_equal(R.F.arguments(), Arguments))
+      bind(Parameter, Given);
+    executeBlock(At, std::move(Entry));
+  } else if (Nest.isHeader(&At)) {
+    repeat(*L, std::move(Entry), getStride(Plan, *L).Unroll);
+    L = L->Parent;
+  } else {
+    addArrival(At, std::move(Entry));
   }
-  A.Pending[A.Start->getId()].push_back(std::move(Entry));
+  // The rest of the pass of each loop that the slice starts in.
+  for (; L->Parent; L = L->Parent) {
+    executeMembers(*L);
+    cut(*L->Header, takeArrivals(*L->Header));
+  }
+
   // A cycle that is no loop leaves runs at blocks that a pass has gone by.
-  unsigned Passes = Plan.IsBounded && !A.R.IsReducible ? Plan.Usual.Peel : 1;
-  while (Passes--)
-    executePass(A, A.R.Nest->getRoot(), true);
-  for (const BasicBlock *Block : A.R.F.blocks())
-    if (!A.Pending[Block->getId()].empty())
-      llvm::append_range(A.Cuts[Block], A.Pending[Block->getId()]);
-  if (Plan.IsBounded)
-    for (auto &[Block, Arrivals] : A.Cuts.takeVector())
-      for (Flow &Cut : Arrivals)
-        divert(Result.Beyond, Cut, Terms.getBool(true));
+  unsigned Passes = Plan.IsBounded && !R.IsReducible ? Plan.Usual.Peel : 1;
+  do
+    executeMembers(*L);
+  while (Passes-- > 1);
+  for (const BasicBlock *Block : R.F.blocks())
+    cut(*Block, takeArrivals(*Block));
 }
 
-Slice SliceExecutor::run(SliceStart Start, unsigned Depth) {
-  Activation A(Start.Where, &Start.At, Depth);
-  activate(A, {Paths.getRoot(), std::move(Start.State)}, Start.Arguments);
-  Result.Exits.clear();
-  for (auto &[Block, Arrivals] : A.Cuts) {
-    Flow Cut = merge(std::move(Arrivals));
-    Result.Exits.push_back({Block, Cut.Way->Whole, std::move(Cut.State)});
+void SliceExecutor::run(SliceStart From) {
+  executeFrom(From.At, {Paths.getRoot(), {}, std::move(From.State)},
+              From.Arguments);
+  for (auto &[Block, Runs] : Cuts) {
+    Arrival Cut = merge(Runs);
+    Out.Exits.push_back({Block, Cut.Way->Whole, std::move(Cut.Slots)});
   }
 
-  Flows Ends;
-  if (Flow Halted = merge(std::move(Halts)); Halted.Way) {
-    Halted.State.insert(Halted.State.begin(), Terms.getBool(false));
-    if (Type Ty = A.R.F.getReturnType(); !Ty.isVoid())
-      Halted.State.push_back(Terms.getConstant(Ty, 0));
-    for (const Slot *Global : Start.Outputs)
-      Halted.State.push_back(Terms.getConstant(Global->getType(), 0));
+  Arrivals Ends;
+  if (Arrival Halted = merge(Halts); Halted.Way) {
+    Halted.Phis.insert(Halted.Phis.begin(), Terms.getBool(false));
+    if (Type Ty = R.F.getReturnType(); !Ty.isVoid())
+      Halted.Phis.push_back(Terms.getConstant(Ty, 0));
+    for (const Slot *Global : From.Outputs)
+      Halted.Phis.push_back(Terms.getConstant(Global->getType(), 0));
     Ends.push_back(std::move(Halted));
   }
-  if (Flow Returned = merge(std::move(A.Returns)); Returned.Way)
-    Ends.push_back({Returned.Way, describeEnd(Returned, Start.Outputs)});
-  if (Flow End = merge(std::move(Ends)); End.Way)
-    Result.Exits.push_back({nullptr, End.Way->Whole, std::move(End.State)});
-  return std::move(Result);
+  if (Arrival Returned = takeReturns(From.Outputs); Returned.Way)
+    Ends.push_back(std::move(Returned));
+  if (Arrival End = merge(Ends); End.Way)
+    Out.Exits.push_back(
+        {nullptr, End.Way->Whole, {End.Phis.begin(), End.Phis.end()}});
+}
+
+Slice Slice::start(TermBuilder &Terms) {
+  Slice Empty;
+  Empty.Discarded = Empty.Diverges = Empty.Beyond = Terms.getBool(false);
+  return Empty;
 }
 
 Slice Slice::stay(TermBuilder &Terms, const BasicBlock *At,
                   std::vector<Term> State) {
-  Term Never = Terms.getBool(false);
-  return {
-      {{At, Terms.getBool(true), std::move(State)}}, {}, Never, Never, Never};
+  Slice Idle = start(Terms);
+  Idle.Exits.push_back({At, Terms.getBool(true), std::move(State)});
+  return Idle;
 }
 
 Slice equiv::executeSlice(Pair &P, Side S, SliceStart Start,
                           const SlicePlan &Plan) {
-  Tally Shared;
-  return SliceExecutor(P, S, Plan, Shared).run(std::move(Start));
+  Task Job{P, S, Plan};
+  Slice Result = Slice::start(P.Terms);
+  SliceExecutor(Job, Start.Where, Result).run(std::move(Start));
+  return Result;
 }
 
 SliceStart equiv::getCallStart(TermBuilder &Terms, const Routine &Callee,

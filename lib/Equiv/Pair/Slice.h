@@ -7,6 +7,9 @@
 namespace ts::equiv {
 /// How far a slice reaches.
 struct SlicePlan {
+  /// All runs, as far as \p Depth iterations and recursive calls.
+  static SlicePlan bounded(unsigned Depth, uint64_t MaxInstructions);
+
   struct Stride {
     /// How often a loop's header runs before the first cut there, and from one
     /// cut to the next.
@@ -21,6 +24,9 @@ struct SlicePlan {
   bool IsBounded = false;
   /// Makes every call an event, so that both sides must recurse in step.
   bool CallsAreEvents = false;
+  /// Besides, counterparts with one interface end alike, by induction. Their
+  /// calls are then the same terms.
+  bool SharesCallees = false;
   /// Leaps over each silent counting loop on entering it. The slice then serves
   /// only proofs.
   bool Leaps = false;
@@ -39,7 +45,7 @@ struct Event {
 /// that it returns, if any, and then by globals. Only a return sets the latter.
 enum EndField : unsigned { HasReturned, HasFailed, NumEndFlags };
 
-struct Slice {
+struct Slice : Encoding {
   struct Exit {
     /// Null for the end.
     const BasicBlock *To;
@@ -70,9 +76,11 @@ struct Slice {
   std::vector<Event> Events;
   std::vector<Call> Calls;
   std::vector<Branch> Branches;
-  /// False if it grew too large, which makes the rest useless.
-  bool IsComplete = true;
+  /// The formulas that its leaps take to be unsatisfiable.
+  std::vector<Term> Lemmas;
 
+  /// One that no run has been added to.
+  static Slice start(TermBuilder &Terms);
   /// The slice of a side that waits at \p At.
   static Slice stay(TermBuilder &Terms, const BasicBlock *At,
                     std::vector<Term> State);

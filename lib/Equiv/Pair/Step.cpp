@@ -1,7 +1,7 @@
 //===- Step.cpp - What two slices do together -----------------------------===//
 
 #include "Pair/Step.h"
-#include "Pair/Shortcuts.h"
+#include "ts/SMT/Simplify.h"
 
 using namespace ts;
 using namespace ts::equiv;
@@ -20,8 +20,10 @@ Step::Step(Pair &P, PerSide<Slice> Executed, Rules How)
     Ways.push_back(Terms.conjoin({Slices[S].Diverges, isAhead(S),
                                   Terms.negate(Slices[other(S)].Diverges)}));
   }
-  if (How.ComparesResults && !bothEnd()->isFalse())
-    Ways.push_back(Terms.conjoin(bothEnd(), Terms.negate(compareEnds())));
+  if (How.Compares != Rules::Nothing && !bothEnd()->isFalse())
+    Ways.push_back(Terms.conjoin(
+        bothEnd(),
+        Terms.negate(compareEnds(How.Compares == Rules::Everything))));
   Differs = Terms.disjoin(Ways);
 }
 
@@ -48,15 +50,15 @@ std::optional<Trouble> Step::findObstacle(Valuation &Values) const {
   return std::nullopt;
 }
 
-Term Step::compareEnds() const {
+Term Step::compareEnds(bool IsWhole) const {
   ArrayRef<Term> A = Slices[Original].findEnd()->State,
                  B = Slices[Patched].findEnd()->State;
-  size_t NumResults = P.Opts.ComparesReturnValue
+  size_t NumResults = IsWhole || P.Opts.ComparesReturnValue
                           ? A.size() - NumEndFlags
                           : P.Sides[Original].getResults().size();
   return P.Terms.conjoin(
-      P.Logic.equal(A.take_front(NumEndFlags), B.take_front(NumEndFlags)),
-      P.Logic.equal(A.take_back(NumResults), B.take_back(NumResults)));
+      equate(P.Terms, A.take_front(NumEndFlags), B.take_front(NumEndFlags)),
+      equate(P.Terms, A.take_back(NumResults), B.take_back(NumResults)));
 }
 
 Step::Selected Step::select(Side S, Term Position,
@@ -92,7 +94,7 @@ Term Step::compareAt(Term Position) const {
     Selected A = select(Original, Position, Kind),
              B = select(Patched, Position, Kind);
     Parts.push_back(Terms.implies(
-        A.IsThere, Terms.conjoin(B.IsThere, P.Logic.equal(A.Data, B.Data))));
+        A.IsThere, Terms.conjoin(B.IsThere, equate(P.Terms, A.Data, B.Data))));
   }
   return Terms.implies(Terms.lt(Position, Counts[Patched]),
                        Terms.conjoin(Parts));
@@ -108,7 +110,7 @@ Term Step::compareEvents(bool IsQuantifierFree) {
        Left = Left.drop_front(), Right = Right.drop_front())
     Parts.push_back(Terms.implies(
         Left[0].Guard, Left[0].Kind == Right[0].Kind
-                           ? P.Logic.equal(Left[0].Data, Right[0].Data)
+                           ? equate(P.Terms, Left[0].Data, Right[0].Data)
                            : Terms.getBool(false)));
 
   // One theory is much faster than two. No sum of the counts wraps.
@@ -122,8 +124,11 @@ Term Step::compareEvents(bool IsQuantifierFree) {
       Counts[S] = Terms.add(Counts[S], Terms.apply(Op::ZExt, E.Guard, Count));
     }
   }
+  // Any position will do. It is one term in every step, so that the same code
+  // gives the same formula.
   if (Left.size() * Right.size() > MaxPairs && !IsQuantifierFree)
-    Parts.push_back(compareAt(Terms.createVariable(Count, "position")));
+    Parts.push_back(compareAt(
+        Terms.call(Terms.getSymbol({"position", Count, &P}, {}), {})));
   else
     for (size_t I = 0; I < std::min(Left.size(), Right.size()); ++I)
       Parts.push_back(compareAt(Terms.getConstant(Count, I)));
@@ -156,14 +161,8 @@ Term Step::leaves(const Backlog &Left, std::vector<Term> &Data) const {
 }
 
 Step equiv::executeBounded(Pair &P, unsigned Depth, uint64_t MaxInstructions,
-                           Step::Rules How, Term Premise) {
-  constexpr unsigned MaxUnfold = 256;
-  SlicePlan Plan{.Usual = {Depth},
-                 .Unfold = std::min(Depth, MaxUnfold),
-                 .IsBounded = true,
-                 .MaxInstructions = MaxInstructions};
-  if (Premise)
-    Plan.Known = getConjuncts(P.Terms, Premise);
+                           Step::Rules How) {
+  SlicePlan Plan = SlicePlan::bounded(Depth, MaxInstructions);
   auto Execute = [&](Side S) {
     return executeSlice(P, S, getProgramStart(P, S), Plan);
   };

@@ -27,8 +27,9 @@ struct Trouble {
 class Step {
 public:
   struct Rules {
-    /// A callee's results are summarised instead.
-    bool ComparesResults = true;
+    /// What must be equal if both sides end: nothing, as for a callee that is
+    /// summarised; what the options say; or all that describes the end.
+    enum { Nothing, Observed, Everything } Compares = Observed;
     /// If not, the formulas may hold variables of their own, and stay smaller.
     bool IsQuantifierFree = false;
   };
@@ -49,6 +50,10 @@ public:
     return !Slices[Original].Calls.empty() || !Slices[Patched].Calls.empty();
   }
   Term bothEnd() const;
+  /// The runs that outlast a bounded slice.
+  Term goesBeyond() const {
+    return P.Terms.disjoin(Slices[Original].Beyond, Slices[Patched].Beyond);
+  }
 
   PerSide<Slice> Slices;
   /// No `assume` fails.
@@ -65,7 +70,7 @@ private:
   Selected select(Side S, Term Position, const EventKind *Kind) const;
   Term compareAt(Term Position) const;
   Term compareEvents(bool IsQuantifierFree);
-  Term compareEnds() const;
+  Term compareEnds(bool IsWhole) const;
 
   Pair &P;
   /// What follows the events that are plainly made together, the position of
@@ -76,9 +81,9 @@ private:
 };
 
 /// All runs from the entry, as far as \p Depth iterations and recursive calls.
-/// Its formulas are right only for the runs that meet \p Premise.
+
 Step executeBounded(Pair &P, unsigned Depth, uint64_t MaxInstructions,
-                    Step::Rules How = {}, Term Premise = nullptr);
+                    Step::Rules How = {});
 } // namespace ts::equiv
 
 #endif // TS_LIB_EQUIV_PAIR_STEP_H

@@ -5,6 +5,7 @@
 #include "Pair/Inlining.h"
 #include "ts/Analysis/Loops.h"
 #include "ts/IR/Effects.h"
+#include "ts/VCGen/SymbolicExecutor.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -19,9 +20,7 @@ struct Routine {
   unsigned getNumLocations() const {
     return getNumGlobals() + F.locals().size();
   }
-  unsigned locate(const Slot &S) const {
-    return S.getIndex() + (S.isLocal() ? getNumGlobals() : 0);
-  }
+  unsigned locate(const Slot &S) const { return locateSlot(S, F.getModule()); }
   const Slot &getSlot(unsigned Location) const {
     return Location < getNumGlobals() ? *F.getModule().globals()[Location]
                                       : *F.locals()[Location - getNumGlobals()];

@@ -5,8 +5,8 @@
 #include "Pair/Pair.h"
 
 namespace ts::equiv {
-/// Whether the sides differ in nothing but locations and the names of locals
-/// and functions, and hold nothing unsupported.
+/// Whether the sides differ in nothing but locations and names. That is no
+/// proof, but says which to try.
 bool isSameCode(const Pair &P);
 } // namespace ts::equiv
 

@@ -1,61 +1,14 @@
-//===- PairGraph.cpp - Scopes, sites, nodes and their steps ---------------===//
+//===- PairGraph.cpp - The nodes of a pair graph, and their candidates ----===//
 
 #include "Proof/PairGraph.h"
+#include "llvm/Support/raw_ostream.h"
 
 using namespace ts;
 using namespace ts::equiv;
 
 PairGraph::PairGraph(Pair &P, Strategy Chosen, bool IsShown)
-    : P(P), How(std::move(Chosen)), IsShown(IsShown) {
-  openProgram();
-}
-
-void PairGraph::openProgram() {
-  constexpr size_t MaxKept = 8;
-  Scope &Program = Scopes.emplace_back(Scope{
-      {&P.Sides[Original].getEntry(), &P.Sides[Patched].getEntry()}, true});
-  llvm::SetVector<Term> Origins;
-  std::vector<Term> Mentioned;
-  if (How.Premise)
-    Mentioned = P.Logic.collect(How.Premise);
-  for (const SharedInput &Input : P.inputs())
-    if (llvm::is_contained(Mentioned, Input.Variable) ||
-        (How.Level == Richness::Everything && Input.IsLive &&
-         Origins.size() < MaxKept))
-      Origins.insert(Input.Variable);
-  Program.NumKept = Origins.size();
-  for (const SharedInput &Input : P.inputs())
-    Origins.insert(Input.Variable);
-  Program.Origins.assign(Origins.begin(), Origins.end());
-  open(Program);
-}
-
-const Scope &PairGraph::openCallees(PerSide<const Routine *> Routines) {
-  for (const Scope &Known : llvm::drop_begin(Scopes))
-    if (Known.Routines == Routines)
-      return Known;
-  Scope &New = Scopes.emplace_back(Scope{Routines});
-  for (Side S : BothSides) {
-    if (!Routines[S])
-      continue;
-    auto Add = [&](const auto *Input) {
-      New.Inputs[S].push_back(Terms.createVariable(
-          Input->getType(),
-          "old(" + Input->getName() + (S == Patched ? "')" : ")")));
-    };
-    llvm::for_each(Routines[S]->F.arguments(), Add);
-    llvm::for_each(Routines[S]->Inputs, Add);
-  }
-  if (Routines[Original] && Routines[Patched])
-    for (auto [A, B] : P.findCounterparts(Original, *Routines[0])->Matched)
-      New.Inputs[Patched][B] = New.Inputs[Original][A];
-  llvm::SetVector<Term> Origins;
-  for (ArrayRef<Term> Inputs : New.Inputs)
-    Origins.insert(Inputs.begin(), Inputs.end());
-  New.Origins.assign(Origins.begin(), Origins.end());
-  New.NumKept = Origins.size();
-  open(New);
-  return New;
+    : Product(P, std::move(Chosen), IsShown) {
+  PairGraph::noteSite(Sites.front());
 }
 
 /// The comparisons in the first branches of \p Taken that speak only of
@@ -75,49 +28,13 @@ static std::vector<Term> findTests(const Step &Taken,
           continue;
         std::vector<Term> Parts = collectSubterms(T);
         if (Parts.size() <= MaxSize && llvm::all_of(Parts, [&](Term Leaf) {
-              return !Leaf->isVariable() || Allowed.contains(Leaf);
+              return Leaf->isVariable() ? Allowed.contains(Leaf)
+                                        : !Leaf->isCall();
             }))
           Tests.insert(T);
       }
     }
   return {Tests.begin(), Tests.end()};
-}
-
-void PairGraph::open(Scope &In) {
-  Site &Entry = Sites.emplace_back(Site{.In = In, .IsEntry = true});
-  for (Side S : BothSides) {
-    Entry.Moves[S] = In.Routines[S] != nullptr;
-    Entry.At[S] = Entry.Moves[S] ? &In.Routines[S]->F.getEntryBlock() : nullptr;
-  }
-  Entry.Words.Variables = In.Origins;
-  Entry.Offsets.fill(In.Origins.size());
-  Node &First = getNode(Entry, {});
-  First.Known.openUp();
-  Work.push(First.Number, {Priority::Widening, Rank});
-  if (How.Level > Richness::Equalities)
-    In.Tests = findTests(getGeneralStep(Entry), getOrigins(Entry));
-}
-
-void PairGraph::addVariables(Site &Where, Side S) {
-  const Routine &R = *Where.In.Routines[S];
-  auto Add = [&](Sort Ty, const Twine &Name, bool IsCompared) {
-    Where.Words.Variables.push_back(
-        Terms.createVariable(Ty, Name + (S == Patched ? "'" : "")));
-    Where.Words.IsCompared.push_back(IsCompared);
-  };
-  if (Where.At[S]) {
-    for (unsigned Location : R.Live[Where.At[S]->getId()].set_bits())
-      Add(R.getSlot(Location).getType(), R.getSlot(Location).getName(),
-          R.Compared[Location]);
-    return;
-  }
-  Add(Sort::getBool(), "returned", false);
-  Add(Sort::getBool(), "failed", false);
-  if (!R.F.getReturnType().isVoid())
-    Add(R.F.getReturnType(), "result", !Where.In.IsProgram);
-  for (const Slot *Global :
-       Where.In.IsProgram ? P.Sides[S].getResults() : ArrayRef(R.Outputs))
-    Add(Global->getType(), Global->getName(), false);
 }
 
 void PairGraph::addTests(Site &Where) {
@@ -151,8 +68,11 @@ void PairGraph::addGuesses(Site &From, Site &To) {
       if (!State[I]->isConstant() && State[I] != Avoided)
         Rename.set(State[I], Variables[I]);
     Term New = Rename(T);
-    return llvm::all_of(collectVariables(New),
-                        [&](Term V) { return Known.contains(V); })
+    return llvm::all_of(collectSubterms(New),
+                        [&](Term Leaf) {
+                          return Leaf->isVariable() ? Known.contains(Leaf)
+                                                    : !Leaf->isCall();
+                        })
                ? New
                : nullptr;
   };
@@ -185,9 +105,10 @@ void PairGraph::addComputedGuesses(Site &Where) {
     llvm::DenseMap<Term, size_t> Sizes;
     llvm::DenseSet<Term> Nonlinear;
     for (Term T : collectSubterms(Roots)) {
-      size_t Size = T->isVariable() && !llvm::is_contained(Variables, T)
-                        ? MaxSize + 1
-                        : 1;
+      size_t Size =
+          T->isCall() || (T->isVariable() && !llvm::is_contained(Variables, T))
+              ? MaxSize + 1
+              : 1;
       bool IsLinear = !T->isApplication() || T->is(Op::Add) || T->is(Op::Sub) ||
                       T->is(Op::Neg) ||
                       (T->is(Op::Mul) && T->getOperand(1)->isConstant());
@@ -209,36 +130,29 @@ void PairGraph::addComputedGuesses(Site &Where) {
   }
 }
 
-Site &PairGraph::getSite(Scope &In, PerSide<const BasicBlock *> At,
-                         Backlog Waiting) {
-  Site *&Known = SitesByKey[{&In, At, Waiting}];
-  if (Known)
-    return *Known;
-  Site &New = *(Known = &Sites.emplace_back(Site{In, At, std::move(Waiting)}));
-  New.Moves = How.Pace.getMovers(In.Routines, At);
-  // Were the side that is behind to wait, the other might never let it catch
-  // up.
-  if (Side Behind = other(New.Waiting.Ahead);
-      !New.Waiting.Kinds.empty() && At[Behind] && !New.Moves[Behind])
-    New.Moves = {Behind == Original, Behind == Patched};
+void PairGraph::noteSite(Site &Where) {
+  constexpr size_t MaxLimits = 6;
+  Domain::Vocabulary &Words = Where.Words;
+  Words.Multiplies = P.Multiplies;
+  Words.ComparesUnsigned = P.ComparesUnsigned;
+  Words.Limits = P.getLimits();
+  std::ranges::stable_sort(Words.Limits, {}, &BigInt::abs);
+  Words.Limits.resize(std::min(Words.Limits.size(), MaxLimits));
+  llvm::sort(Words.Limits);
 
-  std::vector<Term> &Variables = New.Words.Variables = getOrigins(New);
-  New.Words.IsCompared.assign(Variables.size(), true);
-  for (Side S : BothSides) {
-    New.Offsets[S] = Variables.size();
-    if (In.Routines[S])
-      addVariables(New, S);
+  bool IsRich = How.Level > Richness::Equalities;
+  if (Where.IsEntry) {
+    Node &First = getNode(Where, {});
+    First.Known.openUp();
+    Work.push(First.Number, {Priority::Widening, Rank});
+    if (IsRich)
+      Where.In.Tests = findTests(getGeneralStep(Where), getOrigins(Where));
+    return;
   }
-  New.Offsets.back() = Variables.size();
-  for (const EventKind *Kind : New.Waiting.Kinds)
-    for (Sort Ty : Kind->Data)
-      Variables.push_back(Terms.createVariable(Ty, "queued"));
-  New.Words.IsCompared.resize(Variables.size());
-  if (How.Level > Richness::Equalities && !(In.IsProgram && New.hasEnded()))
-    addTests(New);
-  if (How.GuessesTerms && !New.hasEnded())
-    addComputedGuesses(New);
-  return New;
+  if (IsRich && !(Where.In.IsProgram && Where.hasEnded()))
+    addTests(Where);
+  if (How.GuessesTerms && !Where.hasEnded())
+    addComputedGuesses(Where);
 }
 
 Node &PairGraph::getNode(Site &Where, ArrayRef<BigInt> State) {
@@ -252,87 +166,11 @@ Node &PairGraph::getNode(Site &Where, ArrayRef<BigInt> State) {
   Node *&Known = Where.Cases[Case];
   bool IsFinal = Where.In.IsProgram && Where.hasEnded();
   if (!Known)
-    Known = &Nodes.emplace_back(Node{
-        unsigned(Nodes.size()), Where,
-        Domain(P, Where.Words, IsFinal ? Richness::Equalities : How.Level)});
+    Known = &Nodes.emplace_back(
+        Node{unsigned(Nodes.size()), Where,
+             Domain(Terms, Where.Words,
+                    IsFinal ? Richness::Equalities : How.Level)});
   return *Known;
-}
-
-SliceStart PairGraph::getStart(const Site &Where, Side S,
-                               ArrayRef<Term> State) {
-  const Scope &In = Where.In;
-  const Routine &R = *In.Routines[S];
-  if (Where.IsEntry)
-    return In.IsProgram ? getProgramStart(P, S)
-                        : getCallStart(Terms, R, In.Inputs[S]);
-  SliceStart Start{R,
-                   *Where.At[S],
-                   std::vector<Term>(R.getNumLocations()),
-                   {},
-                   In.IsProgram ? P.Sides[S].getResults()
-                                : ArrayRef(R.Outputs)};
-  const Term *Next = State.data() + Where.Offsets[S];
-  for (unsigned Location : R.Live[Where.At[S]->getId()].set_bits())
-    Start.State[Location] = *Next++;
-  return Start;
-}
-
-Step PairGraph::execute(const Site &Where, ArrayRef<Term> State) {
-  const Scope &In = Where.In;
-  auto Execute = [&](Side S) {
-    if (Where.Moves[S])
-      return executeSlice(P, S, getStart(Where, S, State), How.Pace.Plans[S]);
-    if (Where.At[S])
-      return Slice::stay(Terms, Where.At[S], getStart(Where, S, State).State);
-    return Slice::stay(
-        Terms, nullptr,
-        State.take_front(Where.Offsets[S + 1]).drop_front(Where.Offsets[S]));
-  };
-  PerSide<Slice> Slices{Execute(Original), Execute(Patched)};
-
-  std::vector<Event> Queued;
-  ArrayRef<Term> Data = State.drop_front(Where.Offsets.back());
-  for (const EventKind *Kind : Where.Waiting.Kinds) {
-    Queued.push_back(
-        {Terms.getBool(true), Kind, Data.take_front(Kind->Data.size())});
-    Data = Data.drop_front(Kind->Data.size());
-  }
-  std::vector<Event> &Events = Slices[Where.Waiting.Ahead].Events;
-  Events.insert(Events.begin(), Queued.begin(), Queued.end());
-  if (!In.Routines[Original] || !In.Routines[Patched])
-    for (Slice &Part : Slices)
-      Part.Events.clear();
-  return Step(P, std::move(Slices),
-              {.ComparesResults = In.IsProgram, .IsQuantifierFree = IsShown});
-}
-
-const Step &PairGraph::getGeneralStep(Site &Where) {
-  if (!Where.General)
-    Where.General.emplace(execute(Where, Where.Words.Variables));
-  return *Where.General;
-}
-
-Term PairGraph::leadsTo(const Step &Taken, const Site &To,
-                        std::vector<Term> &State) {
-  SmallVector<Term, 3> Parts;
-  for (Side S : BothSides) {
-    ArrayRef<Slice::Exit> Exits = Taken.Slices[S].Exits;
-    const auto *Exit = std::ranges::find(Exits, To.At[S], &Slice::Exit::To);
-    if (Exit == Exits.end())
-      return Terms.getBool(false);
-    Parts.push_back(Exit->Guard);
-    if (!Exit->To)
-      llvm::append_range(State, Exit->State);
-    else
-      for (unsigned L : To.In.Routines[S]->Live[Exit->To->getId()].set_bits())
-        State.push_back(Exit->State[L]);
-  }
-  Parts.push_back(Taken.leaves(To.Waiting, State));
-  return Terms.conjoin(Parts);
-}
-
-Term PairGraph::instantiate(Term T, const Site &Where, ArrayRef<Term> State) {
-  return P.Logic.substitute(T, Where.Words.Variables, State);
 }
 
 std::string PairGraph::describe(const Node &N) const {
@@ -343,19 +181,19 @@ std::string PairGraph::describe(const Node &N) const {
          (NumOlder ? ", case " + std::to_string(NumOlder + 1) : "");
 }
 
-std::string PairGraph::describe(const Site &Where) const {
-  std::string Text;
-  for (Side S : BothSides) {
-    const Routine *R = Where.In.Routines[S];
-    if (!R)
-      continue;
-    std::string Name = Where.In.IsProgram ? "" : " of " + R->F.getName().str();
-    Text += (Text.empty() ? "" : ", ") + getName(S).str() + " " +
-            (Where.IsEntry  ? "start" + Name
-             : !Where.At[S] ? "end" + Name
-                            : P.describe(S, *R, *Where.At[S]));
+std::vector<Claim> PairGraph::getClaims() const {
+  std::vector<Claim> Claims;
+  for (const Node &N : Nodes) {
+    Claims.push_back({&N.Where, N.Known.get()});
+    for (const Node *Next : N.Successors)
+      Claims.back().Successors.push_back(Next->Number);
   }
-  if (Where.In.IsProgram && (Where.IsEntry || Where.hasEnded()))
-    return Where.IsEntry ? "the entry" : "the end";
-  return Text;
+  return Claims;
+}
+
+LLVM_DUMP_METHOD void PairGraph::dump() {
+  for (const Node &N : Nodes) {
+    llvm::errs() << N.Number << ", " << describe(N) << ": ";
+    N.Known.get().dump();
+  }
 }

@@ -2,85 +2,10 @@
 #ifndef TS_LIB_EQUIV_PROOF_PAIRGRAPH_H
 #define TS_LIB_EQUIV_PROOF_PAIRGRAPH_H
 
-#include "Pair/Step.h"
-#include "Proof/Alignment.h"
-#include "Proof/Domain.h"
+#include "Proof/Evidence.h"
 #include "Proof/Worklist.h"
-#include "Testing/Runner.h"
 
 namespace ts::equiv {
-/// One way to look for a proof. Each is sound; they differ in reach and cost.
-struct Strategy {
-  Alignment Pace;
-  Richness Level = Richness::Linear;
-  /// Where the sides branch alike, keeps only what is equal term for term.
-  bool IsSyntactic = false;
-  /// Gives each outcome of a site's tests a node of its own.
-  bool SplitsCases = false;
-  /// Over the inputs. It restricts the claim, unless it is null.
-  Term Premise = nullptr;
-
-  /// Also asks whether a variable always equals a product, an element or the
-  /// like that the code computes.
-  bool GuessesTerms = false;
-
-  bool leaps() const { return Pace.Plans[Original].Leaps; }
-};
-
-/// The whole programs, two counterparts, or one callee alone. The nodes at
-/// which a callee's scope has ended are the summary of its calls.
-struct Scope {
-  /// Null for a side that takes no part.
-  PerSide<const Routine *> Routines;
-  bool IsProgram = false;
-  /// What the scope started with. Its sites keep the first NumKept.
-  std::vector<Term> Origins;
-  size_t NumKept = 0;
-  /// The inputs of each side's call, as origins.
-  PerSide<std::vector<Term>> Inputs;
-  /// What the scope's first step asks about the origins that are kept.
-  std::vector<Term> Tests;
-};
-
-/// A predicate that the user has put at a site, where it is assumed.
-struct Fact {
-  enum Kind : uint8_t { Assertion, Assumption, Condition };
-  static constexpr unsigned Fully = ~0U;
-
-  Kind TheKind;
-  Term Holds;
-  /// How many edges back it is to be established.
-  unsigned Reach = 0;
-  /// It could not be propagated, and is taken on trust.
-  bool IsDropped = false;
-  /// What the domain said before this fact made it stronger.
-  Term Given = nullptr;
-  /// A propagated fact without the conditions of the edges that it crossed.
-  Term Core = nullptr;
-};
-
-struct Node;
-
-/// A cut point of each side.
-struct Site {
-  bool hasEnded() const { return !At[Original] && !At[Patched]; }
-
-  Scope &In;
-  /// Null once the side has ended.
-  PerSide<const BasicBlock *> At;
-  Backlog Waiting;
-  bool IsEntry = false;
-  PerSide<bool> Moves;
-  /// The origins, the state of each side, and the data of the backlog.
-  Domain::Vocabulary Words;
-  /// Where each side's state starts among those, and the backlog's.
-  std::array<size_t, 3> Offsets;
-  /// The step from any state; made on demand.
-  std::optional<Step> General;
-  std::deque<Fact> Facts;
-  std::map<uint32_t, Node *> Cases;
-};
-
 struct Node {
   unsigned Number;
   Site &Where;
@@ -90,23 +15,22 @@ struct Node {
   unsigned NumWidenings = 0;
 };
 
-/// The proof stands once the worklist is empty and no node has a problem.
-class PairGraph {
+/// The search for an invariant at each site. It has found a proof once the
+/// worklist is empty and no node has a problem.
+class PairGraph : public Product {
 public:
-  /// A graph that \p IsShown goes on past problems, and has edges to the end.
+  /// A graph that \p IsShown goes on past problems.
   PairGraph(Pair &P, Strategy How, bool IsShown = false);
-  PairGraph(const PairGraph &) = delete;
 
-  /// Visits nodes until the proof stands, or one has a problem.
-  std::optional<Trouble> prove();
+  /// What the nodes say, for the evidence check.
+  std::vector<Claim> getClaims() const;
   /// Lets concrete runs fill the domains, which spares queries.
   /// \returns whether the sides agreed on those.
   bool seed();
   /// Covers every way on from \p N, and checks that the sides agree on it.
   void visit(Node &N, Priority Urgency);
-  /// Why one side might run for ever without the other. Unless \p TriesHard,
-  /// every cycle must advance both sides.
-  std::optional<Trouble> checkTermination(bool TriesHard);
+  /// Does that for the most urgent node. \returns its problem.
+  std::optional<Trouble> visitNext();
 
   /// Adds \p F to the site of \p N.
   void addFact(Node &N, Fact F);
@@ -120,49 +44,31 @@ public:
 
   /// All that a visit to \p N assumes, over the site's own variables.
   Term getKnowledge(Node &N);
-  const Step &getGeneralStep(Site &Where);
-  /// Whether \p Taken leads to \p To. \p State gets what \p To starts with,
-  /// after the origins that it already holds.
-  Term leadsTo(const Step &Taken, const Site &To, std::vector<Term> &State);
-  std::vector<Term> getOrigins(const Site &Where) const {
-    return ArrayRef(Where.In.Origins).take_front(Where.In.NumKept);
-  }
-  /// \p T, which is over the variables of \p Where, in \p State.
-  Term instantiate(Term T, const Site &Where, ArrayRef<Term> State);
-
-  std::string describe(const Site &Where) const;
+  using Product::describe;
   /// Its site, and which case of that it is.
   std::string describe(const Node &N) const;
+  void dump();
 
-  Pair &P;
-  const Strategy How;
-  const bool IsShown;
   std::deque<Node> Nodes;
-  std::deque<Site> Sites;
   Worklist Work;
-
   std::vector<std::string> Unsound;
 
 private:
-  void openProgram();
-  const Scope &openCallees(PerSide<const Routine *> Routines);
-  void open(Scope &In);
-  Site &getSite(Scope &In, PerSide<const BasicBlock *> At, Backlog Waiting);
-  void addVariables(Site &Where, Side S);
+  void noteSite(Site &Where) override;
   void addTests(Site &Where);
   void addGuesses(Site &From, Site &To);
   void addComputedGuesses(Site &Where);
   Node &getNode(Site &Where, ArrayRef<BigInt> State);
-  SliceStart getStart(const Site &Where, Side S, ArrayRef<Term> State);
-  Step execute(const Site &Where, ArrayRef<Term> State);
-
-  Term getGivens(const Site &Where, bool WithAssertions = true);
-  Term summarise(const Step &Taken);
-  Term summarise(const Scope &Callees, PerSide<const Slice::Call *> Calls);
-  std::vector<Term> getGaps(Node &N, const Step &Taken, ArrayRef<Term> Origins);
-  bool coverByTerms(Node &N, const Step &Taken, ArrayRef<Term> Origins,
-                    Term Context);
-  void identifyTwins(const Node &To, Term Context, std::vector<Term> &State);
+  Term getContext(const Departure &D);
+  /// Whether a node at \p Where covers \p State: one of \p Chosen, or with null
+  /// any.
+  Term covers(const Site &Where, ArrayRef<Term> State,
+              const llvm::SetVector<Node *> *Chosen);
+  Satisfiability findGap(Node &N, const Departure &D, Term Context,
+                         Valuation &Model);
+  bool coverByTerms(Node &N, const Departure &D, Term Context);
+  void identifyTwins(const Node &To, Term Context, Term Leads,
+                     std::vector<Term> &State);
   /// Widens the node that \p Values lead to, and says in \p Arrival how.
   /// \returns null if they lead nowhere.
   Node *follow(Node &N, const Step &Taken, ArrayRef<Term> Origins,
@@ -172,8 +78,7 @@ private:
                 unsigned Steps, bool *BreaksFact = nullptr);
   void link(Node &From, Node &To);
   void noteGrowth(Node &N);
-  void checkAgreement(Node &N, const Step &Taken, Term Context,
-                      ArrayRef<Term> State);
+  void checkAgreement(Node &N, const Departure &D, Term Context);
   void giveUp(Node &N, StringRef Reason) {
     N.Problem = {Trouble::GaveUp, Reason.str(), describe(N.Where)};
   }
@@ -181,12 +86,7 @@ private:
   void propagateFacts(Node &N);
   void checkFactsAtEntry(Node &N);
   void failToRescope(Node &N, Fact &F, StringRef Why);
-  bool hasRankingFunction(Node &N, ArrayRef<Node *> Cycle);
 
-  TermBuilder &Terms = P.Terms;
-  std::deque<Scope> Scopes;
-  using SiteKey = std::tuple<Scope *, PerSide<const BasicBlock *>, Backlog>;
-  std::map<SiteKey, Site *> SitesByKey;
   /// The nodes that relied on a summary.
   llvm::SetVector<Node *> Callers;
   /// Counts new edges and widenings.

@@ -16,8 +16,9 @@ void PairGraph::requeuePredecessors(Site &Where, Priority::Reason Why) {
 }
 
 void PairGraph::addFact(Node &N, Fact F) {
-  F.Given = N.Known.isEmpty() ? Terms.getBool(true)
-                              : N.Known.covers(N.Known.variables());
+  F.Given = N.Known.isEmpty()
+                ? Terms.getBool(true)
+                : N.Known.get().covers(Terms, N.Known.variables());
   N.Where.Facts.push_back(F);
   rebuildFrom(N.Where);
 }

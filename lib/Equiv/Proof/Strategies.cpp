@@ -1,6 +1,6 @@
 //===- Strategies.cpp - The ways to align the sides -----------------------===//
 
-#include "Search.h"
+#include "Proof/Strategies.h"
 
 using namespace ts;
 using namespace ts::equiv;
@@ -21,41 +21,57 @@ std::vector<Strategy> equiv::planStrategies(Pair &P, Term Premise) {
   bool IsPaced = HasLoops && Paced.matchPaces(P);
   Apart.Partners = P.SyncPoints;
 
-  std::vector<Strategy> All;
-  auto Add = [&](Alignment Pace, Richness Level, unsigned Peel, unsigned Unfold,
-                 bool SplitsCases = false) {
+  using enum Richness;
+  auto Deepen = [](Alignment Pace, unsigned Peel, unsigned Unfold) {
     Pace.peel(Peel);
     for (SlicePlan &Plan : Pace.Plans)
       Plan.Unfold = Unfold;
-    All.push_back({std::move(Pace), Level, false, SplitsCases, Premise,
-                   Level == Richness::Everything});
+    return Pace;
   };
-  Add(Plain, Richness::Equalities, 0, 0);
-  All.back().IsSyntactic = true;
+  auto Richest = [](const Alignment &Pace) -> Strategy {
+    return {.Pace = Pace,
+            .Level = Everything,
+            .SplitsCases = true,
+            .GuessesTerms = true};
+  };
+
+  std::vector<Strategy> All{
+      {.Pace = Plain, .Level = Equalities, .IsSyntactic = true}};
   if (IsPaced)
-    Add(Paced, Richness::Linear, 0, 0);
-  Add(Plain, Richness::Linear, 0, 0);
+    All.push_back({Paced});
+  All.push_back({Plain});
   if (HasLoops) {
-    Add(Plain, Richness::Linear, 0, 0);
-    for (SlicePlan &Plan : All.back().Pace.Plans)
+    for (SlicePlan &Plan : All.emplace_back(Strategy{Plain}).Pace.Plans)
       Plan.Leaps = true;
-    Add(Paced, Richness::Linear, 0, 0);
-    All.back().GuessesTerms = true;
+    All.push_back({.Pace = Paced, .GuessesTerms = true});
   }
-  Add(Paced, Richness::Linear, 1, 1);
-  Add(Plain, Richness::Equalities, 0, 1);
-  Add(Paced, Richness::Everything, 0, 0, true);
+  All.push_back({Deepen(Paced, 1, 1)});
+  All.push_back({Deepen(Plain, 0, 1), Equalities});
+  All.push_back(Richest(Paced));
   if (IsPaced)
-    Add(Plain, Richness::Everything, 0, 0, true);
-  Add(Paced, Richness::Everything, 1, 1, true);
+    All.push_back(Richest(Plain));
+  All.push_back(Richest(Deepen(Paced, 1, 1)));
   if (HasCalls)
-    Add(Plain, Richness::Linear, 0, 3);
-  if (!HasLoops)
-    return All;
-  Add(Apart, Richness::Everything, 0, 0, true);
+    All.push_back({Deepen(Plain, 0, 3)});
+  if (HasLoops)
+    All.push_back(Richest(Apart));
   // A loop that shifts a word settles within the word's width.
-  if (P.Shifts)
+  if (HasLoops && P.Shifts)
     for (unsigned Peel : {33, 65})
-      Add(Plain, Richness::Linear, Peel, 0);
+      All.push_back({Deepen(Plain, Peel, 0)});
+  if (HasLoops)
+    All.push_back({.Pace = Paced, .GuessesFromSamples = true});
+  for (Strategy &How : All)
+    How.Premise = Premise;
   return All;
+}
+
+Strategy equiv::planLockstep(const Pair &P) {
+  // Nothing is unrolled, so the size of the code is limit enough.
+  SlicePlan Plan{.CallsAreEvents = true,
+                 .SharesCallees = true,
+                 .MaxInstructions = ~uint64_t(0)};
+  return {.Pace = {P.SyncPoints, {Plan, Plan}},
+          .Level = Richness::Equalities,
+          .IsSyntactic = true};
 }

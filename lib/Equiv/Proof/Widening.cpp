@@ -1,83 +1,36 @@
 //===- Widening.cpp - Growing the pair graph to a fixed point -------------===//
 
+// A visit to a node asks the solver for a run from its domain that the graph
+// does not cover yet. That run's arrival adds an edge or widens a domain, and
+// is followed a few steps further without the solver.
+
 #include "Proof/PairGraph.h"
-#include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/Sequence.h"
+#include "ts/SMT/Simplify.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace ts;
 using namespace ts::equiv;
 
-Term PairGraph::getGivens(const Site &Where, bool WithAssertions) {
-  SmallVector<Term> Parts;
-  if (How.Premise && Where.In.IsProgram)
-    Parts.push_back(How.Premise);
-  for (const Fact &F : Where.Facts)
-    if (WithAssertions || F.TheKind != Fact::Assertion)
-      Parts.push_back(F.Holds);
-  return Terms.conjoin(Parts);
+Term PairGraph::covers(const Site &Where, ArrayRef<Term> State,
+                       const llvm::SetVector<Node *> *Chosen) {
+  SmallVector<Node *> Cases(llvm::make_second_range(Where.Cases));
+  std::ranges::sort(Cases, {}, &Node::Number);
+  SmallVector<Term> Ways;
+  for (Node *Case : Cases)
+    if (!Chosen || Chosen->contains(Case))
+      Ways.push_back(Case->Known.get().covers(Terms, State));
+  return Terms.disjoin(Ways);
 }
 
-/// A call that ends is shorter than the call around it, so by induction it may
-/// be taken to keep the summary that is being proved.
-Term PairGraph::summarise(const Scope &Callees,
-                          PerSide<const Slice::Call *> Calls) {
-  SmallVector<Term> Applies, Cases;
-  std::vector<Term> State;
-  for (Side S : BothSides) {
-    if (!Calls[S])
-      continue;
-    Applies.push_back(Calls[S]->Ends);
-    for (auto [Origin, Given] :
-         llvm::zip_equal(Callees.Inputs[S], Calls[S]->Inputs)) {
-      size_t Index =
-          llvm::find(Callees.Origins, Origin) - Callees.Origins.begin();
-      if (Index < State.size())
-        Applies.push_back(P.Logic.equal(State[Index], Given));
-      else
-        State.push_back(Given);
-    }
-  }
-  Term Premise = Terms.conjoin(Applies);
-  if (Premise->isFalse())
-    return Terms.getBool(true);
-  for (const Slice::Call *Call : Calls)
-    if (Call)
-      llvm::append_range(State, Call->End);
-  for (const Node &N : Nodes)
-    if (&N.Where.In == &Callees && N.Where.hasEnded() &&
-        N.Where.Waiting.Kinds.empty())
-      Cases.push_back(N.Known.covers(State));
-  return Terms.implies(Premise, Terms.disjoin(Cases));
-}
-
-Term PairGraph::summarise(const Step &Taken) {
-  SmallVector<Term> Parts;
-  for (Side S : BothSides)
-    for (const Slice::Call &Call : Taken.Slices[S].Calls) {
-      PerSide<const Routine *> Alone{};
-      PerSide<const Slice::Call *> Calls{};
-      Alone[S] = Call.Callee;
-      Calls[S] = &Call;
-      if (How.Level > Richness::Equalities && !Call.Callee->IsNoisy &&
-          !How.Pace.Plans[S].CallsAreEvents)
-        Parts.push_back(summarise(openCallees(Alone), Calls));
-
-      // The scope also answers for the events of the callees.
-      const Counterparts *Match = P.findCounterparts(S, *Call.Callee);
-      const Scope *Both = Match ? &openCallees(Match->Routines) : nullptr;
-      if (Both && S == Original)
-        for (const Slice::Call &Twin : Taken.Slices[Patched].Calls)
-          if (Twin.Callee == Match->Routines[Patched])
-            Parts.push_back(summarise(*Both, {&Call, &Twin}));
-    }
-  return Terms.conjoin(Parts);
+Term PairGraph::getContext(const Departure &D) {
+  return Product::getContext(D, [&](const Site &End, ArrayRef<Term> State) {
+    return covers(End, State, nullptr);
+  });
 }
 
 Term PairGraph::getKnowledge(Node &N) {
-  const Step &Taken = getGeneralStep(N.Where);
-  return Terms.conjoin({N.Known.covers(N.Known.variables()), getGivens(N.Where),
-                        Taken.IsValid, summarise(Taken)});
+  return getContext(departInGeneral(
+      N.Where, N.Known.get().covers(Terms, N.Known.variables())));
 }
 
 void PairGraph::link(Node &From, Node &To) {
@@ -135,7 +88,9 @@ Node *PairGraph::follow(Node &N, const Step &Taken, ArrayRef<Term> Origins,
                    [&](const Fact &F) {
                      return Values.holds(instantiate(F.Holds, To, State));
                    }) &&
-      Next.Known.widen(Arrival, IsSeeding))
+      Next.Known.widen(Arrival,
+                       IsSeeding && (How.Level == Richness::Everything ||
+                                     How.GuessesFromSamples)))
     noteGrowth(Next);
   return &Next;
 }
@@ -173,16 +128,21 @@ static Domain::Point getStartingPoint(const Pair &P, const Node &Entry,
 }
 
 bool PairGraph::seed() {
-  constexpr unsigned NumRuns = 12;
+  if (How.IsSyntactic)
+    return true;
   // Equations of a higher degree need more runs, rather than longer ones.
-  unsigned Steps = How.Level == Richness::Everything ? 5 : 10;
+  unsigned NumRuns = How.GuessesFromSamples ? 32 : 12,
+           Steps = How.Level == Richness::Everything ? 5 : 10;
   llvm::SaveAndRestore Seeding(IsSeeding, true);
-  return How.IsSyntactic || llvm::all_of(llvm::seq(NumRuns), [&](unsigned I) {
-           Scenario World = Scenario::generate(P, 3 * I + 1);
-           return simulate(&Nodes.front(),
-                           getStartingPoint(P, Nodes.front(), World), World,
-                           Steps);
-         });
+  for (unsigned I = 0; I < NumRuns; ++I)
+    if (Scenario World = Scenario::generate(P, 3 * I + 1);
+        !simulate(&Nodes.front(), getStartingPoint(P, Nodes.front(), World),
+                  World, Steps))
+      return false;
+  if (How.GuessesFromSamples)
+    for (Node &N : Nodes)
+      N.Known.guessFromSamples(P.getConstants());
+  return true;
 }
 
 bool PairGraph::keepsFacts(Scenario &Given) {
@@ -193,47 +153,25 @@ bool PairGraph::keepsFacts(Scenario &Given) {
   return !BreaksFact;
 }
 
-/// Between them, the runs of \p Taken that need a further edge or widening.
-std::vector<Term> PairGraph::getGaps(Node &N, const Step &Taken,
-                                     ArrayRef<Term> Origins) {
-  SmallVector<Term> Ways{Taken.Slices[Original].Diverges,
-                         Taken.Slices[Patched].Diverges, Taken.meetsObstacle()};
-  if (N.Where.In.IsProgram && !IsShown)
-    Ways.push_back(Taken.bothEnd());
-  llvm::MapVector<const Site *, SmallVector<const Node *>> Targets;
+Satisfiability PairGraph::findGap(Node &N, const Departure &D, Term Context,
+                                  Valuation &Model) {
+  llvm::SetVector<const Site *> Targets;
   for (const Node *Next : N.Successors)
-    Targets[&Next->Where].push_back(Next);
-  std::vector<Term> Gaps;
-  for (auto &[To, Cases] : Targets) {
-    std::vector<Term> State = Origins;
-    Term Leads = leadsTo(Taken, *To, State);
-    if (Leads->isFalse())
-      continue;
-    Ways.push_back(Leads);
-    for (const Fact &F : To->Facts)
-      Leads = Terms.conjoin(Leads, instantiate(F.Holds, *To, State));
-    SmallVector<Term> Covers;
-    for (const Node *Case : Cases)
-      Covers.push_back(Case->Known.covers(State));
-    Term Covered = Terms.disjoin(Covers);
-    for (Term Part : P.Multiplies && Covered->is(Op::And) ? Covered->operands()
-                                                          : ArrayRef(Covered))
-      Gaps.push_back(Terms.conjoin(Leads, Terms.negate(Part)));
-  }
-  Gaps.push_back(Terms.negate(Terms.disjoin(Ways)));
-  // Apart, each query holds only the products that it needs.
-  SmallVector<Term> Easy;
-  std::vector<Term> Queries(1);
-  for (Term Gap : Gaps)
-    P.Multiplies &&isNonlinear(Gap) ? Queries.push_back(Gap)
-                                    : Easy.push_back(Gap);
-  Queries.front() = Terms.disjoin(Easy);
-  return Queries;
+    Targets.insert(&Next->Where);
+  auto Covers = [&](const Site &To, ArrayRef<Term> State) {
+    return covers(To, State, &N.Successors);
+  };
+  for (Term Gap : batch(getGaps(D, Targets.getArrayRef(), Covers)))
+    if (Satisfiability Answer =
+            P.Logic.check(Terms.conjoin(Context, Gap), &Model);
+        Answer != Satisfiability::Unsat)
+      return Answer;
+  return Satisfiability::Unsat;
 }
 
 /// Gives a patched variable in \p State the term of its namesake, if the solver
 /// finds them equal. After a small change, the sides can then go on alike.
-void PairGraph::identifyTwins(const Node &To, Term Context,
+void PairGraph::identifyTwins(const Node &To, Term Context, Term Leads,
                               std::vector<Term> &State) {
   constexpr unsigned MaxQueries = 16;
   ArrayRef<Term> Variables = To.Known.variables();
@@ -242,7 +180,7 @@ void PairGraph::identifyTwins(const Node &To, Term Context,
   llvm::StringMap<std::deque<size_t>> Namesakes;
   for (size_t I = First; I < Second; ++I)
     Namesakes[Variables[I]->getName()].push_back(I);
-  Substitution Solve = To.Known.getSolution();
+  Substitution Solve = To.Known.get().getSolution(Terms);
   unsigned NumQueries = 0;
   for (size_t J = Second; J < Rest && NumQueries < MaxQueries; ++J) {
     std::deque<size_t> &Left = Namesakes[Variables[J]->getName().drop_back()];
@@ -254,17 +192,19 @@ void PairGraph::identifyTwins(const Node &To, Term Context,
         (!To.Known.isEmpty() && Solve(Variables[I]) != Solve(Variables[J])))
       continue;
     ++NumQueries;
-    if (P.Logic.isUnsatisfiable(Terms.conjoin(
-            Context, Terms.negate(P.Logic.equal(State[I], State[J])))))
+    Term Differ =
+        Terms.conjoin(Leads, Terms.negate(equate(Terms, State[J], State[I])));
+    if (P.Logic.isUnsatisfiable(Terms.conjoin(Context, Differ)))
       State[J] = State[I];
   }
 }
 
 /// If each exit has a twin with the same guard, the solver is hardly needed.
-bool PairGraph::coverByTerms(Node &N, const Step &Taken, ArrayRef<Term> Origins,
-                             Term Context) {
+bool PairGraph::coverByTerms(Node &N, const Departure &D, Term Context) {
+  const Step &Taken = *D.Taken;
   std::vector<Term> NoData;
-  if (Taken.makesCalls() || !Taken.leaves({}, NoData)->isTrue())
+  if ((Taken.makesCalls() && !How.Pace.Plans[Original].SharesCallees) ||
+      !Taken.leaves({}, NoData)->isTrue())
     return false;
   ArrayRef<Slice::Exit> Others = Taken.Slices[Patched].Exits;
   std::vector<PerSide<const BasicBlock *>> Targets;
@@ -277,10 +217,10 @@ bool PairGraph::coverByTerms(Node &N, const Step &Taken, ArrayRef<Term> Origins,
   }
   for (PerSide<const BasicBlock *> At : Targets) {
     Node &Next = getNode(getSite(N.Where.In, At, {}), {});
-    std::vector<Term> State = Origins;
+    std::vector<Term> State = D.getOrigins();
     Term Leads = leadsTo(Taken, Next.Where, State);
     if (!Next.Where.hasEnded() || !Next.Where.In.IsProgram)
-      identifyTwins(Next, Terms.conjoin(Context, Leads), State);
+      identifyTwins(Next, Context, Leads, State);
     link(N, Next);
     if (Next.Known.widen(State))
       noteGrowth(Next);
@@ -288,21 +228,21 @@ bool PairGraph::coverByTerms(Node &N, const Step &Taken, ArrayRef<Term> Origins,
   return true;
 }
 
-void PairGraph::checkAgreement(Node &N, const Step &Taken, Term Context,
-                               ArrayRef<Term> State) {
-  Valuation Model;
-  Satisfiability Answer = P.Logic.check(
-      Terms.conjoin(Context,
-                    Terms.disjoin(Taken.Differs, Taken.meetsObstacle())),
-      &Model);
-  if (Answer == Satisfiability::Unknown)
-    return giveUp(N, "the solver could not tell whether the sides agree");
-  if (Answer == Satisfiability::Unsat)
+void PairGraph::checkAgreement(Node &N, const Departure &D, Term Context) {
+  for (Term Fault : {D.Taken->Differs, D.Taken->meetsObstacle()}) {
+    Valuation Model;
+    Satisfiability Answer =
+        P.Logic.check(Terms.conjoin(Context, Fault), &Model);
+    if (Answer == Satisfiability::Unknown)
+      return giveUp(N, "the solver could not tell whether the sides agree");
+    if (Answer == Satisfiability::Unsat)
+      continue;
+    N.Problem = D.Taken->findObstacle(Model).value_or(
+        Trouble{Trouble::Differs, "nothing known rules out a difference",
+                describe(N.Where)});
+    N.Problem->State = Model(D.State);
     return;
-  N.Problem = Taken.findObstacle(Model).value_or(
-      Trouble{Trouble::Differs, "nothing known rules out a difference",
-              describe(N.Where)});
-  N.Problem->State = Model(State);
+  }
 }
 
 void PairGraph::visit(Node &N, Priority Urgency) {
@@ -316,47 +256,31 @@ void PairGraph::visit(Node &N, Priority Urgency) {
   if (N.NumWidenings > WideningsPerVariable * (8 + N.Known.variables().size()))
     return giveUp(N, "the domain did not settle");
 
-  std::vector<Term> State = N.Known.variables();
-  Substitution Solve = N.Known.getSolution();
-  // Which loops are leapt over depends on the state, and must be the same in
-  // every step from a site.
-  for (Term &Variable : State)
-    Variable = How.leaps() ? Variable : Solve(Variable);
-  ArrayRef<Term> Origins = ArrayRef(State).take_front(N.Where.In.NumKept);
-  std::optional<Step> Special;
-  const Step &Taken = State == N.Where.Words.Variables
-                          ? getGeneralStep(N.Where)
-                          : Special.emplace(execute(N.Where, State));
+  Departure D = depart(N.Where, N.Known.get());
+  const Step &Taken = *D.Taken;
   if (!Taken.isComplete())
     return giveUp(N, "the code between two cut points is too large");
   if (Taken.makesCalls())
     Callers.insert(&N);
-  Term Context = Terms.conjoin(
-      {How.leaps() ? N.Known.covers(State) : N.Known.getConstraint(),
-       instantiate(getGivens(N.Where), N.Where, State), Taken.IsValid,
-       summarise(Taken)});
-
-  checkAgreement(N, Taken, Context, State);
+  Term Context = getContext(D);
+  checkAgreement(N, D, Context);
   if (N.Problem && !IsShown)
     return;
   if (N.Problem)
     Context = Terms.conjoin(Context, Terms.negate(Taken.Differs));
-  bool IsCovered = How.IsSyntactic && coverByTerms(N, Taken, Origins, Context);
+  bool IsCovered = How.IsSyntactic && coverByTerms(N, D, Context);
   // Once its own domain has grown, the step is out of date.
   for (unsigned Seen = N.NumWidenings; !IsCovered && Seen == N.NumWidenings;) {
     Scenario World = Scenario::generate(P, 8 + Progress % 16);
     Valuation Model = World.evaluate(P, /*FillsGaps=*/true);
-    Satisfiability Answer = Satisfiability::Unsat;
-    for (Term Gap : getGaps(N, Taken, Origins))
-      if (Answer == Satisfiability::Unsat)
-        Answer = P.Logic.check(Terms.conjoin(Context, Gap), &Model);
+    Satisfiability Answer = findGap(N, D, Context, Model);
     if (Answer == Satisfiability::Unknown)
       return giveUp(N, "the solver could not tell where the sides go next");
     if ((IsCovered = Answer == Satisfiability::Unsat))
       break;
     uint64_t Before = Progress;
     Domain::Point Arrival;
-    Node *Next = follow(N, Taken, Origins, Model, Arrival);
+    Node *Next = follow(N, Taken, D.getOrigins(), Model, Arrival);
     if (!Next || Progress == Before) {
       N.Problem = {Trouble::Differs, "the sides could not be kept in step",
                    describe(N.Where)};
@@ -372,14 +296,8 @@ void PairGraph::visit(Node &N, Priority Urgency) {
     propagateFacts(N);
 }
 
-std::optional<Trouble> PairGraph::prove() {
-  if (!seed())
-    return Trouble{Trouble::Differs, "the sides differ on a run"};
-  while (!Work.empty()) {
-    auto [Urgency, Number] = Work.pop();
-    visit(Nodes[Number], Urgency);
-    if (Nodes[Number].Problem)
-      return Nodes[Number].Problem;
-  }
-  return std::nullopt;
+std::optional<Trouble> PairGraph::visitNext() {
+  auto [Urgency, Number] = Work.pop();
+  visit(Nodes[Number], Urgency);
+  return Nodes[Number].Problem;
 }

@@ -28,7 +28,7 @@ Runner::Runner(Pair &P, Side S, const Module &M, Filter Watched)
       }) {}
 
 Trace Runner::run(Scenario &Given, uint64_t Fuel, Watcher Watch) {
-  constexpr size_t MaxRecorded = 1 << 18;
+  constexpr size_t MaxRecorded = 1 << 18, FuelPerRecord = 16;
   Trace Seen;
   bool IsAsking = false;
   RunInputs Inputs;
@@ -50,7 +50,7 @@ Trace Runner::run(Scenario &Given, uint64_t Fuel, Watcher Watch) {
       const Function &F = I.getParent()->getFunction();
       IsAsking = true;
       Seen.Asked.emplace_back(&P.getSymbol(F), Read(F.arguments()));
-      if (Seen.Asked.back().first->Is == Symbol::Opaque && !Seen.NumTrusted)
+      if (Seen.Asked.back().first->IsOpaque && !Seen.NumTrusted)
         Seen.NumTrusted = Seen.Events.size();
     } else if (isObservable(I)) {
       Effect::Kind Kind =
@@ -76,6 +76,9 @@ Trace Runner::run(Scenario &Given, uint64_t Fuel, Watcher Watch) {
 
   Seen.Last = Run.Last;
   Seen.FuelUsed = Run.FuelUsed;
+  P.Logic.Solvers.chargeFuel(Run.FuelUsed +
+                             FuelPerRecord *
+                                 (1 + Seen.Events.size() + Seen.Asked.size()));
   Seen.End = Run.End == RunEnd::Terminated         ? Trace::Returned
              : Run.End == RunEnd::Aborted          ? Trace::Aborted
              : Run.End == RunEnd::AssertionFailed  ? Trace::Failed
@@ -254,10 +257,8 @@ Observation Replayer::describeEnd(Side S) const {
 }
 
 static std::string spellQuestion(const Scenario::Question &Asked) {
-  std::string List =
-      llvm::join(llvm::map_range(Asked.second, formatValue), ", ");
-  const std::string &Name = Asked.first->Name;
-  return Name.ends_with('#') ? Name + List : Name + "(" + List + ")";
+  return spellCall(*Asked.first,
+                   llvm::to_vector(llvm::map_range(Asked.second, formatValue)));
 }
 
 Example Replayer::describe(Scenario Given, uint64_t Fuel) {

@@ -3,8 +3,8 @@
 #define TS_LIB_EQUIV_TESTING_RUNNER_H
 
 #include "Pair/Pair.h"
+#include "ts/Infer/Values.h"
 #include "ts/Interpreter/Interpreter.h"
-#include "ts/Support/Random.h"
 
 namespace ts::equiv {
 /// Everything that decides a run of each side.
@@ -18,13 +18,15 @@ struct Scenario {
   /// Decides the answers that are still missing; 0 makes them all zero.
   uint64_t Seed = 0;
   /// How wild its numbers are.
-  unsigned Spread = 0;
+  Spread How = Spread::Zeros;
 
   /// Scenarios with small numbers come first.
   static Scenario generate(const Pair &P, uint64_t Number);
   /// The scenario in a model of \p Formula.
   static Scenario read(const Pair &P, Term Formula, Valuation &Model);
 
+  /// That the inputs which matter are as they are here.
+  Term fixesInputs(Pair &P) const;
   const BigInt &answer(const Pair &P, Question Asked);
   /// Evaluates terms over the inputs. It refers to this scenario.
   /// Other variables are zero, or random if it \p FillsGaps.

@@ -1,8 +1,8 @@
 //===- Cells.cpp - Proofs about every element of an array -----------------===//
 
-#include "Schedule.h"
 #include "ts/IR/IRBuilder.h"
 #include "ts/Infer/CellCandidates.h"
+#include "ts/Verify/Portfolio.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -22,7 +22,7 @@ private:
 
   Problem &P;
   std::unique_ptr<Module> M;
-  std::optional<Schedule> Turns;
+  std::optional<Portfolio> Turns;
 };
 } // namespace
 

@@ -7,6 +7,7 @@
 #include "ts/Transforms/Contracts.h"
 #include "ts/Transforms/Scalar.h"
 
+#include "ts/IR/Clone.h"
 #include <set>
 
 using namespace ts;
@@ -29,8 +30,11 @@ struct Station {
 } // namespace
 
 /// The comparisons of \p Body that depend only on \p Arguments.
-static std::vector<Term> findComparisons(TermBuilder &Terms, Function &Body,
+static std::vector<Term> findComparisons(TermBuilder &Terms,
+                                         const Function &Given,
                                          ArrayRef<Term> Arguments) {
+  Function &Body = *cloneFunction(Given, Given.getName() + ".promoted",
+                                  FunctionKind::Helper);
   promoteSlots(Body);
   std::vector<Term> Known(Body.getNumIds()), Comparisons;
   for (auto [A, T] : llvm::zip_equal(Body.arguments(), Arguments))

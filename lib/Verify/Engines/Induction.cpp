@@ -91,7 +91,7 @@ std::vector<Invariant> InductionEngine::guess(CandidateKind Kind) {
        llvm::zip_equal(Views, Seen, SeenAtExtremes)) {
     for (Term Formula : guessInvariants(P.getTerms(), View, States,
                                         Generator.getConstants(), Kind))
-      if (Extremes.holds(Formula, Extremes.getAllRows()))
+      if (Extremes.holds(Formula))
         Candidates.push_back({View.Where, Formula});
     P.charge(std::exchange(States.NumOperations, 0) / OperationsPerUnit);
   }

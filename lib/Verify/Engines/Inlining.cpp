@@ -14,6 +14,7 @@ public:
   explicit InliningEngine(Problem &P)
       : P(P), Callees(findCallees(P.getFunction())) {}
   Finding attempt(Budget B) override;
+  Finding learn(Verification &Outcome, Module &, Budget) override;
 
 private:
   double estimateSize() const;
@@ -55,10 +56,12 @@ std::unique_ptr<Module> InliningEngine::unfold(bool FailsAtCut) const {
     for (const Function *Callee : Callees) {
       const Function *F = M->findFunction(Callee->getName());
       if (Level > 0) {
-        Copies[F] = Descend(cloneFunction(*F, "level"));
+        Copies[F] = Descend(
+            cloneFunction(*F, F->getName() + ".level", FunctionKind::Helper));
         continue;
       }
-      Copies[F] = cloneSignature(*F, "cut");
+      Copies[F] =
+          M->createFunction(F->getName() + ".cut", *F, FunctionKind::Helper);
       IRBuilder B = IRBuilder::atEnd(*Copies[F]->createBlock("entry"));
       if (FailsAtCut)
         B.createAssert(B.getBool(false), "the calls can nest more deeply",
@@ -73,25 +76,23 @@ std::unique_ptr<Module> InliningEngine::unfold(bool FailsAtCut) const {
 
 Finding InliningEngine::attempt(Budget B) {
   constexpr double MaxSize = 1 << 21;
-  for (; estimateSize() <=
-             std::min<double>(B.scale(2000) + P.getFunction().getNumIds(),
-                              MaxSize) &&
-         !P.Limit.hasPassed();
-       Depth += (Depth + 1) / 2) {
-    std::unique_ptr<Module> M = unfold(true);
-    Verification V = verifyPart(P, *M, B.Round + 1);
-    if (V.Answer == Verification::Safe)
-      return Reduction{std::move(M)};
-    if (V.Answer == Verification::Unknown)
-      return {};
-    if (!V.Failure.Last->is(AssertKind::Depth))
-      return std::move(V.Witness);
-    M = unfold(false);
-    if (Verification Within = verifyPart(P, *M, 1);
-        Within.Answer == Verification::Unsafe)
-      return std::move(Within.Witness);
-  }
-  return {};
+  if (estimateSize() >
+      std::min<double>(B.scale(2000) + P.getFunction().getNumIds(), MaxSize))
+    return {};
+  return Strengthening{unfold(/*FailsAtCut=*/true)};
+}
+
+Finding InliningEngine::learn(Verification &Outcome, Module &, Budget) {
+  if (Outcome.Answer == Verification::Unknown)
+    return {};
+  if (!Outcome.Failure.Last->is(AssertKind::Depth))
+    return std::move(Outcome.Witness);
+  std::unique_ptr<Module> Shallow = unfold(/*FailsAtCut=*/false);
+  Verification Within = verifyPart(P, *Shallow, 1);
+  Depth += (Depth + 1) / 2;
+  return Within.Answer == Verification::Unsafe
+             ? Finding(std::move(Within.Witness))
+             : Paused();
 }
 
 std::unique_ptr<Engine> ts::createInliningEngine(Problem &P) {

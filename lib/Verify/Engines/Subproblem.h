@@ -12,10 +12,6 @@ Verification verifyPart(Problem &P, const Module &Part, unsigned Rounds);
 /// The engines of verifyPart.
 ArrayRef<EngineInfo> getDirectEngines();
 
-/// A new function of the same module and type, with \p Role in its name.
-Function *cloneSignature(const Function &F, StringRef Role);
-/// The same, with a copy of the body.
-Function *cloneFunction(const Function &F, StringRef Role);
 } // namespace ts
 
 #endif // TS_LIB_VERIFY_ENGINES_SUBPROBLEM_H

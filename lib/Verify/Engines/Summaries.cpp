@@ -1,8 +1,8 @@
 //===- Summaries.cpp - Induction on the depth of calls --------------------===//
 
 #include "Engines/Guesses.h"
-#include "Engines/Subproblem.h"
 #include "ts/IR/IRBuilder.h"
+#include "ts/Verify/Verify.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -15,10 +15,15 @@ class SummariesEngine final : public Engine {
 public:
   explicit SummariesEngine(Problem &P) : P(P) {}
   Finding attempt(Budget B) override;
+  Finding learn(Verification &Outcome, Module &Checked, Budget B) override;
 
 private:
-  std::unique_ptr<Module> prove(bool Guesses, Budget B);
   Problem &P;
+  /// The program with its shells; null between searches. Each round has one
+  /// with the stated contracts alone, and then one that guesses.
+  std::unique_ptr<Module> Candidate;
+  bool Guesses = false;
+  uint64_t NumTries = 0;
 };
 } // namespace
 
@@ -52,40 +57,33 @@ findBrokenGuesses(Module &M, const RunInputs &Run, uint64_t Fuel) {
   return Broken;
 }
 
-/// \returns the program without recursion that was proved safe, or null.
-std::unique_ptr<Module> SummariesEngine::prove(bool Guesses, Budget B) {
-  std::unique_ptr<Module> M = P.getModule().clone();
-  std::vector<Shell> Shells = createShells(*M);
-  if (Shells.empty())
-    return nullptr;
-  if (Guesses)
-    addGuesses(P, Shells, B);
-  SmallVector<StringRef> Names;
-  for (const Shell &S : Shells)
-    Names.push_back(S.F->getName());
-
-  for (uint64_t Tries = B.scale(30); Tries > 0; --Tries) {
-    std::unique_ptr<Module> Cut = M->clone();
-    cutRecursion(*Cut, Names);
-    Verification V = verifyPart(P, *Cut, B.Round + 1);
-    if (V.Answer != Verification::Unsafe)
-      return V.Answer == Verification::Safe ? std::move(Cut) : nullptr;
-    llvm::DenseSet<unsigned> Broken =
-        findBrokenGuesses(*Cut, V.Witness, 2 * V.Failure.FuelUsed + 1000);
-    if (Broken.empty())
-      break;
-    for (Instruction *Guess : collectGuesses(*M))
-      if (Broken.contains(Guess->getIdentity()))
-        Guess->erase();
+Finding SummariesEngine::attempt(Budget B) {
+  if (!Candidate) {
+    Candidate = P.getModule().clone();
+    std::vector<Shell> Shells = createShells(*Candidate);
+    if (Shells.empty())
+      return Exhausted();
+    if (Guesses)
+      addGuesses(P, Shells, B);
+    NumTries = 0;
   }
-  return nullptr;
+  return Strengthening{Candidate->clone()};
 }
 
-Finding SummariesEngine::attempt(Budget B) {
-  for (bool Guesses : {false, true})
-    if (std::unique_ptr<Module> Safe = prove(Guesses, B))
-      return Reduction{std::move(Safe)};
-  return {};
+Finding SummariesEngine::learn(Verification &Outcome, Module &Checked,
+                               Budget B) {
+  llvm::DenseSet<unsigned> Broken;
+  if (Outcome.Answer == Verification::Unsafe && ++NumTries < B.scale(30))
+    Broken = findBrokenGuesses(Checked, Outcome.Witness,
+                               2 * Outcome.Failure.FuelUsed + 1000);
+  for (Instruction *Guess : collectGuesses(*Candidate))
+    if (Broken.contains(Guess->getIdentity()))
+      Guess->erase();
+  if (!Broken.empty())
+    return Paused();
+  Candidate.reset();
+  Guesses = !Guesses;
+  return Guesses ? Paused() : Finding();
 }
 
 std::unique_ptr<Engine> ts::createSummariesEngine(Problem &P) {

@@ -1,6 +1,7 @@
 //===- ProductHints.cpp - Steps that a checker would miss -----------------===//
 
 #include "Evidence/ProductHints.h"
+#include "ts/SMT/Budget.h"
 #include "ts/SMT/Polynomial.h"
 #include "ts/Verify/Engine.h"
 
@@ -33,18 +34,19 @@ static void addChoiceLemmas(TermBuilder &Terms, ArrayRef<Term> Formulas,
   }
 }
 
-std::vector<ProductLemma> ts::findProductHints(Problem &P, TermBuilder &Terms,
-                                               Term Supposed,
+std::vector<ProductLemma> ts::findProductHints(SolverContext &Solvers,
+                                               Deadline Limit,
+                                               TermBuilder &Terms,
                                                ArrayRef<Term> Faults) {
   std::vector<ProductLemma> Lemmas;
-  Term Whole = Terms.conjoin(Supposed, Terms.disjoin(Faults));
+  Term Whole = Terms.disjoin(Faults);
   if (!isNonlinear(Whole) || llvm::any_of(collectSubterms(Whole), [](Term T) {
-        return T->getSort().isBits();
+        return T->getSort().isBits() || T->isCall();
       }))
     return Lemmas;
-  Solver Prover(P.Solvers, P.Limit);
+  Solver Prover(Solvers, Limit);
   Prover.keepLinear();
-  Prover.add(Supposed);
+
   for (Term Fault : Faults)
     if (Prover.check(Budget{3}.forSolver(), Fault) == Satisfiability::Unsat)
       llvm::append_range(Lemmas, Prover.getProductLemmas(Terms));

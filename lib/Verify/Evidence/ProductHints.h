@@ -2,13 +2,13 @@
 #ifndef TS_LIB_VERIFY_EVIDENCE_PRODUCTHINTS_H
 #define TS_LIB_VERIFY_EVIDENCE_PRODUCTHINTS_H
 
-#include "ts/Infer/Problem.h"
+#include "ts/SMT/Solver.h"
 
 namespace ts {
-/// Lemmas with which linear reasoning refutes each of \p Faults, given
-/// \p Supposed, as far as they can be found.
-std::vector<ProductLemma> findProductHints(Problem &P, TermBuilder &Terms,
-                                           Term Supposed,
+/// Lemmas with which linear reasoning refutes each of \p Faults, as far as they
+/// can be found.
+std::vector<ProductLemma> findProductHints(SolverContext &Solvers,
+                                           Deadline Limit, TermBuilder &Terms,
                                            ArrayRef<Term> Faults);
 } // namespace ts
 

@@ -1,20 +1,27 @@
 //===- Shell.cpp - Where a recursion is cut -------------------------------===//
 
 #include "Evidence/Shell.h"
-#include "Engines/Subproblem.h"
 #include "ts/IR/Clone.h"
 #include "ts/IR/Contracts.h"
 #include "ts/Transforms/Contracts.h"
 
+#include "ts/Analysis/CallGraph.h"
+#include "ts/IR/IRBuilder.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace ts;
 
+static std::vector<Function *> findRecursiveFunctions(const Module &M) {
+  std::vector<Function *> Functions = findCallees(M.getEntry());
+  std::erase_if(Functions, [](const Function *F) {
+    return F->is(FunctionKind::Body) || !llvm::is_contained(findCallees(*F), F);
+  });
+  return Functions;
+}
+
 std::vector<Shell> ts::createShells(Module &M) {
   std::vector<Shell> Shells;
-  for (Function *F : findCallees(M.getEntry())) {
-    if (F->is(FunctionKind::Body) || !llvm::is_contained(findCallees(*F), F))
-      continue;
+  for (Function *F : findRecursiveFunctions(M)) {
     if (!findBodyCall(*F)) {
       Function *Body =
           cloneFunction(*F, F->getName() + ".inner", FunctionKind::Body);
@@ -52,18 +59,25 @@ static void scramble(IRBuilder &B, ArrayRef<Slot *> Globals) {
     B.createStore(Global, B.createHavoc(Global->getType()));
 }
 
-void ts::cutRecursion(Module &M, ArrayRef<StringRef> ShellNames) {
+void ts::cutRecursion(Module &M) {
+  std::vector<Function *> Shells = findRecursiveFunctions(M);
+  std::erase_if(Shells, [](const Function *F) { return !findBodyCall(*F); });
+  if (Shells.empty())
+    return;
   std::vector<Slot *> EverModified = getModifiedGlobals(M.getEntry());
   std::vector<std::vector<Slot *>> Modified;
-  for (StringRef Name : ShellNames)
-    Modified.push_back(getModifiedGlobals(*M.findFunction(Name)));
+  for (Function *F : Shells)
+    Modified.push_back(getModifiedGlobals(*F));
 
-  Function *Main = cloneFunction(M.getEntry(), "main"),
-           *Start = cloneSignature(*Main, "start");
+  auto Copy = [](const Function &F, StringRef Role) {
+    return cloneFunction(F, F.getName() + Role, FunctionKind::Helper);
+  };
+  Function *Main = Copy(M.getEntry(), ".main"),
+           *Start = M.createFunction(Main->getName() + ".start", *Main,
+                                     FunctionKind::Helper);
   IRBuilder B = IRBuilder::atEnd(*Start->createBlock("entry"));
-  for (auto [Name, Globals] : llvm::zip_equal(ShellNames, Modified)) {
-    Function *Summary = M.findFunction(Name),
-             *Checked = cloneFunction(*Summary, "checked");
+  for (auto [Summary, Globals] : llvm::zip_equal(Shells, Modified)) {
+    Function *Checked = Copy(*Summary, ".checked");
     assumeAssertions(*findBodyCall(*Checked), false);
 
     Instruction *Call = findBodyCall(*Summary);

@@ -16,10 +16,10 @@ struct Shell {
 /// so that every cycle of calls passes through a shell.
 std::vector<Shell> createShells(Module &M);
 
-/// Makes \p M a program with no recursion, which is safe only if it was: each
-/// call of a shell chooses any outcome that the shell's assertions allow, and a
-/// new entry runs either the old one or any shell in any state.
-void cutRecursion(Module &M, ArrayRef<StringRef> ShellNames);
+/// Makes \p M a program that is safe only if it was, by Hoare's rule: each
+/// call of a recursive shell chooses any outcome that the shell's assertions
+/// allow, and a new entry runs either the old one or any shell in any state.
+void cutRecursion(Module &M);
 } // namespace ts
 
 #endif // TS_LIB_VERIFY_EVIDENCE_SHELL_H

@@ -37,6 +37,7 @@ struct CompareOptions {
   /// Null unless a person is to be asked.
   equiv::Supervisor::LineReader ReadLine;
   std::string DecisionFile, SavedDecisionFile, TreeFile, GraphFile;
+  std::string CertificateFolder;
   bool AsJSON = false;
   unsigned Megabytes = limits::WorkerMegabytes;
 };

@@ -1,37 +1,14 @@
-//===- Affine.cpp - The linear equations that points satisfy --------------===//
+//===- ModularHull.cpp - The equations modulo 2^N that points satisfy -----===//
 
-#include "Proof/Affine.h"
-#include "ts/Domains/LinearSpace.h"
-#include "llvm/Support/MathExtras.h"
+// After Mueller-Olm and Seidl, "Analysis of modular arithmetic", 2007. Only odd
+// numbers have inverses, so elimination pivots on the fewest factors of two.
+
+#include "ModularHull.h"
+#include "llvm/ADT/STLExtras.h"
+#include <algorithm>
+#include <bit>
 
 using namespace ts;
-using namespace ts::equiv;
-
-namespace {
-/// The equations modulo 2^N that some points satisfy, as a generating set.
-/// Entry 0 of a row is its constant.
-class ModularHull {
-public:
-  using Row = std::vector<int64_t>;
-
-  ModularHull(size_t NumColumns, unsigned Width);
-  void add(const Row &Point);
-  /// Brings the rows into echelon form. \returns for each the column, or 0, at
-  /// which it has a one and the others have zeros.
-  std::vector<size_t> solve();
-
-  std::vector<Row> Rows;
-
-private:
-  int64_t wrap(uint64_t X) const { return llvm::SignExtend64(X, Width); }
-  void scale(Row &R, uint64_t Factor) const;
-  void subtract(Row &From, const Row &R, uint64_t Factor) const;
-  void pivot(size_t Index, size_t Column);
-  void preferSmallCoefficients(size_t Index, size_t &Column);
-
-  unsigned Width;
-};
-} // namespace
 
 static unsigned countTwos(int64_t X) { return std::countr_zero(uint64_t(X)); }
 
@@ -130,48 +107,4 @@ std::vector<size_t> ModularHull::solve() {
       preferSmallCoefficients(Index, Column);
   Rows.resize(Columns.size());
   return Columns;
-}
-
-Equations equiv::fitEquations(TermBuilder &Terms, ArrayRef<Term> Columns,
-                              ArrayRef<std::vector<BigInt>> Points) {
-  Sort S = Columns.front()->getSort();
-  Equations Result;
-  auto Add = [&](const auto &Row, size_t Pivot) {
-    Term Sum = Terms.getConstant(S, Row[0]);
-    for (size_t I = 1; I < Row.size(); ++I)
-      if (I != Pivot)
-        Sum = Terms.add(Sum, Terms.mul(Columns[I - 1], BigInt(Row[I])));
-    if (Pivot)
-      Result.Solved.emplace_back(Columns[Pivot - 1],
-                                 Terms.mul(Sum, -BigInt(Row[Pivot])));
-    else
-      Result.Unsolved.push_back(Terms.eq(Sum, Terms.getConstant(S, 0)));
-  };
-
-  if (S.isInt()) {
-    LinearSpace Space(Columns.size() + 1);
-    for (LinearSpace::Vector Point : Points) {
-      Point.insert(Point.begin(), 1);
-      Space.add(std::move(Point));
-    }
-    for (const LinearSpace::Vector &Row : Space.getEquations()) {
-      size_t Last = Row.size() - 1;
-      while (Row[Last].isZero())
-        --Last;
-      if (llvm::all_of(Row, [](const BigInt &X) { return X.isSmall(); }))
-        Add(Row,
-            Row[Last].abs() == 1 && Columns[Last - 1]->isVariable() ? Last : 0);
-    }
-  } else if (S.getWidth() > 1 && S.getWidth() <= 64) {
-    ModularHull Hull(Columns.size() + 1, S.getWidth());
-    for (ArrayRef<BigInt> Point : Points) {
-      ModularHull::Row Words{1};
-      for (const BigInt &X : Point)
-        Words.push_back(X.getSmall());
-      Hull.add(Words);
-    }
-    for (auto [Index, Pivot] : llvm::enumerate(Hull.solve()))
-      Add(Hull.Rows[Index], Pivot);
-  }
-  return Result;
 }

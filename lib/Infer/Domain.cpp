@@ -1,23 +1,35 @@
-//===- Domain.cpp - What is known of both states at a node ----------------===//
+//===- Domain.cpp - Invariants that grow with the states shown ------------===//
 
-#include "Proof/Domain.h"
+// Variables fall into classes of equal ones, which only ever split. Over one
+// variable of each class, the richer facts are chosen afresh from all the
+// states that have been kept, whenever one arrives that is not covered.
 
+#include "ts/Infer/Domain.h"
+
+#include "ts/Infer/Candidates.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/SMT/Polynomial.h"
+#include "ts/SMT/Valuation.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace ts;
-using namespace ts::equiv;
+
+void Domain::clear() {
+  Known = {Words.Variables};
+  Leaders.clear();
+  Constants.clear();
+  Points.clear();
+  States = {};
+}
 
 void Domain::openUp() {
   clear();
-  IsReached = true;
+  Known.IsEmpty = false;
 }
 
 /// Splits the classes of equal variables by their entries in \p State.
 template <typename T> bool Domain::split(ArrayRef<T> State) {
-  TermBuilder &Terms = P.get().Terms;
-  bool IsFirst = !std::exchange(IsReached, true), Changed = IsFirst;
+  bool IsFirst = std::exchange(Known.IsEmpty, false), Changed = IsFirst;
   Leaders.resize(State.size());
   Constants.resize(State.size());
   std::map<std::tuple<size_t, uint32_t, T>, size_t> Classes;
@@ -49,34 +61,29 @@ bool Domain::widen(ArrayRef<Term> State) {
 }
 
 bool Domain::widen(const Point &State, bool IsSample) {
+  // Few points are on some quadric, whatever the code does.
   constexpr size_t MinPoints = 32;
   Valuation Values(variables(), State);
-  if (!split(ArrayRef(State)) &&
+  bool IsCovered =
+      !split(ArrayRef(State)) &&
       llvm::all_of(
-          Definitions,
+          Known.Definitions,
           [&](auto D) { return Values(D.first) == Values(D.second); }) &&
-      llvm::all_of(Constraints, [&](Term C) { return Values.holds(C); }) &&
-      !(IsSample && Level == Richness::Everything &&
-        Points.size() < MinPoints && !llvm::is_contained(Points, State)))
+      llvm::all_of(Known.Constraints, [&](Term C) { return Values.holds(C); });
+  if (IsCovered && (!IsSample || llvm::is_contained(Points, State)))
     return false;
   Points.push_back(State);
-  AtPoints.push_back(std::move(Values));
+  States.add(variables(), State);
+  if (IsCovered && (Level != Richness::Everything || Points.size() > MinPoints))
+    return false;
   rebuild();
   return true;
 }
 
 void Domain::keepFirst(ArrayRef<Term> Candidates) {
   for (Term Candidate : Candidates)
-    if (llvm::all_of(AtPoints,
-                     [&](Valuation &V) { return V.holds(Candidate); }))
-      return Constraints.push_back(Candidate);
-}
-
-Equations Domain::fit(ArrayRef<Term> Columns) {
-  std::vector<Point> Rows;
-  for (Valuation &Values : AtPoints)
-    Rows.push_back(Values(Columns));
-  return fitEquations(P.get().Terms, Columns, Rows);
+    if (States.holds(Candidate))
+      return Known.Constraints.push_back(Candidate);
 }
 
 /// Whether \p T is short and has small coefficients, unlike an accident of a
@@ -93,7 +100,6 @@ static bool isPlausible(Term T) {
 }
 
 void Domain::findProducts(std::vector<Term> Free) {
-  TermBuilder &Terms = P.get().Terms;
   auto WithProducts = [&](ArrayRef<Term> Factors) {
     std::vector<Term> Columns = Factors;
     for (size_t I = 0; I < Factors.size(); ++I)
@@ -102,7 +108,8 @@ void Domain::findProducts(std::vector<Term> Free) {
     return Columns;
   };
   if (Free.front()->getSort().isInt())
-    return llvm::append_range(Constraints, fit(WithProducts(Free)).Unsolved);
+    return llvm::append_range(Known.Constraints,
+                              fit(WithProducts(Free)).Unsolved);
   // Words obey many quadratic equations by parity alone, so only those that
   // define a variable are kept.
   for (size_t I = Free.size(); I-- > 0 && Free.size() > 1;) {
@@ -115,7 +122,7 @@ void Domain::findProducts(std::vector<Term> Free) {
       continue;
     for (auto [Variable, Definition] : fit(Columns).Solved)
       if (Variable == Defined && isPlausible(Definition)) {
-        Constraints.push_back(Terms.eq(Defined, Definition));
+        Known.Constraints.push_back(Terms.eq(Defined, Definition));
         Free = Others;
       }
   }
@@ -127,20 +134,19 @@ void Domain::findEquations(ArrayRef<size_t> Group) {
   for (size_t Index : Group.take_back(MaxColumns))
     Columns.push_back(variables()[Index]);
   Equations Linear = fit(Columns);
-  llvm::append_range(Definitions, Linear.Solved);
-  llvm::append_range(Constraints, Linear.Unsolved);
+  llvm::append_range(Known.Definitions, Linear.Solved);
+  llvm::append_range(Known.Constraints, Linear.Unsolved);
   for (auto [Variable, Definition] : Linear.Solved)
     std::erase(Columns, Variable);
   if (Level == Richness::Everything && !Columns.empty() &&
       Columns.size() <= MaxQuadratic &&
-      (P.get().Multiplies || Columns.front()->getSort().isInt()))
+      (Words.Multiplies || Columns.front()->getSort().isInt()))
     findProducts(std::move(Columns));
 }
 
 /// Finds the arrays that differ from an earlier one in just a few cells.
 void Domain::findCellDifferences(ArrayRef<size_t> Group) {
   constexpr size_t MaxCells = 4;
-  TermBuilder &Terms = P.get().Terms;
   SmallVector<size_t> Free;
   for (size_t Index : Group) {
     Term Array = variables()[Index];
@@ -164,7 +170,7 @@ void Domain::findCellDifferences(ArrayRef<size_t> Group) {
         Patched = Terms.apply(
             Op::Write, {Patched, At, Terms.apply(Op::Read, {Array, At})});
       }
-      Definitions.emplace_back(Array, Patched);
+      Known.Definitions.emplace_back(Array, Patched);
       return true;
     };
     if (llvm::none_of(llvm::reverse(Free), IsNear))
@@ -172,52 +178,33 @@ void Domain::findCellDifferences(ArrayRef<size_t> Group) {
   }
 }
 
-/// The tightest of the programs' limits, and their neighbours, on each side.
-void Domain::findBounds(size_t Index) {
-  constexpr size_t MaxLimits = 6;
-  TermBuilder &Terms = P.get().Terms;
-  Term X = variables()[Index];
-  std::vector<BigInt> Limits = P.get().getLimits();
-  std::ranges::sort(Limits, {}, &BigInt::abs);
-  std::set<BigInt> Marks;
-  for (const BigInt &Limit : ArrayRef(Limits).take_front(MaxLimits))
-    for (int Offset : {-1, 0, 1})
-      Marks.insert(normalize(X->getSort(), Limit + Offset));
-
-  auto [Least, Most] = std::ranges::minmax_element(
-      Points, {}, [&](const Point &State) { return State[Index]; });
-  if (auto Above = Marks.lower_bound((*Most)[Index]); Above != Marks.end())
-    Constraints.push_back(Terms.le(X, Terms.getConstant(X->getSort(), *Above)));
-  if (auto Past = Marks.upper_bound((*Least)[Index]); Past != Marks.begin())
-    Constraints.push_back(
-        Terms.le(Terms.getConstant(X->getSort(), *--Past), X));
-}
-
 void Domain::findOrders(ArrayRef<size_t> Group) {
   constexpr size_t MaxOrdered = 10;
-  TermBuilder &Terms = P.get().Terms;
   llvm::SetVector<size_t> Chosen;
   for (auto [Index, Leader] : llvm::enumerate(Leaders))
     if ((Level == Richness::Everything || Words.IsCompared[Index]) &&
         Chosen.size() < MaxOrdered && llvm::binary_search(Group, Leader))
       Chosen.insert(Leader);
   for (size_t I : Chosen) {
-    findBounds(I);
+    Term X = variables()[I], Zero = Terms.getConstant(X->getSort(), 0);
+    for (auto [Lower, Upper] : {std::pair(X, Zero), std::pair(Zero, X)})
+      keepFirst(guessBounds(Terms, States, States.getAllRows(), Lower, Upper,
+                            Words.Limits, /*IsSnug=*/false));
     for (size_t J : Chosen) {
-      Term X = variables()[I], Y = variables()[J];
+      Term Y = variables()[J];
       if (I == J)
         continue;
       keepFirst(
           {Terms.lt(X, Y), Terms.le(X, Y), Terms.le(Terms.add(X, -1), Y)});
-      if (P.get().ComparesUnsigned && X->getSort().isBits())
+      if (Words.ComparesUnsigned && X->getSort().isBits())
         keepFirst({Terms.apply(Op::ULt, {X, Y}), Terms.apply(Op::ULe, {X, Y})});
     }
   }
 }
 
 void Domain::rebuild() {
-  Definitions.clear();
-  Constraints.clear();
+  Known.Definitions.clear();
+  Known.Constraints.clear();
   llvm::MapVector<uint32_t, std::vector<size_t>> Groups;
   for (auto [Index, Variable] : llvm::enumerate(variables()))
     if (!Constants[Index] && Leaders[Index] == Index)
@@ -233,66 +220,27 @@ void Domain::rebuild() {
       findOrders(Group);
     }
     for (Term Test : Words.Tests)
-      keepFirst({Test, P.get().Terms.negate(Test)});
+      keepFirst({Test, Terms.negate(Test)});
     for (Term Guess : Words.Guesses)
       keepFirst(Guess);
   }
   for (auto [Index, Variable] : llvm::enumerate(variables()))
     if (Constants[Index] || Leaders[Index] != Index)
-      Definitions.emplace_back(Variable, Constants[Index]
-                                             ? Constants[Index]
-                                             : variables()[Leaders[Index]]);
+      Known.Definitions.emplace_back(
+          Variable,
+          Constants[Index] ? Constants[Index] : variables()[Leaders[Index]]);
 }
 
-Substitution Domain::getSolution() const {
-  llvm::DenseMap<Term, Term> Solved;
-  Substitution Solution(P.get().Terms);
-  for (auto [Variable, Definition] : Definitions) {
-    Term Known = Solved.lookup(Definition);
-    Solution.set(Variable, Solved[Variable] = Known ? Known : Definition);
-  }
-  return Solution;
-}
-
-Term Domain::getConstraint() const {
-  TermBuilder &Terms = P.get().Terms;
-  return IsReached ? getSolution()(Terms.conjoin(Constraints))
-                   : Terms.getBool(false);
-}
-
-Term Domain::unify(Term T) const {
-  std::vector<Term> Renamed = variables();
-  for (size_t I = 0; I < Leaders.size(); ++I)
-    for (size_t J = 0; J < I; ++J)
-      if (Leaders[I] == Leaders[J] &&
-          variables()[I]->getName().drop_back() == variables()[J]->getName())
-        Renamed[I] = variables()[J];
-  return P.get().Logic.substitute(T, variables(), Renamed);
-}
-
-Term Domain::covers(ArrayRef<Term> State) const {
-  TermBuilder &Terms = P.get().Terms;
-  if (!IsReached)
-    return Terms.getBool(false);
-  Substitution Insert(Terms);
-  for (auto [Variable, Held] : llvm::zip_equal(variables(), State))
-    Insert.set(Variable, Held);
-  std::vector<Term> Parts;
-  for (auto [Variable, Definition] : Definitions)
-    Parts.push_back(P.get().Logic.equal(Insert(Variable), Insert(Definition)));
-  for (Term Constraint : Constraints)
-    if (Term Fact = Insert(Constraint); Fact->is(Op::Eq))
-      Parts.push_back(
-          P.get().Logic.equal(Fact->getOperand(0), Fact->getOperand(1)));
-    else
-      Parts.push_back(Fact);
-  return Terms.conjoin(Parts);
-}
-
-std::vector<Term> Domain::getFacts() const {
-  std::vector<Term> Facts;
-  for (auto [Variable, Definition] : Definitions)
-    Facts.push_back(P.get().Terms.eq(Variable, Definition));
-  llvm::append_range(Facts, Constraints);
-  return Facts;
+void Domain::guessFromSamples(ArrayRef<BigInt> Numbers) {
+  if (States.size() == 0 || Level == Richness::Equalities)
+    return;
+  LoopView View{.Comparisons = Words.Tests};
+  std::erase_if(View.Comparisons, [](Term T) { return !T->isApplication(); });
+  for (Substitution Solve = Known.getSolution(Terms); Term V : variables())
+    if (Solve(V) == V)
+      View.Phis.push_back({View.Variables.emplace_back(V), nullptr});
+  for (CandidateKind Kind : {CandidateKind::Nonlinear, CandidateKind::Linear})
+    llvm::append_range(Words.Guesses,
+                       guessInvariants(Terms, View, States, Numbers, Kind));
+  rebuild();
 }

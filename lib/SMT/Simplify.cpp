@@ -1,15 +1,31 @@
-//===- Shortcuts.cpp - What can be tried before the solver ----------------===//
+//===- Simplify.cpp - Rewrites of whole formulas --------------------------===//
 
-#include "Pair/Shortcuts.h"
+#include "ts/SMT/Simplify.h"
 #include "ts/SMT/Polynomial.h"
-#include "ts/Support/Random.h"
 #include "llvm/ADT/SetVector.h"
 #include <set>
 
 using namespace ts;
-using namespace ts::equiv;
 
-std::vector<Term> equiv::getConjuncts(TermBuilder &Terms, Term Formula) {
+Term ts::equate(TermBuilder &Terms, Term A, Term B) {
+  Term Plain = Terms.eq(A, B);
+  if (Plain->isConstant() || !A->getSort().isIntegral())
+    return Plain;
+  std::optional<Polynomial> Gap = Polynomial::expand(Terms.sub(A, B));
+  if (!Gap)
+    return Plain;
+  Term Rest = Gap->toTerm(Terms, A->getSort());
+  return Rest->isConstant() ? Terms.getBool(Rest->getValue().isZero()) : Plain;
+}
+
+Term ts::equate(TermBuilder &Terms, ArrayRef<Term> A, ArrayRef<Term> B) {
+  SmallVector<Term> Parts;
+  for (auto [X, Y] : llvm::zip_equal(A, B))
+    Parts.push_back(equate(Terms, X, Y));
+  return Terms.conjoin(Parts);
+}
+
+std::vector<Term> ts::getConjuncts(TermBuilder &Terms, Term Formula) {
   std::vector<Term> Conjuncts;
   llvm::SetVector<Term> Parts;
   Parts.insert(Formula);
@@ -40,7 +56,9 @@ static Term settle(TermBuilder &Terms, Term T, Term Condition, unsigned Arm,
   return Terms.apply(T->getOp(), Operands, T->getSort());
 }
 
-Term equiv::settleNestedChoices(TermBuilder &Terms, Term Formula) {
+/// An equivalent formula, in which a choice has settled those just below it
+/// that have the same condition.
+static Term settleNestedChoices(TermBuilder &Terms, Term Formula) {
   constexpr unsigned MaxDepth = 4;
   llvm::DenseMap<Term, Term> Settled;
   for (Term T : collectSubterms(Formula)) {
@@ -56,7 +74,9 @@ Term equiv::settleNestedChoices(TermBuilder &Terms, Term Formula) {
   return Settled[Formula];
 }
 
-Term equiv::propagateConjuncts(TermBuilder &Terms, Term Formula) {
+/// An equivalent formula, in which each conjunct has been used to simplify the
+/// others. That brings out identities of polynomials, which solvers miss.
+static Term propagateConjuncts(TermBuilder &Terms, Term Formula) {
   constexpr size_t MaxConjuncts = 48;
   std::vector<Term> Parts = getConjuncts(Terms, Formula);
   // One at a time, so that no two conjuncts vouch for each other.
@@ -67,7 +87,7 @@ Term equiv::propagateConjuncts(TermBuilder &Terms, Term Formula) {
             Terms.getBool(!Known->is(Op::Not)));
     for (size_t Which = 0; Known->is(Op::Eq) && Which < 2; ++Which)
       if (Term A = Known->getOperand(Which), B = Known->getOperand(1 - Which);
-          A->isVariable() && !llvm::is_contained(collectVariables(B), A)) {
+          A->isVariable() && !mentions(B, A)) {
         Use.set(A, B);
         break;
       }
@@ -78,17 +98,17 @@ Term equiv::propagateConjuncts(TermBuilder &Terms, Term Formula) {
   return Terms.conjoin(Parts);
 }
 
-Term equiv::normalizeArithmetic(TermBuilder &Terms, Term Formula) {
-  auto IsSum = [](Term T) {
-    return T->is(Op::Add) || T->is(Op::Sub) || T->is(Op::Neg) || T->is(Op::Mul);
-  };
+/// An equivalent formula, in which sums and products that are equal as
+/// polynomials are the same term. A remainder is written in terms of its
+/// quotient, if \p Formula holds that too.
+static Term normalizeArithmetic(TermBuilder &Terms, Term Formula) {
   std::vector<Term> Subterms = collectSubterms(Formula);
   std::set<std::tuple<Op, Term, Term>> Quotients;
   llvm::DenseSet<Term> Outermost;
   for (Term T : Subterms) {
     if (T->is(Op::Div) || T->is(Op::UDiv))
       Quotients.emplace(T->getOp(), T->getOperand(0), T->getOperand(1));
-    if (!IsSum(T))
+    if (!isRingOperation(T))
       Outermost.insert(T->operands().begin(), T->operands().end());
   }
   Substitution Normal(Terms);
@@ -100,7 +120,7 @@ Term equiv::normalizeArithmetic(TermBuilder &Terms, Term Formula) {
       Term A = Normal(T->getOperand(0)), B = Normal(T->getOperand(1));
       New = Terms.sub(A, Terms.mul(Terms.apply(Division, {A, B}), B));
     }
-    if (IsSum(New) && Outermost.contains(T))
+    if (isRingOperation(New) && Outermost.contains(T))
       if (std::optional<Polynomial> Expanded = Polynomial::expand(New))
         New = Expanded->toTerm(Terms, T->getSort());
     Normal.set(T, New);
@@ -108,40 +128,30 @@ Term equiv::normalizeArithmetic(TermBuilder &Terms, Term Formula) {
   return Normal(Formula);
 }
 
-std::optional<Valuation>
-equiv::guessModel(Term Formula, ArrayRef<Term> Subterms, uint64_t Seed) {
-  constexpr size_t MaxGuesses = 48, MaxWork = 30000;
-  std::vector<Term> Variables;
-  std::vector<BigInt> Numbers{0};
-  for (Term T : Subterms)
-    if (T->isVariable())
-      Variables.push_back(T);
-    else if (T->isConstant() && T->getSort().isIntegral())
-      Numbers.push_back(T->getValue());
-  if (llvm::any_of(Variables, [](Term V) { return V->getSort().isArray(); }))
-    return std::nullopt;
+static size_t countProducts(Term Root) {
+  return llvm::count_if(collectSubterms(Root), [](Term T) {
+    return T->is(Op::Mul) && !T->getOperand(1)->isConstant();
+  });
+}
 
-  Random Dice(Seed);
-  size_t NumGuesses = std::min(MaxGuesses, MaxWork / Subterms.size());
-  for (size_t Guess = 0; Guess < (Variables.empty() ? 1 : NumGuesses);
-       ++Guess) {
-    std::vector<BigInt> Values;
-    for (Term Variable : Variables) {
-      Sort S = Variable->getSort();
-      uint64_t Way = Dice.below(Guess < NumGuesses / 2 ? 3 : 5);
-      BigInt Number =
-          S.isBool() ? Dice.oneIn(2)
-          : Way == 0 ? BigInt(Dice.between(-4, 20))
-          : Way == 1 && !Values.empty()
-              ? Dice.pick(Values) + Dice.between(-1, 1)
-          : Way < 3 || S.isInt() ? Dice.pick(Numbers) + Dice.between(-1, 1)
-          : Way == 3             ? BigInt::fromUnsigned(Dice.next())
-                     : (BigInt(1) << (S.getWidth() - 1)) + Dice.between(-2, 1);
-      Values.push_back(normalize(S, Number));
-    }
-    if (Valuation Model(Variables, Values);
-        Model.holds(Formula) && Model.isExact())
-      return Model;
+Term ts::simplifyQuery(TermBuilder &Terms, Term Formula) {
+  constexpr size_t MaxNormalized = 2000, Large = 300;
+  std::vector<Term> Subterms = collectSubterms(Formula);
+  // The normal form suits the solver less, so it is only asked for an identity.
+  if (Subterms.size() <= MaxNormalized &&
+      llvm::any_of(Subterms, [](Term T) { return T->is(Op::Mul); }) &&
+      propagateConjuncts(Terms, normalizeArithmetic(Terms, Formula))->isFalse())
+    return Terms.getBool(false);
+  if (isNonlinear(Formula)) {
+    Term Expanded = expandProducts(Terms, propagateConjuncts(Terms, Formula));
+    // Expanded words make larger circuits, unless terms have cancelled.
+    if (llvm::any_of(Subterms, [](Term T) { return T->getSort().isInt(); }) ||
+        countProducts(Expanded) < countProducts(Formula))
+      Formula = Expanded;
   }
-  return std::nullopt;
+  // A large formula often has two halves that differ only where it cannot
+  // matter.
+  if (Subterms.size() > Large)
+    Formula = settleNestedChoices(Terms, propagateConjuncts(Terms, Formula));
+  return Formula;
 }

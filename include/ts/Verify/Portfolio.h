@@ -1,19 +1,23 @@
-//===- Schedule.h - Turns for the engines -----------------------*- C++ -*-===//
-#ifndef TS_LIB_VERIFY_SCHEDULE_H
-#define TS_LIB_VERIFY_SCHEDULE_H
+//===- Portfolio.h - The engines, at work on one program --------*- C++ -*-===//
+#ifndef TS_VERIFY_PORTFOLIO_H
+#define TS_VERIFY_PORTFOLIO_H
 
+#include "ts/Verify/Schedule.h"
 #include "ts/Verify/Verify.h"
 
 namespace ts {
 /// One verification, which can be taken a turn at a time.
-class Schedule {
+class Portfolio {
 public:
-  Schedule(const Module &Program, SolverContext &Solvers,
-           const VerifyOptions &Options);
+  Portfolio(const Module &Program, SolverContext &Solvers,
+            const VerifyOptions &Options);
+  Portfolio(const Portfolio &) = delete;
 
   /// Lets one engine that has finished fewer than \p MaxRounds rounds work for
   /// a while. \returns false if none has, or if the problem is decided.
-  bool takeTurn(unsigned MaxRounds);
+  bool takeTurn(unsigned MaxRounds) {
+    return !P.Limit.hasPassed() && Turns.takeTurn(MaxRounds);
+  }
   /// An unknown result can be taken again after more turns.
   Verification takeResult();
   /// Takes every turn that the options allow, and then the result.
@@ -22,29 +26,29 @@ public:
   void describeProgress(Verification &Unknown);
 
 private:
-  struct Account {
+  struct Member : NamedEngine {
     /// Null before the engine's first turn.
     std::unique_ptr<Engine> Worker;
-    Budget Next;
-    Work Spent = 0, Expected = 0;
-    bool IsClosed = false;
     /// A proof whose check ran out of budget.
     std::optional<Proof> Unchecked;
+    EngineStatistics Statistics{Name};
   };
 
-  std::optional<size_t> chooseEngine(unsigned MaxRounds) const;
-  Finding advance(size_t Index);
+  TurnEnd giveTurn(Member &M, Budget B);
+  Finding advance(Member &M, Budget B);
+  Finding checkDerived(const Module &Derived, Engine &Source, Budget B);
   bool acceptWitness(RunInputs Inputs, Budget B);
-  bool acceptProof(Proof Claim, Account &Of);
+  bool acceptProof(Proof Claim, Member &Of, Budget B);
   bool acceptReduction(const Reduction &To, Budget B);
 
   const Module &Program;
   const VerifyOptions Options;
   Problem P;
-  SmallVector<Account, 12> Accounts;
+  std::vector<Member> Members;
+  Schedule Turns;
   Verification Result;
   std::string Doubt;
 };
 } // namespace ts
 
-#endif // TS_LIB_VERIFY_SCHEDULE_H
+#endif // TS_VERIFY_PORTFOLIO_H

@@ -1,11 +1,11 @@
-//===- Domain.h - What is known of both states at a node --------*- C++ -*-===//
-#ifndef TS_LIB_EQUIV_PROOF_DOMAIN_H
-#define TS_LIB_EQUIV_PROOF_DOMAIN_H
+//===- Domain.h - Invariants that grow with the states shown ----*- C++ -*-===//
+#ifndef TS_INFER_DOMAIN_H
+#define TS_INFER_DOMAIN_H
 
-#include "Pair/Pair.h"
-#include "Proof/Affine.h"
+#include "ts/Infer/Conjunction.h"
+#include "ts/Infer/Equalities.h"
 
-namespace ts::equiv {
+namespace ts {
 /// Which facts a domain looks for. Each level includes those before it.
 enum class Richness : uint8_t {
   /// Variables that are equal, or constant.
@@ -28,61 +28,58 @@ public:
     std::vector<Term> Tests;
     /// Facts that may always hold.
     std::vector<Term> Guesses;
+    /// What the code compares with, in ascending order, and what else it does.
+    std::vector<BigInt> Limits;
+    bool Multiplies = false, ComparesUnsigned = false;
   };
 
-  Domain(Pair &P, Vocabulary Words, Richness Level)
-      : P(P), Words(std::move(Words)), Level(Level) {}
+  Domain(TermBuilder &Terms, Vocabulary Words, Richness Level)
+      : Terms(Terms), Words(std::move(Words)), Level(Level) {
+    clear();
+  }
 
+  const Conjunction &get() const { return Known; }
   ArrayRef<Term> variables() const { return Words.Variables; }
-  bool isEmpty() const { return Leaders.empty() && !IsReached; }
-  void clear() { *this = Domain(P, std::move(Words), Level); }
+  bool isEmpty() const { return Known.IsEmpty; }
+  void clear();
   /// Covers every state.
   void openUp();
-  /// \returns whether it changed. It may learn from a state that \p IsSample
-  /// even if that is covered.
+  /// \returns whether it changed. A state that \p IsSample is kept even if it
+  /// is covered.
   bool widen(const Point &State, bool IsSample);
   /// Keeps only the equalities that are plain from the terms of \p State.
   bool widen(ArrayRef<Term> State);
 
-  /// Replaces each variable that the others determine.
-  Substitution getSolution() const;
-  /// What is left to assume after that.
-  Term getConstraint() const;
-  /// \p T with each variable replaced by the first that it equals and is named
-  /// like.
-  Term unify(Term T) const;
-  /// Whether \p State is covered.
-  Term covers(ArrayRef<Term> State) const;
-  /// All that is known, over variables().
-  std::vector<Term> getFacts() const;
+  /// Adds the candidates that Candidates.h makes of the states so far. Widening
+  /// then sorts them out, as Houdini does.
+  void guessFromSamples(ArrayRef<BigInt> Constants);
 
 private:
   template <typename T> bool split(ArrayRef<T> State);
   void rebuild();
-  Equations fit(ArrayRef<Term> Columns);
+  Equations fit(ArrayRef<Term> Columns) {
+    return findAffineHull(Terms, States, States.getAllRows(), Columns);
+  }
   void findEquations(ArrayRef<size_t> Group);
   void findProducts(std::vector<Term> Free);
   void findCellDifferences(ArrayRef<size_t> Group);
   void findOrders(ArrayRef<size_t> Group);
-  void findBounds(size_t Index);
+
   /// Keeps the first of \p Candidates that holds on every point.
   void keepFirst(ArrayRef<Term> Candidates);
 
-  std::reference_wrapper<Pair> P;
+  TermBuilder &Terms;
   Vocabulary Words;
   Richness Level;
-  bool IsReached = false;
+  Conjunction Known;
 
   /// For each variable, the first that it equals, and its constant or null.
   std::vector<size_t> Leaders;
   std::vector<Term> Constants;
   /// The states that made it grow.
   std::vector<Point> Points;
-  std::vector<Valuation> AtPoints;
-  /// A later definition may use an earlier one's variable, but not the reverse.
-  std::vector<std::pair<Term, Term>> Definitions;
-  std::vector<Term> Constraints;
+  Samples States;
 };
-} // namespace ts::equiv
+} // namespace ts
 
-#endif // TS_LIB_EQUIV_PROOF_DOMAIN_H
+#endif // TS_INFER_DOMAIN_H
