@@ -17,6 +17,21 @@ ExitStatus ts::getExitStatus(Verdict V, bool IsBounded) {
                                             : ExitStatus::Holds;
 }
 
+void CheckResult::addProof(const CheckResult &Part) {
+  assert(Answer == Verdict::Satisfies && Part.Answer == Answer &&
+         "only proofs add up");
+  if (Part.IsBounded && !std::exchange(IsBounded, true))
+    Reason = Part.Reason;
+  llvm::append_range(Loops, Part.Loops);
+  llvm::append_range(Statistics, Part.Statistics);
+  for (const std::string &Name : Part.Externals)
+    if (!llvm::is_contained(Externals, Name))
+      Externals.push_back(Name);
+  for (const Diagnostic &D : Part.Problems)
+    if (!std::ranges::count(Problems, D.getSummary(), &Diagnostic::getSummary))
+      Problems.push_back(D);
+}
+
 CheckResult ts::makeErrorResult(StringRef File, StringRef Property,
                                 std::vector<Diagnostic> Problems) {
   CheckResult R{File.str(), Property.str(), Verdict::Error};

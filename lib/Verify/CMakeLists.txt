@@ -25,6 +25,7 @@ add_ts_library(TSVerify
   Evidence/StandIns.cpp
   Export.cpp
   Memory.cpp
+  Modular.cpp
   Portfolio.cpp
   Schedule.cpp
   Triage.cpp

@@ -95,8 +95,6 @@ struct CheckResult {
 
   // For a violation. The notes tell how it came about, earliest first.
   Diagnostic Failure;
-  /// The identity of the assertion that fails.
-  unsigned FailedAssertion = 0;
   std::vector<Diagnostic> Notes;
   Witness Run;
 
@@ -113,6 +111,8 @@ struct CheckResult {
   /// The functions that have no body, and so were taken to return anything.
   std::vector<std::string> Externals;
 
+  /// Takes in the proof of another part of the same program.
+  void addProof(const CheckResult &Part);
   ExitStatus getExitStatus() const {
     return ts::getExitStatus(Answer, IsBounded);
   }

@@ -9,7 +9,6 @@ add_ts_library(TSCheck
   Checker.cpp
   FileQueue.cpp
   Languages.cpp
-  Modular.cpp
   Options/Config.cpp
   Options/IdleOptions.cpp
   Options/OptionLayers.cpp

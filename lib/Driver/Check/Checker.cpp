@@ -1,9 +1,9 @@
 //===- Checker.cpp - One program, one property, one verdict ---------------===//
 
 #include "ts/Driver/Check/Checker.h"
-#include "Modular.h"
 #include "RunNotes.h"
 #include "ts/Driver/Check/CertificateFile.h"
+#include "ts/Driver/Check/Rules.h"
 #include "ts/Equiv/Lockstep.h"
 #include "ts/IR/Contracts.h"
 #include "ts/SMT/ArrayValue.h"
@@ -11,11 +11,14 @@
 #include "ts/Transforms/Loops.h"
 #include "ts/Transforms/Scalar.h"
 #include "ts/Transforms/Twin.h"
+#include "ts/Verify/Modular.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace ts;
 
-class Checker::Check {
+static constexpr StringRef NothingAsserted = "nothing is asserted";
+
+class Checker::Check : public ProcedureVerdict {
 public:
   Check(Checker &Owner, const Program &P, const Policy &Property,
         Deadline Limit, bool Certifies)
@@ -25,7 +28,11 @@ public:
   Expected<CheckResult> run();
 
 private:
-  Expected<CheckResult> decide();
+  Error decide();
+  Expected<CheckResult> finish();
+  Expected<std::shared_ptr<ProcedureVerdict>>
+  checkProcedure(std::unique_ptr<Module> M, unsigned Rounds) const;
+  Expected<CheckResult> checkProcedures() const;
   Verification solve(const Module &M, std::optional<NamedEngine> Extra = {});
   Expected<std::unique_ptr<Module>> cutAtDepth(const Module &M,
                                                CutAction Action) const;
@@ -105,6 +112,7 @@ void Checker::Check::record(Verification V) {
 
 void Checker::Check::recordViolation(Verification V) {
   Result.Answer = Verdict::Violates;
+  FailingRun = V.Witness;
   Witness &W = Result.Run;
   for (const Slot *S : Instrumented->globals()) {
     // Made-up values of stored secrets could be taken for the real ones.
@@ -143,7 +151,7 @@ void Checker::Check::recordViolation(Verification V) {
   }
   Result.Failure = P.describe(Severity::Error, V.Failure.Last->getLoc(),
                               V.Failure.Last->getMessage());
-  Result.FailedAssertion = V.Failure.Last->getIdentity();
+  FailedAssertion = V.Failure.Last->getIdentity();
   if (Property.Explain) {
     std::unique_ptr<Module> Inlined =
         P.Lang->HasFunctions ? P.cloneForPolicy() : nullptr;
@@ -251,31 +259,92 @@ Error Checker::Check::saveCertificate() {
       .moveInto(Result.CertificatePath);
 }
 
+Expected<std::shared_ptr<ProcedureVerdict>>
+Checker::Check::checkProcedure(std::unique_ptr<Module> M,
+                               unsigned Rounds) const {
+  // What -pre says of the entry's parameters, it does not say of another's.
+  std::string Name = M->getEntry().getName().str();
+  ArrayRef<Argument *> Parameters = P.Modular->getEntry().arguments();
+  std::vector<StringRef> Conjuncts = Config.Preconditions;
+  if (Name != P.EntryName) {
+    std::erase_if(Conjuncts, [&](StringRef Test) {
+      return namesParameter(Test, Parameters);
+    });
+    Parameters = {};
+  }
+  if (Error E = assumePrecondition(*M, Conjuncts, Parameters))
+    return E;
+
+  auto Part = std::make_shared<Check>(Owner, P, Property, Limit, Certifies);
+  Part->Instrumented = std::move(M);
+  Part->MaxRounds = Rounds;
+  Part->IsModular = true;
+  if (Error E = Part->decide())
+    return E;
+  Part->IsBounded = Part->Result.IsBounded;
+  if (Part->Result.Answer == Verdict::Unknown)
+    Part->Result.Reason += " in " + quote(Name);
+  else
+    Part->Answer = Part->Result.Answer == Verdict::Satisfies
+                       ? Verification::Safe
+                       : Verification::Unsafe;
+  return Part;
+}
+
+Expected<CheckResult> Checker::Check::checkProcedures() const {
+  Expected<ModularVerification> Found = verifyProcedures(
+      *P.Modular, Owner.Solvers,
+      {Limit, Config.Compilation.Entry.empty(), Options.Explain},
+      [this](std::unique_ptr<Module> M, unsigned Rounds) {
+        return checkProcedure(std::move(M), Rounds);
+      });
+  if (!Found)
+    return Found.takeError();
+  std::optional<CheckResult> All;
+  for (const std::shared_ptr<ProcedureVerdict> &Part : Found->Verdicts) {
+    Expected<CheckResult> R = static_cast<Check &>(*Part).finish();
+    if (!R)
+      return R;
+    // The report names an engine that had work to do, if any had.
+    if (All && All->Engine == getEngines().front().Name)
+      All->Engine = R->Engine;
+    if (All)
+      All->addProof(*R);
+    else
+      All = std::move(*R);
+  }
+  if (!Found->HasAssertions)
+    All->Problems.push_back(P.describe(Severity::Warning, {}, NothingAsserted));
+  for (auto [Candidate, Fate] : Found->Fates)
+    All->Candidates.push_back(
+        {Candidate->getLoc(), getName(Candidate->getClause()), Fate});
+  std::ranges::stable_sort(All->Candidates, {}, &CandidateFate::Loc);
+  return std::move(*All);
+}
+
 Expected<CheckResult> Checker::Check::run() {
   if (P.Modular && &Property == &AssertionsProperty)
-    return checkProcedures(P, Config,
-                           [&](std::unique_ptr<Module> M, unsigned Rounds) {
-                             Check Part(Owner, P, Property, Limit, Certifies);
-                             Part.Instrumented = std::move(M);
-                             Part.MaxRounds = Rounds;
-                             Part.IsModular = true;
-                             return Part.decide();
-                           });
+    return checkProcedures();
   if (Error E =
           P.instrumentFor(Property, Owner.Policies).moveInto(Instrumented))
     return E;
-  return decide();
+  if (Error E = decide())
+    return E;
+  return finish();
 }
 
-Expected<CheckResult> Checker::Check::decide() {
+Error Checker::Check::decide() {
+  bool IsStrict = Config.IsStrict.value_or(Property.BoundsSteps);
+  if (Options.MaxDepth || (!IsStrict && Options.CompleteTraces))
+    return IsStrict ? decideStrict() : decideLenient();
+  record(solveUnbounded());
+  return Error::success();
+}
+
+Expected<CheckResult> Checker::Check::finish() {
   for (const Function *F : Instrumented->functions())
     if (F->is(FunctionKind::External))
       Result.Externals.push_back(F->getLabel().str());
-  bool IsStrict = Config.IsStrict.value_or(Property.BoundsSteps);
-  if (!Options.MaxDepth && (IsStrict || !Options.CompleteTraces))
-    record(solveUnbounded());
-  else if (Error E = IsStrict ? decideStrict() : decideLenient())
-    return E;
   // The gate tests -pre on the real state, which says more than a warning.
   if (Result.Answer == Verdict::Satisfies &&
       (P.Lang->HasFunctions ||
