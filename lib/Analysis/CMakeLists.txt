@@ -3,10 +3,10 @@ add_ts_library(TSAnalysis
   CallGraph.cpp
   Dependence.cpp
   Extent.cpp
-  KnownBits.cpp
   Liveness.cpp
   Loops.cpp
   PointsTo.cpp
+  Printers.cpp
   RangeAnalysis.cpp
   SlotIntervals.cpp
   LINK TSDomains TSIR)

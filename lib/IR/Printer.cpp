@@ -256,6 +256,21 @@ void Function::dump() const {
 
 void Module::dump() const { printModule(*this, llvm::errs()); }
 
+std::vector<std::string> ts::getBlockLabels(const Function &F) {
+  FunctionPrinter Printer(F);
+  std::vector<std::string> Labels;
+  for (const BasicBlock *Block : F.blocks())
+    Labels.push_back(Printer.getLabel(Block).str());
+  return Labels;
+}
+
+std::string ts::toText(const Module &M) {
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  printModule(M, OS);
+  return Text;
+}
+
 void ts::printModule(const Module &M, raw_ostream &OS) {
   printAnnotated(M, OS, nullptr);
 }

@@ -1,7 +1,7 @@
 //===- Problem.cpp - What the engines work on -----------------------------===//
 
 #include "ts/Infer/Problem.h"
-#include "ts/Transforms/Loops.h"
+#include "ts/Transforms/Passes.h"
 #include "ts/Transforms/Scalar.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -27,13 +27,15 @@ std::unique_ptr<Module> Problem::prepare(const Module &Program,
                                          bool KeepsNames) {
   std::unique_ptr<Module> M = Program.clone();
   Function &F = M->getEntry();
-  if (inlineCalls(F))
+  static const PassOptions Defaults;
+  ArrayRef<Pass> Steps = getVerifyPipeline();
+  for (const Pass &Step : Steps.drop_back())
+    llvm::cantFail(Step.Run(*M, Defaults));
+  if (!isWholeProgram(F))
     Obstacle = "a call is recursive, or too large to inline";
-  makeReducible(F);
-  promoteSlots(F);
   if (KeepsNames)
     recordCurrentValues(F);
-  sliceForAssertions(F);
+  llvm::cantFail(Steps.back().Run(*M, Defaults));
   return M;
 }
 

@@ -18,6 +18,7 @@ add_ts_library(TSSMT
   ProductExpander.cpp
   ProductSolver.cpp
   Simplify.cpp
+  Readable.cpp
   Solver.cpp
   Term.cpp
   Valuation.cpp

@@ -31,6 +31,9 @@ public:
   InfixPrinter(TermBuilder &Terms, function_ref<std::string(Term)> NameOf)
       : Terms(Terms), NameOf(NameOf) {}
   Phrase print(Term T);
+  Phrase printAsWritten(Term T);
+
+  bool IsLiteral = false;
 
 private:
   Phrase printApplication(Term T);
@@ -173,6 +176,26 @@ Phrase InfixPrinter::printCall(StringRef Name, ArrayRef<Term> Arguments) {
   return {Name.str() + "(" + List + ")", Atom};
 }
 
+Phrase InfixPrinter::printAsWritten(Term T) {
+  static constexpr std::tuple<Op, StringRef, Precedence> Infixes[] = {
+      {Op::Eq, "==", Comparison},  {Op::Ne, "!=", Comparison},
+      {Op::Lt, "<", Comparison},   {Op::Le, "<=", Comparison},
+      {Op::Gt, ">", Comparison},   {Op::Ge, ">=", Comparison},
+      {Op::ULt, "<u", Comparison}, {Op::ULe, "<=u", Comparison},
+      {Op::Add, "+", Sum},         {Op::Sub, "-", Sum},
+      {Op::Mul, "*", Product}};
+  for (auto [O, Symbol, Level] : Infixes)
+    if (T->is(O))
+      return {print(T->getOperand(0)).within(Level + (Level == Comparison)) +
+                  " " + Symbol.str() + " " +
+                  print(T->getOperand(1)).within(Level + 1),
+              Level};
+  if (T->is(Op::Neg) || (T->is(Op::Not) && T->getSort().isBool()))
+    return {(T->is(Op::Neg) ? "-" : "!") + print(T->getOperand(0)).within(Atom),
+            Atom};
+  return printApplication(T);
+}
+
 Phrase InfixPrinter::print(Term T) {
   if (T->isVariable())
     return {NameOf(T), Atom};
@@ -181,11 +204,22 @@ Phrase InfixPrinter::print(Term T) {
             : T->isFalse() ? "false"
                            : T->getValue().toString(),
             Atom};
+  if (IsLiteral) {
+    std::string Name = NameOf(T);
+    return Name.empty() ? printAsWritten(T) : Phrase{Name, Atom};
+  }
   if (Budget == 0)
     return {"...", Atom};
   --Budget;
   return T->isCall() ? printCall(T->getCallee().Name, T->operands())
                      : printApplication(T);
+}
+
+std::string ts::formatAsWritten(TermBuilder &Terms, Term T,
+                                function_ref<std::string(Term)> NameOf) {
+  InfixPrinter Printer(Terms, NameOf);
+  Printer.IsLiteral = true;
+  return Printer.print(T).Text;
 }
 
 std::string ts::formatInfix(TermBuilder &Terms, Term T,

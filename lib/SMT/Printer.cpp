@@ -88,6 +88,14 @@ static std::string functionName(Op O, bool OnBits) {
     return "store";
   case Op::Eq:
     return "=";
+  case Op::Ne:
+    return "distinct";
+  case Op::Lt:
+    return OnBits ? "bvslt" : "<";
+  case Op::Gt:
+    return OnBits ? "bvsgt" : ">";
+  case Op::Ge:
+    return OnBits ? "bvsge" : ">=";
   case Op::Le:
     return OnBits ? "bvsle" : "<=";
   case Op::Neg:
@@ -120,6 +128,16 @@ void SMTLibPrinter::printCall(StringRef Function, ArrayRef<Term> Arguments) {
   OS << ')';
 }
 
+/// Adds the operands of \p T, and in place of one with the same connective its
+/// own.
+void SMTLibPrinter::flatten(Term T, SmallVectorImpl<Term> &Operands) const {
+  for (Term Operand : T->operands())
+    if (Operand->is(T->getOp()) && !Names.contains(Operand))
+      flatten(Operand, Operands);
+    else
+      Operands.push_back(Operand);
+}
+
 void SMTLibPrinter::print(Term T) {
   if (T->isConstant()) {
     OS << spell(T->getSort(), T->getValue());
@@ -132,6 +150,11 @@ void SMTLibPrinter::print(Term T) {
   if (T->isCall())
     return printCall(Callees.at(&T->getCallee()), T->operands());
   Sort S = T->getOperand(0)->getSort();
+  if (Stable && S.isBool() && (T->is(Op::And) || T->is(Op::Or))) {
+    SmallVector<Term> Operands;
+    flatten(T, Operands);
+    return printCall(getName(T->getOp()), Operands);
+  }
   if (!isConversion(T->getOp()) && !isDivision(T))
     return printCall(functionName(T->getOp(), S.isBits()), T->operands());
 
@@ -146,18 +169,17 @@ void SMTLibPrinter::print(Term T) {
   }
 }
 
-/// The variables, and the terms that are printed twice or are too large for a
-/// line; the latter bounds the recursion of print().
-std::vector<Term> SMTLibPrinter::findTermsToName(ArrayRef<Term> Roots) const {
-  constexpr unsigned LargestInline = 12;
+std::vector<Term> ts::findTermsToName(ArrayRef<Term> Roots,
+                                      const TermOrigins *Origins,
+                                      function_ref<bool(Term)> IsNamed) {
+  // This also bounds the recursion of a printer.
+  const unsigned LargestInline = Origins ? 24 : 12;
   std::vector<Term> Order;
   llvm::DenseMap<Term, unsigned> Uses, Sizes;
   for (Term Root : Roots)
     visitBottomUp(
         Root,
-        [&](Term T) {
-          return T->isConstant() || Names.contains(T) || Uses[T]++;
-        },
+        [&](Term T) { return T->isConstant() || IsNamed(T) || Uses[T]++; },
         [&](Term T) {
           Order.push_back(T);
           if (isDivision(T) || T->is(Op::SExt))
@@ -171,7 +193,7 @@ std::vector<Term> SMTLibPrinter::findTermsToName(ArrayRef<Term> Roots) const {
     for (Term Operand : T->operands())
       Size += Sizes.lookup(Operand) + 1;
     bool IsShared = Uses[T] > 1 && Size > 2;
-    if (T->isVariable() || IsShared ||
+    if (T->isVariable() || IsShared || (Origins && Origins->isAssigned(T)) ||
         (Size > LargestInline && !llvm::is_contained(Roots, T)))
       Result.push_back(T);
     else
@@ -181,6 +203,11 @@ std::vector<Term> SMTLibPrinter::findTermsToName(ArrayRef<Term> Roots) const {
 }
 
 std::string SMTLibPrinter::inventName(Term T) {
+  if (Stable) {
+    std::string Name = Stable->take(T);
+    return Name.find_first_of("#'") == std::string::npos ? Name
+                                                         : "|" + Name + "|";
+  }
   std::string Name = T->isVariable()         ? T->getName().take_front(64).str()
                      : T->isCall()           ? T->getCallee().Name.substr(0, 64)
                      : T->getSort().isBool() ? "c"
@@ -243,6 +270,9 @@ void SMTLibPrinter::declare(ArrayRef<Term> Formulas) {
                         [](Term T) { return T->isVariable(); });
   for (Term T : Unnamed) {
     std::string Name = inventName(T);
+    if (std::string Origin = Stable ? Stable->getComment(T) : "";
+        !Origin.empty())
+      comment(Origin);
     OS << (T->isVariable() ? "(declare-fun " : "(define-fun ") << Name << " () "
        << spell(T->getSort());
     if (!T->isVariable()) {
@@ -266,6 +296,22 @@ void SMTLibPrinter::assertFormula(Term Formula) {
   declare(Formula);
   printCall("assert", Formula);
   OS << '\n';
+}
+
+void SMTLibPrinter::assertOneOf(ArrayRef<Term> Formulas,
+                                ArrayRef<std::string> Comments) {
+  declare(Formulas);
+  if (Formulas.empty()) {
+    OS << "(assert false)\n";
+    return;
+  }
+  bool AreMany = Formulas.size() > 1;
+  OS << (AreMany ? "(assert (or" : "(assert");
+  for (auto [Formula, Text] : llvm::zip_equal(Formulas, Comments)) {
+    OS << "\n  ; " << printable(Text) << "\n  ";
+    print(Formula);
+  }
+  OS << (AreMany ? "))\n" : ")\n");
 }
 
 void SMTLibPrinter::printBinders(ArrayRef<Term> Variables) {
@@ -331,6 +377,10 @@ void SMTLibPrinter::printClause(const HornSystem &System,
   if (Bound.empty())
     Bound.push_back(Terms.createVariable(Sort::getBool(), "unused"));
 
+  if (Stable) {
+    for (std::optional<unsigned> Used : {C.From, C.To})
+      Stable->reserve(Used ? StringRef(System.Predicates[*Used].Name) : "fail");
+  }
   OS << "(assert (forall ";
   printBinders(Bound);
   OS << "\n  (=> ";
@@ -357,7 +407,8 @@ void SMTLibPrinter::printHorn(const HornSystem &System, TermBuilder &Terms) {
   }
   OS << "(declare-fun fail () Bool)\n";
   for (const HornSystem::Clause &C : System.Clauses)
-    SMTLibPrinter(OS).printClause(System, C, Terms);
+    (Origins ? SMTLibPrinter(OS, *Origins) : SMTLibPrinter(OS))
+        .printClause(System, C, Terms);
   OS << "(assert (forall ((unused Bool)) (=> fail "
         "false)))\n(check-sat)\n(exit)\n";
 }

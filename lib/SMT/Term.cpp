@@ -38,7 +38,8 @@ void TermBuilder::summarise(TermNode &Node) {
 }
 
 TermBuilder::TermBuilder(Folding Mode)
-    : Folds(Mode == Folding::On), False(getConstant(Sort::getBool(), 0)),
+    : Folds(Mode == Folding::On), KeepsComparisons(Mode == Folding::AsWritten),
+      False(getConstant(Sort::getBool(), 0)),
       True(getConstant(Sort::getBool(), 1)) {}
 
 Term TermBuilder::create(TermNode Node) {
@@ -83,10 +84,14 @@ Term TermBuilder::intern(Op O, Sort S, ArrayRef<Term> Operands) {
   Node.Size = Operands.size();
   Node.Hash = mix(static_cast<unsigned>(O) + 1, S.getKey());
   summarise(Node);
-  if (auto Found = Interned.find(&Node); Found != Interned.end())
-    return *Found;
-  Node.Data = Operands.copy(Arena).data();
-  return create(Node);
+  Term Result = nullptr;
+  if (auto Found = Interned.find(&Node); Found != Interned.end()) {
+    Result = *Found;
+  } else {
+    Node.Data = Operands.copy(Arena).data();
+    Result = create(Node);
+  }
+  return Rewrite ? Rewrite(Result) : Result;
 }
 
 const Symbol &TermBuilder::getSymbol(Symbol Wanted, ArrayRef<Sort> Parameters) {
@@ -119,6 +124,8 @@ Term TermBuilder::call(const Symbol &Callee, ArrayRef<Term> Arguments) {
 
 Term TermBuilder::apply(Op O, ArrayRef<Term> Operands, Sort Target) {
   ++NumOperations;
+  if (KeepsComparisons && isComparison(O))
+    return intern(O, Sort::getBool(), Operands);
   switch (O) {
   case Op::Ne:
     return negate(eq(Operands[0], Operands[1]));

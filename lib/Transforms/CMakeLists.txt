@@ -25,6 +25,7 @@ add_ts_library(TSTransforms
   Memory/Planner.cpp
   Memory/RegionStorage.cpp
   Passes.cpp
+  Pipeline.cpp
   Scalar/Combine.cpp
   Scalar/ConstantPropagation.cpp
   Scalar/DeadCode.cpp

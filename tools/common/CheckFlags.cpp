@@ -57,20 +57,13 @@ Expected<CheckConfig> PolicyFlags::read() {
                  : InForce.takeError();
 }
 
-/// LLVM registers -stats itself, so it can only be looked up.
-static llvm::cl::Option &statsOption() {
-  return *llvm::cl::getRegisteredOptions()["stats"];
-}
-
 CheckFlags::CheckFlags(StringRef MacroFlag) : PolicyFlags(MacroFlag) {
   EnginesHelp =
       "Use only these: " +
       llvm::join(llvm::map_range(getEngines(), std::mem_fn(&EngineInfo::Name)),
                  ", ");
   Engines.setDescription(EnginesHelp);
-  statsOption().Categories = {&toolCategory()};
-  statsOption().setHiddenFlag(llvm::cl::NotHidden);
-  statsOption().setDescription("Show what each engine spent");
+  offerStatistics("Show what each engine spent");
 }
 
 void CheckFlags::copyTo(CheckOptions &Options) const {

@@ -26,6 +26,13 @@ static cl::opt<cl::boolOrDefault> &colorOption() {
       cl::getRegisteredOptions()["color"]);
 }
 
+void ts::offerStatistics(StringRef Description) {
+  cl::Option &Flag = *cl::getRegisteredOptions()["stats"];
+  Flag.Categories = {&toolCategory()};
+  Flag.setHiddenFlag(cl::NotHidden);
+  Flag.setDescription(Description);
+}
+
 static bool endsOptions(StringRef Word) { return Word == "--"; }
 
 /// LLVM looks for a subcommand only in the first argument.

@@ -10,6 +10,9 @@ namespace ts {
 /// The category of every option that -help shows.
 llvm::cl::OptionCategory &toolCategory();
 
+/// Has -help show -stats, which LLVM registers itself.
+void offerStatistics(llvm::StringRef Description);
+
 /// Parses the command line, and exits with status 2 on bad usage.
 void parseCommandLine(int Argc, char **Argv, llvm::StringRef Overview);
 

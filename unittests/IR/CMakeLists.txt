@@ -1,1 +1,1 @@
-add_ts_unittest(IRTests CFGTest.cpp MemoryTest.cpp OperatorTest.cpp PassesTest.cpp LINK TSStress)
+add_ts_unittest(IRTests CFGTest.cpp MemoryTest.cpp NarrowIntegersTest.cpp OperatorTest.cpp PassesTest.cpp LINK TSStress)

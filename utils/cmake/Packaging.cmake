@@ -5,6 +5,8 @@ write_basic_package_version_file(tsConfigVersion.cmake COMPATIBILITY AnyNewerVer
 install(FILES ${PROJECT_BINARY_DIR}/tsConfigVersion.cmake DESTINATION ${package_dir})
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN man EXCLUDE)
+install(DIRECTORY utils/vim utils/vscode DESTINATION ${CMAKE_INSTALL_DATADIR}/ts)
+install(PROGRAMS utils/update-test-checks DESTINATION ${CMAKE_INSTALL_DATADIR}/ts)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME ts-toolchain)

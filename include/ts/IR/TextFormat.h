@@ -10,9 +10,12 @@ inline constexpr unsigned IRFormatVersion = 2;
 
 /// Parsing what this prints, and printing that, gives the same text.
 void printModule(const Module &M, raw_ostream &OS);
+std::string toText(const Module &M);
 /// A comment to end an instruction's line with, or nothing.
 using Annotator = function_ref<std::string(const Instruction &)>;
 void printAnnotated(const Module &M, raw_ostream &OS, Annotator Comment);
+/// By id, the blocks of \p F as that text names them.
+std::vector<std::string> getBlockLabels(const Function &F);
 /// Draws each function's control-flow graph, for Graphviz.
 void printDot(const Module &M, raw_ostream &OS);
 

@@ -109,7 +109,8 @@ class TermBuilder {
 public:
   /// Without folding, terms stay as they are written, so that an outside
   /// solver need not trust the folder.
-  enum class Folding { On, Off };
+  /// AsWritten also keeps Ne, Lt, Gt, Ge and ULt, and is only for printing.
+  enum class Folding { On, Off, AsWritten };
   explicit TermBuilder(Folding Mode = Folding::On);
   TermBuilder(const TermBuilder &) = delete;
 
@@ -156,6 +157,9 @@ public:
     return mul(A, getConstant(A->getSort(), B));
   }
 
+  /// If set, each application is replaced by what this makes of it.
+  std::function<Term(Term)> Rewrite;
+
   unsigned getNumTerms() const { return NumTerms; }
   /// How many operations were applied since the last call, whether or not they
   /// gave a new term.
@@ -182,7 +186,7 @@ private:
   Term foldSum(Term A, Term B);
   Term foldProduct(Term A, Term B);
 
-  bool Folds;
+  bool Folds, KeepsComparisons;
   unsigned NumTerms = 0, NumVariables = 0;
   uint64_t NumOperations = 0;
   llvm::BumpPtrAllocator Arena;

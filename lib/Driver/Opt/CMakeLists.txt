@@ -1,1 +1,1 @@
-add_ts_library(TSOpt Pipeline.cpp LINK TSCheck)
+add_ts_library(TSOpt OptCommand.cpp LINK TSCheck TSEmit TSReduce)

@@ -200,12 +200,8 @@ static Message answer(Message Request, Lowerer Lower) {
     for (const std::string *Text : textsOfDiagnostic(D))
       Reply.put(*Text);
   }
-  if (Problems.empty()) {
-    std::string Text;
-    llvm::raw_string_ostream OS(Text);
-    printModule(**M, OS);
-    Reply.put(Text);
-  }
+  if (Problems.empty())
+    Reply.put(toText(**M));
   return Reply;
 }
 

@@ -84,6 +84,13 @@ std::vector<StringRef> tinyscript::splitConjuncts(StringRef Test) {
   return Conjuncts;
 }
 
+std::vector<StringRef> tinyscript::splitTokens(StringRef Text) {
+  std::vector<StringRef> Tokens;
+  for (Token T = takeToken(Text); !T.is(End); T = takeToken(Text))
+    Tokens.push_back(T.Text);
+  return Tokens;
+}
+
 std::vector<StringRef> tinyscript::findNames(StringRef Test) {
   llvm::SetVector<StringRef, std::vector<StringRef>> Names;
   for (Token T = takeToken(Test); !T.is(End); T = takeToken(Test))

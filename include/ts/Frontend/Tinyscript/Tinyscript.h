@@ -26,6 +26,8 @@ Error lowerExpression(const SourceFile &Source, Function &F);
 
 /// The pieces of \p Test that `&&` joins at its top, without their parentheses.
 std::vector<StringRef> splitConjuncts(StringRef Test);
+/// The tokens of \p Text, without its space and comments.
+std::vector<StringRef> splitTokens(StringRef Text);
 /// The variables that \p Test names, each once.
 std::vector<StringRef> findNames(StringRef Test);
 /// Whether \p A and \p B differ only in space, comments and outer parentheses.

@@ -1,0 +1,2 @@
+autocmd BufRead,BufNewFile *.tinyscript setfiletype tinyscript
+autocmd BufRead,BufNewFile *.tsir setfiletype tsir
