@@ -56,10 +56,13 @@ static constexpr StringRef Space = " \t\r\n";
 
 /// The string that \p Text starts with, quotes and all.
 static StringRef takeString(StringRef Text) {
-  size_t End = 1;
-  while (End < Text.size() && Text[End] != '"')
-    End += Text[End] == '\\' ? 2 : 1;
-  return Text.take_front(End + 1);
+  auto IsEscaped = [&](size_t At) {
+    return (At - Text.take_front(At).rtrim('\\').size()) % 2 == 1;
+  };
+  size_t End = Text.find('"', 1);
+  while (End != StringRef::npos && IsEscaped(End))
+    End = Text.find('"', End + 1);
+  return End == StringRef::npos ? Text : Text.take_front(End + 1);
 }
 
 /// \p Text up to the ',' or the bracket that ends its first value.
