@@ -20,7 +20,7 @@ std::unique_ptr<Model> trace::readModel(const std::string &Text,
   llvm::ExitOnError Check(Text + "\n");
   SourceFile Source = Check(SourceFile::create("model", Text));
   if (WrittenIn == Notation::Diagram)
-    return Check(parseMermaid(std::move(Source), /*IsMarkdown=*/false));
+    return Check(parseMermaid(Source, /*IsMarkdown=*/false));
   if (WrittenIn == Notation::HibouLabel)
     return Check(parseLabelModel(std::move(Source), std::nullopt));
   return Check(parseModel(std::move(Source)));

@@ -10,9 +10,9 @@ Expected<std::unique_ptr<Model>> parseModel(SourceFile Source);
 /// Reads hibou_label's `.hsf` file, and the `.hif` file if the term is there.
 Expected<std::unique_ptr<Model>>
 parseLabelModel(SourceFile Signature, std::optional<SourceFile> Term);
-Expected<std::unique_ptr<Model>> parsePlantUML(SourceFile Source);
+Expected<std::unique_ptr<Model>> parsePlantUML(const SourceFile &Source);
 /// Reads a Mermaid diagram, or the one that a Markdown file has in a fence.
-Expected<std::unique_ptr<Model>> parseMermaid(SourceFile Source,
+Expected<std::unique_ptr<Model>> parseMermaid(const SourceFile &Source,
                                               bool IsMarkdown);
 
 /// Reads the model that \p Paths start with, and drops its files from them. The

@@ -115,9 +115,18 @@ static StringRef splitCall(StringRef Label,
   return Name.trim();
 }
 
-DiagramBuilder::DiagramBuilder(SourceFile Source)
+/// A diagram that is copied from a web page has no-break spaces.
+static std::unique_ptr<SourceFile> withPlainSpaces(const SourceFile &Source) {
+  SmallVector<StringRef> Pieces;
+  Source.getText().split(Pieces, "\u00a0");
+  std::string Text = llvm::join(Pieces, " ");
+  return std::make_unique<SourceFile>(
+      llvm::cantFail(SourceFile::create(Source.getName(), std::move(Text))));
+}
+
+DiagramBuilder::DiagramBuilder(const SourceFile &Source)
     : M(std::make_unique<Model>()),
-      Diags(*(M->Source = std::make_unique<SourceFile>(std::move(Source)))) {
+      Diags(*(M->Source = withPlainSpaces(Source))) {
   M->WrittenIn = Notation::Diagram;
   open(Block::Loop, {});
 }

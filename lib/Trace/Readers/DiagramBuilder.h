@@ -13,7 +13,7 @@ class DiagramBuilder {
 public:
   enum class Block { Alt, Opt, Loop, Par, Decoration };
 
-  explicit DiagramBuilder(SourceFile Source);
+  explicit DiagramBuilder(const SourceFile &Source);
   const SourceFile &getSource() const { return *M->Source; }
 
   /// The lifeline called \p Name, which is added if it is new.

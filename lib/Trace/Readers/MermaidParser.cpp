@@ -12,8 +12,8 @@ using namespace ts::trace;
 namespace {
 class MermaidParser {
 public:
-  explicit MermaidParser(SourceFile Source)
-      : Diagram(std::move(Source)), Rest(Diagram.getSource().getText()) {}
+  explicit MermaidParser(const SourceFile &Source)
+      : Diagram(Source), Rest(Diagram.getSource().getText()) {}
   Expected<std::unique_ptr<Model>> parse(bool IsMarkdown);
 
 private:
@@ -268,7 +268,7 @@ Expected<std::unique_ptr<Model>> MermaidParser::parse(bool IsMarkdown) {
   return Diagram.finish();
 }
 
-Expected<std::unique_ptr<Model>> trace::parseMermaid(SourceFile Source,
+Expected<std::unique_ptr<Model>> trace::parseMermaid(const SourceFile &Source,
                                                      bool IsMarkdown) {
-  return MermaidParser(std::move(Source)).parse(IsMarkdown);
+  return MermaidParser(Source).parse(IsMarkdown);
 }

@@ -11,8 +11,8 @@ using namespace ts::trace;
 namespace {
 class PlantUMLParser {
 public:
-  explicit PlantUMLParser(SourceFile Source)
-      : Diagram(std::move(Source)), Rest(Diagram.getSource().getText()) {}
+  explicit PlantUMLParser(const SourceFile &Source)
+      : Diagram(Source), Rest(Diagram.getSource().getText()) {}
   Expected<std::unique_ptr<Model>> parse();
 
 private:
@@ -435,6 +435,7 @@ Expected<std::unique_ptr<Model>> PlantUMLParser::parse() {
   return Diagram.finish();
 }
 
-Expected<std::unique_ptr<Model>> trace::parsePlantUML(SourceFile Source) {
-  return PlantUMLParser(std::move(Source)).parse();
+Expected<std::unique_ptr<Model>>
+trace::parsePlantUML(const SourceFile &Source) {
+  return PlantUMLParser(Source).parse();
 }

@@ -39,13 +39,13 @@ trace::readModel(ArrayRef<std::string> &Paths) {
   StringRef Start = Source->getText().ltrim();
   if (Start.starts_with("@startuml") ||
       hasExtension(Path, {".puml", ".plantuml", ".pu", ".iuml", ".wsd"}))
-    return parsePlantUML(std::move(*Source));
+    return parsePlantUML(*Source);
   if (Start.starts_with("sequenceDiagram") ||
       hasExtension(Path, {".mmd", ".mermaid"}))
-    return parseMermaid(std::move(*Source),
+    return parseMermaid(*Source,
                         /*IsMarkdown=*/Start.starts_with("```"));
   if (hasExtension(Path, {".md", ".markdown", ".mdx"}))
-    return parseMermaid(std::move(*Source), /*IsMarkdown=*/true);
+    return parseMermaid(*Source, /*IsMarkdown=*/true);
   // A model of HIBOU EFM may have any name.
   if (hasExtension(Path, {".hsf"})) {
     Expected<std::unique_ptr<Model>> AsLabel =
@@ -144,6 +144,9 @@ Expected<LogSet> trace::readLogs(const Model &M, ArrayRef<std::string> Paths,
 
   Builder.finishTrace();
   LogSet &Logs = Builder.Result;
+  // One machine may have had nothing to log, but not all of them.
+  if (NumMapped && Logs.Traces.front().Events.empty() && !Logs.NumIgnored)
+    return makeError(Paths.front(), {1, 1}, "every log is empty");
   if (Logs.Traces.front().Events.empty() && Logs.NumIgnored)
     Logs.Warnings.push_back(
         {Severity::Warning,

@@ -142,7 +142,8 @@ CausalPast::Outcomes CausalPast::extendLeft(Joint J, Operand Left,
                     : Terms.getBinary(J.Kind, Earlier.Rest, Right.Rest);
       add(All,
           {Earlier.Acting | Right.Acting, Earlier.IsStarted || Right.IsStarted,
-           std::max(Earlier.Taken, Right.Taken), Rest},
+           std::max(Earlier.Taken, Right.Taken), Rest,
+           Earlier.Rounds + Right.Rounds},
           C);
     }
   }
@@ -394,7 +395,7 @@ CausalPast::Outcomes CausalPast::reachParallel(Interaction I,
                 : Terms.getBinary(Operator::Par, Beside.Rest, Target.Rest);
         add(All,
             {Target.Acting | Beside.Acting, true,
-             std::max(Target.Taken, Beside.Taken), Rest},
+             std::max(Target.Taken, Beside.Taken), Rest, Target.Rounds},
             C);
       }
   }
@@ -408,8 +409,12 @@ CausalPast::Outcomes CausalPast::reach(Interaction I, const LabelSet &Wanted,
     return {};
   if (I->Kind == Operator::Leaf)
     return reachLeaf(I, Wanted, C);
-  if (isLoop(I->Kind))
-    return reachLoop(I, Wanted, C);
+  if (isLoop(I->Kind)) {
+    Outcomes All = reachLoop(I, Wanted, C);
+    for (Outcome &Inner : All)
+      ++Inner.Rounds;
+    return All;
+  }
   if (I->Kind == Operator::Par) {
     Visited Seen;
     return reachParallel(I, Wanted, C, Seen);
@@ -440,6 +445,7 @@ CausalPast::findShortcuts(Semantics &Rules, Interaction Root,
                             {Past.Nobody, Asked.Beginning, Past.Nobody});
   if (Past.HasOverflowed)
     return std::nullopt;
+  std::ranges::stable_sort(All, {}, &Outcome::Rounds);
   std::vector<Shortcut> Shortcuts;
   for (const Outcome &O : All) {
     Moves Marked = findMoves(

@@ -36,6 +36,7 @@ public:
     Liberty Taken;
   };
 
+  /// Those that open the fewest rounds come first.
   /// \returns nothing if the unseen steps have too many different effects.
   static std::optional<std::vector<Shortcut>>
   findShortcuts(Semantics &Rules, Interaction Root, const Query &Asked);
@@ -59,6 +60,8 @@ private:
     bool IsStarted = false;
     Liberty Taken = Liberty::None;
     Interaction Rest = nullptr;
+    /// The loops above the target, which Rest has unrolled.
+    unsigned Rounds = 0;
   };
   using Outcomes = SmallVector<Outcome, 2>;
   struct Operand {

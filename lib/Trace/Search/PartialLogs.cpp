@@ -15,6 +15,7 @@ using namespace ts::trace;
 static constexpr uint64_t Patience = 1000;
 /// The spare states of a search whose answer would only be welcome.
 static constexpr uint64_t SideSearchStates = 20'000;
+static constexpr double FirstTurnSeconds = 0.1;
 
 /// Whether a clock can be below 0, which one that was never written cannot.
 static bool hasNegativeClocks(const Model &M) {
@@ -45,6 +46,8 @@ private:
            (!M.HasSync && (C == Coverage::Prefix || !hasNegativeClocks(M)));
   }
   std::optional<Misfit> readEachLogAlone();
+  Deadline getEndOfTurn(double Seconds) const;
+  RunSearch::Result alternate(RunSearch &Early);
   RunSearch::Result skipUnseenSteps();
   RunSearch::Result runUnseenSteps();
   void seekWholeRun();
@@ -99,30 +102,45 @@ std::optional<Misfit> Decision::readEachLogAlone() {
   return std::nullopt;
 }
 
+Deadline Decision::getEndOfTurn(double Seconds) const {
+  Deadline End = Deadline::after(Seconds);
+  return End.getTime() < Options.Limit.getTime() ? End : Options.Limit;
+}
+
+/// Slices of a loop need not overlap, and are then quick to read one after
+/// another. If they must, it is best to begin each as early as it fits.
+RunSearch::Result Decision::alternate(RunSearch &Early) {
+  RunSearch Late(
+      M, Trace,
+      {.Covers = Covers, .Reduce = Options.Reduce, .BeginsLate = true},
+      Options.Limit);
+  for (double Seconds = FirstTurnSeconds;; Seconds *= 2)
+    for (auto [Search, Other] :
+         {std::pair(&Late, &Early), std::pair(&Early, &Late)}) {
+      RunSearch::Result Outcome = Search->run(getEndOfTurn(Seconds));
+      if (Outcome == RunSearch::Paused && !Options.Limit.hasPassed())
+        continue;
+      count(*Other);
+      record(*Search, Outcome);
+      return Outcome;
+    }
+}
+
 RunSearch::Result Decision::skipUnseenSteps() {
   RunSearch Search(M, Trace, {.Covers = Covers, .Reduce = Options.Reduce},
                    Options.Limit);
-  RunSearch::Result Outcome = Search.run(Options.Limit, Patience);
+  RunSearch::Result Outcome =
+      Search.run(Covers == Coverage::Slice ? getEndOfTurn(FirstTurnSeconds)
+                                           : Options.Limit,
+                 Patience);
   if (Outcome == RunSearch::Paused) {
     if (std::optional<Misfit> Fault = readEachLogAlone()) {
       record(Search, RunSearch::Refuted);
       Result.Misfits = {*Fault};
       return RunSearch::Refuted;
     }
-    // The slices of a loop need not overlap, and are then quick to read one
-    // after another.
-    if (Covers == Coverage::Slice) {
-      RunSearch InTurn(
-          M, Trace,
-          {.Covers = Covers, .Reduce = Options.Reduce, .BeginsLate = true},
-          Options.Limit);
-      Outcome = InTurn.run(Options.Limit, Patience);
-      record(InTurn, Outcome);
-      if (Outcome != RunSearch::Paused) {
-        count(Search);
-        return Outcome;
-      }
-    }
+    if (Covers == Coverage::Slice)
+      return alternate(Search);
     Outcome = Search.run(Options.Limit);
   }
   record(Search, Outcome);
