@@ -1,10 +1,15 @@
 add_ts_library(TSTnum
+  Abstraction.cpp
   Calculator.cpp
   Expression.cpp
+  FunctionLemmas.cpp
   Implementation.cpp
   Induction.cpp
   KernelFunction.cpp
+  KernelOperators.cpp
+  KernelSource.cpp
   Lemma.cpp
+  LoopInvariants.cpp
   Margin.cpp
   Operators.cpp
   Plot.cpp
@@ -12,6 +17,7 @@ add_ts_library(TSTnum
   PrintJSON.cpp
   PrintText.cpp
   Prover.cpp
+  Sampler.cpp
   Scoreboard.cpp
   Theorems.cpp
   LINK TSCRequest TSTransforms TSVCGen Threads::Threads)

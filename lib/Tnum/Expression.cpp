@@ -11,14 +11,14 @@ using namespace ts::tnum;
 static constexpr unsigned MaxOperands = 500;
 
 namespace {
-struct Symbol {
+struct Sign {
   StringRef Text;
   Operator Meaning;
   unsigned Precedence;
 };
 
 constexpr unsigned Prefix = 9;
-constexpr Symbol Symbols[] = {
+constexpr Sign Symbols[] = {
     {"<=", Operator::Subset, 0},  {"⊑", Operator::Subset, 0},
     {"⊔", Operator::Union, 1},    {"⊓", Operator::Intersect, 2},
     {"|", Operator::Or, 3},       {"^", Operator::Xor, 4},
@@ -43,7 +43,7 @@ private:
   bool accept(StringRef Text);
   bool expect(StringRef Text);
   std::nullopt_t fail(const Twine &Wanted);
-  const Symbol *findSymbol(bool IsPrefix) const;
+  const Sign *findSymbol(bool IsPrefix) const;
   Parsed parseInfix(unsigned Precedence = 0);
   Parsed parseOperand();
   Parsed parseCall();
@@ -57,7 +57,7 @@ private:
 } // namespace
 
 StringRef tnum::getSymbol(Operator O) {
-  const Symbol *Found = std::ranges::find(Symbols, O, &Symbol::Meaning);
+  const Sign *Found = std::ranges::find(Symbols, O, &Sign::Meaning);
   return Found != std::end(Symbols) && llvm::isASCII(Found->Text) ? Found->Text
                                                                   : "";
 }
@@ -98,8 +98,8 @@ std::nullopt_t Parser::fail(const Twine &Wanted) {
   return std::nullopt;
 }
 
-const Symbol *Parser::findSymbol(bool IsPrefix) const {
-  for (const Symbol &S : Symbols)
+const Sign *Parser::findSymbol(bool IsPrefix) const {
+  for (const Sign &S : Symbols)
     if (S.Text == Token && (S.Precedence == Prefix) == IsPrefix)
       return &S;
   return nullptr;
@@ -158,7 +158,7 @@ Parser::Parsed Parser::parseOperand() {
                            " operands");
     return std::nullopt;
   }
-  if (const Symbol *S = findSymbol(/*IsPrefix=*/true)) {
+  if (const Sign *S = findSymbol(/*IsPrefix=*/true)) {
     Expression Result{Expression::Operation, advance(), S->Meaning};
     Parsed Operand = parseOperand();
     if (!Operand)
@@ -183,8 +183,8 @@ Parser::Parsed Parser::parseOperand() {
 
 Parser::Parsed Parser::parseInfix(unsigned Precedence) {
   Parsed Left = parseOperand();
-  for (const Symbol *S; Left && (S = findSymbol(/*IsPrefix=*/false)) &&
-                        S->Precedence >= Precedence;) {
+  for (const Sign *S; Left && (S = findSymbol(/*IsPrefix=*/false)) &&
+                      S->Precedence >= Precedence;) {
     Expression Result{Expression::Operation, advance(), S->Meaning};
     Parsed Right = parseInfix(S->Precedence + 1);
     if (!Right)

@@ -1,342 +1,171 @@
-//===- Implementation.cpp - What is proved about a user's operator --------===//
+//===- Implementation.cpp - Which functions of a file to prove, and as what
+//-===//
 
 #include "ts/Tnum/Implementation.h"
-#include "Induction.h"
-#include "KernelFunction.h"
+#include "FunctionLemmas.h"
+#include "KernelSource.h"
 #include "ts/Support/Diagnostics.h"
 #include "ts/Support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include <set>
 
 using namespace ts;
 using namespace ts::tnum;
 
-namespace {
-/// How Linux declares an operator.
-struct KernelForm {
-  Operator Meaning;
-  StringRef Name;
-  /// The kernel's first, and then any others that make sense.
-  std::array<StringRef, 3> Signatures;
-};
+using Loaded = Expected<std::unique_ptr<KernelFunction>>;
 
-constexpr KernelForm KernelForms[] = {
-    {Operator::Const, "const", {"i>t"}},
-    {Operator::Range, "range", {"ii>t"}},
-    {Operator::Add, "add", {"tt>t"}},
-    {Operator::Sub, "sub", {"tt>t"}},
-    {Operator::Neg, "neg", {"t>t"}},
-    {Operator::And, "and", {"tt>t"}},
-    {Operator::Or, "or", {"tt>t"}},
-    {Operator::Xor, "xor", {"tt>t"}},
-    {Operator::Not, "not", {"t>t"}},
-    {Operator::Shl, "lshift", {"ti>t", "tt>t"}},
-    {Operator::LShr, "rshift", {"ti>t", "tt>t"}},
-    {Operator::AShr, "arshift", {"tii>t", "ti>t", "tt>t"}},
-    {Operator::Union, "union", {"tt>t"}},
-    {Operator::Intersect, "intersect", {"tt>t"}},
-    {Operator::Subset, "in", {"tt>i"}},
-    {Operator::Trunc, "cast", {"ti>t"}},
-    {Operator::Mul, "mul", {"tt>t"}}};
-
-constexpr unsigned KernelWidth = 64;
-/// Enough for a loop over the bits of a word.
-constexpr LoopPlan EveryBit{KernelWidth + 2};
-/// The operands on which a solver gets through a whole multiplication.
-constexpr unsigned SmallWidth = 5;
-
-/// A call on any operands, with what its result is held to.
-struct Trial {
-  SmallVector<SymbolicTnum, 3> Arguments;
-  /// The proved operator's result.
-  std::optional<SymbolicTnum> Best;
-  /// Makes any value that the result must hold.
-  std::function<SymbolicWord()> AnyResult;
-};
-
-class ImplementationTheorems {
-public:
-  ImplementationTheorems(Theory &T, Operator O, const KernelFunction &F)
-      : T(T), O(O), F(F) {}
-  Error state();
-
-private:
-  LemmaBuilder begin(const Twine &Name, const Twine &Statement) {
-    return {T, F.getFunction().getName(), Name, Statement};
-  }
-  Trial anyTrial(LemmaBuilder &L, unsigned Width) const;
-  void stateUnrolled(unsigned Width, const Twine &Suffix);
-  bool stateInduction();
-
-  Theory &T;
-  Operator O;
-  const KernelFunction &F;
-  bool IsTooLarge = false;
-};
-} // namespace
-
-static SymbolicWord widen(SymbolicWord X) { return X.zextOrTrunc(KernelWidth); }
-
-Trial ImplementationTheorems::anyTrial(LemmaBuilder &L, unsigned Width) const {
-  L.setWidth(Width);
-  Trial Result;
-  for (const KernelFunction::Operand &P : F.parameters()) {
-    StringRef Name = P.Bits->getName().split('.').first;
-    // Counts and sizes keep all their bits.
-    if (!P.Mask && Result.Arguments.size() && F.parameters()[0].Mask)
-      L.setWidth(8);
-    Result.Arguments.push_back(
-        (P.Mask ? L.anyTnum(Name) : SymbolicTnum::of(L.anyWord(Name)))
-            .zextOrTrunc(KernelWidth));
-  }
-  L.setWidth(Width);
-  SymbolicTnum A = Result.Arguments[0],
-               B = Result.Arguments[Result.Arguments.size() > 1];
-  auto Any = [&L](StringRef Name) { return widen(L.anyWord(Name)); };
-  auto Member = [&L, Any](StringRef Name, SymbolicTnum Of) {
-    SymbolicWord X = Any(Name);
-    L.assume(Of.contains(X));
-    return X;
-  };
-  auto Is = [](SymbolicTnum X, uint64_t N) {
-    return X.Value == X.Value.constant(N);
-  };
-
-  if (O == Operator::Subset)
-    return Result;
-  if (O == Operator::Const || O == Operator::Range) {
-    L.assume(A.Value.ule(B.Value));
-    Result.Best = SymbolicTnum::range(A.Value, B.Value);
-    Result.AnyResult = [=, &L] {
-      SymbolicWord X = Any("x");
-      L.assume(A.Value.ule(X) && X.ule(B.Value));
-      return X;
-    };
-  } else if (O == Operator::Trunc) {
-    L.assume(Is(B, 1) || Is(B, 2) || Is(B, 4));
-    SymbolicWord One = B.Value.constant(1),
-                 Kept = One.shl(B.Value.shl(One.constant(3))) - One;
-    Result.Best = A & SymbolicTnum::of(Kept);
-    Result.AnyResult = [=] { return Member("x", A) & Kept; };
-  } else if (O == Operator::Union || O == Operator::Intersect) {
-    Result.Best = applyToTnums(O, A, B);
-    L.assume(!Result.Best->isEmpty());
-    Result.AnyResult = [=, &L, IsUnion = O == Operator::Union] {
-      SymbolicWord X = Any("x");
-      L.assume(IsUnion ? A.contains(X) || B.contains(X)
-                       : A.contains(X) && B.contains(X));
-      return X;
-    };
-  } else if (isShift(O) && !F.parameters()[1].Mask) {
-    // A third parameter makes it a shift of 32 or of 64 bits.
-    SymbolicBool IsShort = A.Value.boolean(false);
-    if (Result.Arguments.size() == 3) {
-      IsShort = Is(Result.Arguments[2], 32);
-      L.assume(IsShort || Is(Result.Arguments[2], KernelWidth));
-    }
-    L.assume(B.Value.ule(SymbolicWord::select(IsShort, B.Value.constant(31),
-                                              B.Value.constant(63))));
-    auto Shift = [=, O = O](SymbolicWord X) {
-      return SymbolicWord::select(
-          IsShort,
-          widen(applyToWords(O, X.zextOrTrunc(32), B.Value.zextOrTrunc(32))),
-          applyToWords(O, X, B.Value));
-    };
-    SymbolicWord Low = Shift(A.getLow());
-    Result.Best = SymbolicTnum{Low, Low ^ Shift(A.getHigh())};
-    Result.AnyResult = [=] { return Shift(Member("x", A)); };
-  } else {
-    if (isShift(O))
-      L.assume(B.getHigh().ule(B.Value.constant(KernelWidth - 1)));
-    if (O != Operator::Mul)
-      Result.Best = applyToTnums(O, A, B);
-    Result.AnyResult = [=, O = O] {
-      SymbolicWord X = Member("x", A);
-      return applyToWords(O, X,
-                          getShape(O) == Shape::Binary ? Member("y", B) : X);
-    };
-  }
-  return Result;
+/// \returns null if \p File does not define \p Name.
+static Loaded loadIfDefined(const KernelSource &File, StringRef Name) {
+  Expected<std::unique_ptr<Module>> IR = File.lower(Name);
+  if (!IR)
+    return IR.takeError();
+  return *IR ? KernelFunction::create(std::move(*IR)) : nullptr;
 }
 
-void ImplementationTheorems::stateUnrolled(unsigned Width,
-                                           const Twine &Suffix) {
-  // Sliced to the operands' bits, a long multiplication is quick to unroll.
-  LoopPlan Plan = Width < T.Width ? LoopPlan{Width + 1} : EveryBit;
-  auto State = [&](const Twine &Name, const Twine &Statement, auto Conclude) {
-    LemmaBuilder L = begin(Name + Suffix, Statement);
-    Trial Given = anyTrial(L, Width);
-    KernelFunction::Call C = F.call(Given.Arguments, Plan);
-    IsTooLarge |= !C.VC.IsComplete;
-    Conclude(L, Given, C);
-  };
-  using Call = KernelFunction::Call;
-
-  State("defined", "no shift, division or index is out of range",
-        [](LemmaBuilder &L, Trial &, Call &C) { L.conclude(!C.Fails); });
-  if (!F.loops().empty() && Width == T.Width)
-    State("ends", "no loop has more iterations than a word has bits",
-          [&](LemmaBuilder &L, Trial &, Call &C) {
-            L.conclude(!SymbolicBool{&T.Terms, C.VC.getAnyCut(T.Terms)},
-                       Lemma::Failure::IsInconclusive);
-          });
-  if (O == Operator::Subset) {
-    for (bool IsSoundness : {true, false})
-      State(
-          IsSoundness ? "sound" : "optimal",
-          IsSoundness ? "it is true only if the first holds all of the second"
-                      : "it is true whenever the first holds all of the second",
-          [&](LemmaBuilder &L, Trial &Given, Call &C) {
-            SymbolicBool Says = !C.Result.Value.isZero(),
-                         Holds =
-                             Given.Arguments[0].includes(Given.Arguments[1]);
-            L.assume(C.Returns);
-            L.conclude(IsSoundness ? Says.implies(Holds) : Holds.implies(Says),
-                       IsSoundness ? Lemma::Failure::Refutes
-                                   : Lemma::Failure::ShowsImprecision);
-          });
-    return;
-  }
-
-  State("well-formed", "the result's value and mask share no bit",
-        [](LemmaBuilder &L, Trial &, Call &C) {
-          L.assume(C.Returns);
-          L.conclude(
-              (L.show("value", C.Result.Value) & L.show("mask", C.Result.Mask))
-                  .isZero());
-        });
-  State("sound", "the result holds the operation's value on all members",
-        [](LemmaBuilder &L, Trial &Given, Call &C) {
-          L.assume(C.Returns);
-          L.show("result", C.Result);
-          L.conclude(C.Result.contains(L.show("missed", Given.AnyResult())));
-        });
-  if (O != Operator::Mul)
-    State("optimal", "the result knows every bit that can be known",
-          [](LemmaBuilder &L, Trial &Given, Call &C) {
-            L.assume(C.Returns);
-            SymbolicWord Lost = L.show("result", C.Result).Mask;
-            L.conclude((Lost & ~L.show("best", *Given.Best).Mask).isZero(),
-                       Lemma::Failure::ShowsImprecision);
-          });
+static Loaded loadNamed(const KernelSource &File, StringRef Name) {
+  Loaded F = loadIfDefined(File, Name);
+  if (F && !*F)
+    return makeError(File.getName(), {}, "there is no function " + quote(Name));
+  return F;
 }
 
-/// Holds a long multiplication to the invariant of Induction.h.
-/// \returns false if the function does not have that shape.
-bool ImplementationTheorems::stateInduction() {
-  if (F.loops().size() != 1)
-    return false;
-  std::vector<KernelFunction::Operand> Changing = F.getLoopState(F.loops()[0]);
-  // The operands go first, and the sum last.
-  LoopVocabularies Vocabulary(1);
-  for (size_t Role = 0; Role < 3 && Changing.size() == 3 - Role; ++Role) {
-    auto Found = llvm::find_if(Changing, [&](const KernelFunction::Operand &V) {
-      return Role == 2 ||
-             llvm::is_contained(cast<Instruction>(V.Mask)->operands(),
-                                F.parameters()[Role].Mask);
-    });
-    if (Found == Changing.end())
-      return false;
-    llvm::append_values(Vocabulary[0], Found->Bits, Found->Mask);
-    Changing.erase(Found);
-  }
-  if (Vocabulary[0].size() != 6)
-    return false;
-  // A product of words is that of the known ones, left out of the loop.
-  MulVariant Kind =
-      F.getFunction()
-              .collect([](const Instruction &I) { return I.is(Op::Mul); })
-              .empty()
-          ? MulVariant::Linux25
-          : MulVariant::Cgo22;
-
-  enum Part { Entry, Step, Exit };
-  for (auto [Which, Name, Statement] :
-       {std::tuple(Entry, "entry", "the loop starts at the operands and zero"),
-        {Step, "step", "an iteration keeps the partial product in the sum"},
-        {Exit, "exit", "the result holds the total of the partial products"}}) {
-    LemmaBuilder L = begin(Name, Statement);
-    Trial Given = anyTrial(L, T.Width);
-    KernelFunction::Call C = F.call(Given.Arguments, {0, 0}, Vocabulary);
-    if (!C.VC.IsComplete || C.VC.Obligations.size() != 2)
-      return false;
-    auto Reach = [&](const VerificationCondition::Visit &V) {
-      L.assume({&T.Terms, V.Condition});
-      auto At = [&](size_t I) {
-        return SymbolicTnum{{&T.Terms, V.State[I]}, {&T.Terms, V.State[I + 1]}};
-      };
-      return SymbolicState{At(4), At(0), At(2)};
-    };
-    L.setWidth(KernelWidth);
-    SymbolicTnum A = Given.Arguments[0], B = Given.Arguments[1];
-    Ghosts Start = Ghosts::any(L, Kind, {A.getZero(), A, B});
-    SymbolicBool Claim = !C.Fails;
-    if (Which == Entry) {
-      // With the hypothesis false, only what precedes the loop can fail.
-      L.assume(!SymbolicBool{&T.Terms, C.VC.Hypotheses[0].Condition});
-      VerificationCondition::Visit First = C.VC.Obligations[0];
-      SymbolicBool Enters{
-          &T.Terms, std::exchange(First.Condition, T.Terms.getBool(true))};
-      Claim = Claim && Enters && Start.belongTo(Kind, Reach(First));
-    } else {
-      Ghosts Now = Ghosts::any(L, Kind, Reach(C.VC.Hypotheses[0]));
-      Claim =
-          Which == Step
-              ? Now.getNext().belongTo(Kind, Reach(C.VC.Obligations[1]))
-              : Claim && C.Returns.implies(
-                             Now.X.isZero() && Now.U.isZero() &&
-                             C.Result.contains(Now.Sum + Start.U * Start.V));
-    }
-    L.conclude(Claim, Lemma::Failure::IsInconclusive);
-  }
-  stateHalving(T);
-  return true;
+/// The first of \p Names that exists, or else the file's only operator.
+static Loaded loadOperator(const KernelSource &File,
+                           ArrayRef<std::string> Names) {
+  for (StringRef Name : Names)
+    if (Loaded F = loadIfDefined(File, Name); !F || *F)
+      return F;
+  std::unique_ptr<Module> IR =
+      llvm::expectedToOptional(File.lower("")).value_or(nullptr);
+  Function *Only = IR ? KernelFunction::findOutermostOperator(*IR) : nullptr;
+  // One that is named as another operator is not this one.
+  if (Only && !(Only->getName().starts_with("tnum_") && !Names.empty() &&
+                findKernelOperator(Only->getName())))
+    return loadNamed(File, Only->getName());
+  return makeError(File.getName(), {},
+                   (Names.empty() ? "cannot tell which function is meant"
+                                  : "there is no function " + quote(Names[0])) +
+                       "; name the operator with -entry");
 }
 
-Error ImplementationTheorems::state() {
-  if (O == Operator::Mul && T.Width > SmallWidth) {
-    // A failed induction proves nothing, but small operands give real faults.
-    stateUnrolled(SmallWidth, "-" + Twine(SmallWidth));
-    size_t NumLemmas = T.Lemmas.size();
-    if (!stateInduction()) {
-      T.Lemmas.resize(NumLemmas);
-      stateUnrolled(T.Width, "");
-    }
-  } else {
-    stateUnrolled(T.Width, "");
+static Error stateOne(Theory &T, const KernelSource &File, StringRef Operator,
+                      const ImplementationOptions &Options,
+                      CheckedFunction &Result) {
+  StringRef Entry = Options.Compile.Entry,
+            Asked = Operator.empty() ? Entry : Operator;
+  const KernelOperator *Meaning = findKernelOperator(Asked);
+  if (!Meaning && Options.Specification.empty()) {
+    auto Names = llvm::map_range(
+        getKernelOperators(), [](const KernelOperator &O) { return O.Name; });
+    return llvm::createStringError(
+        "unknown operator " + quote(Asked) +
+        "; give its meaning with -spec, or choose -op from " +
+        llvm::join(Names, ", "));
   }
-  return IsTooLarge ? makeError(F.getFunction().getModule().getSourceName(), {},
-                                "the loops are too large to unroll")
-                    : Error::success();
-}
+  std::vector<std::string> Names;
+  if (Meaning)
+    Names.push_back("tnum_" + Meaning->Name.str());
+  if (Meaning && !Meaning->Alias.empty())
+    Names.push_back("tnum_" + Meaning->Alias.str());
+  if (!Meaning && !Operator.empty())
+    Names = {Operator.starts_with("tnum_") ? Operator.str()
+                                           : "tnum_" + Operator.str()};
+  // Of a file of operators, a specification is for the one that is new.
+  if (Asked.empty()) {
+    for (StringRef Name : File.getDeclaredNames())
+      if (Name.starts_with("tnum_") && Name != Options.Specification &&
+          Name != "tnum_unknown" && !findKernelOperator(Name) &&
+          !File.takesText(Name))
+        Names.push_back(Name.str());
+    if (Names.size() > 1)
+      Names.clear();
+  }
 
-static std::string spellSignature(StringRef Signature, StringRef Name) {
-  auto Spell = [](char Kind) { return Kind == 't' ? "struct tnum" : "u64"; };
-  return (Twine(Signature.back() == 't' ? "struct tnum " : "bool ") + Name +
-          "(" +
-          llvm::join(llvm::map_range(
-                         Signature.drop_back(2),
-                         [&](char Kind) { return StringRef(Spell(Kind)); }),
-                     ", ") +
-          ")")
-      .str();
-}
-
-Error tnum::stateImplementation(Theory &T, Operator O, const SourceFile &Source,
-                                c::CompileOptions Options) {
-  const KernelForm *Form = llvm::find_if(
-      KernelForms, [&](const KernelForm &K) { return K.Meaning == O; });
-  if (Form == std::end(KernelForms))
-    return llvm::createStringError("-impl cannot check " + quote(getName(O)) +
-                                   ", which the kernel does not have");
-  Expected<std::unique_ptr<KernelFunction>> F = KernelFunction::load(
-      Source, std::move(Options),
-      {"tnum_" + Form->Name.str(), "tnum_" + getName(O).str()});
+  Loaded F = Entry.empty() ? loadOperator(File, Names) : loadNamed(File, Entry);
   if (!F)
     return F.takeError();
-  if (StringRef Name = (*F)->getFunction().getName();
-      !llvm::is_contained(Form->Signatures, (*F)->getSignature()))
-    return makeError(
-        Source.getName(), {},
-        "expected " + quote(spellSignature(Form->Signatures[0], Name)) +
-            ", where a tnum is two 64-bit words, 'value' and 'mask'");
-  return ImplementationTheorems(T, O, **F).state();
+  Result.Name = (*F)->getName();
+  if (Options.Specification.empty())
+    return stateFunction(T, **F, *Meaning);
+  Loaded Specification = loadNamed(File, Options.Specification);
+  return Specification ? stateFunction(T, **F, **Specification)
+                       : Specification.takeError();
+}
+
+static Expected<std::vector<CheckedFunction>>
+stateWholeFile(Theory &T, const KernelSource &File) {
+  llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>
+      Names;
+  for (StringRef Name : File.getDeclaredNames())
+    if (Name.starts_with("tnum_"))
+      Names.insert(Name.str());
+  // A macro or an included file may define these.
+  for (const KernelOperator &O : getKernelOperators())
+    Names.insert("tnum_" + O.Name.str());
+
+  std::vector<CheckedFunction> All;
+  std::vector<std::unique_ptr<KernelFunction>> Judged;
+  for (const std::string &Name : Names) {
+    Loaded F = loadIfDefined(File, Name);
+    if (F && !*F)
+      continue;
+    CheckedFunction &Result = All.emplace_back(
+        CheckedFunction{Name, CheckedFunction::Unjudged, "", T.Lemmas.size()});
+    const KernelOperator *Meaning = findKernelOperator(Name);
+    Error E = F && Meaning ? stateFunction(T, **F, *Meaning) : F.takeError();
+    Result.NumLemmas = T.Lemmas.size() - Result.FirstLemma;
+    if (E) {
+      Diagnostic Cause = takeDiagnostics(std::move(E), File.getName()).front();
+      Result.Reason = Cause.Loc.isValid() ? Cause.getSummary() : Cause.Message;
+    } else if (Meaning) {
+      Result.Is = CheckedFunction::Stated;
+      Judged.push_back(std::move(*F));
+    } else {
+      Result.Reason = "its meaning is not known; give one with -op or -spec";
+    }
+  }
+
+  for (CheckedFunction &Result : All) {
+    if (findKernelOperator(Result.Name))
+      continue;
+    if (File.takesText(Result.Name))
+      Result = {Result.Name, CheckedFunction::Skipped, "it handles text",
+                Result.FirstLemma};
+    else if (llvm::any_of(Judged, [&](const auto &Caller) {
+               return Caller->calls(Result.Name);
+             }))
+      Result = {Result.Name, CheckedFunction::Skipped,
+                "it is checked only as a part of its callers",
+                Result.FirstLemma};
+  }
+  if (llvm::all_of(All, [](const CheckedFunction &F) {
+        return F.Is == CheckedFunction::Skipped;
+      }))
+    return makeError(File.getName(), {},
+                     "no operator is named like the kernel's, as in tnum_add; "
+                     "name one with -op");
+  return All;
+}
+
+Expected<std::vector<CheckedFunction>>
+tnum::stateImplementation(Theory &T, const SourceFile &Source,
+                          const ImplementationOptions &Options) {
+  Expected<std::unique_ptr<KernelSource>> File =
+      KernelSource::open(Source, Options.Compile);
+  if (!File)
+    return File.takeError();
+  if (Options.coversWholeFile())
+    return stateWholeFile(T, **File);
+
+  std::vector<std::string> Operators = Options.Operators;
+  Operators.resize(std::max<size_t>(Operators.size(), 1));
+  std::vector<CheckedFunction> All;
+  for (StringRef Operator : Operators) {
+    CheckedFunction &Result =
+        All.emplace_back(CheckedFunction{.FirstLemma = T.Lemmas.size()});
+    if (Error E = stateOne(T, **File, Operator, Options, Result))
+      return E;
+    Result.NumLemmas = T.Lemmas.size() - Result.FirstLemma;
+  }
+  return All;
 }

@@ -6,45 +6,12 @@
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Contracts.h"
 #include "ts/Transforms/Scalar.h"
-#include "llvm/ADT/ScopeExit.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace ts;
 using namespace ts::tnum;
 
-/// What an operator needs of the kernel's headers, which compile only there.
-static constexpr StringRef KernelHeader = R"(#ifndef TS_KERNEL_HEADER
-#define TS_KERNEL_HEADER
-#include <stdbool.h>
-#include <stddef.h>
-typedef unsigned char u8; typedef unsigned short u16;
-typedef unsigned u32; typedef unsigned long long u64;
-typedef signed char s8; typedef short s16;
-typedef int s32; typedef long long s64;
-struct tnum { u64 value, mask; };
-struct tnum tnum_const(u64), tnum_cast(struct tnum, u8),
-  tnum_lshift(struct tnum, u8), tnum_rshift(struct tnum, u8),
-  tnum_add(struct tnum, struct tnum), tnum_union(struct tnum, struct tnum);
-static inline int fls64(u64 x) {
-  int n = 0;
-#define TS_HALVE(by) if (x >> by) { x >>= by; n += by; }
-  TS_HALVE(32) TS_HALVE(16) TS_HALVE(8) TS_HALVE(4) TS_HALVE(2) TS_HALVE(1)
-  return n + (int)x;
-}
-#endif
-)";
-
-static Error writeKernelHeaders(const Twine &Folder) {
-  if (std::error_code EC = llvm::sys::fs::create_directory(Folder + "/linux"))
-    return llvm::createFileError(Folder, EC);
-  for (StringRef Name : {"tnum", "kernel", "bitops", "swab"})
-    if (Error E = llvm::writeToOutput((Folder + "/linux/" + Name + ".h").str(),
-                                      [](raw_ostream &OS) {
-                                        OS << KernelHeader;
-                                        return Error::success();
-                                      }))
-      return E;
-  return Error::success();
+static bool isWord(Type Ty) {
+  return Ty.isBool() || (Ty.isBits() && Ty.getWidth() <= KernelWidth);
 }
 
 /// The position of \p Field among the results of \p F, if it is a word.
@@ -55,8 +22,7 @@ static std::optional<size_t> findReturned(const Function &F, StringRef Field) {
   return std::nullopt;
 }
 
-/// \returns null unless there is exactly one.
-static Function *findOutermostOperator(const Module &M) {
+Function *KernelFunction::findOutermostOperator(const Module &M) {
   llvm::SmallSetVector<Function *, 4> Found;
   for (Function *F : M.functions())
     if (isProcedure(*F) && findReturned(*F, "mask"))
@@ -67,47 +33,10 @@ static Function *findOutermostOperator(const Module &M) {
   return Found.size() == 1 ? Found.front() : nullptr;
 }
 
-static Expected<std::unique_ptr<Module>>
-lowerOperator(const SourceFile &Source, c::CompileOptions Options,
-              ArrayRef<std::string> Names) {
-  const auto *Named = llvm::find_if(Names, [&](const std::string &Name) {
-    return Source.getText().contains(Name + "(") ||
-           Source.getText().contains(Name + " (");
-  });
-  if (Options.Entry.empty() && Named != Names.end())
-    Options.Entry = *Named;
-  Options.Modular = Options.Entry.empty();
-  Expected<std::unique_ptr<Module>> M =
-      c::requestLowering("ts-cc", Source.getName(), Source.getText(), Options);
-  if (!M)
-    return M.takeError();
-  Function *Entry = Options.Modular ? findOutermostOperator(**M)
-                                    : (*M)->findFunction(Options.Entry);
-  if (!Entry)
-    return makeError(Source.getName(), {},
-                     "there is no function " +
-                         quote(Options.Modular ? Names[0] : Options.Entry) +
-                         "; name the operator with -entry");
-  (*M)->setEntry(*Entry);
-  return M;
-}
-
 Expected<std::unique_ptr<KernelFunction>>
-KernelFunction::load(const SourceFile &Source, c::CompileOptions Options,
-                     ArrayRef<std::string> Names) {
-  llvm::SmallString<128> Folder;
-  if (std::error_code EC =
-          llvm::sys::fs::createUniqueDirectory("ts-tnum", Folder))
-    return llvm::createFileError(Folder, EC);
-  auto Tidy =
-      llvm::make_scope_exit([&] { llvm::sys::fs::remove_directories(Folder); });
-  if (Error E = writeKernelHeaders(Folder))
-    return E;
-  Options.IncludeDirectories.emplace_back(Folder);
-
+KernelFunction::create(std::unique_ptr<Module> IR) {
   auto Result = std::make_unique<KernelFunction>();
-  if (Error E = lowerOperator(Source, Options, Names).moveInto(Result->IR))
-    return E;
+  Result->IR = std::move(IR);
   if (Error E = Result->prepare())
     return E;
   return Result;
@@ -132,27 +61,14 @@ pairFields(ArrayRef<const Value *> Values) {
   return Operands;
 }
 
-Error KernelFunction::prepare() {
+/// Has each return assume that the slots in Returned hold what it returns.
+void KernelFunction::captureResults() {
   Function &F = IR->getEntry();
-  auto Refuse = [&](SourceLoc Loc, const Twine &Why) {
-    return makeError(IR->getFileName(Loc), Loc, Why);
-  };
-  for (const Function *Caller : IR->functions())
-    for (const Instruction *Call : Caller->collect(Opcode::Call))
-      if (Call->getCallee()->is(FunctionKind::External))
-        return Refuse(Call->getLoc(),
-                      quote(Call->getCallee()->getName()) + " has no body");
-  lowerContracts(*IR, CallMeaning::RunsBody);
-  if (const Instruction *Call = inlineCalls(F))
-    return Refuse(Call->getLoc(), "this call is recursive, or too large");
-
-  Parameters = pairFields(llvm::to_vector_of<const Value *>(F.arguments()));
-  for (const Operand &P : Parameters)
-    Signature += P.Mask ? 't' : P.Bits->getType().isArray() ? '?' : 'i';
-  Type Word = Type::getBits(64);
+  Type Word = Type::getBits(KernelWidth);
   std::array Fields{findReturned(F, "value"), findReturned(F, "mask")};
   bool GivesTnum = Fields[0] && Fields[1];
-  bool GivesNumber = F.results().size() == 1 && F.results()[0].Name.empty();
+  bool GivesNumber = F.results().size() == 1 && F.results()[0].Name.empty() &&
+                     isWord(F.getReturnType());
   Signature += GivesTnum ? ">t" : GivesNumber ? ">i" : ">";
 
   Returned = {IR->createGlobal(Word, "result.value"),
@@ -166,11 +82,41 @@ Error KernelFunction::prepare() {
     else if (GivesNumber)
       Given[0] = F.getReturnType() == Word
                      ? Return->getOperand(0)
-                     : B.createOp(Op::ZExt, Return->getOperand(0), Word);
+                     : B.createOp(getShownExtension(F.getReturnType()),
+                                  Return->getOperand(0), Word);
     for (auto [V, S] : llvm::zip(Given, Returned))
       B.createAssume(B.createOp(Op::Eq, {V, B.createLoad(S)}));
     B.createAssert(B.getBool(false), "the function returns", AssertKind::Goal);
   }
+}
+
+Error KernelFunction::prepare() {
+  Function &F = IR->getEntry();
+  auto Refuse = [&](SourceLoc Loc, const Twine &Why) {
+    return makeError(IR->getFileName(Loc), Loc, Why);
+  };
+  for (const Function *Caller : IR->functions())
+    for (const Instruction *Call : Caller->collect(Opcode::Call))
+      if (Call->getCallee()->is(FunctionKind::External))
+        return Refuse(Call->getLoc(),
+                      quote(Call->getCallee()->getName()) + " has no body");
+  if (IR->Memory)
+    return Refuse({}, quote(F.getName()) +
+                          " uses pointers; pass and return tnums by value");
+  lowerContracts(*IR, CallMeaning::RunsBody);
+  if (const Instruction *Call = inlineCalls(F))
+    return Refuse(Call->getLoc(), "this call is recursive, or too large");
+
+  Parameters = pairFields(llvm::to_vector_of<const Value *>(F.arguments()));
+  for (const Operand &P : Parameters)
+    Signature += P.Mask ? 't' : isWord(P.Bits->getType()) ? 'i' : '?';
+  captureResults();
+  // Otherwise each `do ... while (0)` of a macro would count as a loop.
+  for (Instruction *Branch : F.collect(Opcode::CondBr))
+    if (const auto *Known = dyn_cast<Constant>(Branch->getOperand(0)))
+      foldBranch(*Branch->getParent(),
+                 Branch->blocks()[Known->getValue().isZero()]);
+  removeUnreachableBlocks(F);
   for (Instruction *Abort : F.collect(Opcode::Abort))
     IRBuilder::before(*Abort).createAssert(F.getConstant(Type::getBool(), 0),
                                            "the function aborts");
@@ -183,17 +129,33 @@ Error KernelFunction::prepare() {
   return Error::success();
 }
 
-std::vector<KernelFunction::Operand>
-KernelFunction::getLoopState(const Loop &L) const {
-  std::vector<Operand> State = pairFields(llvm::to_vector_of<const Value *>(
-      llvm::make_pointer_range(L.Header->phis())));
-  std::erase_if(State, [](const Operand &O) { return !O.Mask; });
-  return State;
+/// Adds to \p C the return that happens under \p Condition, which equates the
+/// \p Unknowns with what is returned. Solving for them makes the result a
+/// function of the arguments, which can be evaluated.
+static void addReturn(KernelFunction::Call &C, Term Condition,
+                      ArrayRef<Term> Unknowns) {
+  TermBuilder &Terms = *C.Returns.Terms;
+  Substitution Solve(Terms);
+  std::array<Term, 2> Given{};
+  for (Term T : collectSubterms(Condition))
+    for (auto [Unknown, Solution] : llvm::zip_equal(Unknowns, Given))
+      if (T->is(Op::Eq) && llvm::is_contained(T->operands(), Unknown)) {
+        Solution = T->getOperand(T->getOperand(0) == Unknown);
+        Solve.set(T, Terms.getBool(true));
+      }
+  if (!Given[0] || !Given[1])
+    llvm::report_fatal_error("a return has lost its assumptions");
+  SymbolicBool Happens{&Terms, Solve(Condition)};
+  SymbolicTnum Result{{&Terms, Given[0]}, {&Terms, Given[1]}};
+  C.Result = C.Returns.T->isFalse()
+                 ? Result
+                 : SymbolicTnum::select(Happens, Result, C.Result);
+  C.Returns = C.Returns || Happens;
 }
 
 KernelFunction::Call
-KernelFunction::call(ArrayRef<SymbolicTnum> Arguments, LoopPlan Plan,
-                     const LoopVocabularies &Vocabularies) const {
+KernelFunction::call(ArrayRef<SymbolicTnum> Arguments,
+                     ArrayRef<const Loop *> Inductive) const {
   constexpr uint64_t MaxInstructions = 200'000;
   TermBuilder &Terms = *Arguments.front().Value.Terms;
   InputVariables Inputs;
@@ -204,17 +166,26 @@ KernelFunction::call(ArrayRef<SymbolicTnum> Arguments, LoopPlan Plan,
     if (P.Mask)
       Inputs[P.Mask] = Given.Mask.T;
   }
-  auto Unknown = [&](const Slot *S) {
-    return SymbolicWord{
-        &Terms, Inputs[S] = Terms.createVariable(S->getType(), S->getName())};
-  };
-  SymbolicBool Never{&Terms, Terms.getBool(false)};
-  Call C{{}, Never, Never, {Unknown(Returned[0]), Unknown(Returned[1])}};
-  C.VC = encodeFunction(*Nest, Terms, std::vector(loops().size(), Plan),
-                        Vocabularies, {MaxInstructions, {}, &Inputs});
-  for (const Encoding::Failure &F : C.VC.Failures) {
-    SymbolicBool &Kind = F.Assert->is(AssertKind::Goal) ? C.Returns : C.Fails;
-    Kind = Kind || SymbolicBool{&Terms, F.Condition};
+  std::array<Term, 2> Unknowns;
+  for (auto [Unknown, S] : llvm::zip_equal(Unknowns, Returned))
+    Inputs[S] = Unknown = Terms.createVariable(S->getType(), S->getName());
+  std::vector Plans(loops().size(), LoopPlan{KernelWidth + 2});
+  LoopVocabularies Vocabularies(loops().size());
+  for (const Loop *L : Inductive) {
+    Plans[L->Index] = {0, 0};
+    llvm::append_range(Vocabularies[L->Index],
+                       llvm::make_pointer_range(L->Header->phis()));
   }
+
+  SymbolicBool Never{&Terms, Terms.getBool(false)};
+  Call C{encodeFunction(*Nest, Terms, Plans, Vocabularies,
+                        {MaxInstructions, {}, &Inputs}),
+         Never, Never, Never, Arguments.front().getZero()};
+  C.IsCut.T = C.VC.getAnyCut(Terms);
+  for (const Encoding::Failure &F : C.VC.Failures)
+    if (F.Assert->is(AssertKind::Goal))
+      addReturn(C, F.Condition, Unknowns);
+    else
+      C.Fails = C.Fails || SymbolicBool{&Terms, F.Condition};
   return C;
 }

@@ -2,11 +2,12 @@
 #ifndef TS_LIB_TNUM_KERNELFUNCTION_H
 #define TS_LIB_TNUM_KERNELFUNCTION_H
 
-#include "ts/Frontend/C/Request.h"
 #include "ts/Tnum/SymbolicWord.h"
 #include "ts/VCGen/VerificationCondition.h"
 
 namespace ts::tnum {
+inline constexpr unsigned KernelWidth = 64;
+
 /// A function whose parameters and result are `struct tnum`s or integers.
 class KernelFunction {
 public:
@@ -16,31 +17,38 @@ public:
   };
   struct Call {
     VerificationCondition VC;
-    /// When the function returns Result; and when it fails a built-in check.
-    SymbolicBool Returns, Fails;
+    /// When the function returns Result; when it fails a built-in check; and
+    /// when a loop outlasts its unrolling.
+    SymbolicBool Returns, Fails, IsCut;
     SymbolicTnum Result;
   };
 
-  /// Takes the entry in \p Options; or else the first of \p Names that exists;
-  /// or else the only function on tnums that no other calls.
+  /// Takes the entry of \p IR.
   static Expected<std::unique_ptr<KernelFunction>>
-  load(const SourceFile &Source, c::CompileOptions Options,
-       ArrayRef<std::string> Names);
+  create(std::unique_ptr<Module> IR);
+  /// The only function on tnums that no other calls, or null.
+  static Function *findOutermostOperator(const Module &M);
 
   const Function &getFunction() const { return IR->getEntry(); }
+  StringRef getName() const { return getFunction().getName(); }
+  /// Whether it calls the function \p Name, directly or not.
+  bool calls(StringRef Name) const {
+    return IR->findFunction(Name) && Name != getName();
+  }
   ArrayRef<Operand> parameters() const { return Parameters; }
   /// As in "tti>t", with t for a tnum and i for an integer.
   StringRef getSignature() const { return Signature; }
   ArrayRef<Loop> loops() const { return Nest->loops(); }
-  /// The tnums that change from one iteration of \p L to the next.
-  std::vector<Operand> getLoopState(const Loop &L) const;
 
-  /// An integer is passed as a tnum's value.
-  Call call(ArrayRef<SymbolicTnum> Arguments, LoopPlan Plan,
-            const LoopVocabularies &Vocabularies = {}) const;
+  /// An integer is passed as a tnum's value. The loops in \p Inductive have an
+  /// invariant on their phis, and the others are unrolled for each bit of a
+  /// word.
+  Call call(ArrayRef<SymbolicTnum> Arguments,
+            ArrayRef<const Loop *> Inductive = {}) const;
 
 private:
   Error prepare();
+  void captureResults();
 
   std::unique_ptr<Module> IR;
   std::optional<CFG> Graph;

@@ -9,6 +9,14 @@
 using namespace ts;
 using namespace ts::tnum;
 
+LemmaBuilder LemmaBuilder::fork(const Twine &Name,
+                                const Twine &Statement) const {
+  LemmaBuilder Other = *this;
+  Other.Draft.Name = Name.str();
+  Other.Draft.Statement = Statement.str();
+  return Other;
+}
+
 SymbolicWord LemmaBuilder::createWord(const Twine &Name) {
   return {&Owner.Terms, Owner.Terms.createVariable(Sort::getBits(Width), Name)};
 }
@@ -29,6 +37,7 @@ SymbolicTnum LemmaBuilder::anyTnumOrEmpty(StringRef Name) {
 SymbolicWord LemmaBuilder::anyMember(StringRef Name, SymbolicTnum Of) {
   SymbolicWord X = anyWord(Name);
   assume(Of.contains(X));
+  Draft.Members.push_back({X.T, {"", Of.Value.T, Of.Mask.T}});
   return X;
 }
 
@@ -42,7 +51,7 @@ SymbolicTnum LemmaBuilder::show(StringRef Name, SymbolicTnum A) {
   return A;
 }
 
-void LemmaBuilder::conclude(SymbolicBool Claim, Lemma::Failure OnFailure) {
+Lemma LemmaBuilder::finish(SymbolicBool Claim, Lemma::Failure OnFailure) {
   assume(!Claim);
   Draft.Negation = Owner.Terms.conjoin(Premises);
   Draft.OnFailure = OnFailure;
@@ -54,7 +63,11 @@ void LemmaBuilder::conclude(SymbolicBool Claim, Lemma::Failure OnFailure) {
         Forget.set(T, Owner.Terms.createVariable(T->getSort(), "product"));
     Draft.Negation = Forget(Draft.Negation);
   }
-  Owner.Lemmas.push_back(std::move(Draft));
+  return std::move(Draft);
+}
+
+void LemmaBuilder::conclude(SymbolicBool Claim, Lemma::Failure OnFailure) {
+  Owner.Lemmas.push_back(finish(Claim, OnFailure));
 }
 
 void tnum::printSMTLib(const Lemma &L, raw_ostream &OS) {

@@ -1,6 +1,7 @@
 //===- Operators.cpp - The operators by name, and their meaning -----------===//
 
 #include "ts/Tnum/Operators.h"
+#include "KernelOperators.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/KnownBits.h"
@@ -48,6 +49,12 @@ std::vector<Operator> tnum::getSoundOperators() {
 }
 
 Expected<Operator> tnum::parseOperator(StringRef Name) {
+  if (const KernelOperator *Kernel = findKernelOperator(Name)) {
+    Name = Kernel->Alias.empty() ? Kernel->Name : Kernel->Alias;
+    if (!llvm::is_contained(OperatorNames, Name))
+      return llvm::createStringError(
+          quote(Name) + " is not built in; prove your own with -impl");
+  }
   return parseName<Operator>(Name, OperatorNames, "operator");
 }
 

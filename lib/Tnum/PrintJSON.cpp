@@ -1,5 +1,6 @@
 //===- PrintJSON.cpp - Results as JSON ------------------------------------===//
 
+#include "ts/Support/Text.h"
 #include "ts/Tnum/Printing.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -68,7 +69,7 @@ void tnum::printJSON(const Theory &T, const Lemma &L, const Outcome &Result,
   printLine(OS, [&](JSON &J) {
     J.attribute("operator", L.Subject);
     J.attribute("lemma", L.Name);
-    J.attribute("statement", L.Statement);
+    J.attribute("statement", getRefuted(L, Result).Statement);
     J.attribute("width", T.Width);
     J.attribute("verdict", getName(Result.Answer));
     J.attributeBegin("seconds");
@@ -80,9 +81,26 @@ void tnum::printJSON(const Theory &T, const Lemma &L, const Outcome &Result,
     if (!Result.Counterexample.empty())
       J.attributeObject("counterexample", [&] {
         for (auto [Exhibit, Value] :
-             llvm::zip(L.Exhibits, Result.Counterexample))
+             llvm::zip(getRefuted(L, Result).Exhibits, Result.Counterexample))
           J.attribute(Exhibit.Name, Value);
       });
+  });
+}
+
+void tnum::printJSON(const CheckedFunction &F, raw_ostream &OS) {
+  printLine(OS, [&](JSON &J) {
+    J.attribute("operator", toUTF8(F.Name));
+    J.attribute("verdict",
+                F.Is == CheckedFunction::Skipped ? "skipped" : "unknown");
+    J.attribute("reason", toUTF8(F.Reason));
+  });
+}
+
+void tnum::printJSON(const Diagnostic &Problem, raw_ostream &OS) {
+  printLine(OS, [&](JSON &J) {
+    J.attribute("verdict", "error");
+    J.attribute("reason", toUTF8(Problem.File.empty() ? Problem.Message
+                                                      : Problem.getSummary()));
   });
 }
 

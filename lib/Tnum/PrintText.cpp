@@ -85,8 +85,9 @@ void tnum::printText(const Lemma &L, const Outcome &Result, raw_ostream &OS) {
     OS << "  (" << Result.Reason << ')';
   OS << '\n';
   if (!Result.Counterexample.empty())
-    OS << "  It is false that " << L.Statement << ":\n";
-  for (auto [Exhibit, Value] : llvm::zip(L.Exhibits, Result.Counterexample))
+    OS << "  It is false that " << getRefuted(L, Result).Statement << ":\n";
+  for (auto [Exhibit, Value] :
+       llvm::zip(getRefuted(L, Result).Exhibits, Result.Counterexample))
     OS << formatv("    {0,-7} = {1}\n", Exhibit.Name, Value);
 }
 
@@ -99,6 +100,52 @@ void tnum::printSummary(const Theory &T, ArrayRef<Outcome> Outcomes,
                     Verdict::Unknown})
     if (auto Count = std::ranges::count(Outcomes, V, &Outcome::Answer))
       OS << Comma << Count << ' ' << getName(V);
+  OS << '\n';
+}
+
+/// What the lemmas of a function come to.
+static StringRef summarize(ArrayRef<Lemma> Lemmas, ArrayRef<Outcome> Outcomes) {
+  if (std::ranges::count(Outcomes, Verdict::Refuted, &Outcome::Answer))
+    return "refuted";
+  StringRef Summary = "sound";
+  for (auto [L, Result] : llvm::zip_equal(Lemmas, Outcomes)) {
+    if (L.OnFailure != Lemma::Failure::ShowsImprecision &&
+        Result.Answer == Verdict::Unknown)
+      return "unknown";
+    if (L.OnFailure == Lemma::Failure::ShowsImprecision)
+      Summary = Result.Answer == Verdict::Proved      ? "sound, optimal"
+                : Result.Answer == Verdict::Imprecise ? "sound, imprecise"
+                                                      : "sound";
+  }
+  return Summary;
+}
+
+void tnum::printFunctionTable(const Theory &T,
+                              ArrayRef<CheckedFunction> Functions,
+                              ArrayRef<Outcome> Outcomes, raw_ostream &OS) {
+  size_t NameWidth = 0;
+  for (const CheckedFunction &F : Functions)
+    NameWidth = std::max(NameWidth, F.Name.size() + 2);
+  for (const CheckedFunction &F : Functions) {
+    OS << llvm::left_justify(F.Name, NameWidth);
+    if (F.Is != CheckedFunction::Stated) {
+      OS << llvm::left_justify(
+                F.Is == CheckedFunction::Skipped ? "skipped" : "not judged", 18)
+         << printable(F.Reason) << '\n';
+      continue;
+    }
+    ArrayRef<Outcome> Own = Outcomes.slice(F.FirstLemma, F.NumLemmas);
+    double Seconds = 0;
+    for (const Outcome &Result : Own)
+      Seconds += Result.Seconds;
+    OS << formatv(
+        "{0,-18}{1:f2} s\n",
+        summarize(ArrayRef(T.Lemmas).slice(F.FirstLemma, F.NumLemmas), Own),
+        Seconds);
+  }
+  for (auto [L, Result] : llvm::zip_equal(T.Lemmas, Outcomes))
+    if (getExitStatus(Result.Answer) != ExitStatus::Holds)
+      printText(L, Result, OS << '\n');
   OS << '\n';
 }
 

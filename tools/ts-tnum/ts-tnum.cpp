@@ -65,11 +65,15 @@ cl::opt<std::string> EmitSMTLib(
 
 cl::opt<std::string> ImplementationPath(
     "impl", cl::value_desc("file.c"),
-    cl::desc("Prove the operator in this C file, not the built-in one"),
+    cl::desc("Prove the operators in this C file, not the built-in ones"),
     cl::sub(Prove), cl::cat(toolCategory()));
 cl::opt<std::string> EntryName(
     "entry", cl::value_desc("name"),
     cl::desc("Its function (default: the kernel's name, such as tnum_add)"),
+    cl::sub(Prove), cl::cat(toolCategory()));
+cl::opt<std::string> SpecificationName(
+    "spec", cl::value_desc("function"),
+    cl::desc("A C function on plain words that is the operator's meaning"),
     cl::sub(Prove), cl::cat(toolCategory()));
 cl::list<std::string> Includes("I", cl::Prefix, cl::value_desc("folder"),
                                cl::desc("Look for C headers here"),
@@ -106,15 +110,28 @@ cl::opt<unsigned> Seed("seed", cl::init(1), cl::value_desc("N"),
                        cl::sub(Precision), cl::cat(toolCategory()));
 } // namespace
 
+[[noreturn]] static void exitWith(Error E) {
+  if (OutputFormat == Format::JSON)
+    E = handleErrors(std::move(E), [](std::unique_ptr<ErrorInfoBase> Cause) {
+      if (Cause->isA<DiagnosticError>())
+        printJSON(static_cast<DiagnosticError &>(*Cause).Messages.front(),
+                  outs());
+      else
+        printJSON(Diagnostic{.Message = Cause->message()}, outs());
+      return Error(std::move(Cause));
+    });
+  std::exit(reportError(std::move(E)));
+}
+
 template <typename T> static T orExit(Expected<T> Value) {
   if (!Value)
-    std::exit(reportError(Value.takeError()));
+    exitWith(Value.takeError());
   return std::move(*Value);
 }
 
 static void require(bool Condition, const Twine &Complaint) {
   if (!Condition)
-    std::exit(reportError(Complaint));
+    exitWith(createStringError(Complaint));
 }
 
 static unsigned getWidth(unsigned Default) {
@@ -178,45 +195,59 @@ static void stateBuiltInOperators(Theory &T) {
     stateOperator(T, O, Variants.empty() ? getMulVariants() : Variants);
 }
 
-static void stateOwnOperators(Theory &T) {
-  require(!OperatorNames.empty(), "-impl needs -op, as in -op=add");
-  require(VariantNames.empty(), "-impl takes no variant");
-  require(EntryName.empty() || OperatorNames.size() == 1,
-          "-entry goes with one operator");
-  SourceFile Source = orExit(SourceFile::read(ImplementationPath));
-  for (const std::string &Name : OperatorNames)
-    if (Error E = stateImplementation(T, orExit(parseOperator(Name)), Source,
-                                      {.Entry = EntryName,
-                                       .IncludeDirectories = Includes,
-                                       .Defines = Defines}))
-      std::exit(reportError(std::move(E)));
+static ImplementationOptions getImplementationOptions() {
+  bool NamesOne = !EntryName.empty() || !SpecificationName.empty();
+  require(ImplementationPath.getNumOccurrences() ||
+              (!NamesOne && Includes.empty() && Defines.empty()),
+          "-entry, -spec, -I and -D need -impl");
+  require(!NamesOne || OperatorNames.size() <= 1,
+          "-entry and -spec go with one operator");
+  return {
+      {.Entry = EntryName, .IncludeDirectories = Includes, .Defines = Defines},
+      OperatorNames,
+      SpecificationName};
 }
 
 static ExitStatus runProve() {
   Theory T(getWidth(MachineWord::MaxWidth));
-  bool IsOwn = ImplementationPath.getNumOccurrences();
-  require(IsOwn || (EntryName.empty() && Includes.empty() && Defines.empty()),
-          "-entry, -I and -D need -impl");
-  (IsOwn ? stateOwnOperators : stateBuiltInOperators)(T);
+  ImplementationOptions Own = getImplementationOptions();
+  std::vector<CheckedFunction> Functions;
+  if (ImplementationPath.getNumOccurrences()) {
+    require(VariantNames.empty(), "-impl takes no variant");
+    Functions = orExit(stateImplementation(
+        T, orExit(SourceFile::read(ImplementationPath)), Own));
+  } else {
+    stateBuiltInOperators(T);
+  }
+  ExitStatus Status = std::ranges::count(Functions, CheckedFunction::Unjudged,
+                                         &CheckedFunction::Is)
+                          ? ExitStatus::Unknown
+                          : ExitStatus::Holds;
   if (EmitSMTLib.getNumOccurrences()) {
     if (EmitSMTLib.empty())
       printSMTLib(T, outs());
     else if (Error E = writeSMTLibFiles(T, EmitSMTLib))
-      std::exit(reportError(std::move(E)));
-    return ExitStatus::Holds;
+      exitWith(std::move(E));
+    return Status;
   }
 
-  ExitStatus Status = ExitStatus::Holds;
+  bool AsJSON = OutputFormat == Format::JSON;
+  bool AsTable = !AsJSON && !Functions.empty() && Own.coversWholeFile();
   std::vector<Outcome> Outcomes =
       prove(T, getProverOptions(), [&](const Lemma &L, const Outcome &Result) {
-        if (OutputFormat == Format::JSON)
+        if (AsJSON)
           printJSON(T, L, Result, outs());
-        else
+        else if (!AsTable)
           printText(L, Result, outs());
         outs().flush();
         Status = worstOf(Status, getExitStatus(Result.Answer));
       });
-  if (OutputFormat == Format::Text)
+  for (const CheckedFunction &F : Functions)
+    if (AsJSON && F.Is != CheckedFunction::Stated)
+      printJSON(F, outs());
+  if (AsTable)
+    printFunctionTable(T, Functions, Outcomes, outs());
+  if (!AsJSON && !Outcomes.empty())
     printSummary(T, Outcomes, outs());
   return Status;
 }
@@ -275,7 +306,7 @@ static ExitStatus runPrecision() {
           printPlot(Report, OS);
           return Error::success();
         }))
-      std::exit(reportError(std::move(E)));
+      exitWith(std::move(E));
   return any_of(Report.Scores, std::mem_fn(&Score::Unsound))
              ? ExitStatus::Violation
              : ExitStatus::Holds;

@@ -3,6 +3,7 @@
 #define TS_TNUM_LEMMA_H
 
 #include "ts/Tnum/SymbolicWord.h"
+#include <memory>
 
 namespace ts::tnum {
 struct Lemma {
@@ -27,6 +28,16 @@ struct Lemma {
   Term Negation = nullptr;
   std::vector<Exhibit> Exhibits;
   Failure OnFailure = Failure::Refutes;
+
+  /// Each variable that is assumed to be in a tnum, with that tnum.
+  std::vector<std::pair<Term, Exhibit>> Members;
+  /// Whether to try likely operands before the solver.
+  bool IsSampled = false;
+  /// Null, or an easier query that is unsatisfiable only if the lemma holds.
+  Term Abstraction = nullptr;
+  /// A lemma on real runs with the same operands. A model of this one's
+  /// negation suggests a counterexample to that.
+  std::shared_ptr<const Lemma> Replay;
 };
 
 /// Lemmas about words of one width. Their terms are never folded, so a proof
@@ -47,6 +58,10 @@ public:
       : Owner(Owner), Draft{Subject.str(), Name.str(), Statement.str()},
         Width(Owner.Width) {}
 
+  /// Another lemma on the same variables and premises.
+  LemmaBuilder fork(const Twine &Name, const Twine &Statement) const;
+  Lemma &getDraft() { return Draft; }
+
   /// Of the variables made from now on; at first the theory's.
   void setWidth(unsigned Bits) { Width = Bits; }
 
@@ -62,6 +77,9 @@ public:
   /// Puts a variable in the place of each product of two unknowns. The lemma
   /// gets stronger, and the solver is spared the multipliers.
   void forgetProducts() { ForgetsProducts = true; }
+  /// The lemma, which is left out of the theory.
+  Lemma finish(SymbolicBool Claim,
+               Lemma::Failure OnFailure = Lemma::Failure::Refutes);
   /// Adds the lemma to the theory.
   void conclude(SymbolicBool Claim,
                 Lemma::Failure OnFailure = Lemma::Failure::Refutes);

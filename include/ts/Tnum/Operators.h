@@ -20,6 +20,7 @@ inline bool isShift(Operator O) {
 }
 /// All but the ones that are wrong on purpose.
 std::vector<Operator> getSoundOperators();
+/// Also takes the kernel's names.
 Expected<Operator> parseOperator(StringRef Name);
 
 StringRef getName(MulVariant Variant);

@@ -17,8 +17,15 @@ struct Outcome {
   std::string Reason;
   /// The trits of the lemma's exhibits in a counterexample.
   std::vector<std::string> Counterexample;
+  /// Whether that is one to the lemma's Replay instead.
+  bool IsReplayed = false;
   double Seconds = 0;
 };
+
+/// The lemma whose exhibits the counterexample in \p Result gives.
+inline const Lemma &getRefuted(const Lemma &L, const Outcome &Result) {
+  return Result.IsReplayed ? *L.Replay : L;
+}
 
 struct ProverOptions {
   /// For each lemma.

@@ -45,6 +45,8 @@ struct SymbolicWord {
   SymbolicWord operator*(SymbolicWord B) const {
     return T->getId() <= B.T->getId() ? apply(Op::Mul, B) : B * *this;
   }
+  /// As in SMT-LIB, a division by zero gives all ones.
+  SymbolicWord udiv(SymbolicWord B) const { return apply(Op::UDiv, B); }
   SymbolicWord getFullProduct(SymbolicWord B) const {
     return zextOrTrunc(2 * getWidth()) * B.zextOrTrunc(2 * getWidth());
   }
