@@ -16,10 +16,8 @@ public:
         Policies(Policies),
         Question{.Limit = Host.Limit, .WantsCertificate = WantsCertificate} {}
   Finding attempt(Budget B) override;
-  Work estimate(Budget) const override { return Comparison ? 0 : SetupWork; }
 
 private:
-  static constexpr Work SetupWork = 4000;
   bool prepare();
   Finding translate(const Example &Difference) const;
 
@@ -31,7 +29,6 @@ private:
   std::unique_ptr<Pair> Twins;
   std::optional<Replayer> Judge;
   std::optional<Search> Comparison;
-  bool HasWaited = false;
 };
 } // namespace
 
@@ -78,19 +75,19 @@ Finding LockstepEngine::translate(const Example &Difference) const {
 }
 
 Finding LockstepEngine::attempt(Budget B) {
-  // The estimate lets engines go first that are about to answer.
-  if (!std::exchange(HasWaited, true))
-    return Paused();
+  // Setting it up costs more than most programs need in all.
+  if (B.Round == 0)
+    return {};
   if (!Comparison && !prepare())
     return Exhausted();
-  if (Comparison->takeTurn(B.Round + 1))
+  if (Comparison->takeTurn(B.Round))
     return Paused();
   const Result &Found = Comparison->Found;
   if (Found.Answer == Verdict::Equivalent)
     return CheckedProof{Found.Certificate};
   if (Found.Difference)
     return translate(*Found.Difference);
-  return B.Round + 1 < Search::AllRounds ? Finding() : Exhausted();
+  return B.Round < Search::AllRounds ? Finding() : Exhausted();
 }
 
 NamedEngine

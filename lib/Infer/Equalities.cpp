@@ -63,13 +63,14 @@ Equations ts::findAffineHull(TermBuilder &Terms, Samples &States,
   Equations Result;
   // The first entry of a row is its constant, and a pivot of 0 is none.
   auto Add = [&](const auto &Row, size_t Pivot) {
-    Term Sum = Terms.getConstant(S, Row[0]);
+    // A pivot is 1 or -1, and the rest goes to the other side.
+    BigInt Sign = Pivot ? -BigInt(Row[Pivot]) : 1;
+    Term Sum = Terms.getConstant(S, Sign * Row[0]);
     for (size_t I = 1; I < Row.size(); ++I)
       if (I != Pivot)
-        Sum = Terms.add(Sum, Terms.mul(Columns[I - 1], BigInt(Row[I])));
+        Sum = Terms.add(Sum, Terms.mul(Columns[I - 1], Sign * Row[I]));
     if (Pivot)
-      Result.Solved.emplace_back(Columns[Pivot - 1],
-                                 Terms.mul(Sum, -BigInt(Row[Pivot])));
+      Result.Solved.emplace_back(Columns[Pivot - 1], Sum);
     else
       Result.Unsolved.push_back(Terms.eq(Sum, Terms.getConstant(S, 0)));
   };

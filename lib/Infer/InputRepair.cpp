@@ -6,6 +6,8 @@
 using namespace ts;
 
 InputRepair::InputRepair(Problem &P) : P(P) {
+  if (!P.getObstacle().empty())
+    return;
   VerificationCondition VC = encodeFunction(
       P.getNest(), P.getTerms(), std::vector<LoopPlan>(P.loops().size()), {},
       {.Time = P.Limit});

@@ -93,35 +93,43 @@ private:
 std::vector<Samples> ts::sampleLoops(Problem &P, ArrayRef<LoopView> Views,
                                      InputGenerator &Generator, Budget B,
                                      Sampling Kind) {
-  llvm::DenseMap<const Instruction *, size_t> ViewAt;
-  std::vector<std::vector<const Value *>> Watched;
+  std::vector<Probe> Probes;
   for (const LoopView &View : Views) {
-    ViewAt[&View.Where->Header->getTerminator()] = Watched.size();
-    for (auto &Values = Watched.emplace_back(); Term Variable : View.Observed)
-      Values.push_back(P.getValue(Variable));
+    Probes.push_back({&View.Where->Header->getTerminator(), View.Observed});
+    for (Term Variable : View.Observed)
+      Probes.back().Values.push_back(P.getValue(Variable));
   }
-  Interpreter Machine(
-      P.getModule(), [&](const Instruction &I) { return ViewAt.contains(&I); });
+  return sampleStates(P, P.getModule(), Probes, Generator, B, Kind);
+}
 
+std::vector<Samples> ts::sampleStates(Problem &P, const Module &M,
+                                      ArrayRef<Probe> Probes,
+                                      InputGenerator &Generator, Budget B,
+                                      Sampling Kind) {
+  llvm::DenseMap<const Instruction *, size_t> ProbeAt;
+  for (auto [Index, Watched] : llvm::enumerate(Probes))
+    ProbeAt[Watched.Where] = Index;
+  Interpreter Machine(
+      M, [&](const Instruction &I) { return ProbeAt.contains(&I); });
   InputRepair Repair(P);
 
   size_t Wanted = 160 * (1 + std::min(B.Round, 3U)),
          NumRuns = Generator.isDeterministic() ? 1 : Wanted;
-  std::vector<std::set<State>> States(Views.size());
+  std::vector<std::set<State>> States(Probes.size());
   auto AllFuel = static_cast<int64_t>(B.scale(B.Round == 0 ? 40000 : 400000) +
                                       100 * P.getFunction().getNumIds()),
        Fuel = AllFuel;
-  for (size_t Run = 0; Run < NumRuns && Fuel > 0 && !Views.empty(); ++Run) {
+  for (size_t Run = 0; Run < NumRuns && Fuel > 0 && !Probes.empty(); ++Run) {
     std::vector<VisitReservoir> Visits(
-        Views.size(),
+        Probes.size(),
         {Generator.getInputs().empty() ? Wanted / std::min<size_t>(NumRuns, 8)
                                        : 8,
          Generator.Dice});
     auto Observe = [&](const Instruction &I, Frame Values) {
-      size_t Index = ViewAt.lookup(&I);
+      size_t Index = ProbeAt.lookup(&I);
       State &S = Visits[Index].nextPlace();
       S.clear();
-      for (const Value *V : Watched[Index])
+      for (const Value *V : Probes[Index].Values)
         S.push_back(Values[V]);
       return true;
     };
@@ -153,23 +161,23 @@ std::vector<Samples> ts::sampleLoops(Problem &P, ArrayRef<LoopView> Views,
                            .Observe = Observe})
                      .FuelUsed;
 
-    for (auto [OfLoop, Reservoir] : llvm::zip_equal(States, Visits))
+    for (auto [Seen, Reservoir] : llvm::zip_equal(States, Visits))
       for (State &S : Reservoir.Kept)
-        if (OfLoop.size() < 2 * Wanted && llvm::all_of(S, [](const BigInt &N) {
+        if (Seen.size() < 2 * Wanted && llvm::all_of(S, [](const BigInt &N) {
               return N.bitLength() <= MaxBits || ArrayValue::isPacked(N);
             }))
-          OfLoop.insert(std::move(S));
-    if (llvm::all_of(States, [&](const std::set<State> &OfLoop) {
-          return OfLoop.size() >= 2 * Wanted;
+          Seen.insert(std::move(S));
+    if (llvm::all_of(States, [&](const std::set<State> &Seen) {
+          return Seen.size() >= 2 * Wanted;
         }))
       break;
   }
 
   P.chargeFuel(AllFuel - Fuel);
 
-  std::vector<Samples> Tables(Views.size());
-  for (auto [Table, View, OfLoop] : llvm::zip_equal(Tables, Views, States))
-    for (const State &S : OfLoop)
-      Table.add(View.Observed, S);
+  std::vector<Samples> Tables(Probes.size());
+  for (auto [Table, Watched, Seen] : llvm::zip_equal(Tables, Probes, States))
+    for (const State &S : Seen)
+      Table.add(Watched.Variables, S);
   return Tables;
 }

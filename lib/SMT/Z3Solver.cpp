@@ -53,17 +53,38 @@ void Z3Solver::synchronize() {
   }
 }
 
+/// How many times slower a step of the simplex method is than usual. Pivoting
+/// multiplies coefficients together, and with a few odd large ones, as
+/// equations that were fitted to samples have, its fractions outgrow machine
+/// words.
+static uint64_t estimateSwell(ArrayRef<Term> Subterms) {
+  constexpr size_t HarmlessBits = 8, BitsPerStep = 32, MaxSwell = 10;
+  llvm::DenseSet<Term> Coefficients;
+  size_t Excess = 0;
+  for (Term T : Subterms) {
+    if (!T->is(Op::Mul) || !T->getSort().isInt() ||
+        !T->getOperand(1)->isConstant())
+      continue;
+    BigInt Size = T->getOperand(1)->getValue().abs();
+    if (Size.bitLength() > HarmlessBits && !(Size & (Size - 1)).isZero() &&
+        Coefficients.insert(T->getOperand(1)).second)
+      Excess += Size.bitLength() - HarmlessBits;
+  }
+  return std::min(1 + Excess / BitsPerStep, MaxSwell);
+}
+
 /// What the last query cost. Z3's resource count leaves out the time to load a
 /// formula, and its unit varies with the theory and the size. The weights were
 /// fitted to the processor time of some thousands of queries.
 Work Z3Solver::measureQuery(bool IsFresh) {
-  uint64_t Count = Z3.takeResourceCount(Handle),
-           Size = collectSubterms(Formulas).size();
+  std::vector<Term> Subterms = collectSubterms(Formulas);
+  uint64_t Count = Z3.takeResourceCount(Handle), Size = Subterms.size();
   if (BitBlasts)
     return 4000 + 4 * Size + Count / 3;
   uint64_t PerThousand = UsesNewArithmetic || Translator.sawBits() ? 800
                          : Translator.sawProducts()                ? 130
                                                                    : 50;
+  Count *= estimateSwell(Subterms);
   // Each two bounds on one variable give an axiom.
   Work Loading = Size * (3 + std::min<uint64_t>(Size / 800, 8));
   return (IsFresh ? 1000 : 100) + Loading +

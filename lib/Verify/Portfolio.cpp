@@ -207,6 +207,10 @@ Verification Portfolio::takeResult() {
 }
 
 Verification Portfolio::run() {
+  // With an extra engine there is one more to wait for at each turn, so all
+  // first rounds, which decide most programs, go before any second.
+  while (Options.Extra && takeTurn(1))
+    ;
   while (takeTurn(Options.MaxRounds))
     ;
   return takeResult();

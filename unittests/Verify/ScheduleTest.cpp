@@ -1,5 +1,6 @@
 //===- ScheduleTest.cpp - No engine starves another -----------------------===//
 
+#include "ts/Verify/Schedule.h"
 #include "ts/Driver/Check/Program.h"
 #include "ts/Verify/Verify.h"
 #include "gtest/gtest.h"
@@ -58,6 +59,24 @@ TEST(ScheduleTest, NoEngineSpendsMuchMoreThanTheOneWithTheAnswer) {
   EXPECT_GT(V.Statistics[0].Attempts, 1U);
   for (const EngineStatistics &S : V.Statistics)
     EXPECT_LT(S.Effort, 3 * WorkOfStep * NumSteps / 2) << S.Name.str();
+}
+
+TEST(ScheduleTest, SharesGoByWeightUntilATaskDecides) {
+  SolverContext Solvers;
+  Schedule Turns(Solvers);
+  int NumTurns[2] = {};
+  for (unsigned Index : {0, 1})
+    Turns.add({[&, Index](Budget) {
+                 Solvers.charge(WorkOfStep);
+                 return ++NumTurns[Index] < 400 ? TurnEnd::Paused
+                                                : TurnEnd::Decided;
+               },
+               nullptr, /*Weight=*/1 + 3 * Index});
+  while (Turns.takeTurn())
+    ;
+  EXPECT_FALSE(Turns.takeTurn());
+  EXPECT_EQ(NumTurns[0], 400);
+  EXPECT_NEAR(NumTurns[1], 100, 1);
 }
 
 TEST(ScheduleTest, UnknownSaysWhereItStands) {

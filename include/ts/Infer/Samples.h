@@ -37,7 +37,20 @@ private:
 /// them.
 enum class Sampling { Usual, Extreme };
 
-/// One table for each view, from runs on small and on likely inputs.
+/// A place at which runs are watched, and the variable for each value there.
+struct Probe {
+  const Instruction *Where;
+  std::vector<Term> Variables;
+  std::vector<const Value *> Values;
+};
+
+/// One table for each probe, from runs on small and on likely inputs. \p M is
+/// the problem's module, or a copy with the same inputs.
+std::vector<Samples> sampleStates(Problem &P, const Module &M,
+                                  ArrayRef<Probe> Probes,
+                                  InputGenerator &Generator, Budget B,
+                                  Sampling Kind);
+/// The same, at the header of each view.
 std::vector<Samples> sampleLoops(Problem &P, ArrayRef<LoopView> Views,
                                  InputGenerator &Generator, Budget B,
                                  Sampling Kind);

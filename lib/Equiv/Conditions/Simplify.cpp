@@ -207,6 +207,7 @@ static Term generalise(Pair &P, Term Goal, Term Context, Valuation &Model) {
       dropSpare(Cube, Suffice);
     }
   }
+  sortByLength(Cube);
   return rewriteComparisons(P, Terms.conjoin(Cube));
 }
 

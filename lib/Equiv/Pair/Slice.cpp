@@ -375,11 +375,13 @@ void SliceExecutor::executeFrom(const BasicBlock &At, Arrival Entry,
     cut(*L->Header, takeArrivals(*L->Header));
   }
 
+  executeMembers(*L);
+  if (R.IsReducible)
+    return;
+
   // A cycle that is no loop leaves runs at blocks that a pass has gone by.
-  unsigned Passes = Plan.IsBounded && !R.IsReducible ? Plan.Usual.Peel : 1;
-  do
+  for (unsigned Pass = 1; Plan.IsBounded && Pass < Plan.Usual.Peel; ++Pass)
     executeMembers(*L);
-  while (Passes-- > 1);
   for (const BasicBlock *Block : R.F.blocks())
     cut(*Block, takeArrivals(*Block));
 }

@@ -246,7 +246,8 @@ void PairGraph::checkAgreement(Node &N, const Departure &D, Term Context) {
 }
 
 void PairGraph::visit(Node &N, Priority Urgency) {
-  constexpr unsigned WideningsPerVariable = 8, ChaseSteps = 4;
+  constexpr unsigned WideningsPerVariable = 8, ChaseSteps = 4,
+                     GapsPerVisit = 12;
   Rank = Urgency.Rank;
   N.Problem.reset();
   if (N.Known.isEmpty() || N.Where.hasEnded())
@@ -270,7 +271,11 @@ void PairGraph::visit(Node &N, Priority Urgency) {
     Context = Terms.conjoin(Context, Terms.negate(Taken.Differs));
   bool IsCovered = How.IsSyntactic && coverByTerms(N, D, Context);
   // Once its own domain has grown, the step is out of date.
-  for (unsigned Seen = N.NumWidenings; !IsCovered && Seen == N.NumWidenings;) {
+  for (unsigned Seen = N.NumWidenings, NumGaps = 0;
+       !IsCovered && Seen == N.NumWidenings;) {
+    // Others may be waiting for their turn.
+    if (++NumGaps > GapsPerVisit && !IsShown)
+      return Work.push(N.Number, Urgency);
     Scenario World = Scenario::generate(P, 8 + Progress % 16);
     Valuation Model = World.evaluate(P, /*FillsGaps=*/true);
     Satisfiability Answer = findGap(N, D, Context, Model);

@@ -8,7 +8,6 @@
 #include "ts/Transforms/Scalar.h"
 
 #include "ts/IR/Clone.h"
-#include <set>
 
 using namespace ts;
 
@@ -19,7 +18,6 @@ struct Station {
   LoopView View;
   /// One for each variable of the view.
   std::vector<Value *> Values;
-  std::set<std::vector<BigInt>> States;
 
   Term watch(TermBuilder &Terms, Value *V) {
     Values.push_back(V);
@@ -98,37 +96,6 @@ static void addStations(TermBuilder &Terms, const Shell &S,
   llvm::append_values(Stations, std::move(Before), std::move(After));
 }
 
-static void visitStations(Problem &P, const Module &M,
-                          MutableArrayRef<Station> Stations,
-                          InputGenerator &Generator, Budget B) {
-  constexpr size_t MaxStates = 400, NumRuns = 200, StatesPerRun = 24;
-  llvm::DenseMap<const Instruction *, Station *> At;
-  for (Station &S : Stations)
-    At[S.Marker] = &S;
-  Interpreter Machine(M, [&](const Instruction &I) { return At.contains(&I); });
-  for (size_t Run = 0; Run < NumRuns; ++Run) {
-    auto Observe = [&](const Instruction &I, Frame Values) {
-      Station &S = *At.lookup(&I);
-      std::vector<BigInt> State;
-      for (const Value *V : S.Values)
-        State.push_back(Values[V]);
-      if (S.States.size() < std::min(MaxStates, (Run + 1) * StatesPerRun))
-        S.States.insert(std::move(State));
-      return true;
-    };
-    auto How = Run % 4 == 3   ? InputGenerator::Likely
-               : Run % 4 == 2 ? InputGenerator::Small
-                              : InputGenerator::Tiny;
-    RunInputs Inputs =
-        Run < P.Seeds.size() && Run % 2 ? P.Seeds[Run] : Generator.create(How);
-    Generator.run(Machine, Inputs, How,
-                  {.Fuel = B.scale(Run < 2 ? 50000 : 1000),
-                   .MaxBits = 256,
-                   .Limit = P.Limit,
-                   .Observe = Observe});
-  }
-}
-
 static Value *emitTerm(IRBuilder &B, Term Root,
                        llvm::DenseMap<Term, Value *> &Emitted) {
   visitBottomUp(
@@ -156,12 +123,14 @@ void ts::addGuesses(Problem &P, ArrayRef<Shell> Shells, Budget B) {
   for (const Shell &S : Shells)
     addStations(Terms, S, Stations);
   InputGenerator Generator(P, /*Seed=*/3);
-  visitStations(P, Shells.front().F->getModule(), Stations, Generator, B);
+  std::vector<Probe> Probes;
+  for (const Station &S : Stations)
+    Probes.push_back(
+        {S.Marker, S.View.Variables, {S.Values.begin(), S.Values.end()}});
+  std::vector<Samples> Tables = sampleStates(
+      P, Shells.front().F->getModule(), Probes, Generator, B, Sampling::Usual);
 
-  for (Station &S : Stations) {
-    Samples Table;
-    for (const std::vector<BigInt> &State : S.States)
-      Table.add(S.View.Variables, State);
+  for (auto [S, Table] : llvm::zip_equal(Stations, Tables)) {
     llvm::DenseMap<Term, Value *> Emitted;
     for (auto [Variable, V] : llvm::zip_equal(S.View.Variables, S.Values))
       Emitted[Variable] = V;
