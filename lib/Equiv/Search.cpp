@@ -24,21 +24,24 @@ Search::Search(Pair &P, Replayer &Judge, Term Premise)
   addMethod(&Search::glance, 1);
   if (Repeats)
     addMethod(&Search::induct, 1);
-  addMethod(&Search::unroll, Repeats ? 4 : 1);
-  addMethod(&Search::testShortRuns, 16, /*FirstCost=*/2000);
+  // Half as deep again costs far more than half as much again.
+  addMethod(&Search::unroll, Repeats ? 3 : 1,
+            [this](Budget) { return 2 * LastUnrollingCost; });
+  addMethod(&Search::testShortRuns, 16, [](Budget B) { return B.scale(6000); });
   if (Repeats)
-    addMethod(&Search::testLongRuns, 4, /*FirstCost=*/30000);
+    addMethod(&Search::testLongRuns, 4,
+              [](Budget B) { return B.scale(30000); });
 }
 
 void Search::addMethod(TurnEnd (Search::*Method)(Budget), unsigned Weight,
-                       Work FirstCost) {
+                       std::function<Work(Budget)> Estimate) {
   auto TakeTurn = [this, Method](Budget B) {
     P.Logic.Budget = B.scale(300000);
     TurnEnd End = (this->*Method)(B);
     P.Logic.Solvers.chargeFor(P.Terms);
     return End;
   };
-  Turns.add({TakeTurn, [FirstCost](Budget) { return FirstCost; }, Weight});
+  Turns.add({TakeTurn, std::move(Estimate), Weight});
 }
 
 bool Search::log(const Twine &Label, bool Decides) {
@@ -278,8 +281,10 @@ TurnEnd Search::unroll(Budget B) {
   constexpr unsigned DepthsPerRound = 8;
   do {
     unsigned Before = Depth;
+    Work Spent = P.Logic.getWork();
     if (log("unrolling to " + Twine(Before), unrollOnce(B)))
       return TurnEnd::Decided;
+    LastUnrollingCost = P.Logic.getWork() - Spent;
     if (Depth == 0 || Depth == Before)
       return Depth ? TurnEnd::RoundOver : TurnEnd::Exhausted;
   } while (IsEasy);

@@ -34,7 +34,7 @@ public:
 
 private:
   void addMethod(TurnEnd (Search::*Method)(Budget), unsigned Weight,
-                 Work FirstCost = 0);
+                 std::function<Work(Budget)> Estimate = nullptr);
   TurnEnd glance(Budget B);
   TurnEnd induct(Budget B);
   TurnEnd unroll(Budget B);
@@ -74,6 +74,7 @@ private:
   /// Whether the last unrolling was small, and plainly showed no difference.
   bool IsEasy = false;
   bool HasRunEach = false;
+  Work LastUnrollingCost = 0;
 
   std::optional<Trouble> Reason;
   std::string LastReason;

@@ -80,8 +80,11 @@ std::optional<Valuation> ts::guessModel(Term Formula) {
                    : Dice.oneIn(2) ? Spread::Small
                                    : Spread::NearConstants;
       BigInt Number = drawValue(Dice, S, How, Constants);
-      // Variables are often compared with each other.
-      if (!S.isBool() && !Values.empty() && Dice.oneIn(4)) {
+      // Words misbehave at their ends, and variables are often compared with
+      // each other.
+      if (IsWild && Dice.oneIn(2))
+        Number = (BigInt(1) << (S.getWidth() - 1)) - Dice.oneIn(3);
+      else if (!S.isBool() && !Values.empty() && Dice.oneIn(4)) {
         Number = Dice.pick(Values);
         Number += Dice.between(-1, 1);
       }
