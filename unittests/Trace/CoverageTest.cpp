@@ -2,6 +2,7 @@
 
 #include "Inputs.h"
 #include "NaiveSemantics.h"
+#include "Search/RunSearch.h"
 #include <gtest/gtest.h>
 
 using namespace ts;
@@ -187,6 +188,23 @@ TEST(CoverageTest, AClockRunsInTheUnseenPart) {
                      "h{reset t}, [t >= 2]h -- k -> a)";
   EXPECT_EQ(judgeData(Slow, "[a] [1]a!k.[2]a?k"), "Fail WeakPass WeakPass");
   EXPECT_EQ(judgeData(Slow, "[a] [1]a!k.[1.5]a?k"), "Fail Fail Fail");
+}
+
+// The analysis turns to this order only on long logs.
+TEST(CoverageTest, SlicesMayBeginInEitherOrder) {
+  Random Dice = makeDice();
+  for (unsigned I = 0; I < 200; ++I) {
+    std::unique_ptr<Model> M =
+        readModel(makeRandomLabelModel(Dice, /*HasJointSteps=*/false),
+                  Notation::HibouLabel);
+    std::string Logs = makeRandomCutTrace(Dice, *M);
+    MultiTrace Trace = readTrace(Logs, *M);
+    RunSearch Early(*M, Trace, {.Covers = Coverage::Slice}, {}),
+        Late(*M, Trace, {.Covers = Coverage::Slice, .BeginsLate = true}, {});
+    ASSERT_EQ(Early.run({}) == RunSearch::Refuted,
+              Late.run({}) == RunSearch::Refuted)
+        << M->Source->getText().str() << Logs;
+  }
 }
 
 TEST(CoverageTest, LongLogsTakeFewStatesForEachEvent) {

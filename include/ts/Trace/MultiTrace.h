@@ -75,6 +75,7 @@ struct MultiTrace {
   }
   /// An event on one line, such as `a!m(1)`.
   std::string spell(const Model &M, unsigned Index) const;
+  void dump(const Model &M) const;
 };
 } // namespace ts::trace
 

@@ -2,6 +2,7 @@
 
 #include "ts/Trace/MultiTrace.h"
 #include "Model/Spelling.h"
+#include "llvm/Support/raw_ostream.h"
 
 using namespace ts;
 using namespace ts::trace;
@@ -32,4 +33,10 @@ std::string MultiTrace::spell(const Model &M, unsigned Index) const {
        llvm::zip_equal(E.Arguments, M.Messages[E.Message].Parameters))
     Arguments.push_back(Text.data() ? spellText(Text, Parameter.Ty) : "#");
   return M.spell(E) + parenthesize(Arguments);
+}
+
+LLVM_DUMP_METHOD void MultiTrace::dump(const Model &M) const {
+  for (const Log &L : Logs)
+    for (unsigned Index = L.Begin; Index < L.End; ++Index)
+      llvm::errs() << spell(M, Index) << (Index + 1 < L.End ? '.' : '\n');
 }

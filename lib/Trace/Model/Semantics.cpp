@@ -1,6 +1,8 @@
 //===- Semantics.cpp - States and the steps between them ------------------===//
 
 #include "Model/Semantics.h"
+#include "Model/Spelling.h"
+#include "llvm/Support/raw_ostream.h"
 
 using namespace ts;
 using namespace ts::trace;
@@ -42,6 +44,13 @@ StringRef trace::findCut(const SearchOptions &Options, const State &From,
 Semantics::Semantics(const Model &M, Options Opts)
     : M(M), Terms(M, Opts.KeepsHistory), Solver(Values, Opts.Limit),
       Opts(Opts) {}
+
+LLVM_DUMP_METHOD void Semantics::dump(const State &S) const {
+  for (const std::string &Line : spellTerm(M, Values, S.Rest, SIZE_MAX))
+    llvm::errs() << Line << '\n';
+  for (Term Conjunct : S.Path)
+    llvm::errs() << "given " << Values.print(Conjunct, Type::Bool) << '\n';
+}
 
 Step Semantics::start(bool IsTimeKnown) {
   State S{.Rest = Terms.build(M.Root), .Now = Values.getReal(0)};

@@ -94,6 +94,8 @@ public:
   /// The least Observation::Id from \p First up that no symbol of \p S has.
   unsigned findUnusedId(const State &S, unsigned First);
 
+  void dump(const State &S) const;
+
   const Model &M;
   Algebra Values;
   InteractionPool Terms;

@@ -119,9 +119,10 @@ static StringRef splitCall(StringRef Label,
 static std::unique_ptr<SourceFile> withPlainSpaces(const SourceFile &Source) {
   SmallVector<StringRef> Pieces;
   Source.getText().split(Pieces, "\u00a0");
-  std::string Text = llvm::join(Pieces, " ");
-  return std::make_unique<SourceFile>(
-      llvm::cantFail(SourceFile::create(Source.getName(), std::move(Text))));
+  // The mark keeps the first bytes of the text from being taken for one.
+  std::string Text = "\xEF\xBB\xBF" + llvm::join(Pieces, " ");
+  return std::make_unique<SourceFile>(llvm::cantFail(
+      SourceFile::create(Source.getName(), std::move(Text), SIZE_MAX)));
 }
 
 DiagramBuilder::DiagramBuilder(const SourceFile &Source)

@@ -100,8 +100,9 @@ Error MappedLog::addEvent(const EventMap::Rule &R) {
   if (Missing) {
     std::optional<unsigned> Index =
         M.findMessage(Named.Message, Named.Arguments.size());
-    if (Index && M.Lifelines.find(Named.Lifeline) &&
-        !M.Messages[*Index].Parameters.empty())
+    std::optional<unsigned> Lifeline = M.Lifelines.find(Named.Lifeline);
+    if (Index && Lifeline && !M.Messages[*Index].Parameters.empty() &&
+        M.findLabel({*Lifeline, R.IsSend, *Index}) != Model::ForeignLabel)
       return Error::success();
     Missing.reset();
   }

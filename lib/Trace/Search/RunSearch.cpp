@@ -43,7 +43,7 @@ void RunSearch::start() {
     return;
   Task Root{First.Next};
   State &S = Root.Reached;
-  if (Opts.Reduce && showsOnlyLifelines(Trace))
+  if (Opts.Reduce && showsOnlyLifelines(M, Trace))
     S.Rest = serialize(Rules.Terms, S.Rest);
   for (auto [Index, L] : llvm::enumerate(Trace.Logs))
     if (Opts.OnlyLog.value_or(Index) == Index)
@@ -151,7 +151,7 @@ void RunSearch::takeStep(Task T, const Move &Chosen,
                                           M.Variables.size(), Next.Now);
     Next.Globals = Rules.Terms.Stores.set(Next.Globals, A.Lifeline, Row);
   }
-  T.IsForUnseenSteps = false;
+  T.Left = Task::Everything;
   if (Next.Depth > Furthest->Reached.Depth) {
     Furthest = T;
     LastRefusal.reset();
@@ -309,8 +309,15 @@ bool RunSearch::followOneLog(const Task &T, const PartialOrder::Rivals &Against,
 void RunSearch::expand(const Task &T) {
   const State &S = T.Reached;
   Standing Now = getStanding(S);
-  if (T.IsForUnseenSteps)
+  if (T.Left == Task::UnseenSteps)
     return takeUnseenSteps(T, Now);
+  if (T.Left == Task::Beginnings) {
+    for (unsigned Log :
+         hasUnknownInstants() ? Now.Unfinished : Logs.findEarliestLogs(S))
+      if (isWaiting(S, Log))
+        readHead(T, Log, Now.Unseen);
+    return;
+  }
   if (isHopeless(S, Now))
     return;
   bool RunsUnseenSteps =
@@ -341,14 +348,16 @@ void RunSearch::expand(const Task &T) {
     for (unsigned Log : Next)
       if (!Logs.hasCandidate(S, Log))
         Ready.push_back(Log);
-    std::ranges::stable_partition(Ready, [&](unsigned Log) {
-      return isWaiting(S, Log) != Opts.BeginsLate;
-    });
+    auto IsWaiting = [&](unsigned Log) { return isWaiting(S, Log); };
+    std::ranges::stable_partition(Ready, IsWaiting);
     for (unsigned Log : Ready)
-      readHead(T, Log, Now.Unseen);
+      if (!Opts.BeginsLate || !IsWaiting(Log))
+        readHead(T, Log, Now.Unseen);
+    if (Opts.BeginsLate && llvm::any_of(Ready, IsWaiting))
+      Successors.push_back({S, T.LastRead, T.Taken, Task::Beginnings});
   }
   if (RunsUnseenSteps)
-    Successors.push_back({S, T.LastRead, T.Taken, /*IsForUnseenSteps=*/true});
+    Successors.push_back({S, T.LastRead, T.Taken, Task::UnseenSteps});
 }
 
 void RunSearch::passBarrier() {
@@ -372,8 +381,8 @@ RunSearch::Result RunSearch::run(Deadline Until, uint64_t SpareStates) {
     if (Until.hasPassed() ||
         (NumStates > Worth && NumStates - Worth > SpareStates))
       return Paused;
-    if (!Parked.empty() &&
-        (Stack.empty() || NumStates > NumStatesWhenParked + CatchUpStates))
+    if (!Parked.empty() && (Stack.empty() || Opts.BeginsLate ||
+                            NumStates > NumStatesWhenParked + CatchUpStates))
       passBarrier();
     Task T = Stack.back();
     Stack.pop_back();
@@ -387,7 +396,7 @@ RunSearch::Result RunSearch::run(Deadline Until, uint64_t SpareStates) {
       Parked.push_back(T);
       continue;
     }
-    if (!T.IsForUnseenSteps && !Seen.insert(T.Reached))
+    if (T.Left == Task::Everything && !Seen.insert(T.Reached))
       continue;
     expand(T);
     Stack.insert(Stack.end(), Successors.rbegin(), Successors.rend());

@@ -61,8 +61,8 @@ private:
     /// Into Trail.
     unsigned LastRead = 0;
     Liberty Taken = Liberty::None;
-    /// Whether the state's events were tried, and its unseen steps are left.
-    bool IsForUnseenSteps = false;
+    /// What is left to try in the state.
+    enum { Everything, Beginnings, UnseenSteps } Left = Everything;
   };
   struct Reading {
     unsigned Previous, Event;

@@ -10,10 +10,10 @@
 using namespace ts;
 using namespace ts::trace;
 
-bool trace::showsOnlyLifelines(const MultiTrace &Trace) {
-  return Trace.Instants.empty() && llvm::all_of(Trace.Logs, [](const Log &L) {
-           return L.Lifelines.size() <= 1;
-         });
+bool trace::showsOnlyLifelines(const Model &M, const MultiTrace &Trace) {
+  return !M.Analyze.IsTimed && llvm::all_of(Trace.Logs, [](const Log &L) {
+    return L.Lifelines.size() <= 1;
+  });
 }
 
 Interaction trace::serialize(InteractionPool &Terms, Interaction I) {

@@ -7,7 +7,7 @@
 
 namespace ts::trace {
 /// Whether the logs show nothing but each lifeline's own order of events.
-bool showsOnlyLifelines(const MultiTrace &Trace);
+bool showsOnlyLifelines(const Model &M, const MultiTrace &Trace);
 
 /// A term whose runs are some of those of \p I, yet give each lifeline the same
 /// parts. It has one round open at a time wherever it can.
