@@ -89,8 +89,12 @@ uint64_t Sampler::drawWord() {
   case 3:
   case 4:
     return Bit();
-  case 5:
-    return Bit() | Bit() | Bit();
+  case 5: {
+    uint64_t Sparse = 0;
+    for (int I = 0; I < 3; ++I)
+      Sparse |= Bit();
+    return Sparse;
+  }
   case 6:
     return ~uint64_t(0) >> Position();
   case 7:

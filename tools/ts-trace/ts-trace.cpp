@@ -41,7 +41,8 @@ static cl::opt<Format> PictureFormat(
 static cl::opt<Format> ResultFormat(
     "format", cl::desc("The form of the result"), cl::init(Format::Text),
     cl::values(clEnumValN(Format::Text, "text", "For people (the default)"),
-               clEnumValN(Format::JSON, "json", "One line; the model's loggers do not run")),
+               clEnumValN(Format::JSON, "json",
+                          "One line; the model's loggers do not run")),
     cl::sub(Explore), cl::sub(Analyze), cl::cat(toolCategory()));
 static cl::opt<std::string>
     Graph("graph",
