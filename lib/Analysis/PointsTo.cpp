@@ -347,7 +347,8 @@ const Pointees &PointsTo::getPointees(const Value *Pointer) const {
 }
 
 Range PointsTo::getRange(const Value *V) const {
-  if (const auto *Number = dyn_cast<Constant>(V))
+  if (const auto *Number = dyn_cast<Constant>(V);
+      Number && !V->getType().isArray())
     return Range::of(Number->getValue());
   auto Found = Numbers.find(V);
   return Found == Numbers.end() ? Range::getFull(V->getType()) : Found->second;

@@ -61,10 +61,14 @@ static bool isBelow(Interval A, Interval B, bool OrEqual) {
          (OrEqual ? A.getHigh() <= B.getLow() : A.getHigh() < B.getLow());
 }
 
+static Interval getIntervalOf(const BigInt &Value) {
+  return Value.isNumber() ? Interval::of(Value) : Interval();
+}
+
 Interval SlotIntervals::operandOf(const Instruction &I, unsigned Index) const {
   const Value *V = I.getOperand(Index);
   if (const auto *C = dyn_cast<Constant>(V))
-    return Interval::of(C->getValue());
+    return getIntervalOf(C->getValue());
   const auto *Source = dyn_cast<Instruction>(V);
   return Source && Source->getParent() == I.getParent() ? Values[V->getId()]
                                                         : Interval();
@@ -198,7 +202,7 @@ bool SlotIntervals::prove() {
   size_t MaxCells = (1 << 15) + 2 * size_t(F.getNumIds()),
          MaxWork = 4 * MaxCells;
   for (const Slot *S : M.globals())
-    Current.push_back(S->Initializer ? Interval::of(*S->Initializer)
+    Current.push_back(S->Initializer ? getIntervalOf(*S->Initializer)
                                      : Interval());
   Current.resize(NumSlots, Interval(0, 0));
   Values.resize(F.getNumIds());

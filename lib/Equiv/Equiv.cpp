@@ -16,8 +16,7 @@ StringRef equiv::getName(Verdict V) {
 
 std::string NamedValue::spell() const {
   std::string Text = formatValue(toShownValue(Ty, Value));
-  return Ty.isArray() && !ArrayValue::isPacked(Value) ? "[else: " + Text + "]"
-                                                      : Text;
+  return Ty.isArray() && Value.isNumber() ? "[else: " + Text + "]" : Text;
 }
 
 static Result decide(Pair &P, Replayer &Judge,

@@ -2,7 +2,6 @@
 
 #include "ts/Infer/Samples.h"
 #include "InputRepair.h"
-#include "ts/SMT/ArrayValue.h"
 #include "ts/SMT/Valuation.h"
 #include <numeric>
 #include <set>
@@ -164,7 +163,7 @@ std::vector<Samples> ts::sampleStates(Problem &P, const Module &M,
     for (auto [Seen, Reservoir] : llvm::zip_equal(States, Visits))
       for (State &S : Reservoir.Kept)
         if (Seen.size() < 2 * Wanted && llvm::all_of(S, [](const BigInt &N) {
-              return N.bitLength() <= MaxBits || ArrayValue::isPacked(N);
+              return N.bitLength() <= MaxBits || !N.isNumber();
             }))
           Seen.insert(std::move(S));
     if (llvm::all_of(States, [&](const std::set<State> &Seen) {

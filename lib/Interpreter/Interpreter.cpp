@@ -5,6 +5,7 @@
 #include "Leaper.h"
 #include "Memory.h"
 #include "ts/SMT/ArrayValue.h"
+#include <bit>
 
 using namespace ts;
 
@@ -45,7 +46,8 @@ private:
     return false;
   }
   bool isOpaque(const BigInt &Value) const {
-    return !Value.isSmall() && Value.bitLength() > Options.MaxBits;
+    return !Value.isSmall() && Value.isNumber() &&
+           Value.bitLength() > Options.MaxBits;
   }
   bool refuel();
   void start();
@@ -147,15 +149,15 @@ bool Interpreter::Execution::evaluateSlowly(const Command &C, BigInt *R) {
 
 bool Interpreter::Execution::access(const Command &C, BigInt *R) {
   const BigInt &Array = R[C.A], &Index = R[C.Source->getOperand(1)->getId()];
-  // Any other large number stands for one that was too large to keep.
-  if (!Index.isSmall() || (!Array.isSmall() && !ArrayValue::isPacked(Array)))
+  // A large number stands for one that was too large to keep.
+  if (!Index.isSmall() || (!Array.isSmall() && Array.isNumber()))
     return end(RunEnd::Maxsize);
   if (C.Source->is(Op::Read))
     return R[C.Result] = readElement(Array, Index), true;
   std::optional<BigInt> Written = writeElement(Array, Index, R[C.B]);
   if (!Written)
     return end(RunEnd::Maxsize);
-  Tank -= 12 + Written->bitLength() / 2048;
+  Tank -= 12 + 2 * std::bit_width(countElements(*Written));
   R[C.Result] = std::move(*Written);
   return Tank >= 0 || refuel();
 }

@@ -39,8 +39,7 @@ bool Leaper::applies(const Rule &R) {
   Visit.Cost += TestCost;
   return llvm::all_of(R.Reads,
                       [&](MachineState::Variable V) {
-                        return (*State)[V].isSmall() ||
-                               (*State)[V].bitLength() <= Tracer::MaxBits;
+                        return Tracer::canFollow((*State)[V]);
                       }) &&
          llvm::all_of(R.Fact.Guards,
                       [&](const Guard &G) {

@@ -68,13 +68,13 @@ Concolic Tracer::Walk::read(Variable V) {
   // The locals of a call start at zero.
   if (Holder.Call)
     return {};
-  Result.IsVoid |= State[V].bitLength() > MaxBits;
+  Result.IsVoid |= !canFollow(State[V]);
   return {Result.IsVoid ? 0 : State[V], RationalPolynomial::of(V)};
 }
 
 Concolic Tracer::Walk::read(const Value *V) {
   if (const auto *C = dyn_cast<Constant>(V)) {
-    Result.IsVoid |= C->getValue().bitLength() > MaxBits;
+    Result.IsVoid |= !canFollow(C->getValue());
     return {Result.IsVoid ? 0 : C->getValue()};
   }
   return read(MachineState::forRegister(V->getId()));

@@ -12,6 +12,10 @@ class Tracer {
 public:
   /// Larger numbers are not traced, since they may be opaque.
   static constexpr size_t MaxBits = 256;
+  static bool canFollow(const BigInt &Value) {
+    return Value.isSmall() ||
+           (Value.isNumber() && Value.bitLength() <= MaxBits);
+  }
 
   explicit Tracer(const Bytecode &Program);
 

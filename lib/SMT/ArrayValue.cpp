@@ -1,93 +1,158 @@
-//===- ArrayValue.cpp - Concrete arrays, held as numbers ------------------===//
-
-// The words of a packed array, lowest first, are the default, each index with
-// its element in order of index, and a tag.
+//===- ArrayValue.cpp - Arrays at run time --------------------------------===//
 
 #include "ts/SMT/ArrayValue.h"
 #include "ts/SMT/Operation.h"
+#include "llvm/ADT/ImmutableMap.h"
+#include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include "llvm/ADT/StringExtras.h"
-#include <map>
+#include <bit>
 
 using namespace ts;
 
-static constexpr uint64_t Tag = 0xA44A'7E15'C0DE'D001;
+namespace {
+class PersistentArray final : public BigInt::Box {
+public:
+  explicit PersistentArray(int64_t Default)
+      : Nodes(new NodePool), Elements(Nodes->Factory.getEmptyMap()),
+        Default(Default), ElementBits(countSignedBits(Default)) {}
 
-bool ArrayValue::isPacked(const BigInt &Value) {
-  if (Value.isSmall() || Value.isNegative())
-    return false;
-  ArrayRef<uint64_t> Words = Value.getWords();
-  return Words.back() == Tag && Words.size() > 2 && Words.size() % 2 == 0;
+  static const PersistentArray *in(const BigInt &Value) {
+    return static_cast<const PersistentArray *>(Value.getBox());
+  }
+  static BigInt toValue(std::unique_ptr<PersistentArray> Array) {
+    return Array->Count ? BigInt::box(std::move(Array)) : Array->Default;
+  }
+
+  int64_t get(int64_t Index) const {
+    const int64_t *Element = Elements.lookup(Index);
+    return Element ? *Element : Default;
+  }
+  void set(int64_t Index, int64_t Element);
+  int64_t getDefault() const { return Default; }
+  size_t size() const { return Count; }
+  ArrayValue list() const;
+  /// Whether it is known to be an array of sort \p S as it stands.
+  bool fits(Sort S) const {
+    auto Fits = [](Sort Part, unsigned Bits) {
+      return Part.isInt() || (Part.isBits() && Bits <= Part.getWidth());
+    };
+    return Fits(S.getIndex(), IndexBits) && Fits(S.getElement(), ElementBits);
+  }
+
+  std::strong_ordering compare(const Box &Other) const override;
+  size_t hash() const override { return Digest + Default; }
+  size_t getSizeInBits() const override { return 128 * (Count + 1); }
+
+private:
+  using Map = llvm::ImmutableMap<int64_t, int64_t>;
+  /// Shared by all the arrays that descend from one.
+  struct NodePool : llvm::RefCountedBase<NodePool> {
+    Map::Factory Factory{/*Canonicalize=*/false};
+  };
+
+  static unsigned countSignedBits(int64_t Number) {
+    return std::bit_width(uint64_t(Number < 0 ? ~Number : Number)) + 1;
+  }
+  /// LLVM's hash may differ between runs, and an order rests on this one.
+  static uint64_t mix(uint64_t Index, uint64_t Element) {
+    constexpr uint64_t Odd = 0x9E37'79B9'7F4A'7C15;
+    return std::rotl((Index * Odd + Element) * Odd, 32) * Odd;
+  }
+
+  llvm::IntrusiveRefCntPtr<NodePool> Nodes;
+  Map Elements;
+  int64_t Default;
+  size_t Count = 0;
+  /// A sum over the elements, so that a write updates it in constant time.
+  uint64_t Digest = 0;
+  /// Enough for every index and element that it ever held.
+  unsigned IndexBits = 1, ElementBits;
+};
+} // namespace
+
+void PersistentArray::set(int64_t Index, int64_t Element) {
+  int64_t Old = get(Index);
+  if (Old == Element)
+    return;
+  if (Old != Default) {
+    --Count;
+    Digest -= mix(Index, Old);
+  }
+  if (Element == Default) {
+    Elements = Nodes->Factory.remove(Elements, Index);
+    return;
+  }
+  Elements = Nodes->Factory.add(Elements, Index, Element);
+  ++Count;
+  Digest += mix(Index, Element);
+  IndexBits = std::max(IndexBits, countSignedBits(Index));
+  ElementBits = std::max(ElementBits, countSignedBits(Element));
+}
+
+ArrayValue PersistentArray::list() const {
+  ArrayValue List{Default};
+  List.Elements.reserve(Count);
+  for (auto [Index, Element] : Elements)
+    List.Elements.emplace_back(Index, Element);
+  return List;
+}
+
+std::strong_ordering PersistentArray::compare(const Box &Other) const {
+  const auto &That = static_cast<const PersistentArray &>(Other);
+  std::strong_ordering Order = std::tie(Count, Default, Digest) <=>
+                               std::tie(That.Count, That.Default, That.Digest);
+  // The maps' own comparison passes over the subtrees that they share.
+  if (Order != 0 || Elements == That.Elements)
+    return Order;
+  return list().Elements <=> That.list().Elements;
 }
 
 ArrayValue ArrayValue::unpack(const BigInt &Value) {
-  ArrayValue Array{Value.wrapSigned(64).getSmall()};
-  if (isPacked(Value))
-    for (ArrayRef<uint64_t> Rest = Value.getWords().drop_front();
-         Rest.size() > 1; Rest = Rest.drop_front(2))
-      Array.Elements.emplace_back(Rest[0], Rest[1]);
-  return Array;
-}
-
-static BigInt fromWords(ArrayRef<uint64_t> Words) {
-  return Words.size() == 2 ? BigInt(static_cast<int64_t>(Words[0]))
-                           : BigInt::fromWords(Words);
+  if (const PersistentArray *Array = PersistentArray::in(Value))
+    return Array->list();
+  return {Value.wrapSigned(64).getSmall()};
 }
 
 BigInt ArrayValue::pack(Sort S) const {
   auto Wrap = [](Sort Part, int64_t Number) {
     return normalize(Part, Number).getSmall();
   };
-  std::map<int64_t, int64_t> Sorted;
+  if (Elements.empty())
+    return Wrap(S.getElement(), Default);
+  auto Array = std::make_unique<PersistentArray>(Wrap(S.getElement(), Default));
   for (auto [Index, Element] : Elements)
-    Sorted[Wrap(S.getIndex(), Index)] = Wrap(S.getElement(), Element);
-  std::vector<uint64_t> Words(1, Wrap(S.getElement(), Default));
-  for (auto [Index, Element] : Sorted)
-    if (uint64_t(Element) != Words[0])
-      Words.insert(Words.end(), {uint64_t(Index), uint64_t(Element)});
-  Words.push_back(Tag);
-  return fromWords(Words);
+    Array->set(Wrap(S.getIndex(), Index), Wrap(S.getElement(), Element));
+  return PersistentArray::toValue(std::move(Array));
 }
 
-/// Where \p Index is among \p Words, or would go; and whether it is there.
-static std::pair<size_t, bool> find(ArrayRef<uint64_t> Words, int64_t Index) {
-  size_t Low = 0, High = Words.size() / 2 - 1;
-  while (Low < High)
-    if (size_t Middle = (Low + High) / 2;
-        static_cast<int64_t>(Words[1 + 2 * Middle]) < Index)
-      Low = Middle + 1;
-    else
-      High = Middle;
-  size_t Position = 1 + 2 * Low;
-  return {Position,
-          Position + 1 < Words.size() && Words[Position] == uint64_t(Index)};
+BigInt ts::normalizeArray(Sort S, const BigInt &Array) {
+  const PersistentArray *Held = PersistentArray::in(Array);
+  return Held && Held->fits(S) ? Array : ArrayValue::unpack(Array).pack(S);
+}
+
+size_t ts::countElements(const BigInt &Array) {
+  const PersistentArray *Held = PersistentArray::in(Array);
+  return Held ? Held->size() : 0;
 }
 
 BigInt ts::readElement(const BigInt &Array, const BigInt &Index) {
-  if (Array.isSmall())
+  const PersistentArray *Held = PersistentArray::in(Array);
+  if (!Held)
     return Array;
-  ArrayRef<uint64_t> Words = Array.getWords();
-  auto [Position, IsThere] = Index.isSmall() ? find(Words, Index.getSmall())
-                                             : std::pair<size_t, bool>();
-  return static_cast<int64_t>(Words[IsThere ? Position + 1 : 0]);
+  return Index.isSmall() ? Held->get(Index.getSmall()) : Held->getDefault();
 }
 
 std::optional<BigInt> ts::writeElement(const BigInt &Array, const BigInt &Index,
                                        const BigInt &Element) {
-  if (!Index.isSmall() || !Element.isSmall())
+  const PersistentArray *Held = PersistentArray::in(Array);
+  if (!Index.isSmall() || !Element.isSmall() || (!Held && !Array.isSmall()))
     return std::nullopt;
-  std::vector<uint64_t> Words =
-      Array.isSmall() ? std::vector{uint64_t(Array.getSmall()), Tag}
-                      : Array.getWords().vec();
-  auto [Position, IsThere] = find(Words, Index.getSmall());
-  auto Pair = Words.begin() + Position;
-  uint64_t New = Element.getSmall();
-  if (IsThere && New == Words[0])
-    Words.erase(Pair, Pair + 2);
-  else if (IsThere)
-    Pair[1] = New;
-  else if (New != Words[0])
-    Words.insert(Pair, {uint64_t(Index.getSmall()), New});
-  return fromWords(Words);
+  if (readElement(Array, Index) == Element)
+    return Array;
+  auto Written = Held ? std::make_unique<PersistentArray>(*Held)
+                      : std::make_unique<PersistentArray>(Array.getSmall());
+  Written->set(Index.getSmall(), Element.getSmall());
+  return PersistentArray::toValue(std::move(Written));
 }
 
 BigInt ts::toShownValue(Sort S, const BigInt &Value) {
@@ -104,7 +169,7 @@ BigInt ts::toShownValue(Sort S, const BigInt &Value) {
 }
 
 std::string ts::formatValue(const BigInt &Value) {
-  if (!ArrayValue::isPacked(Value))
+  if (Value.isNumber())
     return Value.toString();
   ArrayValue Array = ArrayValue::unpack(Value);
   std::string Text = "[";

@@ -167,11 +167,8 @@ Term TermBuilder::fold(Op O, Sort S, ArrayRef<Term> Operands) {
 
   Term A = Operands.front(), B = Operands.back();
   if (O == Op::Write) {
-    // Each state of an array that is being filled would be kept whole.
-    constexpr size_t MaxBits = 1 << 18;
     std::optional<BigInt> Written;
-    if (A->isConstant() && A->getValue().bitLength() <= MaxBits &&
-        Operands[1]->isConstant() && B->isConstant())
+    if (A->isConstant() && Operands[1]->isConstant() && B->isConstant())
       Written =
           writeElement(A->getValue(), Operands[1]->getValue(), B->getValue());
     return Written ? getConstant(S, *Written) : nullptr;

@@ -39,7 +39,8 @@ static Signature signatureOf(Op O) {
 }
 
 std::string Sort::getName() const {
-  static constexpr const char *Names[] = {"void", "bool", "int", "i", "real", "", "ptr"};
+  static constexpr const char *Names[] = {"void", "bool", "int", "i",
+                                          "real", "",     "ptr"};
   if (isArray())
     return "[" + getIndex().getName() + ": " + getElement().getName() + "]";
   return (IsUnsigned ? "u" : Names[TheKind]) +
@@ -133,7 +134,7 @@ BigInt ts::normalize(Sort S, const BigInt &Value) {
   if (S.isBool())
     return !Value.isZero();
   if (S.isArray())
-    return ArrayValue::unpack(Value).pack(S);
+    return normalizeArray(S, Value);
   return S.isBits() ? Value.wrapSigned(S.getWidth()) : Value;
 }
 

@@ -25,6 +25,7 @@ struct BigInt::Storage {
   ~Storage() { mpz_clear(Number); }
 
   mpz_t Number;
+  std::unique_ptr<const Box> Contents;
   size_t Owners = 1;
 };
 
@@ -34,7 +35,9 @@ public:
   explicit View(const BigInt &Value)
       : Limb(magnitude(Value.Small)),
         Number(Value.Large ? Value.Large->Number
-                           : mpz_roinit_n(Inline, &Limb, Value.sign())) {}
+                           : mpz_roinit_n(Inline, &Limb, Value.sign())) {
+    assert(Value.isNumber() && "a box takes no arithmetic");
+  }
   operator mpz_srcptr() const { return Number; }
 
 private:
@@ -63,15 +66,15 @@ BigInt BigInt::adopt(Storage *Number) {
   return Result;
 }
 
-BigInt BigInt::fromWords(ArrayRef<uint64_t> Words) {
-  auto *Result = new Storage;
-  llvm::copy(Words, mpz_limbs_write(Result->Number, Words.size()));
-  mpz_limbs_finish(Result->Number, Words.size());
-  return adopt(Result);
+BigInt BigInt::box(std::unique_ptr<const Box> Contents) {
+  BigInt Result = 1;
+  Result.Large = new Storage;
+  Result.Large->Contents = std::move(Contents);
+  return Result;
 }
 
-ArrayRef<uint64_t> BigInt::getWords() const {
-  return {mpz_limbs_read(Large->Number), mpz_size(Large->Number)};
+const BigInt::Box *BigInt::getBox() const {
+  return Large ? Large->Contents.get() : nullptr;
 }
 
 BigInt BigInt::compute(Operation Op, const BigInt &A, const BigInt &B) {
@@ -84,7 +87,14 @@ BigInt BigInt::compute(Operation Op, const BigInt &A, const BigInt &B) {
 }
 
 int BigInt::compare(const BigInt &A, const BigInt &B) {
-  return mpz_cmp(View(A), View(B));
+  const Box *Left = A.getBox(), *Right = B.getBox();
+  if (!Left && !Right)
+    return mpz_cmp(View(A), View(B));
+  if (!Left || !Right)
+    return Left ? 1 : -1;
+  std::strong_ordering Order =
+      Left == Right ? std::strong_ordering::equal : Left->compare(*Right);
+  return (Order > 0) - (Order < 0);
 }
 
 std::optional<BigInt> BigInt::parse(StringRef Text) {
@@ -106,13 +116,15 @@ BigInt BigInt::fromUnsigned(uint64_t Value) {
 std::string BigInt::toString() const {
   if (isSmall())
     return std::to_string(Small);
-  std::string Text(mpz_sizeinbase(Large->Number, 10) + 2, '\0');
+  std::string Text(mpz_sizeinbase(View(*this), 10) + 2, '\0');
   mpz_get_str(Text.data(), 10, Large->Number);
   Text.resize(Text.find('\0'));
   return Text;
 }
 
 size_t BigInt::bitLength() const {
+  if (const Box *Contents = getBox())
+    return Contents->getSizeInBits();
   return Large ? mpz_sizeinbase(Large->Number, 2)
                : std::bit_width(magnitude(Small));
 }
@@ -120,6 +132,8 @@ size_t BigInt::bitLength() const {
 size_t BigInt::hash() const {
   if (isSmall())
     return Small;
+  if (const Box *Contents = getBox())
+    return Contents->hash();
   const mp_limb_t *Limbs = mpz_limbs_read(Large->Number);
   return llvm::hash_combine_range(Limbs, Limbs + mpz_size(Large->Number)) +
          Small;
@@ -137,7 +151,7 @@ BigInt BigInt::operator>>(unsigned Bits) const {
   if (isSmall())
     return Small >> std::min(Bits, 63U);
   auto *Result = new Storage;
-  mpz_fdiv_q_2exp(Result->Number, Large->Number, Bits);
+  mpz_fdiv_q_2exp(Result->Number, View(*this), Bits);
   return adopt(Result);
 }
 

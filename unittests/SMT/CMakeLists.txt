@@ -1,1 +1,2 @@
-add_ts_unittest(SMTTests ArithmeticTest.cpp TermTest.cpp LINK TSSMT)
+add_ts_unittest(SMTTests ArithmeticTest.cpp ArrayValueTest.cpp
+  TermTest.cpp LINK TSSMT)

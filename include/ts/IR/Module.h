@@ -4,6 +4,7 @@
 
 #include "ts/IR/Object.h"
 #include "ts/Support/Arena.h"
+#include "ts/Support/Diagnostics.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/simple_ilist.h"
 #include "llvm/Support/DJB.h"
@@ -261,6 +262,8 @@ public:
   bool IsOptimized = false;
   /// Set exactly if it may have pointers and objects.
   std::optional<Target> Memory;
+  /// What its front end had to say of the source. No clone has these.
+  std::vector<Diagnostic> Warnings;
 
 private:
   /// Names are short, and LLVM's hash is made for long texts.

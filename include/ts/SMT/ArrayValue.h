@@ -1,20 +1,20 @@
-//===- ArrayValue.h - Concrete arrays, held as numbers ----------*- C++ -*-===//
+//===- ArrayValue.h - Arrays at run time ------------------------*- C++ -*-===//
 #ifndef TS_SMT_ARRAYVALUE_H
 #define TS_SMT_ARRAYVALUE_H
 
-// An array's value is packed into one BigInt, so that constants, registers and
-// witnesses need no second kind of value. A small number is the array that
-// holds it everywhere, and equal arrays are equal numbers.
+// An array at run time is a default and a persistent map of the elements that
+// differ from it, so a write shares all but one path with the array before. It
+// travels as the box of a BigInt. An array with one value everywhere is just
+// that number, and so equal arrays are always equal values.
 
 #include "ts/SMT/Sort.h"
 #include "ts/Support/BigInt.h"
 #include <vector>
 
 namespace ts {
+/// The elements of an array as a list, to build one or to go through it.
 struct ArrayValue {
-  /// Whether \p Value is an array whose elements differ.
-  static bool isPacked(const BigInt &Value);
-  /// Any other number is read as its low 64 bits, everywhere.
+  /// A number is read as its low 64 bits, everywhere.
   static ArrayValue unpack(const BigInt &Value);
   /// Of two elements with one index, the later counts.
   BigInt pack(Sort S) const;
@@ -24,6 +24,10 @@ struct ArrayValue {
   std::vector<std::pair<int64_t, int64_t>> Elements;
 };
 
+/// Wraps the indices and elements of \p Array to those of the sort \p S.
+BigInt normalizeArray(Sort S, const BigInt &Array);
+/// How many elements differ from the default.
+size_t countElements(const BigInt &Array);
 BigInt readElement(const BigInt &Array, const BigInt &Index);
 /// \returns nothing if an `int` index or element needs more than 64 bits.
 std::optional<BigInt> writeElement(const BigInt &Array, const BigInt &Index,

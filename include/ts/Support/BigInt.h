@@ -5,6 +5,7 @@
 #include "ts/Support/LLVM.h"
 #include <compare>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -12,8 +13,21 @@
 namespace ts {
 /// An integer of any size. Those that fit in 64 bits are held inline; the rest
 /// are GMP numbers, which copies share without locking.
+///
+/// Registers, constants and witnesses keep their values in one, so in place of
+/// a number it may own a Box. That can be copied, compared and hashed, and
+/// takes no arithmetic.
 class BigInt {
 public:
+  /// An immutable value that is no number. All boxes are of one class.
+  class Box {
+  public:
+    virtual ~Box() = default;
+    virtual std::strong_ordering compare(const Box &Other) const = 0;
+    virtual size_t hash() const = 0;
+    virtual size_t getSizeInBits() const = 0;
+  };
+
   BigInt() = default;
   BigInt(int64_t Value) : Small(Value) {}
   BigInt(const BigInt &Other) : Small(Other.Small), Large(Other.Large) {
@@ -50,10 +64,12 @@ public:
   static std::optional<BigInt> parse(StringRef Text);
   static BigInt fromUnsigned(uint64_t Value);
   std::string toString() const;
-  /// The natural number with these digits in base 2^64, the lowest first.
-  static BigInt fromWords(ArrayRef<uint64_t> Words);
-  /// The digits of the magnitude, which must not be small.
-  ArrayRef<uint64_t> getWords() const;
+
+  /// It comes after every number in the order.
+  static BigInt box(std::unique_ptr<const Box> Contents);
+  /// Null for a number.
+  const Box *getBox() const;
+  bool isNumber() const { return isSmall() || !getBox(); }
 
   bool isSmall() const { return !Large; }
   /// The value, which must be small.
@@ -64,7 +80,7 @@ public:
   bool isZero() const { return Small == 0; }
   bool isNegative() const { return Small < 0; }
   int sign() const { return (Small > 0) - (Small < 0); }
-  /// The number of bits in the magnitude; 0 for zero.
+  /// The number of bits in the magnitude, which is 0 for zero; or in the box.
   size_t bitLength() const;
   size_t hash() const;
 

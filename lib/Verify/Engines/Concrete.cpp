@@ -93,6 +93,8 @@ bool ConcreteEngine::observe(const Instruction &I, Frame Values) {
   if (G.isCovered() || !Values[&I].isSmall())
     return true;
   SawNews |= !std::exchange(G.WasSeen[Values[&I].getSmall()], true);
+  if (I.getOperand(0)->getType().isArray())
+    return true;
   BigInt Gap = Values[I.getOperand(0)] - Values[I.getOperand(1)];
   if (std::exchange(G.LastRun, NumRuns) != NumRuns || Gap.abs() < G.Gap.abs())
     G.Gap = std::move(Gap);
