@@ -138,6 +138,29 @@ void PointsTo::Solver::addObjects() {
           {{R.To->getIndex() + 1, Range::of(normalize(Word, R.Offset))}});
 }
 
+/// Whether no way leads from \p Alloc round \p Nest's loops back to it, but
+/// through a `free` of just that pointer.
+static bool isFreedInTime(const Instruction &Alloc, const LoopNest &Nest) {
+  auto Frees = [&](const Instruction &I) {
+    return I.is(Opcode::Free) && I.getOperand(0) == &Alloc;
+  };
+  const BasicBlock *Home = Alloc.getParent();
+  const Loop *Outermost = &Nest.getLoopFor(Home);
+  while (Outermost->Parent && Outermost->Parent->Parent)
+    Outermost = Outermost->Parent;
+  llvm::SetVector<const BasicBlock *> Unfreed;
+  Unfreed.insert(Home);
+  for (size_t Next = 0; Next < Unfreed.size(); ++Next)
+    if (llvm::none_of(*Unfreed[Next], Frees))
+      for (const BasicBlock *Successor : Unfreed[Next]->successors()) {
+        if (Successor == Home)
+          return false;
+        if (Nest.contains(*Outermost, Successor))
+          Unfreed.insert(Successor);
+      }
+  return true;
+}
+
 void PointsTo::Solver::reach(const Function &F) {
   if (!Reached.insert(&F))
     return;
@@ -159,6 +182,8 @@ void PointsTo::Solver::reach(const Function &F) {
         Facts.Sites.push_back(
             {.Alloc = &I,
              .IsRepeated = !RunsOnce || Nest.getLoopFor(Block).Parent});
+        Facts.Sites.back().IsExclusive =
+            RunsOnce && Facts.Sites.back().IsRepeated && isFreedInTime(I, Nest);
         Facts.Uses.emplace_back();
       }
       if (Ranges && !Ranges->isReachable(Block))

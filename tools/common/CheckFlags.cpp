@@ -35,6 +35,7 @@ void PolicyFlags::copyTo(CheckOptions &Options) const {
   Options.MaxDepth = ifGiven(MaxDepth);
   Options.DepthExceed = DepthExceed;
   Options.CompleteTraces = CompleteTraces;
+  Options.Linked = Linked;
   Dialect.copyTo(Options);
 }
 

@@ -21,6 +21,9 @@ public:
   const OptionLayers &getLayers() const { return Layers; }
   bool hasRulesFile() const { return !RulesFiles.empty(); }
 
+  /// The files that -link joins to the first.
+  std::vector<std::string> Linked;
+
 protected:
   using Help = llvm::cl::desc;
   using Takes = llvm::cl::value_desc;

@@ -34,6 +34,9 @@ int main(int Argc, char **Argv) {
   Expected<SourceFile> Source = SourceFile::read(Path);
   Expected<std::unique_ptr<Module>> M =
       Source ? c::compile(*Source, Options) : Source.takeError();
+  for (const Diagnostic &Warning :
+       M ? (*M)->Warnings : std::vector<Diagnostic>())
+    Warning.print(llvm::errs());
   if (Error E = !M ? M.takeError()
                    : llvm::writeToOutput(Output, [&](raw_ostream &OS) {
                        printModule(**M, OS);

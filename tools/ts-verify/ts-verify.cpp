@@ -21,6 +21,7 @@ int main(int Argc, char **Argv) {
   cl::opt<bool> Serve(
       "serve", cl::desc("Answer JSON Lines requests from standard input"),
       Ours);
+  cl::opt<bool> Link("link", cl::desc("Take the C files as one program"), Ours);
   cl::opt<ReportFormat> Format(
       "format", cl::desc("How to print the results"),
       cl::init(ReportFormat::Text), Ours,
@@ -33,6 +34,11 @@ int main(int Argc, char **Argv) {
                    "Proves that programs keep their policies, or shows a run "
                    "that breaks one\n");
 
+  std::vector<std::string> Files(Paths.begin(), Paths.end());
+  if (Link && !Files.empty()) {
+    Flags.Linked.assign(Files.begin() + 1, Files.end());
+    Files.resize(1);
+  }
   Expected<CheckConfig> Config = Flags.read();
   if (!Config)
     return reportError(Config.takeError());
@@ -50,10 +56,14 @@ int main(int Argc, char **Argv) {
     serve(STDIN_FILENO, outs(), errs(), Flags.getLayers(), Pool);
     return finish(ExitStatus::Holds);
   }
+  // More than these are a collection, and no one program.
+  constexpr size_t MaxParts = 256;
+  if (Files.size() > 1 && Files.size() <= MaxParts)
+    Config->Compilation.Unlinked = Files;
   outs().enable_colors(useColor(outs()));
   errs().enable_colors(useColor(errs()));
   return finish(verifyFiles(
-      Paths, *Config,
+      Files, *Config,
       {Pool, Format, errs().is_displayed(), getVersion(), reportWarnings},
       outs(), errs()));
 }

@@ -137,8 +137,19 @@ void MemoryProgramWriter::writeAssignment() {
     break;
   }
   case 4:
-    New = getPointer();
-    break;
+    // An object that is gone by the next turn of a loop.
+    New = define("ptr", "alloc stack 48, 8");
+    line("store {0}, {1}", pickVariable(), New);
+    writeAccess();
+    writeAccess();
+    for (int Index = 0; Index < 3; ++Index) {
+      std::string Old = define("ptr", "load $p{0}", Index),
+                  IsLocal = define("bool", "same {0}, {1}", Old, New);
+      line("store $p{0}, {1}", Index,
+           define("ptr", "select {0}, {1}, {2}", IsLocal,
+                  define("ptr", "address @data"), Old));
+    }
+    return line("free stack {0}", New);
   default:
     std::string Address = define(Word, "ptrtoint {0}", getPointer());
     line("output {0}", Address);

@@ -13,6 +13,8 @@ struct AllocationSite {
   const Instruction *Alloc = nullptr;
   /// Whether one run can make more than one object here.
   bool IsRepeated = false;
+  /// If so, whether each is freed before the next is made.
+  bool IsExclusive = false;
   /// Whether the address of one can show as a number.
   bool IsExposed = false;
   bool IsFreed = false;

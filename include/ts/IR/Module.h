@@ -260,6 +260,8 @@ public:
   /// Set by each pass that can erase a read or a step. Policies refuse such a
   /// module.
   bool IsOptimized = false;
+  /// What its front end had to say of the source. No clone has these.
+  std::vector<Diagnostic> Warnings;
   /// Set exactly if it may have pointers and objects.
   std::optional<Target> Memory;
   /// What its front end had to say of the source. No clone has these.

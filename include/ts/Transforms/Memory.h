@@ -5,7 +5,13 @@
 #include "ts/Interpreter/Interpreter.h"
 
 namespace ts {
-enum class BrokenRule { Fails, DiscardsRun };
+enum class BrokenRule {
+  Fails,
+  DiscardsRun,
+  /// The run is taken not to happen. But an address that leads to no object may
+  /// be one that we failed to follow, so its use is unsupported.
+  IsUndefined
+};
 
 /// Memory safety: before each instruction that uses an object, states that it
 /// may.

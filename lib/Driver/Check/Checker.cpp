@@ -149,8 +149,13 @@ void Checker::Check::recordViolation(Verification V) {
     V.Replay = std::make_unique<Interpreter>(*Instrumented);
     V.Failure = V.Replay->run(V.Witness, {.IsReplay = true});
   }
-  Result.Failure = P.describe(Severity::Error, V.Failure.Last->getLoc(),
-                              V.Failure.Last->getMessage());
+  // A model of the library has no place but where it was called.
+  SourceLoc Place = V.Failure.Last->getLoc();
+  for (const Instruction *Call : V.Failure.Calls)
+    if (!Place.isValid())
+      Place = Call->getLoc();
+  Result.Failure =
+      P.describe(Severity::Error, Place, V.Failure.Last->getMessage());
   FailedAssertion = V.Failure.Last->getIdentity();
   if (Property.Explain) {
     std::unique_ptr<Module> Inlined =
@@ -367,6 +372,7 @@ CheckResult Checker::checkWithin(double Seconds, const Program &P,
     return makeErrorResult(
         P.Source.getName(), Property.Name,
         takeDiagnostics(Result.takeError(), P.Source.getName()));
+  llvm::append_range(Result->Problems, P.IR->Warnings);
   Result->Seconds = Clock.seconds();
   return std::move(*Result);
 }

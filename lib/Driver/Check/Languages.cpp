@@ -19,8 +19,10 @@ static Lowered readIR(const InputFile &File, const CheckConfig &) {
 }
 
 static Lowered lowerC(const InputFile &File, const CheckConfig &Config) {
+  c::CompileOptions Options = Config.Compilation;
+  llvm::erase(Options.Unlinked, File.Source.getName());
   return c::requestLowering("ts-cc", File.Source.getName(),
-                            File.Source.getText(), Config.Compilation);
+                            File.Source.getText(), Options);
 }
 
 static Lowered lowerSimpleC(const InputFile &File, const CheckConfig &Config) {
@@ -65,8 +67,9 @@ ArrayRef<Language> ts::getLanguages() {
 
 static const Language *findByExtension(StringRef Path) {
   for (const Language &L : getLanguages())
-    if (!L.Extension.empty() && Path.ends_with_insensitive(L.Extension))
-      return &L;
+    for (StringRef Extension : {L.Extension, L.OtherExtension})
+      if (!Extension.empty() && Path.ends_with_insensitive(Extension))
+        return &L;
   return nullptr;
 }
 

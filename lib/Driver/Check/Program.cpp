@@ -46,6 +46,7 @@ Expected<Program> Program::load(Expected<InputFile> Input,
   Program P{std::move(Input->Source), &Lang, std::move(*Lowered)};
   StringRef File = P.Source.getName(), Entry = Config.Compilation.Entry;
   Module &M = *P.IR;
+  P.ChecksPointers = !Lang.IsCFamily || Config.CRules.Checks.Pointer;
   if (Lang.HasFunctions && !Entry.empty() && !Lang.IsMachineCode) {
     if (!M.findFunction(Entry))
       return makeError(File, {}, "there is no function " + quote(Entry));
@@ -74,6 +75,14 @@ Expected<Program> Program::load(Expected<InputFile> Input,
     return E;
   if (Error E = addRules(M, Config))
     return E;
+  // A test that names an object would get a new variable of that name instead.
+  for (const Slot *Named : M.globals())
+    if (const Object *O = M.findObject(Named->getName());
+        O && !O->Code && Lang.IsCFamily)
+      return makeError(
+          File, {},
+          "a test cannot name " + quote(O->getName()) +
+              ", which lies in memory; assert or assume it in the source");
   return P;
 }
 
@@ -92,7 +101,8 @@ std::unique_ptr<Module> Program::cloneForPolicy() const {
     return M;
   inlineCalls(M->getEntry(), KeepMonitors);
   for (Instruction *Assert : M->getEntry().collect(Opcode::Assert))
-    Assert->erase();
+    if (!Assert->is(AssertKind::Unsupported))
+      Assert->erase();
   return M;
 }
 
@@ -105,7 +115,8 @@ Program::instrumentFor(const Policy &Property,
       spillResults(*M);
     else
       for (Function *F : M->functions())
-        statePointerRules(*F, BrokenRule::Fails);
+        statePointerRules(*F, ChecksPointers ? BrokenRule::Fails
+                                             : BrokenRule::IsUndefined);
     return M;
   }
   // Executables have no steps or named state either.

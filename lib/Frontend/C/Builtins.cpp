@@ -1,6 +1,7 @@
-//===- Builtins.cpp - Lowering the integer built-ins ----------------------===//
+//===- Builtins.cpp - Lowering the built-in functions ---------------------===//
 
 #include "FunctionLowering.h"
+#include "ts/IR/Expr.h"
 
 using namespace clang;
 using namespace ts::c;
@@ -11,11 +12,11 @@ using ts::Value;
 auto FunctionLowering::lowerCheckedArithmetic(const CallExpr *E, StringRef Name)
     -> Values {
   const auto *Address = dyn_cast<UnaryOperator>(E->getArg(2)->IgnoreParens());
-  if (!Address || Address->getOpcode() != UO_AddrOf)
-    return unsupported(E->getArg(2), "pointers");
   Value *Operands[] = {lowerInteger(E->getArg(0)), lowerInteger(E->getArg(1))};
-  QualType T = Address->getSubExpr()->getType();
-  Place Target = lowerPlace(Address->getSubExpr());
+  QualType T = E->getArg(2)->getType()->getPointeeType();
+  Place Target = Address && Address->getOpcode() == UO_AddrOf
+                     ? lowerPlace(Address->getSubExpr())
+                     : Place{.Address = lowerScalar(E->getArg(2))};
   if (U.hasFailed())
     return getZeros(E->getType());
 
@@ -43,7 +44,7 @@ auto FunctionLowering::lowerCheckedArithmetic(const CallExpr *E, StringRef Name)
       E->getType(), E->getType())};
 }
 
-/// \p Name is popcount, clz, ctz or bswap, and \p V is an `iN`.
+/// \p Name is popcount, parity, clz, ctz, ffs or bswap, and \p V is an `iN`.
 Value *FunctionLowering::lowerBitFunction(StringRef Name, Value *V) {
   ts::Type Ty = V->getType();
   unsigned Width = Ty.getWidth(), Step = Name == "bswap" ? 8 : 1;
@@ -55,24 +56,115 @@ Value *FunctionLowering::lowerBitFunction(StringRef Name, Value *V) {
                       ? static_cast<Value *>(B.createHavoc(Ty))
                       : B.getConstant(Ty, 0);
   for (unsigned I = 0; I < Width; I += Step) {
-    unsigned Position = Name == "ctz" ? Width - 1 - I : I;
+    unsigned Position = Name == "ctz" || Name == "ffs" ? Width - 1 - I : I;
     Value *Part = With(Op::And, With(Op::LShr, V, Position), (1 << Step) - 1);
     if (Name == "popcount")
       Result = B.createOp(Op::Add, {Result, Part});
+    else if (Name == "parity")
+      Result = B.createOp(Op::Xor, {Result, Part});
     else if (Name == "bswap")
       Result = B.createOp(Op::Or, {With(Op::Shl, Result, Step), Part});
     else
-      Result = B.createOp(Op::Ite, {Math.truth(Part),
-                                    B.getConstant(Ty, Width - 1 - I), Result});
+      Result = B.createOp(
+          Op::Ite, {Math.truth(Part),
+                    B.getConstant(Ty, Width - I - (Name != "ffs")), Result});
   }
   return Result;
+}
+
+auto FunctionLowering::lowerMemoryBuiltin(const CallExpr *E, StringRef Name)
+    -> std::optional<Values> {
+  if (Name == "alloca" && E->getNumArgs() == 1) {
+    Value *Size =
+        Math.convert(lowerInteger(E->getArg(0)),
+                     isSigned(E->getArg(0)->getType()), B.getOffsetType());
+    at(E->getExprLoc());
+    return Values{
+        convert(allocateForFunction(Size), U.AST.VoidPtrTy, E->getType())};
+  }
+  if (Name == "prefetch") {
+    lower(E->getArg(0));
+    return Values();
+  }
+  if (!llvm::is_contained({"va_start", "va_copy", "va_end"}, Name))
+    return std::nullopt;
+  Value *List = lowerListAddress(E->getArg(0)), *Next = B.getNull();
+  if (Name == "va_start")
+    Next = F.arguments().back();
+  if (Value *From =
+          Name == "va_copy" ? lowerListAddress(E->getArg(1)) : nullptr)
+    Next = B.createLoadFrom(From, Type::getPointer());
+  at(E->getExprLoc()).createStoreTo(List, Next);
+  return Values();
+}
+
+/// The library declares these, and says what each does.
+auto FunctionLowering::lowerModelPrimitive(const CallExpr *E, StringRef Name)
+    -> std::optional<Values> {
+  if (Name.starts_with("any"))
+    return choose(E->getType(), Definition.getName().ltrim('_').str() + "()");
+  if (Name == "require" || Name == "doubt") {
+    Value *Holds = lowerTruth(E->getArg(0));
+    bool IsChecked = Name == "require" && U.Rules.Checks.Pointer;
+    Math.check(Holds, IsChecked ? AssertKind::Pointer : AssertKind::Unsupported,
+               cast<clang::StringLiteral>(E->getArg(1)->IgnoreImpCasts())
+                   ->getString());
+    return Values();
+  }
+  Values Given;
+  for (const Expr *Argument : E->arguments())
+    Given.push_back(lowerScalar(Argument));
+  if (U.hasFailed())
+    return getZeros(E->getType());
+  auto CountBlocks = [&](int64_t More) {
+    if (Slot *Count = Whole.NumBlocks)
+      B.createStore(
+          Count, B.createOp(Op::Add, {B.createLoad(Count),
+                                      B.getConstant(Count->getType(), More)}));
+  };
+  auto AsResult = [&](Value *V) {
+    return Values{Math.convert(V, false, U.getIntegerType(E->getType()))};
+  };
+  if (Name.starts_with("allocate")) {
+    constexpr uint64_t Alignment = 16;
+    bool IsOnHeap = Name != "allocate_static";
+    CountBlocks(IsOnHeap);
+    Value *Block = B.createAlloc(
+        IsOnHeap ? Storage::Heap : Storage::Stack, Given[0], Alignment,
+        Name == "allocate_zeros" ? std::optional<uint8_t>(0) : std::nullopt);
+    Block->setName(F.getModule().save(Definition.getName()));
+    return Values{Block};
+  }
+  if (Name == "same")
+    return AsResult(B.createSameObject(Given[0], Given[1]));
+  for (auto [Known, What] : {std::pair("size", Inspection::Size),
+                             {"offset", Inspection::Offset},
+                             {"is_live", Inspection::IsLive},
+                             {"is_writable", Inspection::IsWritable}})
+    if (Name == Known)
+      return AsResult(B.createInspect(What, Given[0]));
+  if (Name == "release") {
+    B.createFree(Storage::Heap, Given[0]);
+    CountBlocks(-1);
+  } else {
+    assert((Name == "copy" || Name == "fill") &&
+           "the library names an unknown primitive");
+    B.create(Name == "copy" ? Opcode::Copy : Opcode::Fill, {}, Given);
+  }
+  return Values();
 }
 
 std::optional<FunctionLowering::Values>
 FunctionLowering::lowerBuiltin(const CallExpr *E) {
   StringRef Name = getCalleeName(E);
-
+  if (U.IsLibrary && Name.consume_front("__ts_"))
+    return lowerModelPrimitive(E, Name);
   bool HasPrefix = Name.consume_front("__builtin_");
+  if (std::optional<Values> Result =
+          Whole.HasMemory && (HasPrefix || Name == "alloca")
+              ? lowerMemoryBuiltin(E, Name)
+              : std::nullopt)
+    return Result;
   if (llvm::is_contained({"abs", "labs", "llabs"}, Name) &&
       E->getNumArgs() == 1 && isSigned(E->getType()) &&
       U.AST.hasSameType(E->getType(), E->getArg(0)->getType())) {
@@ -83,15 +175,29 @@ FunctionLowering::lowerBuiltin(const CallExpr *E) {
   }
   if (!HasPrefix || !E->getBuiltinCallee())
     return std::nullopt;
-  if (Name == "expect") {
+  if (llvm::is_contained({"expect", "expect_with_probability", "unpredictable",
+                          "assume_aligned"},
+                         Name)) {
     Values Result = lower(E->getArg(0));
-    lower(E->getArg(1));
+    for (const Expr *Hint : llvm::drop_begin(E->arguments()))
+      if (Hint->HasSideEffects(U.AST))
+        lower(Hint);
     return Result;
+  }
+  if (Name.starts_with("rotate")) {
+    notation::Expr V{&B, lowerInteger(E->getArg(0))},
+        Count{&B, lowerInteger(E->getArg(1))};
+    if (U.hasFailed() || !V.V->getType().isBits())
+      return unsupported(E, "bitwise operators on unbounded integers");
+    int64_t Mask = V.getWidth() - 1;
+    Count = Name.starts_with("rotateleft") ? Count : Count.like(0) - Count;
+    return Values{
+        (V << (Count & Mask) | lshr(V, (Count.like(0) - Count) & Mask)).V};
   }
   if (Name.ends_with("_overflow") && E->getNumArgs() == 3)
     return lowerCheckedArithmetic(E, Name);
-  if (Name = Name.rtrim("l12346");
-      llvm::is_contained({"popcount", "clz", "ctz", "bswap"}, Name)) {
+  if (Name = Name.rtrim("l12346"); llvm::is_contained(
+          {"popcount", "parity", "clz", "ctz", "ffs", "bswap"}, Name)) {
     Value *V = lowerInteger(E->getArg(0));
     if (U.hasFailed())
       return getZeros(E->getType());

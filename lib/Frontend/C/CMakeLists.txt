@@ -6,19 +6,35 @@ add_ts_library(TSCCompiler
   Calls.cpp
   Compiler.cpp
   Contracts.cpp
+  Environment.cpp
+  Escapes.cpp
   Expressions.cpp
+  Externals.cpp
+  Globals.cpp
+  Linker.cpp
+  Memory.cpp
   Objects.cpp
+  Pointers.cpp
+  Scopes.cpp
   Statements.cpp
+  Types.cpp
   Unit.cpp
   LINK TSCRequest ${CLANG_LIBRARY})
 target_compile_definitions(TSCCompiler PRIVATE
-  TS_CLANG_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+  TS_CLANG_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}"
+  TS_HEADER_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
 # Clang's headers are slow to optimise, and the time goes to Clang itself.
 target_compile_options(TSCCompiler PRIVATE -O0)
+set_target_properties(TSCCompiler PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
 # ts-cc carries the header within it; the installed copy is for other compilers.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ts-contracts.h)
 file(READ ts-contracts.h macros)
 file(CONFIGURE OUTPUT ContractMacros.inc CONTENT "R\"ts(@macros@)ts\"" @ONLY)
+# So it does the models of the C library.
+set(library ${PROJECT_SOURCE_DIR}/lib/Runtime/libc.c)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${library})
+file(READ ${library} models)
+file(CONFIGURE OUTPUT LibraryModels.inc CONTENT "R\"ts(@models@)ts\"" @ONLY)
 target_include_directories(TSCCompiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 install(FILES ts-contracts.h DESTINATION ${CMAKE_INSTALL_DATADIR}/ts/include)

@@ -1,5 +1,6 @@
 //===- Calls.cpp - Lowering C's calls -------------------------------------===//
 
+#include "Environment.h"
 #include "FunctionLowering.h"
 #include "ts/IR/Effects.h"
 #include "ts/Support/Text.h"
@@ -24,6 +25,12 @@ CallRole ts::c::getRole(const FunctionDecl &Callee) {
   CallRole Role =
       llvm::StringSwitch<CallRole>(Callee.getName())
           .Cases("assert", "__VERIFIER_assert", "__CPROVER_assert", Asserts)
+          .Cases("__ESBMC_assert", "klee_assert", Asserts)
+          .Cases("__ESBMC_assume", "klee_assume", "__builtin_assume", Assumes)
+          .Cases("klee_abort", "klee_report_error", "__assert2", "_wassert",
+                 Fails)
+          .Cases("__builtin_abort", "__builtin_exit", "klee_silent_exit",
+                 "quick_exit", Exits)
           .Cases("assume", "__VERIFIER_assume", "__CPROVER_assume",
                  "assume_abort_if_not", Assumes)
           .Cases("reach_error", "__VERIFIER_error", "__builtin_unreachable",
@@ -43,7 +50,8 @@ CallRole ts::c::getRole(const FunctionDecl &Callee) {
 void FunctionLowering::lowerVerifierCall(const CallExpr *E, CallRole Role) {
   StringRef Name = getCalleeName(E);
   if (Role == CallRole::Asserts || Role == CallRole::Assumes) {
-    if (E->getNumArgs() != (Name == "__CPROVER_assert" ? 2 : 1))
+    if (E->getNumArgs() !=
+        (Name == "__CPROVER_assert" || Name == "__ESBMC_assert" ? 2 : 1))
       return U.error(E->getExprLoc(),
                      quote(Name) + " has the wrong number of arguments");
     // Dropping what such a body writes would verify another program.
@@ -56,6 +64,8 @@ void FunctionLowering::lowerVerifierCall(const CallExpr *E, CallRole Role) {
     at(E->getExprLoc());
     if (Role == CallRole::Asserts)
       check(Holds, "assertion fails");
+    else if (U.Rules.TracksLastPointer)
+      when(B.createOp(Op::Not, Holds), [&] { endRun(); });
     else
       B.createAssume(Holds);
     return;
@@ -63,45 +73,31 @@ void FunctionLowering::lowerVerifierCall(const CallExpr *E, CallRole Role) {
   if (Role == CallRole::Fails && Math.isUnchecked())
     return;
   Value *Status = nullptr;
-  if (Role == CallRole::Fails)
-    at(E->getExprLoc())
-        .createAssert(B.getBool(false), Name.starts_with("__assert")
-                                            ? "assertion fails"
-                                            : Name.str() + "() is reached");
-  else
+  if (Role == CallRole::Exits)
     for (const Expr *Argument : E->arguments())
       Status = lowerInteger(Argument);
-  if (at(E->getExprLoc()); Status && U.KeepsEffects)
+  at(E->getExprLoc());
+  bool IsGoal = U.Rules.ChecksErrorCalls &&
+                (Name == "reach_error" || Name == "__VERIFIER_error");
+  if (Role == CallRole::Fails && (U.Rules.ChecksAssertions || IsGoal))
+    B.createAssert(B.getBool(false), Name.contains("assert")
+                                         ? "assertion fails"
+                                         : Name.str() + "() is reached");
+  endRun(Status);
+}
+
+/// \p Status is null unless the run ends by `exit`.
+void FunctionLowering::endRun(Value *Status) {
+  if (Status || U.Rules.TracksLastPointer)
+    checkForLeaks(Whole, B, /*HasReturned=*/false);
+  if (Status && Whole.Options.KeepsEffects)
     createExit(B, Status);
   else
     B.createAbort();
   startDeadBlock();
 }
 
-/// What is wrong with a call that is meant as a check, but would be none.
-static std::string findLostCheck(const FunctionDecl &Callee) {
-  StringRef Name = Callee.getName();
-  if (Name.starts_with("__ts_"))
-    return Name.ends_with("invariant")
-               ? "an invariant must stand at the start of a loop's body"
-               : "a contract must stand at the start of a function's body";
-  if (!Callee.isImplicit())
-    return "";
-  std::string Lower = Name.lower();
-  bool IsClause = llvm::any_of(
-      std::array{"requires", "ensures", "invariant"},
-      [&](StringRef Word) { return StringRef(Lower).ends_with(Word); });
-  if (IsClause || Name == "TS_OLD")
-    return ts::quote(Name) +
-           " is not declared; contracts are the TS_ macros of <ts-contracts.h>";
-  return StringRef(Lower).contains("assert")
-             ? ts::quote(Name) + " is not declared, so it would check nothing"
-             : "";
-}
-
-/// Whether \p E is a string literal, or a parameter that can only hold one, as
-/// no object's address is ever taken.
-static bool isMessage(const Expr *E) {
+bool ts::c::isMessage(const Expr *E) {
   E = E->IgnoreParenImpCasts();
   const auto *Name = dyn_cast<DeclRefExpr>(E);
   return isa<clang::StringLiteral, PredefinedExpr>(E) ||
@@ -109,8 +105,7 @@ static bool isMessage(const Expr *E) {
           isMessageType(E->getType()));
 }
 
-/// The name of the standard stream that \p E is, or nothing.
-static StringRef getStreamName(const Expr *E) {
+StringRef ts::c::getStreamName(const Expr *E) {
   const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
   StringRef Text = Name && Name->getType()->isPointerType()
                        ? Name->getDecl()->getName()
@@ -121,42 +116,13 @@ static StringRef getStreamName(const Expr *E) {
 Value *FunctionLowering::lowerMessage(const Expr *E) {
   E = E->IgnoreParenImpCasts();
   if (StringRef Stream = getStreamName(E); !isMessage(E))
-    return B.createAddress(U.getStream(Stream));
+    return B.createAddress(Whole.Globals.getStream(Stream));
   if (const auto *Name = dyn_cast<DeclRefExpr>(E))
     return Messages.at(Name->getDecl());
   if (const auto *Predefined = dyn_cast<PredefinedExpr>(E))
     E = Predefined->getFunctionName();
-  return B.createAddress(U.getLiteral(cast<clang::StringLiteral>(E)));
-}
-
-auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
-  const FunctionDecl &Callee = *E->getDirectCallee();
-  if (std::optional<Values> Result = lowerBuiltin(E))
-    return *Result;
-  if (Callee.getName().starts_with("__builtin_") || U.isAlias(Callee))
-    return unsupported(E, "calls to " + quote(Callee.getName()));
-  if (std::string Problem = findLostCheck(Callee); !Problem.empty()) {
-    U.error(E->getExprLoc(), Problem);
-    return getZeros(E->getType());
-  }
-
-  // A message, and the stream that it goes to, give the callee no access to the
-  // program's objects.
-  Values Data;
-  for (const Expr *Argument : E->arguments())
-    if (!isMessage(Argument) && getStreamName(Argument).empty())
-      llvm::append_range(Data, trim(lower(Argument), Argument->getType()));
-    else if (U.KeepsEffects)
-      Data.push_back(lowerMessage(Argument));
-  if (at(E->getExprLoc()); U.KeepsEffects)
-    createEvent(B, Callee.getName(), Data);
-  else
-    B.createCall(getExternal(U.getModule(), Callee.getName()));
-  if (!Callee.isNoReturn())
-    return choose(E->getType(), Callee.getName().str() + "()");
-  B.createAbort();
-  startDeadBlock();
-  return getZeros(E->getType());
+  return B.createAddress(
+      Whole.Globals.getLiteral(cast<clang::StringLiteral>(E)));
 }
 
 auto FunctionLowering::call(Function &Target, ArrayRef<Value *> Arguments)
@@ -167,44 +133,107 @@ auto FunctionLowering::call(Function &Target, ArrayRef<Value *> Arguments)
                    ->getResults()));
 }
 
-auto FunctionLowering::lowerCall(const CallExpr *E) -> Values {
-  if (!E->getDirectCallee())
+auto FunctionLowering::lowerIndirectCall(const CallExpr *E) -> Values {
+  if (!Whole.HasMemory)
     return unsupported(E, "calls through pointers");
-  if (CallRole Role = getRole(*E->getDirectCallee());
+  QualType T = E->getType();
+  const auto *Prototype =
+      E->getCallee()->getType()->getPointeeType()->getAs<FunctionProtoType>();
+  ArrayRef<const Expr *> Given(E->getArgs(), E->getNumArgs());
+  size_t NumNamed = Prototype ? Prototype->getNumParams() : Given.size();
+  Values Operands{lowerScalar(E->getCallee())};
+  if (!U.isFlat(T))
+    Operands.push_back(createTemporary(T, "result"));
+  for (const Expr *Argument : Given.take_front(NumNamed))
+    llvm::append_range(Operands, lower(Argument));
+  if (Prototype && Prototype->isVariadic())
+    Operands.push_back(packArguments(Given.drop_front(NumNamed)));
+
+  ArrayRef<Leaf> Leaves =
+      U.isFlat(T) ? ArrayRef(U.getLayout(T)) : ArrayRef<Leaf>();
+  Instruction *Call =
+      at(E->getExprLoc())
+          .create(Opcode::CallPointer,
+                  Leaves.empty() ? Type() : U.getType(Leaves[0]), Operands);
+  for (size_t Index = 1; Index < Leaves.size(); ++Index)
+    B.create(Opcode::Result, U.getType(Leaves[Index]));
+  return U.isFlat(T) ? Values(ArrayRef(Call->getResults()))
+                     : Values{Operands[1]};
+}
+
+auto FunctionLowering::lowerDirectCall(const CallExpr *E,
+                                       const FunctionDecl &Callee) -> Values {
+  if (Callee.isVariadic() && !Whole.HasMemory)
+    return unsupported(E, "variable arguments");
+  Unit &Home = Whole.getUnit(Callee);
+  Function &Target = *Whole.getFunction({&Callee, Math.isUnchecked()});
+  QualType T = E->getType(), Returns = Callee.getReturnType();
+  ArrayRef<const Expr *> Given(E->getArgs(), E->getNumArgs());
+
+  // With no prototype, or with one from another file, Clang neither checks nor
+  // converts the arguments. What the library returns is converted too.
+  bool ConvertsResult = Home.IsLibrary && !U.IsLibrary && T->isScalarType() &&
+                        Returns->isScalarType();
+  bool Matches =
+      (Callee.isVariadic() ? Given.size() >= Callee.getNumParams()
+                           : Given.size() == Callee.getNumParams()) &&
+      U.isFlat(T) == Home.isFlat(Returns) &&
+      (&Home != &U || U.AST.hasSameUnqualifiedType(T, Returns));
+  Values Arguments;
+  if (!U.isFlat(T))
+    Arguments.push_back(createTemporary(T, "result"));
+  for (auto [Argument, Parameter] : llvm::zip(Given, Callee.parameters())) {
+    QualType From = Argument->getType(), To = Parameter->getType();
+    if (!Whole.HasMemory && To->isPointerType() && isMessage(Argument)) {
+      if (U.holdsMessage(Parameter))
+        Arguments.push_back(lowerMessage(Argument));
+    } else if (From->isScalarType() && To->isScalarType() &&
+               Home.getLayout(To).size() == 1) {
+      Value *V = lowerScalar(Argument);
+      Arguments.push_back(coerce(To->isBooleanType() ? Math.truth(V) : V,
+                                 isSigned(From),
+                                 Home.getLayout(To).front().Element));
+    } else {
+      llvm::append_range(Arguments, lower(Argument));
+      Matches &= &Home != &U || U.AST.hasSameUnqualifiedType(From, To);
+    }
+  }
+  if (Callee.isVariadic() && Matches)
+    Arguments.push_back(packArguments(Given.drop_front(Callee.getNumParams())));
+  if (!U.hasFailed() && Matches)
+    Matches = std::ranges::equal(Arguments, Target.arguments(), {},
+                                 &Value::getType, &Value::getType) &&
+              (ConvertsResult || !U.isFlat(T) || T->isVoidType() ||
+               std::ranges::equal(getZeros(T), Target.results(), {},
+                                  &Value::getType, &Function::Result::Ty));
+  if (!Matches)
+    U.error(E->getExprLoc(), "this call does not match the definition of " +
+                                 quote(Callee.getName()));
+  if (U.hasFailed())
+    return getZeros(T);
+
+  at(E->getExprLoc());
+  Values Results = call(Target, Arguments);
+  if (ConvertsResult)
+    return {coerce(Results.front(), isSigned(Returns),
+                   U.getLayout(T).front().Element)};
+  if (T->isVoidType())
+    return {};
+  return U.isFlat(T) ? Results : Values{Arguments.front()};
+}
+
+auto FunctionLowering::lowerCall(const CallExpr *E) -> Values {
+  warnOfOrder({E->getArgs(), E->getNumArgs()});
+  const FunctionDecl *Declared = E->getDirectCallee();
+  if (!Declared)
+    return lowerIndirectCall(E);
+  const FunctionDecl *Callee = Whole.findDefinition(*Declared);
+  if (CallRole Role = getRole(Callee ? *Callee : *Declared);
       Role != CallRole::Ordinary) {
     lowerVerifierCall(E, Role);
     return getZeros(E->getType());
   }
-  const FunctionDecl *Callee = nullptr;
-  if (!E->getDirectCallee()->hasBody(Callee))
-    return lowerExternalCall(E);
-  if (Callee->isVariadic())
-    return unsupported(E, "variable arguments");
-
-  // With no prototype, Clang neither checks nor converts the arguments.
-  bool Matches =
-      E->getNumArgs() == Callee->getNumParams() &&
-      U.AST.hasSameUnqualifiedType(E->getType(), Callee->getReturnType());
-  Values Arguments;
-  for (auto [Argument, Parameter] :
-       llvm::zip(E->arguments(), Callee->parameters())) {
-    QualType From = Argument->getType(), To = Parameter->getType();
-    if (To->isPointerType() && isMessage(Argument)) {
-      if (U.holdsMessage(Parameter))
-        Arguments.push_back(lowerMessage(Argument));
-      continue;
-    }
-    if (From->isIntegralOrEnumerationType() &&
-        To->isIntegralOrEnumerationType())
-      Arguments.push_back(convert(lowerInteger(Argument), From, To));
-    else if (llvm::append_range(Arguments, lower(Argument));
-             !U.AST.hasSameUnqualifiedType(From, To))
-      Matches = false;
-  }
-  if (!Matches)
-    U.error(E->getExprLoc(), "this call does not match the definition of " +
-                                 quote(Callee->getName()));
-  Function *Target = U.getFunction({Callee, Math.isUnchecked()});
-  at(E->getExprLoc());
-  return U.hasFailed() ? getZeros(E->getType()) : call(*Target, Arguments);
+  if (std::optional<Values> Result = Callee ? std::nullopt : lowerBuiltin(E))
+    return *Result;
+  return Callee ? lowerDirectCall(E, *Callee) : lowerExternalCall(E);
 }

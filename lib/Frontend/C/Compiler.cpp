@@ -1,8 +1,9 @@
 //===- Compiler.cpp - From C to the IR, through Clang ---------------------===//
 
 #include "ts/Frontend/C/Compiler.h"
-#include "Unit.h"
+#include "Linker.h"
 #include "clang/Basic/DiagnosticSema.h"
+#include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/ASTUnit.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -13,6 +14,10 @@ using namespace ts::c;
 
 static constexpr StringRef ContractMacros =
 #include "ContractMacros.inc"
+    ;
+
+static constexpr StringRef LibraryModels =
+#include "LibraryModels.inc"
     ;
 
 namespace {
@@ -50,19 +55,51 @@ private:
 } // namespace
 
 static std::vector<std::string>
-getClangArguments(const CompileOptions &Options) {
-  std::vector<std::string> Arguments{
-      "-xc", "-std=" + (Options.Standard.empty() ? "gnu17" : Options.Standard),
-      "-fwrapv", "-D__TS__=1", "-resource-dir", TS_CLANG_RESOURCES,
-      "-isystem/<ts>",
-      // Old-style code must pass, but `i = i++` has no meaning to verify.
-      "-Wno-everything"};
+getTargetArguments(const CompileOptions &Options) {
+  std::vector<std::string> Arguments{"-xc", "-fwrapv", "-resource-dir",
+                                     TS_CLANG_RESOURCES,
+                                     // Old-style code must pass.
+                                     "-Wno-everything"};
+  if (Options.Target == "32" || Options.Target == "64")
+    // Debian's own headers serve both, given an empty <gnu/stubs-32.h>.
+    Arguments.insert(Arguments.end(),
+                     {"-m" + Options.Target,
+                      "-idirafter/usr/include/" TS_HEADER_ARCHITECTURE,
+                      "-idirafter/<ts>/last"});
+  else if (!Options.Target.empty())
+    Arguments.push_back("--target=" + Options.Target);
+  if (Options.HasUnsignedChar)
+    Arguments.emplace_back("-funsigned-char");
+  return Arguments;
+}
+
+static std::vector<std::string>
+getClangArguments(const SourceFile &Source, const CompileOptions &Options) {
+  std::vector<std::string> Arguments = getTargetArguments(Options);
+  Arguments.insert(
+      Arguments.end(),
+      {"-std=" + (Options.Standard.empty() ? "gnu17" : Options.Standard),
+       "-D__TS__=1", "-isystem/<ts>"});
+  // `i = i++` has no meaning to verify. <ctype.h> is to call its functions.
   if (!Options.KeepsEffects)
-    Arguments.emplace_back("-Werror=unsequenced");
-  for (const std::string &Folder : Options.IncludeDirectories)
-    Arguments.insert(Arguments.end(), {"-I", Folder});
-  for (const std::string &Macro : Options.Defines)
-    Arguments.insert(Arguments.end(), {"-D", Macro});
+    Arguments.insert(Arguments.end(), {"-Werror=unsequenced", "-D__NO_CTYPE"});
+  // What GCC's headers take for granted, and words that are no macros any more.
+  if (Source.getName().ends_with_insensitive(".i")) {
+    Arguments.insert(Arguments.end(),
+                     {"-D__malloc__(...)=", "-Ulinux", "-Uunix", "-Ui386"});
+    if (!Source.getText().contains("typedef float _Float32"))
+      Arguments.insert(Arguments.end(),
+                       {"-D_Float32=float", "-D_Float64=double",
+                        "-D_Float32x=double", "-D_Float64x=long double",
+                        "-D_Float128=long double"});
+  }
+  for (auto [Flag, List] : {std::pair("-I", &Options.IncludeDirectories),
+                            {"-isystem", &Options.SystemDirectories},
+                            {"-D", &Options.Defines},
+                            {"-U", &Options.Undefines},
+                            {"-include", &Options.Included}})
+    for (const std::string &Item : *List)
+      Arguments.insert(Arguments.end(), {Flag, Item});
   return Arguments;
 }
 
@@ -86,22 +123,48 @@ static bool looksLikeSimpleC(StringRef Text) {
           .match(Text);
 }
 
-Expected<std::unique_ptr<ts::Module>>
-c::compile(const SourceFile &Source, const CompileOptions &Options) {
-  Expected<Dialect> Rules =
-      Dialect::parse(Options.IntWidth, Options.Checks, DefaultChecks);
-  if (!Rules)
-    return Rules.takeError();
-  ErrorCollector Errors(Source);
+namespace {
+/// Has Clang read the files of one program, and keeps what it made of them.
+class Reader {
+public:
+  Reader(const CompileOptions &Options, const Dialect &Rules)
+      : Options(Options), Rules(Rules) {}
+
+  Expected<ParsedFile> read(const SourceFile &Source) {
+    return parse(Source, getClangArguments(Source, Options));
+  }
+  Expected<ParsedFile> read(StringRef Path);
+  std::optional<ParsedFile> findLibrary(StringRef Name);
+  std::string findUnlinked(StringRef Name);
+
+private:
+  Expected<ParsedFile> parse(const SourceFile &Source,
+                             std::vector<std::string> Arguments);
+
+  const CompileOptions &Options;
+  const Dialect &Rules;
+  std::deque<SourceFile> Sources;
+  /// An AST refers to its collector.
+  std::deque<ErrorCollector> Collectors;
+  std::vector<std::unique_ptr<clang::ASTUnit>> ASTs;
+  std::optional<ParsedFile> Library;
+  /// The functions of the unlinked files, each with its file.
+  std::optional<llvm::StringMap<std::string>> Unlinked;
+};
+} // namespace
+
+Expected<ParsedFile> Reader::parse(const SourceFile &Source,
+                                   std::vector<std::string> Arguments) {
+  ErrorCollector &Errors = Collectors.emplace_back(Source);
   // Clang would take a leading dash for a flag.
   std::string Path =
       (Source.getName().starts_with("-") ? "./" : "") + Source.getName().str();
   clang::tooling::FileContentMappings Headers{
-      {"/<ts>/ts-contracts.h", ContractMacros.str()}};
-  if (Rules->Int.isBits() && Rules->Int != Dialect().Int)
+      {"/<ts>/ts-contracts.h", ContractMacros.str()},
+      {"/<ts>/last/gnu/stubs-32.h", ""}};
+  if (Rules.Int.isBits() && Rules.Int != Dialect().Int)
     Headers.emplace_back("/<ts>/limits.h",
-                         getLimitsHeader(Rules->Int.getWidth()));
-  std::vector<std::string> Arguments = getClangArguments(Options);
+                         getLimitsHeader(Rules.Int.getWidth()));
   auto Parse = [&] {
     Errors.Problems.clear();
     return clang::tooling::buildASTFromCodeWithArgs(
@@ -118,11 +181,111 @@ c::compile(const SourceFile &Source, const CompileOptions &Options) {
     AST = Parse();
   }
   if (AST && Errors.Problems.empty())
-    return Unit(AST->getASTContext(), Source, *Rules, Options.KeepsEffects)
-        .lower(Options);
+    return ParsedFile{Source,
+                      ASTs.emplace_back(std::move(AST))->getASTContext()};
   if (Errors.Problems.empty())
     return makeError(Source.getName(), {}, "Clang cannot read the file");
   if (looksLikeSimpleC(Source.getText()))
     Errors.Problems.front().Message += "; if this is SimpleC, use -std=simplec";
   return llvm::make_error<DiagnosticError>(std::move(Errors.Problems));
+}
+
+Expected<ParsedFile> Reader::read(StringRef Path) {
+  Expected<SourceFile> Source = SourceFile::read(Path, MaxGeneratedBytes);
+  if (!Source)
+    return Source.takeError();
+  return read(Sources.emplace_back(std::move(*Source)));
+}
+
+std::optional<ParsedFile> Reader::findLibrary(StringRef Name) {
+  // The models are written for an int of the machine's own width.
+  if (Library || Rules.Int != Dialect().Int ||
+      (!LibraryModels.contains((" " + Name + "(").str()) &&
+       !LibraryModels.contains(("*" + Name + "(").str())))
+    return Library;
+  std::vector<std::string> Arguments = getTargetArguments(Options);
+  Arguments.insert(Arguments.end(), {"-std=gnu17", "-ffreestanding",
+                                     std::string("-DMALLOC_MAY_FAIL=") +
+                                         (Rules.MallocMayFail ? "1" : "0")});
+  const SourceFile &Source = Sources.emplace_back(
+      llvm::cantFail(SourceFile::create("<libc>.c", LibraryModels.str())));
+  Library.emplace(llvm::cantFail(parse(Source, Arguments))).IsLibrary = true;
+  return Library;
+}
+
+std::string Reader::findUnlinked(StringRef Name) {
+  if (Unlinked)
+    return Unlinked->lookup(Name);
+  Unlinked.emplace();
+  for (StringRef Path : Options.Unlinked) {
+    if (!Path.ends_with_insensitive(".c") && !Path.ends_with_insensitive(".i"))
+      continue;
+    Expected<ParsedFile> File = read(Path);
+    // Its own check reports what is wrong with it.
+    if (!File) {
+      llvm::consumeError(File.takeError());
+      continue;
+    }
+    for (const clang::Decl *D : File->AST.getTranslationUnitDecl()->decls())
+      if (const auto *F = dyn_cast<clang::FunctionDecl>(D);
+          F && F->doesThisDeclarationHaveABody() && F->isGlobal())
+        Unlinked->try_emplace(F->getName(), Path.str());
+    // Then these are programs of their own.
+    if (Unlinked->contains("main")) {
+      Unlinked->clear();
+      break;
+    }
+  }
+  return Unlinked->lookup(Name);
+}
+
+/// The first comment that Frama-C would read as a specification.
+static std::optional<ts::Diagnostic> findAnnotation(const SourceFile &Source) {
+  StringRef Text = Source.getText();
+  for (size_t At = Text.find('@'); At != StringRef::npos;
+       At = Text.find('@', At + 1)) {
+    StringRef Before = Text.take_front(At), After = Text.substr(At + 1);
+    if ((Before.ends_with("/*") || Before.ends_with("//")) &&
+        After.ltrim() != After)
+      return ts::Diagnostic::at(
+          Severity::Warning, Source, Source.locate(Text.substr(At - 2, 3)),
+          "ACSL annotations are not checked; use assert, or "
+          "the macros of <ts-contracts.h>");
+  }
+  return std::nullopt;
+}
+
+Expected<std::unique_ptr<ts::Module>>
+c::compile(const SourceFile &Source, const CompileOptions &Options) {
+  Expected<Dialect> Rules = Options.parseDialect();
+  if (!Rules)
+    return Rules.takeError();
+  Reader Clang(Options, *Rules);
+  auto FindLibrary = [&](StringRef Name) { return Clang.findLibrary(Name); };
+  auto FindUnlinked = [&](StringRef Name) { return Clang.findUnlinked(Name); };
+  FileSet Files{.FindLibrary = FindLibrary, .FindUnlinked = FindUnlinked};
+  for (size_t Index = 0; Index <= Options.Linked.size(); ++Index) {
+    Expected<ParsedFile> File =
+        Index == 0 ? Clang.read(Source) : Clang.read(Options.Linked[Index - 1]);
+    if (!File)
+      return File.takeError();
+    Files.Linked.push_back(*File);
+  }
+
+  Expected<std::unique_ptr<Module>> M =
+      Linker(Files, Options, *Rules, /*HasMemory=*/false).lower();
+  // Objects have the sizes that Clang gives them, and so need its int.
+  unsigned PointerWidth =
+      Files.Linked.front().AST.getTargetInfo().getPointerWidth(
+          clang::LangAS::Default);
+  if (!M && !Options.KeepsEffects && Rules->Int == Dialect().Int &&
+      (PointerWidth == 32 || PointerWidth == 64)) {
+    llvm::consumeError(M.takeError());
+    M = Linker(Files, Options, *Rules, /*HasMemory=*/true).lower();
+  }
+  for (ParsedFile File : Files.Linked)
+    if (std::optional<ts::Diagnostic> Warning =
+            M ? findAnnotation(File.Source) : std::nullopt)
+      (*M)->Warnings.push_back(*Warning);
+  return M;
 }

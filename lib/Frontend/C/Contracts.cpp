@@ -23,7 +23,7 @@ void ts::c::lowerFunction(Unit &U, const Instance &Called) {
       getStatements(Called.Definition->getBody());
   FunctionLowering::Statements Clauses = Body.take_while(
       [](const Stmt *S) { return getContractClause(S).has_value(); });
-  Function *F = U.getFunction(Called);
+  Function *F = U.Whole.getFunction(Called);
   if (!Clauses.empty() && !Called.IsUnchecked) {
     Function *Shell = std::exchange(F, createBody(*F));
     FunctionLowering(U, Called, *Shell).lowerContract(Clauses, *F);
@@ -83,6 +83,16 @@ const VarDecl *ts::c::findChangedVariable(const Stmt *Code) {
   return Changed;
 }
 
+bool ts::c::mentions(const Stmt *Code, const VarDecl &Variable) {
+  bool Found = false;
+  walkWithCallees(Code, [&](const Stmt *S, bool) {
+    const auto *Name = dyn_cast<DeclRefExpr>(S);
+    Found |= Name &&
+             Name->getDecl()->getCanonicalDecl() == Variable.getCanonicalDecl();
+  });
+  return Found;
+}
+
 /// Whether \p Macro can keep a run from going on, other than by failing.
 static bool canDivert(const Stmt *Macro) {
   bool Diverts = false;
@@ -98,11 +108,35 @@ static bool canDivert(const Stmt *Macro) {
   return Diverts;
 }
 
+/// Whether \p Macro, or what it calls, may write anything but a variable.
+static bool writesMemory(const Stmt *Macro) {
+  bool Writes = false;
+  walkWithCallees(Macro, [&](const Stmt *S, bool) {
+    const auto *Unary = dyn_cast<UnaryOperator>(S);
+    const auto *Binary = dyn_cast<BinaryOperator>(S);
+    if (Unary && Unary->isIncrementDecrementOp())
+      Writes |= !findRootVariable(Unary->getSubExpr());
+    if (Binary && Binary->isAssignmentOp())
+      Writes |= !findRootVariable(Binary->getLHS());
+    const auto *Call = dyn_cast<CallExpr>(S);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    if (Call && (!Callee || !Callee->hasBody()))
+      Writes |=
+          !Callee || llvm::any_of(Call->arguments(), [](const Expr *Argument) {
+            return Argument->getType()->isPointerType() &&
+                   !Argument->getType()->getPointeeType().isConstQualified();
+          });
+  });
+  return Writes;
+}
+
 ts::Value *FunctionLowering::lowerClause(const Stmt *Macro) {
   // The program that is verified must be the one that a compiler sees.
   if (const VarDecl *Changed = findChangedVariable(Macro))
     U.error(Macro->getBeginLoc(),
             "a clause may not change " + quote(Changed->getName()));
+  if (Whole.HasMemory && writesMemory(Macro))
+    U.error(Macro->getBeginLoc(), "a clause may not write through a pointer");
   if (canDivert(Macro))
     U.error(Macro->getBeginLoc(), "a clause may not assume, exit or jump");
   llvm::SaveAndRestore Inside(IsInClause, true);
@@ -118,6 +152,10 @@ void FunctionLowering::lowerOldValues(const Stmt *Root) {
     if (!Comma || getCalleeName(Comma->getLHS()) != "__ts_old")
       return true;
     lowerOldValues(Comma->getRHS());
+    if (Whole.HasMemory && !canSpeculate(Comma->getRHS()))
+      U.error(Comma->getExprLoc(),
+              "TS_OLD cannot call a function or read through a pointer in a "
+              "program with pointers");
     // It is read ahead of whatever guards it in the clause, so it cannot fail.
     Values Old;
     Math.withoutChecks([&] {
@@ -146,6 +184,8 @@ void FunctionLowering::lowerContract(Statements Clauses, Function &Body) {
       lowerOldValues(S);
   at(Definition.getLocation());
   Returned = call(Body, Values(F.arguments().begin(), F.arguments().end()));
+  if (!U.isFlat(Definition.getReturnType()))
+    Returned = Values{F.arguments().front()};
   State(false);
   lowerReturn(*Returned);
   finish();

@@ -12,14 +12,21 @@ using ts::Op;
 using ts::Value;
 
 /// Whether \p S is small, and evaluating it needlessly can change nothing.
-static bool canSpeculate(const Stmt *S, unsigned Depth = 0) {
+bool FunctionLowering::canSpeculate(const Stmt *S, unsigned Depth) {
   const auto *Unary = dyn_cast<UnaryOperator>(S);
   const auto *Binary = dyn_cast<BinaryOperator>(S);
   if (Binary && getCalleeName(Binary->getLHS()) == "__ts_old")
     return true;
   if (isa<CallExpr>(S))
     return getCalleeName(S) == "__ts_result";
-  if (Depth > 40 || isa<StmtExpr, BinaryConditionalOperator>(S) ||
+  // A read through a pointer may be invalid.
+  if (isa<ArraySubscriptExpr, MemberExpr>(S) ||
+      (Unary && Unary->getOpcode() == UO_Deref))
+    if (const VarDecl *Root = findRootVariable(cast<Expr>(S));
+        Whole.HasMemory && (!Root || Whole.Globals.isInMemory(*Root)))
+      return false;
+  if (Depth > 40 || isa<StmtExpr, BinaryConditionalOperator, VAArgExpr>(S) ||
+      (Whole.HasMemory && isa<CompoundLiteralExpr>(S)) ||
       (Unary && Unary->isIncrementDecrementOp()) ||
       (Binary && Binary->isAssignmentOp()) ||
       (isa<ConditionalOperator>(S) &&
@@ -49,9 +56,18 @@ auto FunctionLowering::lower(const Expr *E) -> Values {
   return dispatch(E);
 }
 
+Value *FunctionLowering::lowerScalar(const Expr *E) {
+  Values Result = lower(E);
+  if (Result.size() == 1)
+    return Result.front();
+  U.error(E->getExprLoc(), "expected a number or a pointer");
+  return B.getConstant(U.Rules.Int, 0);
+}
+
 Value *FunctionLowering::lowerInteger(const Expr *E) {
   Values Result = lower(E);
-  if (Result.size() == 1 && E->getType()->isIntegralOrEnumerationType())
+  if (Result.size() == 1 &&
+      E->getType().getAtomicUnqualifiedType()->isIntegralOrEnumerationType())
     return Result.front();
   U.error(E->getExprLoc(), "expected an integer");
   return B.getConstant(U.Rules.Int, 0);
@@ -61,12 +77,43 @@ Value *FunctionLowering::lowerTruth(const Expr *E) {
   // As in `assert(x > 0 && "reason")`.
   if (isa<clang::StringLiteral>(E->IgnoreParenImpCasts()))
     return B.getBool(true);
-  return Math.truth(lowerInteger(E));
+  return Math.truth(lowerScalar(E));
 }
 
 Value *FunctionLowering::convert(Value *V, QualType From, QualType To) {
-  return Math.convert(To->isBooleanType() ? Math.truth(V) : V, isSigned(From),
-                      U.getIntegerType(To));
+  if (U.getLayout(To).empty())
+    return V;
+  bool IsTruth = To.getAtomicUnqualifiedType()->isBooleanType();
+  return coerce(IsTruth ? Math.truth(V) : V, isSigned(From),
+                U.getLayout(To).front().Element);
+}
+
+Value *FunctionLowering::coerce(Value *V, bool IsSigned, Type To) {
+  if (V->getType() == To || U.hasFailed())
+    return V->getType() == To ? V : B.getConstant(To, 0);
+  if (V->getType().isPointer())
+    return Math.convert(B.createToInteger(V), false, To);
+  if (!To.isPointer())
+    return Math.convert(V, IsSigned, To);
+  // No constant is the address of an object.
+  Value *Address = Math.convert(V, IsSigned, B.getOffsetType());
+  return isa<Constant>(Address) ? B.createOffset(B.getNull(), Address)
+                                : B.createToPointer(Address);
+}
+
+auto FunctionLowering::lowerStatementExpression(const StmtExpr *E) -> Values {
+  QualType T = E->getType();
+  // The value must outlive the block.
+  Value *Room = U.isFlat(T) ? nullptr : createTemporary(T);
+  const Local *Outer = Scope;
+  Values Last = lowerStatements(getStatements(E->getSubStmt()));
+  if (Last.size() != U.getLayout(T).size() && !T->isVoidType())
+    Last =
+        unsupported(E, "statement expressions that do not end in their value");
+  else if (Room)
+    copy(Room, std::exchange(Last.front(), Room), getSize(T));
+  leaveScope(Outer);
+  return Last;
 }
 
 auto FunctionLowering::dispatch(const Expr *E) -> Values {
@@ -80,21 +127,21 @@ auto FunctionLowering::dispatch(const Expr *E) -> Values {
     return lowerConditional(Choice);
   if (const auto *Call = dyn_cast<CallExpr>(E))
     return lowerCall(Call);
-  if (const auto *Block = dyn_cast<StmtExpr>(E)) {
-    Values Last = lowerBlock(
-        {Block->getSubStmt()->body_begin(), Block->getSubStmt()->body_end()});
-    return Last.size() == U.getLayout(E->getType()).size() ||
-                   E->getType()->isVoidType()
-               ? Last
-               : unsupported(
-                     E, "statement expressions that do not end in their value");
-  }
+  if (const auto *Block = dyn_cast<StmtExpr>(E))
+    return lowerStatementExpression(Block);
+  if (const auto *Next = dyn_cast<VAArgExpr>(E))
+    return lowerNextArgument(Next);
   if (const auto *Wrapper = dyn_cast<ConstantExpr>(E))
     return lower(Wrapper->getSubExpr());
-  if (isa<ImplicitValueInitExpr>(E))
+  if (isa<ImplicitValueInitExpr, CXXNullPtrLiteralExpr>(E) &&
+      U.isFlat(E->getType()))
     return getZeros(E->getType());
-  if (E->isLValue() || isa<MemberExpr>(E))
-    return load(lowerPlace(E), E->getType());
+  if (E->isLValue() || isa<MemberExpr>(E)) {
+    Place Object = lowerPlace(E);
+    if (Object.Address)
+      at(E->getExprLoc());
+    return load(Object, E->getType());
+  }
   if (Expr::EvalResult Result;
       isa<IntegerLiteral, CharacterLiteral, DeclRefExpr,
           UnaryExprOrTypeTraitExpr, OffsetOfExpr, TypeTraitExpr,
@@ -102,31 +149,46 @@ auto FunctionLowering::dispatch(const Expr *E) -> Values {
       E->EvaluateAsInt(Result, U.AST))
     return {B.getConstant(U.getIntegerType(E->getType()),
                           toBigInt(Result.Val.getInt()))};
-  return unsupported(E, isa<VAArgExpr>(E) ? "variable arguments"
-                        : isa<UnaryExprOrTypeTraitExpr>(E)
-                            ? "variable-length arrays"
-                            : "expressions of the kind " +
-                                  quote(E->getStmtClassName()));
+  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E);
+      Size && Size->getKind() == UETT_SizeOf) {
+    if (Size->isArgumentType())
+      evaluateLengths(Size->getArgumentType());
+    else if (Size->getArgumentExpr()->HasSideEffects(U.AST))
+      lowerPlace(Size->getArgumentExpr());
+    return {Math.convert(getSize(Size->getTypeOfArgument()), false,
+                         U.getIntegerType(E->getType()))};
+  }
+  return unsupported(E,
+                     "expressions of the kind " + quote(E->getStmtClassName()));
 }
 
 auto FunctionLowering::lowerCast(const CastExpr *E) -> Values {
+  if (isa<ExplicitCastExpr>(E))
+    evaluateLengths(E->getType());
   const Expr *Operand = E->getSubExpr();
   switch (E->getCastKind()) {
   case CK_LValueToRValue:
   case CK_NoOp:
+  case CK_AtomicToNonAtomic:
+  case CK_NonAtomicToAtomic:
     return lower(Operand);
+  case CK_ArrayToPointerDecay:
+  case CK_FunctionToPointerDecay:
+    return {lowerAddress(Operand)};
+  case CK_NullToPointer:
+    return {B.getNull()};
   case CK_ToVoid:
     // `(void)argv` is how one says that it is unused.
     if (!isa<DeclRefExpr, clang::StringLiteral>(Operand->IgnoreParenImpCasts()))
       lower(Operand);
     return {};
   default:
-    Value *V = lowerInteger(Operand);
-    if (!E->getType()->isIntegralOrEnumerationType())
+    Value *V = lowerScalar(Operand);
+    if (!E->getType()->isScalarType())
       return unsupported(E, "casts of this kind");
     // On a machine with so narrow an int, C would promote it otherwise.
     if (QualType From = Operand->getType();
-        isa<ImplicitCastExpr>(E) &&
+        isa<ImplicitCastExpr>(E) && From->isIntegralOrEnumerationType() &&
         U.AST.hasSameType(E->getType(), U.AST.IntTy) && U.Rules.Int.isBits() &&
         U.AST.getIntWidth(From) < U.AST.getIntWidth(U.AST.IntTy) &&
         U.AST.getIntWidth(From) + !isSigned(From) > U.Rules.Int.getWidth())
@@ -134,16 +196,53 @@ auto FunctionLowering::lowerCast(const CastExpr *E) -> Values {
               quote(From.getAsString()) + " does not fit in an int of " +
                   countOf(U.Rules.Int.getWidth(), "bit") + "; cast it");
     at(E->getExprLoc());
-    return {convert(V, Operand->getType(), E->getType())};
+    Value *Result = convert(V, Operand->getType(), E->getType());
+    if (isa<ImplicitCastExpr>(E) && E->getCastKind() == CK_IntegralCast &&
+        !U.hasFailed())
+      Math.checkConversion(V, isSigned(Operand->getType()), Result,
+                           isSigned(E->getType()));
+    return {Result};
   }
+}
+
+auto FunctionLowering::lowerIncrement(const UnaryOperator *E) -> Values {
+  QualType Held = E->getSubExpr()->getType(),
+           T = Held.getAtomicUnqualifiedType();
+  Place Target = lowerPlace(E->getSubExpr());
+  at(E->getExprLoc());
+  Value *Old = load(Target, Held).front(), *New = nullptr;
+  if (U.hasFailed())
+    return {Old};
+  if (T->isPointerType()) {
+    New = addToPointer(Old, T->getPointeeType(),
+                       B.getOffset(E->isIncrementOp() ? 1 : -1), true);
+  } else {
+    // A bit-field of a few bits is promoted like a narrow type.
+    QualType Wide = U.AST.isPromotableBitField(E->getSubExpr());
+    if (Wide.isNull())
+      Wide = U.AST.isPromotableIntegerType(T) ? U.AST.getPromotedIntegerType(T)
+                                              : T;
+    New = convert(Math.apply(E->isIncrementOp() ? Op::Add : Op::Sub,
+                             convert(Old, T, Wide),
+                             B.getConstant(U.getIntegerType(Wide), 1),
+                             isSigned(Wide)),
+                  Wide, T);
+  }
+  Values Kept = store(Target, Held, New);
+  return E->isPrefix() ? Kept : Values{Old};
 }
 
 auto FunctionLowering::lowerUnary(const UnaryOperator *E) -> Values {
   const Expr *Operand = E->getSubExpr();
   QualType T = E->getType();
+  if (E->getOpcode() == UO_AddrOf)
+    return {lowerAddress(Operand)};
   if (E->getOpcode() == UO_Deref) {
-    if (getCalleeName(Operand->IgnoreParenCasts()) != "__ts_result")
-      return unsupported(E, "pointers");
+    if (getCalleeName(Operand->IgnoreParenCasts()) != "__ts_result") {
+      Place Object = lowerPlace(E);
+      at(E->getExprLoc());
+      return load(Object, T);
+    }
     if (!Returned)
       U.error(E->getExprLoc(), "TS_RESULT may stand only in a postcondition");
     else if (!U.AST.hasSameUnqualifiedType(T, Definition.getReturnType()))
@@ -156,20 +255,8 @@ auto FunctionLowering::lowerUnary(const UnaryOperator *E) -> Values {
     Value *Truth = lowerTruth(Operand);
     return {convert(at(E->getExprLoc()).createOp(Op::Not, Truth), T, T)};
   }
-  if (E->isIncrementDecrementOp()) {
-    Place Target = lowerPlace(Operand);
-    QualType Wide =
-        U.AST.isPromotableIntegerType(T) ? U.AST.getPromotedIntegerType(T) : T;
-    at(E->getExprLoc());
-    Value *Old = load(Target, T).front();
-    Value *New = convert(Math.apply(E->isIncrementOp() ? Op::Add : Op::Sub,
-                                    convert(Old, T, Wide),
-                                    B.getConstant(U.getIntegerType(Wide), 1),
-                                    isSigned(Wide)),
-                         Wide, T);
-    store(Target, T, New);
-    return {E->isPrefix() ? New : Old};
-  }
+  if (E->isIncrementDecrementOp())
+    return lowerIncrement(E);
 
   Value *V = lowerInteger(Operand);
   at(E->getExprLoc());
@@ -232,6 +319,48 @@ Value *FunctionLowering::lowerLogical(const BinaryOperator *E) {
   return B.createPhi(Type::getBool(), {B.getBool(!IsAnd), Right}, {Head, Rest});
 }
 
+auto FunctionLowering::lowerAssignment(const BinaryOperator *E) -> Values {
+  QualType Held = E->getLHS()->getType(), T = Held.getAtomicUnqualifiedType();
+  const auto *Update = dyn_cast<CompoundAssignOperator>(E);
+  Values Contents = lower(E->getRHS());
+  Place Target = lowerPlace(E->getLHS());
+  at(E->getExprLoc());
+  if (!Update || U.hasFailed())
+    return store(Target, Held, Update ? getZeros(T) : Contents);
+  Value *Old = load(Target, Held).front(), *Right = Contents.front();
+  BinaryOperatorKind Kind =
+      BinaryOperator::getOpForCompoundAssignment(E->getOpcode());
+  if (T->isPointerType())
+    return store(Target, Held,
+                 addToPointer(Old, T->getPointeeType(), Right,
+                              isSigned(E->getRHS()->getType()),
+                              Kind == BO_Sub));
+  QualType Wide = Update->getComputationLHSType();
+  Value *Exact = applyOperator(Kind, convert(Old, T, Wide), Wide, Right, E),
+        *New = convert(Exact, Wide, T);
+  if (!T->isBooleanType())
+    Math.checkConversion(Exact, isSigned(Wide), New, isSigned(T));
+  return store(Target, Held, New);
+}
+
+void FunctionLowering::warnOfOrder(ArrayRef<const Expr *> Operands) {
+  SmallVector<const Expr *> Calling;
+  for (const Expr *Operand : Operands)
+    if (Operands.size() > 1 && Depth < 16 && Operand->HasSideEffects(U.AST))
+      Calling.push_back(Operand);
+  for (const Expr *Operand : Calling) {
+    const VarDecl *Changed = findChangedVariable(Operand);
+    if (Changed && Changed->hasGlobalStorage() &&
+        llvm::any_of(Operands, [&](const Expr *Other) {
+          return Other != Operand && mentions(Other, *Changed);
+        }))
+      return U.warn(Operand->getExprLoc(),
+                    "C leaves the order open here, and it matters to " +
+                        quote(Changed->getName()) +
+                        "; only left to right is checked");
+  }
+}
+
 auto FunctionLowering::lowerBinary(const BinaryOperator *E) -> Values {
   QualType T = E->getType(), LeftType = E->getLHS()->getType();
   if (E->isCommaOp()) {
@@ -240,28 +369,11 @@ auto FunctionLowering::lowerBinary(const BinaryOperator *E) -> Values {
   }
   if (E->isLogicalOp())
     return {convert(lowerLogical(E), T, T)};
-  if (E->getOpcode() == BO_Assign) {
-    Values Contents = lower(E->getRHS());
-    Place Target = lowerPlace(E->getLHS());
-    at(E->getExprLoc());
-    store(Target, T, Contents);
-    return Contents;
-  }
-  if (const auto *Update = dyn_cast<CompoundAssignOperator>(E)) {
-    Value *Right = lowerInteger(E->getRHS());
-    Place Target = lowerPlace(E->getLHS());
-    if (U.hasFailed())
-      return getZeros(T);
-    QualType Wide = Update->getComputationLHSType();
-    at(E->getExprLoc());
-    Value *New =
-        convert(applyOperator(
-                    BinaryOperator::getOpForCompoundAssignment(E->getOpcode()),
-                    convert(load(Target, T).front(), T, Wide), Wide, Right, E),
-                Wide, T);
-    store(Target, T, New);
-    return {New};
-  }
+  if (E->isAssignmentOp())
+    return lowerAssignment(E);
+  warnOfOrder({E->getLHS(), E->getRHS()});
+  if (LeftType->isPointerType() || E->getRHS()->getType()->isPointerType())
+    return {lowerPointerOperator(E)};
   Value *Left = lowerInteger(E->getLHS());
   Value *Right = lowerInteger(E->getRHS());
   at(E->getExprLoc());
@@ -287,7 +399,8 @@ auto FunctionLowering::lowerConditional(const AbstractConditionalOperator *E)
                : Values{at(E->getExprLoc())
                             .createOp(Op::Ite, {Condition, Then, Else})};
   }
-  Place Result = createObject(E->getType(), "chosen");
+  // Whatever the type, slots hold the leaves of its value.
+  Place Result = createSlots(E->getType(), "chosen");
   BasicBlock *Then = F.createBlock("then"), *Else = F.createBlock("else"),
              *Join = F.createBlock("join");
   at(E->getExprLoc()).createCondBr(Condition, Then, Else);

@@ -2,7 +2,7 @@
 #ifndef TS_LIB_FRONTEND_C_FUNCTIONLOWERING_H
 #define TS_LIB_FRONTEND_C_FUNCTIONLOWERING_H
 
-#include "Unit.h"
+#include "Linker.h"
 #include "ts/Frontend/CFamily/Arithmetic.h"
 #include "ts/IR/Contracts.h"
 
@@ -16,8 +16,17 @@ enum class CallRole { Ordinary, Asserts, Assumes, Fails, Exits };
 CallRole getRole(const clang::FunctionDecl &Callee);
 /// A variable that outlives \p Code, and that it or its callees assign to.
 const clang::VarDecl *findChangedVariable(const clang::Stmt *Code);
+/// Whether \p Code or its callees name \p Variable.
+bool mentions(const clang::Stmt *Code, const clang::VarDecl &Variable);
+/// Whether \p E is a string literal, or a parameter that can only hold one in a
+/// program without memory.
+bool isMessage(const clang::Expr *E);
+/// The name of the standard stream that \p E is, or nothing.
+StringRef getStreamName(const clang::Expr *E);
 /// None, unless \p S is a block.
 ArrayRef<clang::Stmt *> getStatements(const clang::Stmt *S);
+/// The array that \p E is an element of; or null, if it indexes a pointer.
+const clang::Expr *getIndexedArray(const clang::ArraySubscriptExpr *E);
 /// Visits \p Root and all below it, in order, except below what \p Visit
 /// rejects.
 void walk(const clang::Stmt *Root,
@@ -35,62 +44,157 @@ public:
   void lowerContract(Statements Clauses, Function &Body);
 
 private:
-  /// An object, or a part of one.
+  /// An object, or a part of one. It has either leaves or an address.
   struct Place {
-    Cells Leaves;
+    ArrayRef<Cell> Leaves;
     /// Which element, if it lies within an array.
     Value *Index = nullptr;
+    Value *Address = nullptr;
+    /// Of a bit-field. The first is counted from the address.
+    unsigned BitOffset = 0, BitWidth = 0;
+    /// Whether nothing in the program decides what a volatile read gives: it is
+    /// in a variable that no file defines, or a pointer may have no object.
+    enum : uint8_t { Never, Maybe, Always } IsDevice = Never;
   };
-  using Variables = std::vector<const clang::VarDecl *>;
-  /// One end of a jump, and the variables that are in scope there.
+  /// What a block has declared, or has made room for.
+  struct Local {
+    /// Null for a temporary, whose pointer is null while it has no object.
+    const clang::VarDecl *Variable = nullptr;
+    /// Holds the pointer to its object, if it is in memory.
+    Slot *Pointer = nullptr;
+    ArrayRef<Cell> Leaves;
+    /// What was in scope before it, and how much that is.
+    const Local *Outer = nullptr;
+    unsigned Depth = 0;
+  };
+  /// One end of a jump, and the last of what is in scope there.
   struct Position {
     BasicBlock *Block = nullptr;
-    Variables InScope;
+    const Local *Scope = nullptr;
   };
 
   // Objects.cpp
   bool isSupported(clang::QualType T, clang::SourceLocation Where);
   bool isSupported(const clang::Expr *E);
-  Place createObject(clang::QualType T, StringRef Name);
-  Place lowerPlace(const clang::Expr *E);
+  Place createSlots(clang::QualType T, StringRef Name);
+  Place lowerPlace(const clang::Expr *E, bool MayBePastEnd = false);
+  Place getVariable(const clang::VarDecl &Variable, const clang::Expr *Use);
+  Place lowerElement(const clang::ArraySubscriptExpr *E, bool MayBePastEnd);
+  Place lowerTemporary(const clang::Expr *E, bool NeedsAddress);
   Place getElement(Place Array, Value *Index, uint64_t Length);
-  Place getMember(const Place &Struct, const clang::FieldDecl *Field);
+  Place getMember(Place Struct, const clang::FieldDecl *Field);
   Value *getCellIndex(Value *Outer, uint64_t Length, Value *Inner);
   Value *copyElements(Value *To, Value *ToIndex, Value *From, Value *FromIndex,
                       uint64_t Length);
   Values load(const Place &From, clang::QualType T);
-  void store(const Place &To, clang::QualType T, ArrayRef<Value *> Contents);
+  /// \returns what the place then holds, which for a bit-field may be less.
+  Values store(const Place &To, clang::QualType T, ArrayRef<Value *> Contents);
   void initialize(const Place &Object, clang::QualType T,
                   const clang::Expr *Init);
   Values trim(Values Contents, clang::QualType T);
   Values getZeros(clang::QualType T);
   Values choose(clang::QualType T, StringRef Name);
 
+  // Memory.cpp
+  Value *advance(Value *Pointer, uint64_t Bytes);
+  Value *loadScalar(const Place &From, clang::QualType T);
+  void storeScalar(const Place &To, clang::QualType T, Value *V);
+  /// Visits each scalar within an object of the flat type \p T, with its leaf
+  /// and its index in that.
+  using ScalarVisitor = function_ref<void(const Place &, clang::QualType,
+                                          size_t Leaf, uint64_t Index)>;
+  void forEachScalar(const Place &Object, clang::QualType T, size_t Leaf,
+                     uint64_t Index, ScalarVisitor Visit);
+  Values loadFromMemory(const Place &From, clang::QualType T);
+  void storeToMemory(const Place &To, clang::QualType T,
+                     ArrayRef<Value *> Contents);
+  /// Runs \p Access unless \p At is a device. \returns its result, or any
+  /// value.
+  Values accessUnlessDevice(const Place &At, clang::QualType T, bool Reads,
+                            function_ref<Values()> Access);
+  /// Copies an aggregate that lies in memory. \returns false if one is not.
+  bool assignInMemory(const Place &To, const clang::Expr *From);
+  void initializeMemory(Value *Address, clang::QualType T,
+                        const clang::Expr *Init);
+  void copy(Value *To, Value *From, Value *Length) {
+    B.create(Opcode::Copy, {}, {To, From, Length});
+  }
+
+  // Scopes.cpp
+  const Local &enterScope(Local New);
+  const Local &declare(const clang::VarDecl &Variable);
+  /// Gives \p L an object, or arbitrary contents.
+  void beginLife(const Local &L);
+  /// Frees what is in scope, back to \p Outer.
+  void endLives(const Local *Inner, const Local *Outer);
+  void leaveScope(const Local *Outer);
+  void freeUnlessNull(Slot *Pointer);
+  /// It lives until the end of the block, or until it is made again.
+  Value *createTemporary(Value *Size, uint64_t Alignment, StringRef Name);
+  Value *createTemporary(clang::QualType T, StringRef Name = "tmp");
+  Value *allocateForFunction(Value *Size);
+  void evaluateLengths(clang::QualType T);
+  Value *getLength(const clang::VariableArrayType &Array);
+  Value *getSize(clang::QualType T);
+  void declareAhead(Statements Body);
+  void lowerDeclaration(const clang::VarDecl *Variable);
+
   // Expressions.cpp
   Values lower(const clang::Expr *E);
   Values dispatch(const clang::Expr *E);
+  Value *lowerScalar(const clang::Expr *E);
   Value *lowerInteger(const clang::Expr *E);
   Value *lowerTruth(const clang::Expr *E);
+  bool canSpeculate(const clang::Stmt *S, unsigned Depth = 0);
   Value *convert(Value *V, clang::QualType From, clang::QualType To);
+  /// Between any two scalars.
+  Value *coerce(Value *V, bool IsSigned, Type To);
   Values lowerCast(const clang::CastExpr *E);
   Values lowerUnary(const clang::UnaryOperator *E);
+  Values lowerIncrement(const clang::UnaryOperator *E);
   Values lowerBinary(const clang::BinaryOperator *E);
+  Values lowerAssignment(const clang::BinaryOperator *E);
   Value *lowerLogical(const clang::BinaryOperator *E);
   Value *applyOperator(clang::BinaryOperatorKind Kind, Value *Left,
                        clang::QualType LeftType, Value *Right,
                        const clang::BinaryOperator *E);
   Values lowerConditional(const clang::AbstractConditionalOperator *E);
+  Values lowerStatementExpression(const clang::StmtExpr *E);
+  void warnOfOrder(ArrayRef<const clang::Expr *> Operands);
   Values unsupported(const clang::Expr *E, const Twine &Feature);
+
+  // Pointers.cpp
+  Value *lowerAddress(const clang::Expr *E);
+  Value *addToPointer(Value *Pointer, clang::QualType T, Value *Count,
+                      bool IsSigned, bool Subtracts = false);
+  Value *lowerPointerOperator(const clang::BinaryOperator *E);
+  Value *lowerListAddress(const clang::Expr *List);
+  Values lowerNextArgument(const clang::VAArgExpr *E);
+  Value *packArguments(ArrayRef<const clang::Expr *> Rest);
 
   // Calls.cpp
   Values lowerCall(const clang::CallExpr *E);
+  Values lowerDirectCall(const clang::CallExpr *E,
+                         const clang::FunctionDecl &Callee);
+  Values lowerIndirectCall(const clang::CallExpr *E);
   void lowerVerifierCall(const clang::CallExpr *E, CallRole Role);
+  void endRun(Value *Status = nullptr);
   Value *lowerMessage(const clang::Expr *E);
-  Values lowerExternalCall(const clang::CallExpr *E);
   Values call(Function &Target, ArrayRef<Value *> Arguments);
+
+  // Externals.cpp
+  Values lowerExternalCall(const clang::CallExpr *E);
+  void checkFormat(const clang::CallExpr *E, unsigned Position,
+                   ArrayRef<Value *> Arguments);
+  void handOver(const clang::CallExpr *E, unsigned Position, Value *Pointer);
+  Values callModel(StringRef Name, ArrayRef<Value *> Arguments);
 
   // Builtins.cpp
   std::optional<Values> lowerBuiltin(const clang::CallExpr *E);
+  std::optional<Values> lowerMemoryBuiltin(const clang::CallExpr *E,
+                                           StringRef Name);
+  std::optional<Values> lowerModelPrimitive(const clang::CallExpr *E,
+                                            StringRef Name);
   Values lowerCheckedArithmetic(const clang::CallExpr *E, StringRef Name);
   Value *lowerBitFunction(StringRef Name, Value *V);
 
@@ -99,15 +203,18 @@ private:
   void lowerOldValues(const clang::Stmt *S);
 
   // Statements.cpp
+  void receiveArguments();
   void lowerStatement(const clang::Stmt *S);
-  Values lowerBlock(Statements Body);
-  void declareAhead(Statements Body);
-  void lowerDeclaration(const clang::VarDecl *Variable);
+  /// Leaves what \p Body declares in scope.
+  Values lowerStatements(Statements Body);
+  void lowerBlock(Statements Body);
   void lowerIf(const clang::IfStmt *S);
   void lowerLoop(const clang::Stmt *S, const clang::Expr *Condition,
                  const clang::Stmt *Body, const clang::Expr *Increment);
   void lowerSwitch(const clang::SwitchStmt *S);
+  void lowerAssembly(const clang::AsmStmt *S);
   void lowerReturn(ArrayRef<Value *> Result);
+  void lowerEmptyReturn();
   void placeLabel(const clang::Stmt *Label);
   /// A block that will lead to \p Label.
   BasicBlock *createJump(const clang::Stmt *Label);
@@ -119,31 +226,47 @@ private:
     B.createBr(Next);
     B.moveToEnd(*Next);
   }
-  void check(Value *Holds, const Twine &Message) {
-    if (!Math.isUnchecked())
-      B.createAssert(Holds, Message);
+  /// Runs \p Body only if \p Condition holds.
+  void when(Value *Condition, function_ref<void()> Body);
+  /// States what the program asserts.
+  void check(Value *Holds, const Twine &Message);
+  /// No run that gets here and breaks \p Holds is modelled.
+  void doubt(Value *Holds, const Twine &What) {
+    Math.check(Holds, AssertKind::Unsupported, What);
   }
   /// What follows a terminator goes in a block that nothing reaches.
   void startDeadBlock() { B.moveToEnd(*F.createBlock("dead")); }
 
   Unit &U;
+  Linker &Whole;
   const Instance &Called;
   const clang::FunctionDecl &Definition;
   Function &F;
   IRBuilder B;
   Arithmetic Math;
-  llvm::DenseMap<const clang::VarDecl *, Place> Locals;
+
+  std::deque<Cells> AllCells;
+  std::deque<Local> AllLocals;
+  llvm::DenseMap<const clang::VarDecl *, const Local *> Locals;
+  const Local *Scope = nullptr;
+  /// For each `alloca`, the pointer to what it made.
+  std::vector<Slot *> Allocas;
+  /// By the expression that gives the length of an array.
+  llvm::DenseMap<const clang::Expr *, Slot *> Lengths;
   llvm::DenseMap<const clang::Decl *, Value *> Messages;
-  Variables InScope;
   /// Expressions that were evaluated ahead of their use.
   llvm::DenseMap<const clang::Expr *, Values> Evaluated;
   /// Set while postconditions are lowered.
   std::optional<Values> Returned;
-  BasicBlock *BreakTarget = nullptr, *ContinueTarget = nullptr;
+
+  Position BreakTarget, ContinueTarget;
   llvm::DenseMap<const clang::Stmt *, Position> Labels;
   std::vector<std::pair<Position, const clang::Stmt *>> Jumps;
+  /// Set if a `goto` leads backwards; then the variables whose declarations a
+  /// jump leads forwards over.
+  std::optional<llvm::DenseSet<const clang::Decl *>> Bypassed;
   unsigned Depth = 0;
-  bool IsInClause = false, JumpsBack;
+  bool IsInClause = false;
 };
 } // namespace ts::c
 

@@ -21,7 +21,7 @@ bool FunctionLowering::isSupported(QualType T, SourceLocation Where) {
 bool FunctionLowering::isSupported(const Expr *E) {
   // Neither of these looks like a pointer to its author.
   const Expr *Bare = E->IgnoreParenImpCasts();
-  const auto *Name = dyn_cast<DeclRefExpr>(Bare);
+  const auto *Name = Whole.HasMemory ? nullptr : dyn_cast<DeclRefExpr>(Bare);
   const auto *Parameter =
       Name ? dyn_cast<ParmVarDecl>(Name->getDecl()) : nullptr;
   if (Parameter && Parameter->getOriginalType()->isArrayType())
@@ -37,12 +37,12 @@ bool FunctionLowering::isSupported(const Expr *E) {
   return isSupported(E->getType(), E->getExprLoc());
 }
 
-auto FunctionLowering::createObject(QualType T, StringRef Name) -> Place {
-  Place Object;
+auto FunctionLowering::createSlots(QualType T, StringRef Name) -> Place {
+  Cells &Leaves = AllCells.emplace_back();
   for (const Leaf &L : U.getLayout(T))
-    Object.Leaves.push_back(
+    Leaves.push_back(
         {F.createLocal(U.getType(L), Name + L.Path), U.getType(L)});
-  return Object;
+  return {Leaves};
 }
 
 auto FunctionLowering::getZeros(QualType T) -> Values {
@@ -53,10 +53,16 @@ auto FunctionLowering::getZeros(QualType T) -> Values {
 }
 
 auto FunctionLowering::choose(QualType T, StringRef Name) -> Values {
+  if (!U.isFlat(T))
+    return {createTemporary(T, Name)};
   Values Chosen;
-  for (const Leaf &L : U.getLayout(T))
-    Chosen.emplace_back(B.createHavoc(U.getType(L)))
-        ->setName(U.getModule().save(Name + L.Path));
+  for (const Leaf &L : U.getLayout(T)) {
+    Value *Any =
+        B.createHavoc(L.Element.isPointer() ? B.getOffsetType() : U.getType(L));
+    Any->setName(F.getModule().save(Name + L.Path));
+    Chosen.push_back(L.Element.isPointer() ? B.createOffset(B.getNull(), Any)
+                                           : Any);
+  }
   return Chosen;
 }
 
@@ -76,60 +82,148 @@ auto FunctionLowering::getElement(Place Array, Value *Index, uint64_t Length)
   return Array;
 }
 
-auto FunctionLowering::getMember(const Place &Struct, const FieldDecl *Field)
+auto FunctionLowering::getMember(Place Struct, const FieldDecl *Field)
     -> Place {
   if (U.hasFailed())
     return {};
-  auto [First, Count] = U.getLeavesOf(Field);
-  return {Cells(ArrayRef(Struct.Leaves).slice(First, Count)), Struct.Index};
+  if (!Struct.Address) {
+    auto [First, Count] = U.getLeavesOf(Field);
+    Struct.Leaves = Struct.Leaves.slice(First, Count);
+    return Struct;
+  }
+  uint64_t Bits = U.getBitOffset(Field);
+  Struct.Address = advance(Struct.Address, Bits / 8);
+  Struct.BitOffset = Bits % 8;
+  Struct.BitWidth = Field->isBitField() ? Field->getBitWidthValue(U.AST) : 0;
+  return Struct;
 }
 
-auto FunctionLowering::lowerPlace(const Expr *E) -> Place {
+auto FunctionLowering::getVariable(const VarDecl &Variable, const Expr *Use)
+    -> Place {
+  if (Variable.hasGlobalStorage()) {
+    Place Global;
+    if (Whole.Globals.isInMemory(Variable))
+      Global.Address = at(Use->getExprLoc())
+                           .createAddress(Whole.Globals.getObject(Variable));
+    else
+      Global.Leaves = Whole.Globals.getCells(Variable);
+    auto HasTypeOf = [&](const Cell &C, const Leaf &L) {
+      return C.Ty == U.getType(L);
+    };
+    if (!Global.Address &&
+        !std::ranges::equal(Global.Leaves, U.getLayout(Use->getType()),
+                            HasTypeOf))
+      U.error(Use->getExprLoc(), quote(Variable.getName()) +
+                                     " has another type where it is defined");
+    Global.IsDevice =
+        isDefined(Whole.resolve(Variable)) ? Place::Never : Place::Always;
+    return Global;
+  }
+  const Local *Known = Locals.lookup(&Variable);
+  if (!Known) {
+    U.error(Use->getExprLoc(),
+            quote(Variable.getName()) +
+                " does not exist when the function is entered");
+    return {};
+  }
+  return {.Leaves = Known->Leaves,
+          .Address = Known->Pointer
+                         ? at(Use->getExprLoc()).createLoad(Known->Pointer)
+                         : nullptr};
+}
+
+const Expr *ts::c::getIndexedArray(const ArraySubscriptExpr *E) {
+  const auto *Decay = dyn_cast<ImplicitCastExpr>(E->getBase()->IgnoreParens());
+  return Decay && Decay->getCastKind() == CK_ArrayToPointerDecay
+             ? Decay->getSubExpr()->IgnoreParens()
+             : nullptr;
+}
+
+/// Whether \p Array ends its struct, and is meant to be as long as there is
+/// room.
+static bool isOpenEnded(const Expr *Array, ASTContext &AST) {
+  return Array->isFlexibleArrayMemberLike(
+      AST, LangOptions::StrictFlexArraysLevelKind::OneZeroOrIncomplete);
+}
+
+auto FunctionLowering::lowerElement(const ArraySubscriptExpr *E,
+                                    bool MayBePastEnd) -> Place {
+  const Expr *Array = getIndexedArray(E);
+  Place Base = Array ? lowerPlace(Array)
+                     : Place{.Address = lowerScalar(E->getBase()),
+                             .IsDevice = Place::Maybe};
+  Value *Index = lowerInteger(E->getIdx());
+  if (U.hasFailed())
+    return {};
+  bool IsSigned = isSigned(E->getIdx()->getType());
+  at(E->getExprLoc());
+  const auto *Fixed =
+      Array ? U.AST.getAsConstantArrayType(Array->getType()) : nullptr;
+  const auto *Variable =
+      Array ? U.AST.getAsVariableArrayType(Array->getType()) : nullptr;
+  if (!Base.Address) {
+    if (Variable)
+      Math.checkIndex(Index, IsSigned, getLength(*Variable));
+    else
+      Math.checkIndex(Index, IsSigned, Fixed->getZExtSize());
+    return getElement(Base, Math.convert(Index, IsSigned, U.getIndexType()),
+                      Fixed ? Fixed->getZExtSize() : 1);
+  }
+  if (Fixed && U.Rules.ChecksMemberBounds && !isOpenEnded(Array, U.AST))
+    Math.checkIndex(Index, IsSigned, Fixed->getZExtSize(), MayBePastEnd);
+  Base.Address = addToPointer(Base.Address, E->getType(), Index, IsSigned);
+  return Base;
+}
+
+auto FunctionLowering::lowerTemporary(const Expr *E, bool NeedsAddress)
+    -> Place {
+  QualType T = E->getType();
+  const auto *Literal = dyn_cast<CompoundLiteralExpr>(E);
+  if (!Literal && !U.isFlat(T))
+    return {.Address = lowerScalar(E)};
+  Place Temporary = NeedsAddress ? Place{.Address = createTemporary(T)}
+                                 : createSlots(T, "tmp");
+  initialize(Temporary, T, Literal ? Literal->getInitializer() : E);
+  return Temporary;
+}
+
+auto FunctionLowering::lowerPlace(const Expr *E, bool MayBePastEnd) -> Place {
   E = E->IgnoreParens();
-  if (!isSupported(E))
+  // In memory, only what is loaded or stored needs a type that can be lowered.
+  if (!Whole.HasMemory && !isSupported(E))
     return {};
   if (const auto *Name = dyn_cast<DeclRefExpr>(E);
-      Name && isa<VarDecl>(Name->getDecl())) {
-    const auto *Variable = cast<VarDecl>(Name->getDecl());
-    if (Variable->hasGlobalStorage())
-      return {U.getGlobal(Variable)};
-    if (!Locals.contains(Variable))
-      U.error(E->getExprLoc(),
-              quote(Variable->getName()) +
-                  " does not exist when the function is entered");
-    return Locals.lookup(Variable);
-  }
-  if (const auto *Member = dyn_cast<MemberExpr>(E))
-    return getMember(lowerPlace(Member->getBase()),
-                     cast<FieldDecl>(Member->getMemberDecl()));
-  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E)) {
-    const Expr *Base = Subscript->getBase()->IgnoreParenImpCasts();
-    Place Array = lowerPlace(Base);
-    Value *Index = lowerInteger(Subscript->getIdx());
-    if (U.hasFailed())
-      return {};
-    uint64_t Length =
-        U.AST.getAsConstantArrayType(Base->getType())->getZExtSize();
-    bool IsSigned = isSigned(Subscript->getIdx()->getType());
+      Name && isa<VarDecl>(Name->getDecl()))
+    return getVariable(*cast<VarDecl>(Name->getDecl()), E);
+  if (const auto *Member = dyn_cast<MemberExpr>(E)) {
+    Place Struct = Member->isArrow()
+                       ? Place{.Address = lowerScalar(Member->getBase()),
+                               .IsDevice = Place::Maybe}
+                       : lowerPlace(Member->getBase());
     at(E->getExprLoc());
-    Math.checkIndex(Index, IsSigned, Length);
-    return getElement(Array, Math.convert(Index, IsSigned, U.getIndexType()),
-                      Length);
+    return getMember(Struct, cast<FieldDecl>(Member->getMemberDecl()));
   }
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))
+    return lowerElement(Subscript, MayBePastEnd);
 
-  Place Temporary = createObject(E->getType(), "tmp");
-  const auto *Literal = dyn_cast<CompoundLiteralExpr>(E);
-  // That may be TS_RESULT.
-  bool IsDereference =
-      isa<UnaryOperator>(E) && cast<UnaryOperator>(E)->getOpcode() == UO_Deref;
-  if (E->isLValue() && !Literal && !isa<clang::StringLiteral>(E) &&
-      !IsDereference)
-    unsupported(E, isa<PredefinedExpr>(E) ? "function names as strings"
-                                          : "pointers");
-  else
-    initialize(Temporary, E->getType(),
-               Literal ? Literal->getInitializer() : E);
-  return Temporary;
+  const auto *Unary = dyn_cast<UnaryOperator>(E);
+  bool IsDereference = Unary && Unary->getOpcode() == UO_Deref;
+  if (IsDereference &&
+      getCalleeName(Unary->getSubExpr()->IgnoreParenCasts()) != "__ts_result")
+    return {.Address = lowerScalar(Unary->getSubExpr()),
+            .IsDevice = Place::Maybe};
+  if (const auto *Predefined = dyn_cast<PredefinedExpr>(E))
+    E = Predefined->getFunctionName();
+  if (const auto *Text = dyn_cast<clang::StringLiteral>(E);
+      Text && Whole.HasMemory)
+    return {.Address = B.createAddress(Whole.Globals.getLiteral(Text))};
+  if (E->isLValue() && !IsDereference &&
+      !isa<CompoundLiteralExpr, clang::StringLiteral>(E)) {
+    U.unsupported(E->getExprLoc(),
+                  "objects of the kind " + quote(E->getStmtClassName()));
+    return {};
+  }
+  return lowerTemporary(E, Whole.HasMemory);
 }
 
 /// Each index is that of the enclosing element, if there is one.
@@ -151,7 +245,8 @@ Value *FunctionLowering::copyElements(Value *To, Value *ToIndex, Value *From,
 /// An array of the IR has no end, and ts-equiv compares all of it. So what lies
 /// past the end must not be copied to where it is observed.
 static bool isTrimmed(const Unit &U, const Leaf &L) {
-  return U.KeepsEffects && L.Length && L.Length <= MaxCopiedElements;
+  return U.Whole.Options.KeepsEffects && L.Length &&
+         L.Length <= MaxCopiedElements;
 }
 
 auto FunctionLowering::trim(Values Contents, QualType T) -> Values {
@@ -165,37 +260,59 @@ auto FunctionLowering::trim(Values Contents, QualType T) -> Values {
 auto FunctionLowering::load(const Place &From, QualType T) -> Values {
   if (U.hasFailed())
     return getZeros(T);
+  if (T.isVolatileQualified() && Whole.Options.KeepsEffects)
+    U.unsupported(Definition.getLocation(), "volatile objects");
+  if (From.IsDevice == Place::Always && T.isVolatileQualified())
+    return choose(T, "volatile read");
+  if (From.Address)
+    return accessUnlessDevice(From, T, /*Reads=*/true,
+                              [&] { return loadFromMemory(From, T); });
   Values Result;
   for (auto [C, L] : llvm::zip_equal(From.Leaves, U.getLayout(T))) {
-    Value *Whole = C.Home ? static_cast<Value *>(B.createLoad(C.Home))
-                          : B.getConstant(C.Ty, C.Fixed);
+    Value *Held = C.Home ? static_cast<Value *>(B.createLoad(C.Home))
+                         : B.getConstant(C.Ty, C.Fixed);
     if (!From.Index)
-      Result.push_back(Whole);
+      Result.push_back(Held);
     else if (!L.Length)
-      Result.push_back(B.createOp(Op::Read, {Whole, From.Index}));
+      Result.push_back(B.createOp(Op::Read, {Held, From.Index}));
     else
-      Result.push_back(copyElements(B.getConstant(C.Ty, 0), nullptr, Whole,
+      Result.push_back(copyElements(B.getConstant(C.Ty, 0), nullptr, Held,
                                     From.Index, L.Length));
   }
   return Result;
 }
 
-void FunctionLowering::store(const Place &To, QualType T,
-                             ArrayRef<Value *> Contents) {
+auto FunctionLowering::store(const Place &To, QualType T,
+                             ArrayRef<Value *> Contents) -> Values {
   if (U.hasFailed())
-    return;
+    return Values(Contents);
+  if (To.Address) {
+    Values Kept(Contents);
+    accessUnlessDevice(To, T, /*Reads=*/false, [&] {
+      storeToMemory(To, T, Contents);
+      return Values();
+    });
+    if (To.BitWidth)
+      Kept[0] = Math.convert(
+          Math.convert(Kept[0], false,
+                       Type::getBits(std::min(To.BitWidth,
+                                              Kept[0]->getType().getWidth()))),
+          isSigned(T), Kept[0]->getType());
+    return Kept;
+  }
   for (auto [C, L, Part] :
        llvm::zip_equal(To.Leaves, U.getLayout(T), Contents)) {
     if (!To.Index && (C.Home->isLocal() || !isTrimmed(U, L))) {
       B.createStore(C.Home, Part);
       continue;
     }
-    Value *Whole = B.createLoad(C.Home);
+    Value *Array = B.createLoad(C.Home);
     B.createStore(C.Home,
                   L.Length
-                      ? copyElements(Whole, To.Index, Part, nullptr, L.Length)
-                      : B.createOp(Op::Write, {Whole, To.Index, Part}));
+                      ? copyElements(Array, To.Index, Part, nullptr, L.Length)
+                      : B.createOp(Op::Write, {Array, To.Index, Part}));
   }
+  return Values(Contents);
 }
 
 void FunctionLowering::initialize(const Place &Object, QualType T,
@@ -203,8 +320,11 @@ void FunctionLowering::initialize(const Place &Object, QualType T,
   Init = Init->IgnoreParens();
   const auto *List = dyn_cast<InitListExpr>(Init);
   const auto *Text = dyn_cast<clang::StringLiteral>(Init);
-  if (!List && !Text)
-    return store(Object, T, lower(Init));
+  if (!List && !Text) {
+    if (!assignInMemory(Object, Init))
+      store(Object, T, lower(Init));
+    return;
+  }
   if (List && List->getNumInits() &&
       (List->isTransparent() || List->isStringLiteralInit() ||
        T->isScalarType()))
@@ -216,6 +336,8 @@ void FunctionLowering::initialize(const Place &Object, QualType T,
       List->HasSideEffects(U.AST))
     return U.unsupported(List->getBeginLoc(),
                          "ranges of elements whose initialisers have effects");
+  if (Object.Address)
+    return initializeMemory(Object.Address, T, Init);
   // An element was cleared along with its array.
   if (!Object.Index)
     store(Object, T, getZeros(T));

@@ -133,10 +133,22 @@ Expected<Message> Connection::exchange(const Message &Request) {
 }
 
 static auto textsOf(auto &O) {
-  return std::array{&O.Standard, &O.Entry, &O.IntWidth};
+  return std::array{&O.Standard, &O.Entry, &O.IntWidth, &O.Target,
+                    &O.Competition};
 }
 static auto listsOf(auto &O) {
-  return std::array{&O.Checks, &O.IncludeDirectories, &O.Defines};
+  return std::array{&O.Checks,
+                    &O.IncludeDirectories,
+                    &O.Defines,
+                    &O.Included,
+                    &O.SystemDirectories,
+                    &O.Undefines,
+                    &O.Linked,
+                    &O.Unlinked};
+}
+static auto switchesOf(auto &O) {
+  return std::array{&O.Modular, &O.KeepsEffects, &O.HasUnsignedChar,
+                    &O.IgnoresAssertions, &O.MallocNeverFails};
 }
 static auto textsOfDiagnostic(auto &D) {
   return std::array{&D.File, &D.Message, &D.Excerpt, &D.Caret};
@@ -148,8 +160,8 @@ c::requestLowering(StringRef Tool, StringRef Name, StringRef Contents,
   Message Request;
   Request.put(Name);
   Request.put(Contents);
-  Request.putNumber(Options.Modular);
-  Request.putNumber(Options.KeepsEffects);
+  for (const bool *Switch : switchesOf(Options))
+    Request.putNumber(*Switch);
   for (const std::string *Text : textsOf(Options))
     Request.put(*Text);
   for (const std::vector<std::string> *List : listsOf(Options)) {
@@ -170,18 +182,24 @@ c::requestLowering(StringRef Tool, StringRef Name, StringRef Contents,
     for (std::string *Text : textsOfDiagnostic(D))
       *Text = Reply->take();
   }
-  if (!Problems.empty())
+  if (llvm::is_contained(
+          llvm::map_range(Problems, std::mem_fn(&Diagnostic::Level)),
+          Severity::Error))
     return llvm::make_error<DiagnosticError>(std::move(Problems));
   Expected<SourceFile> IR = SourceFile::create(
       "<the IR of " + Name.str() + ">", Reply->take(), MaxGeneratedBytes);
-  return IR ? parseModule(*IR) : IR.takeError();
+  Expected<std::unique_ptr<Module>> M = IR ? parseModule(*IR) : IR.takeError();
+  if (M)
+    (*M)->Warnings = std::move(Problems);
+  return M;
 }
 
 static Message answer(Message Request, Lowerer Lower) {
   std::string Name = Request.take();
   std::string Contents = Request.take();
-  CompileOptions Options{.Modular = Request.takeNumber() != 0,
-                         .KeepsEffects = Request.takeNumber() != 0};
+  CompileOptions Options;
+  for (bool *Switch : switchesOf(Options))
+    *Switch = Request.takeNumber() != 0;
   for (std::string *Text : textsOf(Options))
     *Text = Request.take();
   for (std::vector<std::string> *List : listsOf(Options))
@@ -190,7 +208,8 @@ static Message answer(Message Request, Lowerer Lower) {
 
   Expected<std::unique_ptr<Module>> M =
       Lower(Name, std::move(Contents), Options);
-  std::vector<Diagnostic> Problems = takeDiagnostics(M.takeError(), Name);
+  std::vector<Diagnostic> Problems =
+      M ? (*M)->Warnings : takeDiagnostics(M.takeError(), Name);
   Message Reply;
   Reply.putNumber(Problems.size());
   for (const Diagnostic &D : Problems) {
@@ -200,7 +219,7 @@ static Message answer(Message Request, Lowerer Lower) {
     for (const std::string *Text : textsOfDiagnostic(D))
       Reply.put(*Text);
   }
-  if (Problems.empty())
+  if (M)
     Reply.put(toText(**M));
   return Reply;
 }
@@ -210,4 +229,22 @@ void c::serveRequests(Lowerer Lower, raw_ostream &OS) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   while (std::optional<Message> Request = receive(STDIN_FILENO))
     (OS << answer(std::move(*Request), Lower).getLine()).flush();
+}
+
+Expected<Dialect> CompileOptions::parseDialect() const {
+  Expected<Dialect> Rules = Dialect::parse(IntWidth, Checks, DefaultChecks);
+  if (!Rules)
+    return Rules;
+  Rules->ChecksAssertions = !IgnoresAssertions;
+  Rules->MallocMayFail = !MallocNeverFails;
+  if (Competition.empty())
+    return Rules;
+  constexpr size_t MaxPropertyBytes = 1 << 20;
+  Expected<std::string> Property = StringRef(Competition).ends_with(".prp")
+                                       ? readFile(Competition, MaxPropertyBytes)
+                                       : Competition;
+  if (Error E =
+          Property ? Rules->followCompetition(*Property) : Property.takeError())
+    return E;
+  return Rules;
 }

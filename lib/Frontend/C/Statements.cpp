@@ -4,7 +4,6 @@
 #include "ts/IR/CFG.h"
 #include "ts/Support/Limits.h"
 #include "ts/Support/Text.h"
-#include "clang/AST/Attr.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -29,69 +28,113 @@ void ts::c::walk(const Stmt *Root,
     }
 }
 
-/// Whether a length in \p T is computed with effects.
-static bool hasEffects(const ASTContext &AST, QualType T) {
-  while (!T.isNull() && T->isVariablyModifiedType()) {
-    const VariableArrayType *Variable = AST.getAsVariableArrayType(T);
-    if (Variable && Variable->getSizeExpr() &&
-        Variable->getSizeExpr()->HasSideEffects(AST))
-      return true;
-    const ArrayType *Array = AST.getAsArrayType(T);
-    T = Array ? Array->getElementType() : T->getPointeeType();
-  }
-  return false;
-}
-
-static bool jumpsBack(const Stmt *Body) {
-  llvm::SmallPtrSet<const Stmt *, 4> Passed;
-  bool Found = false;
+/// \returns nothing unless a `goto` leads backwards.
+static std::optional<llvm::DenseSet<const Decl *>>
+findBypassed(const Stmt *Body) {
+  llvm::DenseSet<const Stmt *> Passed, Awaited;
+  llvm::DenseSet<const Decl *> Bypassed;
+  bool JumpsBack = false;
   walk(Body, [&](const Stmt *S) {
-    if (isa<LabelStmt>(S))
+    if (isa<LabelStmt, SwitchCase>(S)) {
       Passed.insert(S);
-    else if (const auto *Goto = dyn_cast<GotoStmt>(S))
-      Found |= Passed.contains(Goto->getLabel()->getStmt());
+      Awaited.erase(S);
+    } else if (const auto *Goto = dyn_cast<GotoStmt>(S)) {
+      const Stmt *Label = Goto->getLabel()->getStmt();
+      JumpsBack |= Passed.contains(Label);
+      if (!Passed.contains(Label))
+        Awaited.insert(Label);
+    } else if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
+      for (const SwitchCase *Case = Switch->getSwitchCaseList(); Case;
+           Case = Case->getNextSwitchCase())
+        Awaited.insert(Case);
+    } else if (const auto *Declarations = dyn_cast<DeclStmt>(S);
+               Declarations && !Awaited.empty()) {
+      Bypassed.insert(Declarations->decl_begin(), Declarations->decl_end());
+    }
     return true;
   });
-  return Found;
+  return JumpsBack ? std::optional(std::move(Bypassed)) : std::nullopt;
 }
 
 FunctionLowering::FunctionLowering(Unit &U, const Instance &Called, Function &F)
-    : U(U), Called(Called), Definition(*Called.Definition), F(F),
-      B(IRBuilder::atEnd(*F.createBlock("entry"))),
-      Math(B, U.Rules.Checks, Called.IsUnchecked),
-      JumpsBack(jumpsBack(Definition.getBody())) {
-  const auto *Next = F.arguments().begin();
+    : U(U), Whole(U.Whole), Called(Called), Definition(*Called.Definition),
+      F(F), B(IRBuilder::atEnd(*F.createBlock("entry"))),
+      Math(B, U.IsLibrary ? CheckSet() : U.Rules.Checks, Called.IsUnchecked),
+      Bypassed(findBypassed(Definition.getBody())) {
+  receiveArguments();
+}
+
+void FunctionLowering::receiveArguments() {
+  ArrayRef<Argument *> Given =
+      F.arguments().drop_front(!U.isFlat(Definition.getReturnType()));
   for (const ParmVarDecl *Parameter : Definition.parameters()) {
     if (U.holdsMessage(Parameter))
-      Messages[Parameter] = *Next++;
-    for (const Cell &C :
-         (Locals[Parameter] = createObject(
-              Parameter->getType(),
-              Parameter->getName().empty() ? "unnamed" : Parameter->getName()))
-             .Leaves)
-      at(Parameter->getLocation()).createStore(C.Home, *Next++);
+      Messages[Parameter] = std::exchange(Given, Given.drop_front()).front();
+    QualType T = Parameter->getType();
+    size_t Count = U.getLayout(T).size();
+    Values Contents(
+        std::exchange(Given, Given.drop_front(Count)).take_front(Count));
+    evaluateLengths(Parameter->getOriginalType());
+    const Local &L = declare(*Parameter);
+    at(Parameter->getLocation());
+    if (L.Pointer)
+      beginLife(L);
+    store({.Leaves = L.Leaves,
+           .Address = L.Pointer ? B.createLoad(L.Pointer) : nullptr},
+          T, Contents);
+  }
+  // The count of a program's arguments is not negative.
+  if (Definition.isMain() && Definition.getNumParams() > 1 &&
+      !Whole.Options.KeepsEffects && !Definition.isUsed() &&
+      Definition.getParamDecl(1)->getType()->isPointerType() &&
+      isSigned(Definition.getParamDecl(0)->getType())) {
+    Value *Count = F.arguments().front();
+    B.createAssume(
+        B.createOp(Op::Ge, {Count, B.getConstant(Count->getType(), 0)}));
   }
 }
 
+void FunctionLowering::when(Value *Condition, function_ref<void()> Body) {
+  BasicBlock *Then = F.createBlock("then"), *Join = F.createBlock("endif");
+  B.createCondBr(Condition, Then, Join);
+  B.moveToEnd(*Then);
+  Body();
+  enter(Join);
+}
+
+void FunctionLowering::check(Value *Holds, const Twine &Message) {
+  if (Math.isUnchecked())
+    return;
+  if (U.Rules.ChecksAssertions) {
+    B.createAssert(Holds, Message);
+    return;
+  }
+  when(B.createOp(Op::Not, Holds), [&] { endRun(); });
+}
+
 void FunctionLowering::lowerBody(Statements Body) {
-  for (const ParmVarDecl *Parameter : Definition.parameters())
-    if (hasEffects(U.AST, Parameter->getOriginalType()))
-      U.unsupported(Parameter->getLocation(), "variable-length arrays");
   for (const Stmt *S : Body)
     lowerOldValues(S);
-  lowerBlock(Body);
+  lowerStatements(Body);
   at(Definition.getEndLoc());
-  QualType T = Definition.getReturnType();
-  lowerReturn(Definition.getName() == "main" ? getZeros(T)
-                                             : choose(T, "return"));
+  if (Definition.getName() == "main" && U.isFlat(Definition.getReturnType()))
+    lowerReturn(getZeros(Definition.getReturnType()));
+  else
+    lowerEmptyReturn();
   finish();
 }
 
+void FunctionLowering::lowerEmptyReturn() {
+  lowerReturn(choose(Definition.getReturnType(), "return"));
+}
+
 void FunctionLowering::lowerReturn(ArrayRef<Value *> Result) {
-  B.createRet(F.results().empty()
-                  ? Values()
-                  : trim(Values(Result),
-                         Definition.getReturnType().getUnqualifiedType()));
+  QualType T = Definition.getReturnType().getUnqualifiedType();
+  if (!U.isFlat(T))
+    store({.Address = F.arguments().front()}, T, Result);
+  Values Given = F.results().empty() ? Values() : trim(Values(Result), T);
+  endLives(Scope, nullptr);
+  B.createRet(Given);
 }
 
 void FunctionLowering::finish() {
@@ -101,14 +144,29 @@ void FunctionLowering::finish() {
     const Position &To = Labels[Label];
     B.moveToEnd(*From.Block);
     at(Label->getBeginLoc());
+    SmallVector<const Local *> Entered;
+    const Local *Left = From.Scope, *Common = To.Scope;
+    while (Left != Common)
+      if (!Left || (Common && Common->Depth > Left->Depth))
+        Entered.push_back(std::exchange(Common, Common->Outer));
+      else
+        Left = Left->Outer;
+    endLives(From.Scope, Common);
     // A jump past a declaration leaves the variable uninitialised.
-    for (const VarDecl *Skipped :
-         llvm::make_range(std::ranges::mismatch(To.InScope, From.InScope).in1,
-                          To.InScope.end()))
-      store(Locals[Skipped], Skipped->getType(),
-            choose(Skipped->getType(), Skipped->getName()));
+    for (const Local *Skipped : llvm::reverse(Entered))
+      beginLife(*Skipped);
     B.createBr(To.Block);
   }
+  for (Instruction *Ret : Allocas.empty() ? std::vector<Instruction *>()
+                                          : F.collect(Opcode::Ret)) {
+    Values Given(Ret->operands());
+    B.moveToEnd(*Ret->getParent());
+    Ret->erase();
+    for (Slot *Pointer : Allocas)
+      freeUnlessNull(Pointer);
+    B.createRet(Given);
+  }
+
   std::vector<BasicBlock *> Reachable = getReversePostorder(F);
   llvm::SmallPtrSet<BasicBlock *, 32> IsReachable(Reachable.begin(),
                                                   Reachable.end());
@@ -122,32 +180,16 @@ void FunctionLowering::finish() {
 void FunctionLowering::placeLabel(const Stmt *Label) {
   at(Label->getBeginLoc());
   enter(F.createBlock(isa<LabelStmt>(Label) ? "label" : "case"));
-  Labels[Label] = {&B.getBlock(), InScope};
+  Labels[Label] = {&B.getBlock(), Scope};
 }
 
 ts::BasicBlock *FunctionLowering::createJump(const Stmt *Label) {
-  return Jumps.emplace_back(Position{F.createBlock("jump"), InScope}, Label)
+  return Jumps.emplace_back(Position{F.createBlock("jump"), Scope}, Label)
       .first.Block;
 }
 
-/// A variable lives from the start of its block. That shows only if a run can
-/// jump back over its declaration, and then forward again.
-void FunctionLowering::declareAhead(Statements Body) {
-  for (const Stmt *S : llvm::make_filter_range(Body, llvm::IsaPred<DeclStmt>))
-    for (const Decl *D : cast<DeclStmt>(S)->decls())
-      if (const auto *Variable = dyn_cast<VarDecl>(D);
-          Variable && Variable->hasLocalStorage()) {
-        QualType T = Variable->getType();
-        Locals[Variable] = createObject(T, Variable->getName());
-        InScope.push_back(Variable);
-        at(Variable->getLocation());
-        store(Locals[Variable], T, choose(T, Variable->getName()));
-      }
-}
-
-auto FunctionLowering::lowerBlock(Statements Body) -> Values {
-  size_t Outer = InScope.size();
-  if (JumpsBack)
+auto FunctionLowering::lowerStatements(Statements Body) -> Values {
+  if (Bypassed)
     declareAhead(Body);
   Values Last;
   for (const Stmt *S : Body)
@@ -155,43 +197,28 @@ auto FunctionLowering::lowerBlock(Statements Body) -> Values {
       Last = lower(cast<Expr>(S));
     else
       lowerStatement(S);
-  InScope.resize(Outer);
   return Last;
 }
 
-void FunctionLowering::lowerDeclaration(const VarDecl *Variable) {
-  QualType T = Variable->getType();
-  const Expr *Init = Variable->getInit();
-  if (Variable->hasAttr<CleanupAttr>())
-    return U.unsupported(Variable->getLocation(), "cleanup functions");
-  // One that cannot be lowered does no harm until it is given a value or used.
-  bool IsUsed =
-      T->isVariablyModifiedType() || (Init && Variable->hasLocalStorage());
-  if ((IsUsed && !isSupported(T, Variable->getLocation())) ||
-      Variable->hasGlobalStorage())
-    return;
-  if (!JumpsBack || !llvm::is_contained(InScope, Variable)) {
-    Locals[Variable] = createObject(T, Variable->getName());
-    InScope.push_back(Variable);
-  }
-  Place Object = Locals[Variable];
-  bool StartsArbitrary = !Init;
-  walk(Init, [&](const Stmt *S) {
-    StartsArbitrary |=
-        isa<DeclRefExpr>(S) && cast<DeclRefExpr>(S)->getDecl() == Variable;
-    return true;
-  });
-  at(Variable->getLocation());
-  if (StartsArbitrary)
-    store(Object, T, choose(T, Variable->getName()));
-  if (!Init)
-    return;
-  // A list clears its object first, which must not show to one that reads
-  // itself.
-  Place Target = StartsArbitrary ? createObject(T, "tmp") : Object;
-  initialize(Target, T, Init);
-  if (StartsArbitrary)
-    store(Object, T, load(Target, T));
+void FunctionLowering::lowerBlock(Statements Body) {
+  const Local *Outer = Scope;
+  lowerStatements(Body);
+  leaveScope(Outer);
+}
+
+/// Only a barrier for the compiler, which does nothing.
+void FunctionLowering::lowerAssembly(const AsmStmt *S) {
+  const auto *Code = dyn_cast<GCCAsmStmt>(S);
+  if (!Code || !Code->getAsmString()->getString().trim().empty() ||
+      Code->isAsmGoto())
+    return U.unsupported(S->getBeginLoc(), "assembly statements");
+  for (unsigned I = 0; I < Code->getNumOutputs(); ++I)
+    if (!Code->isOutputPlusConstraint(I) ||
+        Code->getOutputExpr(I)->HasSideEffects(U.AST))
+      return U.unsupported(S->getBeginLoc(), "assembly statements");
+  for (const Expr *Input : Code->inputs())
+    if (Input->HasSideEffects(U.AST))
+      lower(Input);
 }
 
 void FunctionLowering::lowerIf(const IfStmt *S) {
@@ -242,17 +269,18 @@ void FunctionLowering::lowerLoop(const Stmt *S, const Expr *Condition,
   };
 
   // Compilers disagree on which loop a jump from the test or the step leaves.
-  llvm::SaveAndRestore<BasicBlock *> NoBreak(BreakTarget, nullptr),
-      NoContinue(ContinueTarget, nullptr);
+  llvm::SaveAndRestore NoBreak(BreakTarget, {}), NoContinue(ContinueTarget, {});
   at(S->getBeginLoc());
   enter(Header);
   if (!isa<DoStmt>(S))
     Test();
   at(S->getBeginLoc()).createIterate();
-  B.createStep();
+  // What a model of the library does is no step of the program.
+  if (!U.IsLibrary)
+    B.createStep();
   {
-    llvm::SaveAndRestore Break(BreakTarget, Exit),
-        Continue(ContinueTarget, Latch);
+    llvm::SaveAndRestore Break(BreakTarget, {Exit, Scope}),
+        Continue(ContinueTarget, {Latch, Scope});
     if (Invariants.empty())
       lowerStatement(Body);
     else
@@ -293,7 +321,7 @@ void FunctionLowering::lowerSwitch(const SwitchStmt *S) {
   }
   B.createBr(Otherwise);
   startDeadBlock();
-  llvm::SaveAndRestore Break(BreakTarget, Exit);
+  llvm::SaveAndRestore Break(BreakTarget, {Exit, Scope});
   lowerStatement(S->getBody());
   enter(Exit);
 }
@@ -304,11 +332,13 @@ void FunctionLowering::lowerStatement(const Stmt *S) {
     return U.unsupported(S->getBeginLoc(), "statements nested over " +
                                                Twine(limits::Nesting) +
                                                " deep");
-  auto Leave = [&](BasicBlock *Target) {
-    if (!Target)
+  auto Leave = [&](Position Target) {
+    if (!Target.Block)
       return U.unsupported(S->getBeginLoc(),
                            "jumps out of a clause or a loop's condition");
-    at(S->getBeginLoc()).createBr(Target);
+    at(S->getBeginLoc());
+    endLives(Scope, Target.Scope);
+    B.createBr(Target.Block);
     startDeadBlock();
   };
 
@@ -320,9 +350,8 @@ void FunctionLowering::lowerStatement(const Stmt *S) {
     for (const Decl *D : Declarations->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(D))
         lowerDeclaration(Variable);
-      else if (const auto *Alias = dyn_cast<TypedefNameDecl>(D);
-               Alias && Alias->getUnderlyingType()->isVariablyModifiedType())
-        U.unsupported(D->getLocation(), "variable-length arrays");
+      else if (const auto *Alias = dyn_cast<TypedefNameDecl>(D))
+        evaluateLengths(Alias->getUnderlyingType());
   } else if (const auto *If = dyn_cast<IfStmt>(S)) {
     lowerIf(If);
   } else if (const auto *While = dyn_cast<WhileStmt>(S)) {
@@ -330,11 +359,11 @@ void FunctionLowering::lowerStatement(const Stmt *S) {
   } else if (const auto *Do = dyn_cast<DoStmt>(S)) {
     lowerLoop(S, Do->getCond(), Do->getBody(), nullptr);
   } else if (const auto *For = dyn_cast<ForStmt>(S)) {
-    size_t Outer = InScope.size();
+    const Local *Outer = Scope;
     if (For->getInit())
       lowerStatement(For->getInit());
     lowerLoop(S, For->getCond(), For->getBody(), For->getInc());
-    InScope.resize(Outer);
+    leaveScope(Outer);
   } else if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
     lowerSwitch(Switch);
   } else if (isa<SwitchCase, LabelStmt>(S)) {
@@ -343,22 +372,25 @@ void FunctionLowering::lowerStatement(const Stmt *S) {
                                      : cast<SwitchCase>(S)->getSubStmt());
   } else if (const auto *Goto = dyn_cast<GotoStmt>(S)) {
     at(S->getBeginLoc()).createStep();
-    Leave(createJump(Goto->getLabel()->getStmt()));
+    Leave({createJump(Goto->getLabel()->getStmt()), Scope});
   } else if (isa<BreakStmt, ContinueStmt>(S)) {
     Leave(isa<BreakStmt>(S) ? BreakTarget : ContinueTarget);
   } else if (const auto *Return = dyn_cast<ReturnStmt>(S)) {
     at(S->getBeginLoc());
-    Values Result = Return->getRetValue()
-                        ? lower(Return->getRetValue())
-                        : choose(Definition.getReturnType(), "return");
-    at(S->getBeginLoc());
-    lowerReturn(Result);
+    if (const Expr *Given = Return->getRetValue()) {
+      Values Result = lower(Given);
+      at(S->getBeginLoc());
+      lowerReturn(Result);
+    } else {
+      lowerEmptyReturn();
+    }
     startDeadBlock();
   } else if (const auto *Attributed = dyn_cast<AttributedStmt>(S)) {
     lowerStatement(Attributed->getSubStmt());
+  } else if (const auto *Assembly = dyn_cast<AsmStmt>(S)) {
+    lowerAssembly(Assembly);
   } else if (!isa<NullStmt>(S)) {
-    U.unsupported(S->getBeginLoc(), isa<AsmStmt>(S) ? "assembly statements"
-                                    : isa<IndirectGotoStmt>(S)
+    U.unsupported(S->getBeginLoc(), isa<IndirectGotoStmt>(S)
                                         ? "computed jumps"
                                         : "statements of the kind " +
                                               quote(S->getStmtClassName()));

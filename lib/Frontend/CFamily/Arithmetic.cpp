@@ -57,12 +57,6 @@ void Arithmetic::checkOverflow(Op O, Value *Left, Value *Right) {
     return;
   unsigned Width = Ty.getWidth();
   BigInt Least = -(BigInt(1) << (Width - 1));
-  if (O == Op::Div || O == Op::Rem)
-    return check(
-        B.createOp(Op::Or,
-                   {B.createOp(Op::Ne, {Left, B.getConstant(Ty, Least)}),
-                    B.createOp(Op::Ne, {Right, B.getConstant(Ty, -1)})}),
-        AssertKind::Overflow, "signed overflow");
   Type Wide = Type::getBits(O == Op::Mul ? 2 * Width : Width + 1);
   Value *Exact =
       B.createOp(O, {convert(Left, true, Wide), convert(Right, true, Wide)});
@@ -73,12 +67,50 @@ void Arithmetic::checkOverflow(Op O, Value *Left, Value *Right) {
         AssertKind::Overflow, "signed overflow");
 }
 
+void Arithmetic::checkUnsignedOverflow(Op O, Value *Left, Value *Right) {
+  Type Ty = Left->getType(), Wide = Type::getBits(2 * Ty.getWidth());
+  Value *Exact =
+      B.createOp(O, {convert(Left, false, Wide), convert(Right, false, Wide)});
+  check(B.createOp(Op::ULt,
+                   {Exact, B.getConstant(Wide, BigInt(1) << Ty.getWidth())}),
+        AssertKind::Overflow, "unsigned overflow");
+}
+
+void Arithmetic::checkConversion(Value *From, bool FromIsSigned, Value *To,
+                                 bool ToIsSigned) {
+  if (!Checks.Conversion || !From->getType().isBits() ||
+      !To->getType().isBits())
+    return;
+  Type Wide = Type::getBits(
+      std::max(From->getType().getWidth(), To->getType().getWidth()) + 1);
+  check(B.createOp(Op::Eq, {convert(From, FromIsSigned, Wide),
+                            convert(To, ToIsSigned, Wide)}),
+        AssertKind::Overflow, "this implicit conversion changes the value");
+}
+
 Value *Arithmetic::apply(Op O, Value *Left, Value *Right, bool IsSigned) {
   bool Divides = O == Op::Div || O == Op::Rem;
   if (Divides && Checks.Division)
     check(truth(Right), AssertKind::Division, "division by zero");
-  if (IsSigned && (Divides || O == Op::Add || O == Op::Sub || O == Op::Mul))
+  // Processors trap on this one, as they do on a division by zero.
+  Type Ty = Left->getType();
+  const auto *Divisor = dyn_cast<Constant>(Right);
+  if (Divides && IsSigned && Ty.isBits() &&
+      (Checks.Overflow || Checks.DivisionOverflow) &&
+      (!Divisor || Divisor->getValue() == -1))
+    check(B.createOp(
+              Op::Or,
+              {B.createOp(Op::Ne,
+                          {Left, B.getConstant(
+                                     Ty, -(BigInt(1) << (Ty.getWidth() - 1)))}),
+               B.createOp(Op::Ne, {Right, B.getConstant(Ty, -1)})}),
+          Checks.Overflow ? AssertKind::Overflow : AssertKind::Division,
+          "signed overflow");
+  bool CanOverflow = O == Op::Add || O == Op::Sub || O == Op::Mul;
+  if (CanOverflow && IsSigned)
     checkOverflow(O, Left, Right);
+  if (CanOverflow && !IsSigned && Checks.UnsignedOverflow)
+    checkUnsignedOverflow(O, Left, Right);
   if (IsSigned)
     return B.createOp(O, {Left, Right});
   if (O == Op::Gt || O == Op::Ge)
@@ -117,10 +149,32 @@ Value *Arithmetic::isBelow(Value *V, bool IsSigned, uint64_t Limit) {
   return IsSigned ? B.createOp(Op::And, {Above, Below}) : Below;
 }
 
-void Arithmetic::checkIndex(Value *Index, bool IsSigned, uint64_t Length) {
+void Arithmetic::checkIndex(Value *Index, bool IsSigned, uint64_t Length,
+                            bool MayBePastEnd) {
   if (Checks.Bounds)
-    check(isBelow(Index, IsSigned, Length), AssertKind::Bounds,
+    check(isBelow(Index, IsSigned, Length + MayBePastEnd), AssertKind::Bounds,
           "index out of bounds; the length is " + Twine(Length));
+}
+
+void Arithmetic::checkIndex(Value *Index, bool IsSigned, Value *Length) {
+  if (!Checks.Bounds)
+    return;
+  Type Ty = Length->getType();
+  if (Ty.isBits() && Index->getType().isBits() &&
+      Index->getType().getWidth() > Ty.getWidth())
+    Ty = Index->getType();
+  // An unsigned index that looks negative is too large anyway.
+  Index = convert(Index, IsSigned, Ty);
+  check(B.createOp(Op::And,
+                   {B.createOp(Op::Ge, {Index, B.getConstant(Ty, 0)}),
+                    B.createOp(Op::Lt, {Index, convert(Length, true, Ty)})}),
+        AssertKind::Bounds, "index out of bounds");
+}
+
+void Arithmetic::checkLength(Value *Length, bool IsSigned) {
+  if (Checks.Bounds && IsSigned)
+    check(B.createOp(Op::Ge, {Length, B.getConstant(Length->getType(), 0)}),
+          AssertKind::Bounds, "the length of this array is negative");
 }
 
 Value *Arithmetic::shift(bool IsLeft, Value *V, bool IsSigned, Value *Count,

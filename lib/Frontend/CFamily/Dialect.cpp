@@ -17,24 +17,54 @@ Expected<Dialect> Dialect::parse(StringRef IntWidth,
     return llvm::createStringError(
         "-int-width must be 1 to 64 or 'unbounded', not " + quote(IntWidth));
 
-  static constexpr std::pair<StringRef, bool CheckSet::*> Kinds[] = {
+  struct Kind {
+    StringRef Name;
+    bool CheckSet::*Field;
+    /// `all` keeps to the checks that find undefined behaviour.
+    bool IsInAll = true;
+  };
+  static constexpr Kind Kinds[] = {
       {"division", &CheckSet::Division},
       {"shift", &CheckSet::Shift},
       {"bounds", &CheckSet::Bounds},
-      {"overflow", &CheckSet::Overflow}};
+      {"overflow", &CheckSet::Overflow},
+      {"pointer", &CheckSet::Pointer},
+      {"leak", &CheckSet::Leak, false},
+      {"conversion", &CheckSet::Conversion, false},
+      {"unsigned-overflow", &CheckSet::UnsignedOverflow, false}};
   if (Checks.empty())
     Result.Checks = Defaults;
   for (StringRef Word : Checks) {
     bool IsKnown = Word == "none" || Word == "default" || Word == "all";
-    for (auto [Name, Field] : Kinds) {
+    for (auto [Name, Field, IsInAll] : Kinds) {
       IsKnown |= Word == Name;
-      Result.Checks.*Field |= Word == Name || Word == "all" ||
+      Result.Checks.*Field |= Word == Name || (Word == "all" && IsInAll) ||
                               (Word == "default" && Defaults.*Field);
     }
     if (!IsKnown)
       return llvm::createStringError("unknown check " + quote(Word) +
                                      "; choose from division, shift, bounds, "
-                                     "overflow, default, all, none");
+                                     "overflow, pointer, leak, conversion, "
+                                     "unsigned-overflow, default, all, none");
   }
+  Result.Checks.DivisionOverflow =
+      Defaults.DivisionOverflow && Result.Checks.Division;
+  Result.ChecksPointerOrder = Result.Checks.Pointer;
   return Result;
+}
+
+Error Dialect::followCompetition(StringRef Property) {
+  ChecksAssertions = ChecksMemberBounds = ChecksPointerOrder = MallocMayFail =
+      false;
+  Checks = {};
+  if (Property == "unreach-call" || Property.contains("! call("))
+    ChecksErrorCalls = true;
+  else if (Property == "no-overflow" || Property.contains("! overflow"))
+    Checks.Overflow = true;
+  else if (Property == "valid-memsafety" || Property.contains("valid-memtrack"))
+    Checks.Bounds = Checks.Pointer = Checks.Leak = TracksLastPointer = true;
+  else
+    return llvm::createStringError("-svcomp takes unreach-call, no-overflow, "
+                                   "valid-memsafety, or the .prp file of one");
+  return Error::success();
 }

@@ -41,11 +41,21 @@ void PointerRules::require(Expr Holds, const Twine &Otherwise) {
     return;
   if (Outcome == BrokenRule::Fails)
     B.createAssert(Holds.V, Otherwise, AssertKind::Pointer);
-  else
+  else if (Outcome == BrokenRule::DiscardsRun)
     B.createAssume(Holds.V);
 }
 
 void PointerRules::stateAccess(Value *Pointer, Expr Length, bool Writes) {
+  if (Outcome == BrokenRule::IsUndefined) {
+    // The first page is where a null pointer's members lie.
+    constexpr int64_t Page = 4096;
+    Expr IsUnderstood = inspect(Inspection::HasObject, Pointer) |
+                        ult(inspect(Inspection::Offset, Pointer), Page);
+    B.createAssert((IsExempt | IsUnderstood).V,
+                   "a use of an address that leads to no object",
+                   AssertKind::Unsupported);
+    return;
+  }
   StringRef Verb = Writes ? "this writes" : "this reads";
   require(inspect(Inspection::HasObject, Pointer),
           Verb + " through a pointer that is null or has no object");
@@ -80,6 +90,11 @@ void PointerRules::stateCall() {
     if (O->Code && O->Code->accepts(I))
       IsCallable = IsCallable |
                    Expr{&B, B.createSameObject(Pointer, B.createAddress(O))};
+  // A function that is called with other types may well work on a machine.
+  if (Outcome == BrokenRule::IsUndefined)
+    B.createAssert((IsCallable | ~inspect(Inspection::HasObject, Pointer)).V,
+                   "a call of a function with other types",
+                   AssertKind::Unsupported);
   require(IsCallable & eq(inspect(Inspection::Offset, Pointer), 0),
           "this calls what is no function of the right type");
 }

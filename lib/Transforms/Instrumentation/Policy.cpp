@@ -52,7 +52,10 @@ const Policy &ts::findPolicyThat(bool Policy::*Trait) {
 }
 
 Error ts::instrument(Module &M, const Policy &P, const PolicyOptions &Options) {
-  if (M.Memory)
+  auto CallsPointer = [](const Function *F) {
+    return !F->collect(Opcode::CallPointer).empty();
+  };
+  if (M.Memory && (P.NeedsScript || llvm::any_of(M.functions(), CallsPointer)))
     return llvm::createStringError(
         "the " + quote(P.Name) +
         " policy does not follow values through memory");

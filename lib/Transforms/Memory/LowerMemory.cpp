@@ -282,10 +282,13 @@ void FunctionMemoryLowering::lowerAlloc(Instruction &I) {
   unsigned Site = Shared.SiteOf.lookup(&I);
   if (Site == PointsTo::NoObject)
     return define(I, getSplit(B.getNull()));
-  define(I, {Table.allocate(Site, getOperand(I, 0)), {&B, B.getOffset(0)}});
-  if (!Shared.Plan.Sites[Site].IsRepeated)
-    for (unsigned Region : Shared.RegionsOf[Site])
+  Expr Object = Table.allocate(Site, getOperand(I, 0));
+  define(I, {Object, {&B, B.getOffset(0)}});
+  for (unsigned Region : Shared.RegionsOf[Site])
+    if (!Shared.Plan.Sites[Site].IsRepeated)
       Shared.Regions[Region].initialize(B);
+    else if (Shared.Plan.Sites[Site].IsExclusive)
+      Shared.Regions[Region].renew(Object);
 }
 
 void FunctionMemoryLowering::lowerApply(Instruction &I) {

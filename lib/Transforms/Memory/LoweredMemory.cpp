@@ -41,12 +41,17 @@ static void flatten(Module &M) {
   for (Function *F : M.functions())
     removeUnreachableBlocks(*F);
   inlineCalls(M.getEntry());
+  for (Function *Recursive : findCallees(M.getEntry()))
+    inlineCalls(*Recursive);
   std::vector<Function *> Callees = findCallees(M.getEntry());
   M.eraseFunctions([&](const Function &F) {
     return &F != &M.getEntry() && !llvm::is_contained(Callees, &F);
   });
-  for (Function *F : M.functions())
+  for (Function *F : M.functions()) {
     promoteSlots(*F);
+    propagateConstants(*F);
+    removeDeadCode(*F);
+  }
 }
 
 /// A copy of a number has the range that the number has just there.
@@ -91,6 +96,8 @@ LoweredMemory::LoweredMemory(Module &M) {
   for (Function *F : M.functions()) {
     promoteSlots(*F);
     combineInstructions(*F);
+    propagateConstants(*F);
+    removeDeadCode(*F);
   }
 }
 

@@ -30,7 +30,9 @@ ObjectTable::ObjectTable(Module &M, const Partition &Plan)
     auto ByObject = [&](Type Ty) {
       return Site.IsRepeated ? Type::getArray(ObjectType, Ty) : Ty;
     };
-    if (Site.IsFreed || Site.IsExposed)
+    if (Site.IsExclusive)
+      Own.Current = Create(ObjectType, "current");
+    else if (Site.IsFreed || Site.IsExposed)
       Own.IsLive = Create(ByObject(Bit), "live");
     if (!Site.getConstantSize())
       Own.Size = Create(ByObject(Word), "size");
@@ -121,6 +123,8 @@ Expr ObjectTable::select(
 }
 
 Expr ObjectTable::isLive(unsigned Site, Expr Object) const {
+  if (Slot *Current = BySite[Site].Current)
+    return eq(loadSlot(*Object.Builder, Current), Object);
   Slot *Flag = BySite[Site].IsLive;
   return Flag ? ne(read(Site, Flag, Object), 0)
               : getTruth(*Object.Builder, Site != PointsTo::NoObject);
@@ -193,6 +197,8 @@ Expr ObjectTable::allocate(unsigned Site, Expr Size) {
                  cast<Constant>(Plan.Sites[Site].Alloc->getOperand(1))
                      ->getValue()
                      .getSmall());
+  if (Own.Current)
+    B.createStore(Own.Current, Object.V);
   if (Own.IsLive)
     write(Site, Own.IsLive, Object, {&B, B.getConstant(Bit, 1)});
   return Object;
@@ -200,7 +206,11 @@ Expr ObjectTable::allocate(unsigned Site, Expr Size) {
 
 void ObjectTable::release(Parts Among, Expr Object) {
   for (const Partition::Part &Part : Among)
-    if (Slot *Flag = BySite[Part.Site].IsLive) {
+    if (Slot *Current = BySite[Part.Site].Current) {
+      Expr Old = loadSlot(*Object.Builder, Current);
+      Object.Builder->createStore(Current,
+                                  choose(eq(Old, Object), Old.like(0), Old).V);
+    } else if (Slot *Flag = BySite[Part.Site].IsLive) {
       Expr Old = read(Part.Site, Flag, Object);
       write(Part.Site, Flag, Object,
             Among.size() == 1

@@ -49,6 +49,8 @@ private:
   /// At a repeated site, those for one object are arrays.
   struct Slots {
     Slot *IsLive = nullptr, *Size = nullptr;
+    /// At an exclusive site, in place of IsLive: the object that lives, or 0.
+    Slot *Current = nullptr;
     /// For a repeated site: how many objects it has made; and, if their sizes
     /// vary, where each starts and where the next will.
     Slot *Count = nullptr, *Start = nullptr, *Top = nullptr;

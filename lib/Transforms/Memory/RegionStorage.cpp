@@ -68,6 +68,7 @@ BigInt ts::readInitialArray(Target Machine, const Object &O, Type Array,
 RegionStorage::RegionStorage(Module &M, const AllocationSite &Site,
                              const Region &Plan)
     : M(M), Machine(*M.Memory), Plan(Plan), IsRepeated(Site.IsRepeated),
+      HasManyAtOnce(Site.IsRepeated && !Site.IsExclusive),
       IsConstant(!Site.isWritable() && Site.Global->Bytes) {
   if (!Plan.Indexed.empty() && !IsConstant)
     Array = createSlot(getArrayType(), Plan.Name);
@@ -92,7 +93,7 @@ void RegionStorage::addView(AddressRange Bytes) {
   if (View)
     return;
   Type Ty = Type::getBits(8 * Bytes.size());
-  View = createSlot(IsRepeated ? Type::getArray(Type::getBits(64), Ty) : Ty,
+  View = createSlot(HasManyAtOnce ? Type::getArray(Type::getBits(64), Ty) : Ty,
                     Plan.NameView
                         ? Plan.NameView(Bytes.start())
                         : Plan.Name + "+" + std::to_string(Bytes.start()));
@@ -101,10 +102,19 @@ void RegionStorage::addView(AddressRange Bytes) {
 
 void RegionStorage::initialize(IRBuilder &B) {
   for (Cell Key : Order)
-    B.createStore(Views.at(Key),
-                  Plan.GetFirstView(B, rangeAt(Key.first, Key.second)));
+    if (HasManyAtOnce || !IsRepeated)
+      B.createStore(Views.at(Key),
+                    Plan.GetFirstView(B, rangeAt(Key.first, Key.second)));
   if (Array)
     B.createStore(Array, Plan.GetFirstArray(B, Array->getType()));
+}
+
+void RegionStorage::renew(Expr Object) {
+  IRBuilder &B = *Object.Builder;
+  for (Cell Key : Order) {
+    Expr ByObject{&B, Plan.GetFirstView(B, rangeAt(Key.first, Key.second))};
+    B.createStore(Views.at(Key), readElementOf(ByObject, Object).V);
+  }
 }
 
 Expr RegionStorage::getIndex(Place At) const {
@@ -113,15 +123,15 @@ Expr RegionStorage::getIndex(Place At) const {
 
 Expr RegionStorage::readView(Slot *View, Place At) const {
   Expr Held{At.Offset.Builder, At.Offset.Builder->createLoad(View)};
-  return IsRepeated ? readElementOf(Held, At.Object) : Held;
+  return HasManyAtOnce ? readElementOf(Held, At.Object) : Held;
 }
 
 void RegionStorage::writeView(Slot *View, Place At, Expr V) const {
   IRBuilder &B = *V.Builder;
-  B.createStore(
-      View,
-      (IsRepeated ? writeElementOf({&B, B.createLoad(View)}, At.Object, V) : V)
-          .V);
+  B.createStore(View, (HasManyAtOnce ? writeElementOf({&B, B.createLoad(View)},
+                                                      At.Object, V)
+                                     : V)
+                          .V);
 }
 
 Expr RegionStorage::getArray(IRBuilder &B) const {

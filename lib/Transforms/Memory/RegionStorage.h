@@ -20,6 +20,8 @@ public:
   void addView(AddressRange Bytes);
   /// Emits the first contents of the object, or of all that a site will make.
   void initialize(IRBuilder &B);
+  /// At an exclusive site, gives the views the first contents of \p Object.
+  void renew(Expr Object);
 
   Expr load(const RegionReach &Where, Place At, unsigned Bytes);
   void store(const RegionReach &Where, Place At, Expr Stored, Expr Happens);
@@ -43,6 +45,8 @@ private:
   const Target Machine;
   const Region &Plan;
   const bool IsRepeated;
+  /// Whether a view is an array by object.
+  const bool HasManyAtOnce;
   /// If so, it needs no slot.
   const bool IsConstant;
   std::map<Cell, Slot *> Views;

@@ -42,7 +42,7 @@ public:
   const Language *Lang = nullptr, *LangOfStandard = nullptr;
   /// Off where a stranger's text must not choose its own language.
   bool GoesByContents = true;
-  Dialect SimpleCRules;
+  Dialect SimpleCRules, CRules;
   c::CompileOptions Compilation;
 
   /// The policies that are named, or selected by their flags; perhaps none.

@@ -14,7 +14,8 @@ struct Language {
   StringRef Name;
   Expected<std::unique_ptr<Module>> (*Lower)(const InputFile &,
                                              const CheckConfig &);
-  StringRef Extension;
+  /// A folder is searched only for the first.
+  StringRef Extension, OtherExtension;
   /// Whether a file that starts so can only be in this language.
   bool (*Recognizes)(StringRef Contents) = nullptr;
   /// The values of -std that choose it.

@@ -46,6 +46,11 @@ struct CheckOptions {
   std::string Standard, Entry, IntWidth;
   bool Modular = false;
   std::vector<std::string> Checks, IncludeDirectories, Defines;
+  // For C alone; c::CompileOptions describes them.
+  std::string Target, Competition;
+  std::vector<std::string> Included, SystemDirectories, Undefines, Linked;
+  bool HasUnsignedChar = false, IgnoresAssertions = false,
+       MallocNeverFails = false;
 
   double Timeout = 10;
   /// Empty for all.

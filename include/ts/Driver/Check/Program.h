@@ -34,6 +34,8 @@ struct Program {
   std::unique_ptr<Module> Modular;
   /// The function that -entry would name; empty for a script.
   std::string EntryName;
+  /// Whether a run that uses memory against its rules fails, or is discarded.
+  bool ChecksPointers = true;
 };
 
 /// Sets the globals and arguments that \p Values name, for a run of \p M.

@@ -10,8 +10,11 @@
 #include "ts/IR/Module.h"
 
 namespace ts::c {
-inline constexpr CheckSet DefaultChecks{
-    .Division = true, .Shift = true, .Bounds = true};
+inline constexpr CheckSet DefaultChecks{.Division = true,
+                                        .Shift = true,
+                                        .Bounds = true,
+                                        .DivisionOverflow = true,
+                                        .Pointer = true};
 
 /// The limit on what a compiler writes: an executable, or IR.
 inline constexpr size_t MaxGeneratedBytes = 256 << 20;
@@ -25,6 +28,17 @@ struct CompileOptions {
   /// For comparing programs: exit() and calls of functions with no body become
   /// effects, and globals exist even if nothing uses them.
   bool KeepsEffects = false;
+
+  /// A triple, or "32" or "64" for that variant of this machine's.
+  std::string Target, Competition;
+  std::vector<std::string> Included, SystemDirectories, Undefines;
+  bool HasUnsignedChar = false, IgnoresAssertions = false,
+       MallocNeverFails = false;
+  /// The other files of the program; and those that were named beside it
+  /// without being linked.
+  std::vector<std::string> Linked, Unlinked;
+
+  Expected<Dialect> parseDialect() const;
 };
 
 /// Has \p Tool lower the file \p Name. It is looked for beside this program,

@@ -26,7 +26,17 @@ public:
                bool CountIsSigned);
   /// Whether 0 <= V < Limit.
   Value *isBelow(Value *V, bool IsSigned, uint64_t Limit);
-  void checkIndex(Value *Index, bool IsSigned, uint64_t Length);
+  void checkIndex(Value *Index, bool IsSigned, uint64_t Length,
+                  bool MayBePastEnd = false);
+  /// \p Length is signed, and not negative.
+  void checkIndex(Value *Index, bool IsSigned, Value *Length);
+  /// Of an array whose length is variable.
+  void checkLength(Value *Length, bool IsSigned);
+  /// That \p To, which C made of \p From unasked, is the same number.
+  void checkConversion(Value *From, bool FromIsSigned, Value *To,
+                       bool ToIsSigned);
+  /// Asserts \p Holds where what is being emitted counts.
+  void check(Value *Holds, AssertKind Kind, const Twine &Message);
 
   /// Emits, with no branch, an operand that has no effects and counts only if
   /// \p Condition is \p Wanted.
@@ -36,7 +46,7 @@ public:
   bool isUnchecked() const { return IsUnchecked; }
 
 private:
-  void check(Value *Holds, AssertKind Kind, const Twine &Message);
+  void checkUnsignedOverflow(Op O, Value *Left, Value *Right);
   void checkOverflow(Op O, Value *Left, Value *Right);
 
   IRBuilder &B;

@@ -122,9 +122,24 @@ Error CheckConfig::parseLanguage() {
     return rejectName("language", O.Language, listNames(getLanguages()));
   if (!O.Standard.empty() && !LangOfStandard)
     return rejectName("-std", O.Standard, llvm::join(Standards, ", "));
-  Compilation = {O.Standard, O.Entry,  O.IntWidth,
-                 O.Modular,  O.Checks, O.IncludeDirectories,
-                 O.Defines};
+  Compilation = {.Standard = O.Standard,
+                 .Entry = O.Entry,
+                 .IntWidth = O.IntWidth,
+                 .Modular = O.Modular,
+                 .Checks = O.Checks,
+                 .IncludeDirectories = O.IncludeDirectories,
+                 .Defines = O.Defines,
+                 .Target = O.Target,
+                 .Competition = O.Competition,
+                 .Included = O.Included,
+                 .SystemDirectories = O.SystemDirectories,
+                 .Undefines = O.Undefines,
+                 .HasUnsignedChar = O.HasUnsignedChar,
+                 .IgnoresAssertions = O.IgnoresAssertions,
+                 .MallocNeverFails = O.MallocNeverFails,
+                 .Linked = O.Linked};
+  if (Error E = Compilation.parseDialect().moveInto(CRules))
+    return E;
   return Dialect::parse(O.IntWidth, O.Checks, {}).moveInto(SimpleCRules);
 }
 

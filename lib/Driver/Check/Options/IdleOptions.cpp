@@ -36,7 +36,9 @@ std::vector<std::string> ts::findIdleOptions(const CheckConfig &Config,
   for (StringRef Key : Options.Overruled)
     Warn({Key}, "against the rules file");
   if (!Use.MayHaveFunctions) {
-    Warn({"std", "entry", "int-width", "modular", "check", "I", "macro"},
+    Warn({"std", "entry", "int-width", "modular", "check", "I", "macro", "U",
+          "include", "isystem", "m32", "m64", "target", "funsigned-char",
+          "svcomp", "no-assertions", "no-malloc-may-fail"},
          "on Tinyscript");
     if (!Options.Defines.empty() && !Options.wasGiven("macro"))
       Warn({"D"}, "on Tinyscript; -arg gives a variable a value");

@@ -16,6 +16,15 @@ void forEachMeaningField(auto Visit) {
   Visit("check", &CheckOptions::Checks);
   Visit("I", &CheckOptions::IncludeDirectories);
   Visit("D", &CheckOptions::Defines);
+  Visit("U", &CheckOptions::Undefines);
+  Visit("include", &CheckOptions::Included);
+  Visit("isystem", &CheckOptions::SystemDirectories);
+  Visit("target", &CheckOptions::Target);
+  Visit("funsigned-char", &CheckOptions::HasUnsignedChar);
+  Visit("link", &CheckOptions::Linked);
+  Visit("svcomp", &CheckOptions::Competition);
+  Visit("no-assertions", &CheckOptions::IgnoresAssertions);
+  Visit("no-malloc-may-fail", &CheckOptions::MallocNeverFails);
   Visit("step-bound", &CheckOptions::StepBound);
   Visit("inputs", &CheckOptions::Inputs);
   Visit("source-prefix", &CheckOptions::SourcePrefixes);

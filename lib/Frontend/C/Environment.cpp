@@ -1,0 +1,161 @@
+//===- Environment.cpp - What lies outside the program --------------------===//
+
+#include "Environment.h"
+#include "ts/IR/CFG.h"
+#include "ts/IR/IRBuilder.h"
+#include "ts/Support/Text.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+using namespace ts::c;
+using ts::Value;
+
+bool ts::c::isInputFunction(StringRef Name) {
+  return Name == "unknown" ||
+         llvm::any_of(std::array{"nondet_", "__VERIFIER_", "klee_", "__ESBMC_",
+                                 "__CPROVER_"},
+                      [&](StringRef Start) { return Name.starts_with(Start); });
+}
+
+static ts::Function *getModel(Linker &Whole, StringRef Name) {
+  return Whole.getFunction({Whole.findModel(Name)});
+}
+
+/// What the entry's \p Parameter, a pointer, points to.
+static Value *createPointee(Unit &U, const FunctionDecl &Entry,
+                            const ParmVarDecl &Parameter, ts::IRBuilder &B) {
+  ts::Function &Start = B.getFunction();
+  if (!Parameter.isUsed())
+    return B.getNull();
+  if (Entry.isMain() && Parameter.getFunctionScopeIndex() == 1 &&
+      !Start.arguments().empty() &&
+      Start.arguments()[0]->getType() == ts::Type::getBits(32))
+    return B.createCall(getModel(U.Whole, "__ts_make_arguments"),
+                        Start.arguments()[0]);
+  QualType T = Parameter.getOriginalType()->isConstantArrayType()
+                   ? Parameter.getOriginalType()
+                   : Parameter.getType()->getPointeeType();
+  if (T->isIncompleteType() || T->isFunctionType() ||
+      T->isVariablyModifiedType()) {
+    U.error(Parameter.getLocation(),
+            "the size of what " + ts::quote(Parameter.getName()) +
+                " points to is not known; call " + ts::quote(Entry.getName()) +
+                " from a harness");
+    return B.getNull();
+  }
+  U.warn(Parameter.getLocation(),
+         ts::quote(Parameter.getName()) + " is taken to point to one " +
+             ts::quote(T.getAsString()) + " of its own, with any bytes");
+  Value *New =
+      B.at(U.locate(Parameter.getLocation()))
+          .createAlloc(ts::Storage::Stack, B.getOffset(int64_t(U.getSize(T))),
+                       U.getAlignment(T));
+  New->setName(Start.getModule().save(Parameter.getName()));
+  return New;
+}
+
+void ts::c::writeStart(Linker &Whole, const FunctionDecl &Entry,
+                       Function &Start) {
+  Unit &U = Whole.getUnit(Entry);
+  IRBuilder B = IRBuilder::atEnd(*Start.createBlock("entry"));
+  auto Allocate = [&](QualType T) {
+    return B.createAlloc(Storage::Stack, B.getOffset(int64_t(U.getSize(T))),
+                         U.getAlignment(T));
+  };
+  SmallVector<Value *> Arguments;
+  if (!U.isFlat(Entry.getReturnType()))
+    Arguments.push_back(Allocate(Entry.getReturnType()));
+  for (const ParmVarDecl *Parameter : Entry.parameters()) {
+    QualType T = Parameter->getType();
+    if (T->isPointerType() || !U.isFlat(T)) {
+      Arguments.push_back(T->isPointerType()
+                              ? createPointee(U, Entry, *Parameter, B)
+                              : Allocate(T));
+      continue;
+    }
+    for (const Leaf &L : U.getLayout(T))
+      Arguments.push_back(
+          L.Element.isPointer()
+              ? static_cast<Value *>(B.createOffset(
+                    B.getNull(), B.createHavoc(B.getOffsetType())))
+              : Start.addArgument(U.getType(L),
+                                  Parameter->getName().str() + L.Path));
+  }
+  if (Entry.isVariadic())
+    return U.unsupported(Entry.getLocation(),
+                         "entries with variable arguments");
+  B.at({}).createCall(Whole.getFunction({&Entry}), Arguments);
+  checkForLeaks(Whole, B.at(U.locate(Entry.getEndLoc())), /*HasReturned=*/true);
+  B.createRet();
+}
+
+void ts::c::addEffectsOfUnknownCalls(Linker &Whole) {
+  GlobalTable &Globals = Whole.Globals;
+  // The standard streams stay what they are.
+  std::erase_if(Globals.UndefinedObjects, [](auto Entry) {
+    return llvm::is_contained({"stdin", "stdout", "stderr"},
+                              Entry.second->getName());
+  });
+  if (Whole.UnknownCalls.empty() ||
+      (Whole.Retained.empty() && Globals.UndefinedSlots.empty() &&
+       Globals.UndefinedObjects.empty()))
+    return;
+  Module &M = Whole.getModule();
+  Function &Effects =
+      *M.createFunction("unknown.effects", Type(), FunctionKind::Helper);
+  Effects.setLabel("a function with no body");
+  IRBuilder B = IRBuilder::atEnd(*Effects.createBlock("entry"));
+  for (Slot *Variable : Globals.UndefinedSlots) {
+    Value *Written = B.createHavoc(Variable->getType());
+    Written->setName(Variable->getName());
+    B.createStore(Variable, Written);
+  }
+  for (Object *O : llvm::make_first_range(Globals.UndefinedObjects))
+    B.createCall(getModel(Whole, "__ts_scramble"), B.createAddress(O));
+  for (Slot *Pointer : Whole.Retained)
+    B.createCall(getModel(Whole, "__ts_scramble"), B.createLoad(Pointer));
+  B.createRet();
+  for (Instruction *Call : Whole.UnknownCalls)
+    if (Call->getParent())
+      IRBuilder::after(*Call).createCall(&Effects);
+}
+
+static Value *areAllFreed(Linker &Whole, ts::IRBuilder &B) {
+  return B.createOp(ts::Op::Eq, {B.createLoad(Whole.NumBlocks),
+                                 B.getConstant(Whole.NumBlocks->getType(), 0)});
+}
+
+void ts::c::checkForLeaks(Linker &Whole, IRBuilder &B, bool HasReturned) {
+  if (!Whole.NumBlocks)
+    return;
+  // Whether a global could keep a block is known only once all is lowered.
+  if (!Whole.Rules.TracksLastPointer || HasReturned)
+    B.createAssert(areAllFreed(Whole, B), "a block of the heap is never freed",
+                   AssertKind::Pointer);
+  else
+    B.createAssert(areAllFreed(Whole, B),
+                   "whether a pointer is left to each block that is not freed",
+                   AssertKind::Unsupported);
+}
+
+void ts::c::doubtEndlessRuns(Linker &Whole) {
+  Module &M = Whole.getModule();
+  if (Whole.Globals.MayHoldPointers)
+    for (Instruction *Assert : M.getEntry().collect(Opcode::Assert))
+      Assert->setVariant(AssertKind::Unsupported);
+  for (Function *F : M.functions()) {
+    CFG Graph(*F);
+    llvm::SetVector<const BasicBlock *> CanEnd;
+    for (const BasicBlock *Block : Graph.blocks())
+      if (Block->successors().empty())
+        CanEnd.insert(Block);
+    for (size_t Next = 0; Next < CanEnd.size(); ++Next)
+      CanEnd.insert(Graph.predecessors(CanEnd[Next]).begin(),
+                    Graph.predecessors(CanEnd[Next]).end());
+    for (Instruction *Iteration : F->collect(Opcode::Iterate))
+      if (IRBuilder B = IRBuilder::before(*Iteration);
+          !CanEnd.contains(Iteration->getParent()))
+        checkForLeaks(Whole, B, /*HasReturned=*/false);
+  }
+}

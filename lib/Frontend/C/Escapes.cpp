@@ -1,0 +1,85 @@
+//===- Escapes.cpp - Which variables need an address ----------------------===//
+
+#include "FunctionLowering.h"
+
+using namespace clang;
+using namespace ts::c;
+
+const VarDecl *ts::c::findRootVariable(const Expr *E) {
+  while (true) {
+    E = E->IgnoreParens();
+    if (const auto *Name = dyn_cast<DeclRefExpr>(E))
+      return dyn_cast<VarDecl>(Name->getDecl());
+    const auto *Member = dyn_cast<MemberExpr>(E);
+    const auto *Element = dyn_cast<ArraySubscriptExpr>(E);
+    if (Member && !Member->isArrow())
+      E = Member->getBase();
+    else if (Element && getIndexedArray(Element))
+      E = getIndexedArray(Element);
+    else
+      return nullptr;
+  }
+}
+
+/// What \p S takes the address of, if anything.
+static const Expr *getAddressed(const Stmt *S) {
+  if (const auto *Unary = dyn_cast<UnaryOperator>(S))
+    return Unary->getOpcode() == UO_AddrOf ? Unary->getSubExpr() : nullptr;
+  if (const auto *Cast = dyn_cast<CastExpr>(S))
+    return Cast->getCastKind() == CK_ArrayToPointerDecay ? Cast->getSubExpr()
+                                                         : nullptr;
+  return isa<VAArgExpr>(S) ? cast<VAArgExpr>(S)->getSubExpr() : nullptr;
+}
+
+void GlobalTable::findAddressesTaken(const Decl &Root) {
+  SmallVector<const Decl *> Worklist;
+  auto Reach = [&](const Decl *D) {
+    if (D && Scanned.insert(D).second)
+      Worklist.push_back(D);
+  };
+  auto Take = [&](const Expr *E) {
+    if (const VarDecl *Variable = findRootVariable(E))
+      AddressIsTaken.insert(
+          Variable->hasGlobalStorage() ? &Whole.resolve(*Variable) : Variable);
+  };
+  // An array that is only indexed needs no address.
+  llvm::DenseSet<const Stmt *> IsIndexed;
+  auto Visit = [&](const Stmt *S) {
+    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S);
+        Element && getIndexedArray(Element))
+      IsIndexed.insert(Element->getBase()->IgnoreParens());
+    if (const Expr *Addressed = getAddressed(S);
+        Addressed && !IsIndexed.contains(S))
+      Take(Addressed);
+    // `va_start` and its kin take their lists by reference.
+    if (const auto *Call = dyn_cast<CallExpr>(S))
+      for (const Expr *Argument : Call->arguments())
+        if (Argument->isLValue() && Argument->getType()->isPointerType() ==
+                                        Argument->getType()->isScalarType())
+          Take(Argument);
+    const auto *Name = dyn_cast<DeclRefExpr>(S);
+    if (const auto *F =
+            Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr)
+      Reach(Whole.findDefinition(*F));
+    if (const auto *V = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+        V && V->hasGlobalStorage())
+      Reach(&Whole.resolve(*V));
+    return true;
+  };
+  for (Reach(&Root); !Worklist.empty();) {
+    const Decl *D = Worklist.pop_back_val();
+    walk(isa<VarDecl>(D) ? cast<VarDecl>(D)->getAnyInitializer() : D->getBody(),
+         Visit);
+  }
+}
+
+bool GlobalTable::isInMemory(const VarDecl &Declared) {
+  if (!Whole.HasMemory)
+    return false;
+  bool IsGlobal = Declared.hasGlobalStorage();
+  const VarDecl &Variable = IsGlobal ? Whole.resolve(Declared) : Declared;
+  QualType T = Variable.getType();
+  // A slot could start as no pointer but null.
+  return AddressIsTaken.contains(&Variable) ||
+         !Whole.getUnit(Variable).isFlat(T) || (IsGlobal && holdsPointers(T));
+}

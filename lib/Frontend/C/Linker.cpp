@@ -1,0 +1,225 @@
+//===- Linker.cpp - Files of C as one module ------------------------------===//
+
+#include "Environment.h"
+#include "FunctionLowering.h"
+#include "ts/Support/Text.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Basic/TargetInfo.h"
+
+using namespace clang;
+using namespace ts::c;
+
+static constexpr size_t MaxDiagnostics = 20;
+
+Linker::Linker(const FileSet &Files, const CompileOptions &Options,
+               const Dialect &Rules, bool HasMemory)
+    : Files(Files), Options(Options), Rules(Rules), HasMemory(HasMemory),
+      Globals(*this),
+      M(std::make_unique<Module>(Files.Linked.front().Source.getName())) {
+  const TargetInfo &Machine = Files.Linked.front().AST.getTargetInfo();
+  if (HasMemory)
+    M->Memory = {unsigned(Machine.getPointerWidth(LangAS::Default)),
+                 Machine.isBigEndian()};
+  for (ParsedFile File : Files.Linked)
+    addSymbols(Units.emplace_back(*this, File));
+}
+
+void Linker::report(Diagnostic D) {
+  std::vector<Diagnostic> &List =
+      D.Level == Severity::Error ? Errors : M->Warnings;
+  if (List.size() < MaxDiagnostics &&
+      llvm::none_of(List, [&](const Diagnostic &Earlier) {
+        return Earlier.Loc.Line == D.Loc.Line && Earlier.File == D.File &&
+               (&List == &Errors || Earlier.Message == D.Message);
+      }))
+    List.push_back(std::move(D));
+}
+
+bool Linker::attempt(function_ref<void()> Attempt) {
+  assert(!hasFailed() && "an earlier error would be lost");
+  Attempt();
+  return std::exchange(Errors, {}).empty();
+}
+
+/// Which of two declarations of a symbol stands for both.
+static int rankSymbol(const NamedDecl &D) {
+  constexpr int Declared = 0, Tentative = 1, Weak = 2, Strong = 3;
+  const auto *Variable = dyn_cast<VarDecl>(&D);
+  const auto *F = dyn_cast<FunctionDecl>(&D);
+  if (Variable ? !Variable->hasInit() : !F->doesThisDeclarationHaveABody())
+    return Variable && Variable->isThisDeclarationADefinition() ? Tentative
+                                                                : Declared;
+  return D.hasAttr<WeakAttr>() || (F && F->isInlined()) ? Weak : Strong;
+}
+
+void Linker::addSymbols(Unit &U) {
+  constexpr int Strong = 3;
+  U.inspectLinkage();
+  for (const Decl *D : U.AST.getTranslationUnitDecl()->decls()) {
+    const auto *Named =
+        isa<FunctionDecl, VarDecl>(D) ? cast<NamedDecl>(D) : nullptr;
+    if (!Named || !Named->hasExternalFormalLinkage())
+      continue;
+    const NamedDecl *&Known =
+        (U.IsLibrary ? Models : Symbols)[Named->getName()];
+    if (Known && rankSymbol(*Known) == Strong && rankSymbol(*Named) == Strong)
+      U.error(Named->getLocation(), quote(Named->getName()) +
+                                        " is also defined in " +
+                                        getUnit(*Known).Source.getName());
+    if (!Known || rankSymbol(*Named) >= rankSymbol(*Known))
+      Known = Named;
+  }
+}
+
+Unit &Linker::getUnit(const Decl &D) {
+  return *llvm::find_if(
+      Units, [&](const Unit &U) { return &U.AST == &D.getASTContext(); });
+}
+
+const FunctionDecl *Linker::findModel(StringRef Name) {
+  if (Models.empty())
+    if (std::optional<ParsedFile> Library = Files.FindLibrary(Name))
+      addSymbols(Units.emplace_back(*this, *Library));
+  const auto *Model = dyn_cast_or_null<FunctionDecl>(Models.lookup(Name));
+  return Model ? Model->getDefinition() : nullptr;
+}
+
+const FunctionDecl *Linker::findDefinition(const FunctionDecl &Declared) {
+  const FunctionDecl *Own = Declared.getDefinition();
+  if (Own && (!Own->hasAttr<WeakAttr>() || getUnit(*Own).IsLibrary))
+    return Own;
+  StringRef Name = Declared.getName();
+  Name.consume_front("__builtin_");
+  if (const auto *Linked = dyn_cast_or_null<FunctionDecl>(Symbols.lookup(Name));
+      Linked && Linked->hasBody())
+    return Linked->getDefinition();
+  // To a comparison, what the library does is the event.
+  if (Own || Options.KeepsEffects || !Declared.hasExternalFormalLinkage())
+    return Own;
+  const FunctionDecl *Model = findModel(Name);
+  // Functions that are judged alone can have no memory, and do without these.
+  auto IsPointer = [](const ParmVarDecl *P) {
+    return P->getType()->isPointerType();
+  };
+  if (Model && (!Entry || Options.Modular) &&
+      llvm::any_of(Model->parameters(), IsPointer))
+    return nullptr;
+  return Model;
+}
+
+const VarDecl &Linker::resolve(const VarDecl &Declared) {
+  if (Declared.hasExternalFormalLinkage()) {
+    const NamedDecl *&Known = Symbols[Declared.getName()];
+    if (const auto *Variable =
+            dyn_cast<VarDecl>(Known = Known ? Known : &Declared))
+      return *Variable;
+  }
+  const VarDecl *Defined = Declared.getDefinition();
+  Defined = Defined ? Defined : Declared.getActingDefinition();
+  return Defined ? *Defined : *Declared.getMostRecentDecl();
+}
+
+ts::Function *Linker::createFunction(const Instance &Called) {
+  const FunctionDecl *Definition = Called.Definition;
+  Unit &U = getUnit(*Definition);
+  QualType Result = Definition->getReturnType();
+  if (StringRef Obstacle = U.findObstacle(Result); !Obstacle.empty())
+    U.unsupported(Definition->getLocation(), Obstacle);
+  Function *F = M->createFunction(
+      Definition->getName() + (Called.IsUnchecked ? ".unchecked" : ""), Type(),
+      Called.IsUnchecked || U.IsLibrary ? FunctionKind::Helper
+                                        : FunctionKind::Procedure);
+  F->setLabel(Definition->getName());
+  // The caller finds room for a result that needs memory.
+  if (!U.isFlat(Result))
+    F->addArgument(Type::getPointer(), "result");
+  else
+    for (const Leaf &L : U.getLayout(Result))
+      F->addResult(U.getType(L), StringRef(L.Path).ltrim('.'));
+  for (const ParmVarDecl *Parameter : Definition->parameters()) {
+    if (U.holdsMessage(Parameter)) {
+      M->Memory.emplace();
+      F->addArgument(Type::getPointer(), Parameter->getName());
+    }
+    for (const Leaf &L : U.getLayout(Parameter->getType()))
+      F->addArgument(U.getType(L), Parameter->getName().str() + L.Path);
+  }
+  if (Definition->isVariadic() && HasMemory)
+    F->addArgument(Type::getPointer(), "rest");
+  return F;
+}
+
+ts::Function *Linker::getFunction(const Instance &Called) {
+  Function *&Known = Functions[{Called.Definition, Called.IsUnchecked}];
+  if (!Known) {
+    Pending.push_back(Called);
+    Known = createFunction(Called);
+    if (HasMemory)
+      Globals.findAddressesTaken(*Called.Definition);
+  }
+  return Known;
+}
+
+void Linker::lowerPending() {
+  for (; !Pending.empty(); Pending.pop_front())
+    lowerFunction(getUnit(*Pending.front().Definition), Pending.front());
+}
+
+llvm::Expected<std::vector<const FunctionDecl *>> Linker::findRoots() {
+  StringRef EntryName =
+      Options.Entry.empty() ? StringRef("main") : Options.Entry;
+  std::vector<const FunctionDecl *> Roots;
+  for (const Unit &U : Units)
+    for (const Decl *D : U.AST.getTranslationUnitDecl()->decls()) {
+      const auto *F = dyn_cast<FunctionDecl>(D);
+      if (!F || !F->doesThisDeclarationHaveABody())
+        continue;
+      // In preprocessed text, line markers say what came from a header.
+      const SourceManager &Sources = U.AST.getSourceManager();
+      SourceLocation Where = Sources.getExpansionLoc(F->getLocation());
+      if (F->getName() == EntryName &&
+          (!Entry || Symbols.lookup(EntryName) == F))
+        Entry = F;
+      else if (Sources.isWrittenInMainFile(Where) &&
+               !Sources.isInSystemHeader(Where))
+        Roots.push_back(F);
+    }
+  if (!Entry && !Options.Entry.empty())
+    return makeError(M->getSourceName(), {},
+                     "there is no function " + quote(EntryName));
+  if (Entry && !Options.Modular)
+    Roots.clear();
+  if (Entry)
+    Roots.insert(Roots.begin(), Entry);
+  if (Roots.empty())
+    return makeError(M->getSourceName(), {}, "the file defines no function");
+  return Roots;
+}
+
+llvm::Expected<std::unique_ptr<ts::Module>> Linker::lower() {
+  Expected<std::vector<const FunctionDecl *>> Roots = findRoots();
+  if (!Roots)
+    return Roots.takeError();
+  // What starts the program bears the entry's name, which is how it is found.
+  Function *Start =
+      HasMemory && Entry ? M->createFunction(Entry->getName()) : nullptr;
+  if (HasMemory && Rules.Checks.Leak)
+    NumBlocks = M->createShadow(Type::getBits(64), "#blocks", 0);
+  for (const FunctionDecl *Root : *Roots)
+    getFunction({Root});
+  if (Start && !hasFailed())
+    writeStart(*this, *Entry, *Start);
+  lowerPending();
+  if (!hasFailed())
+    addEffectsOfUnknownCalls(*this);
+  lowerPending();
+  if (hasFailed())
+    return llvm::make_error<DiagnosticError>(std::move(Errors));
+  if (Rules.TracksLastPointer && NumBlocks)
+    doubtEndlessRuns(*this);
+  if (Options.KeepsEffects)
+    for (Unit &U : Units)
+      Globals.addUnused(U);
+  return std::move(M);
+}

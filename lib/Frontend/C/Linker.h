@@ -1,0 +1,85 @@
+//===- Linker.h - Files of C as one module ----------------------*- C++ -*-===//
+#ifndef TS_LIB_FRONTEND_C_LINKER_H
+#define TS_LIB_FRONTEND_C_LINKER_H
+
+#include "Globals.h"
+#include "ts/Frontend/C/Request.h"
+#include <deque>
+
+namespace ts::c {
+/// A definition is lowered once for each way in which it is called.
+struct Instance {
+  const clang::FunctionDecl *Definition;
+  /// If so, nothing in it fails, and it has no contract.
+  bool IsUnchecked = false;
+};
+
+/// The files that a program is made of.
+struct FileSet {
+  std::vector<ParsedFile> Linked;
+  /// The models of the C library, if they may define \p Name.
+  function_ref<std::optional<ParsedFile>(StringRef Name)> FindLibrary;
+  /// The file, among those that were named beside this one but not linked, that
+  /// defines the function \p Name; or nothing.
+  function_ref<std::string(StringRef Name)> FindUnlinked;
+};
+
+/// Lowers what the entries can reach. Without memory, whatever needs some is an
+/// error; so a program that needs none pays nothing for it.
+class Linker {
+public:
+  Linker(const FileSet &Files, const CompileOptions &Options,
+         const Dialect &Rules, bool HasMemory);
+  Expected<std::unique_ptr<Module>> lower();
+
+  Module &getModule() { return *M; }
+  void report(Diagnostic D);
+  bool hasFailed() const { return !Errors.empty(); }
+  /// Runs \p Attempt, and forgets its errors. \returns whether it had none.
+  bool attempt(function_ref<void()> Attempt);
+
+  Unit &getUnit(const clang::Decl &D);
+  /// In any file, or else in the library; null if there is none.
+  const clang::FunctionDecl *
+  findDefinition(const clang::FunctionDecl &Declared);
+  const clang::FunctionDecl *findModel(StringRef Name);
+  /// The one declaration that stands for all those of \p Declared.
+  const clang::VarDecl &resolve(const clang::VarDecl &Declared);
+  /// Also has the definition lowered, later.
+  Function *getFunction(const Instance &Called);
+  bool hasEntry() const { return Entry; }
+  bool isEntry(const clang::FunctionDecl &F) const { return &F == Entry; }
+
+  const FileSet &Files;
+  const CompileOptions &Options;
+  const Dialect &Rules;
+  const bool HasMemory;
+  GlobalTable Globals;
+
+  /// Calls of functions that nothing is known of, and the slots for the
+  /// pointers that those were given.
+  std::vector<Instruction *> UnknownCalls;
+  std::vector<Slot *> Retained;
+  /// How many blocks of the heap are in use, if leaks are looked for.
+  Slot *NumBlocks = nullptr;
+
+private:
+  void addSymbols(Unit &U);
+  /// \returns those to lower, the entry first.
+  Expected<std::vector<const clang::FunctionDecl *>> findRoots();
+  Function *createFunction(const Instance &Called);
+  void lowerPending();
+
+  std::unique_ptr<Module> M;
+  std::deque<Unit> Units;
+  std::vector<Diagnostic> Errors;
+  /// What has external linkage: the definition, or else some declaration.
+  llvm::StringMap<const clang::NamedDecl *> Symbols, Models;
+  const clang::FunctionDecl *Entry = nullptr;
+  std::map<std::pair<const clang::FunctionDecl *, bool>, Function *> Functions;
+  /// Grows while an element is being lowered, which must not move.
+  std::deque<Instance> Pending;
+};
+} // namespace ts::c
+
+#endif // TS_LIB_FRONTEND_C_LINKER_H

@@ -1,0 +1,179 @@
+//===- Memory.cpp - Lowering accesses to what has an address --------------===//
+
+#include "FunctionLowering.h"
+#include "ts/IR/Expr.h"
+
+using namespace clang;
+using namespace ts::c;
+using ts::Op;
+using ts::Value;
+
+/// Moving a value between slots and memory takes an access for each scalar.
+static constexpr uint64_t MaxMovedBytes = 1 << 15;
+
+Value *FunctionLowering::advance(Value *Pointer, uint64_t Bytes) {
+  return Bytes ? B.createOffset(Pointer, B.getOffset(int64_t(Bytes))) : Pointer;
+}
+
+namespace {
+/// The whole bytes that hold a bit-field, and its place among their bits.
+struct BitFieldUnit {
+  BitFieldUnit(unsigned Offset, unsigned Width, bool IsBigEndian)
+      : Ty(ts::Type::getBits(llvm::alignTo(Offset + Width, 8))),
+        Low(IsBigEndian ? Ty.getWidth() - Offset - Width : Offset) {}
+  ts::Type Ty;
+  unsigned Low;
+};
+} // namespace
+
+Value *FunctionLowering::loadScalar(const Place &From, QualType T) {
+  Type Ty = U.getLayout(T).front().Element;
+  if (Ty.isPointer())
+    return B.createLoadFrom(From.Address, Ty);
+  if (!From.BitWidth) {
+    Type Held = Type::getBits(8 * U.getSize(T));
+    return Math.convert(B.createLoadFrom(From.Address, Held == Ty ? Ty : Held),
+                        false, Ty);
+  }
+  BitFieldUnit Unit(From.BitOffset, From.BitWidth,
+                    F.getModule().Memory->IsBigEndian);
+  notation::Expr Bytes{&B, B.createLoadFrom(From.Address, Unit.Ty)};
+  return Math.convert(extract(Bytes, Unit.Low, From.BitWidth).V, isSigned(T),
+                      Ty);
+}
+
+void FunctionLowering::storeScalar(const Place &To, QualType T, Value *V) {
+  if (To.BitWidth) {
+    BitFieldUnit Unit(To.BitOffset, To.BitWidth,
+                      F.getModule().Memory->IsBigEndian);
+    notation::Expr Old{&B, B.createLoadFrom(To.Address, Unit.Ty)},
+        New{&B, Math.convert(V, false, Unit.Ty)};
+    notation::Expr Mask{&B, B.getConstant(Unit.Ty, ((BigInt(1) << To.BitWidth) -
+                                                    1) << Unit.Low)};
+    V = ((Old & ~Mask) | (New << Unit.Low & Mask)).V;
+  } else if (!V->getType().isPointer()) {
+    V = Math.convert(V, false, Type::getBits(8 * U.getSize(T)));
+  }
+  B.createStoreTo(To.Address, V);
+}
+
+void FunctionLowering::forEachScalar(const Place &Object, QualType T,
+                                     size_t Leaf, uint64_t Index,
+                                     ScalarVisitor Visit) {
+  T = T.getAtomicUnqualifiedType();
+  if (const ConstantArrayType *Array = U.AST.getAsConstantArrayType(T)) {
+    QualType Element = Array->getElementType();
+    for (uint64_t I = 0; I < Array->getZExtSize(); ++I)
+      forEachScalar(
+          {.Address = advance(Object.Address, I * U.getSize(Element))}, Element,
+          Leaf, Index * Array->getZExtSize() + I, Visit);
+  } else if (const RecordDecl *Record = T->getAsRecordDecl()) {
+    for (const FieldDecl *Field : Record->fields())
+      forEachScalar(getMember(Object, Field), Field->getType(),
+                    Leaf + U.getLeavesOf(Field).first, Index, Visit);
+  } else {
+    Visit(Object, T, Leaf, Index);
+  }
+}
+
+auto FunctionLowering::loadFromMemory(const Place &From, QualType T) -> Values {
+  if (!U.isFlat(T))
+    return {From.Address};
+  Values Result = getZeros(T);
+  if (U.getSize(T) > MaxMovedBytes)
+    U.unsupported(Definition.getLocation(),
+                  "values of over 32 KiB that are passed or returned");
+  else if (!Result.empty())
+    forEachScalar(
+        From, T, 0, 0,
+        [&](const Place &At, QualType Scalar, size_t Leaf, uint64_t Index) {
+          Value *&Held = Result[Leaf], *Loaded = loadScalar(At, Scalar);
+          Held =
+              Held->getType().isArray()
+                  ? B.createOp(Op::Write,
+                               {Held,
+                                B.getConstant(U.getIndexType(), int64_t(Index)),
+                                Loaded})
+                  : Loaded;
+        });
+  return Result;
+}
+
+void FunctionLowering::storeToMemory(const Place &To, QualType T,
+                                     ArrayRef<Value *> Contents) {
+  if (!U.isFlat(T))
+    return copy(To.Address, Contents.front(), getSize(T));
+  if (U.getSize(T) > MaxMovedBytes)
+    return U.unsupported(Definition.getLocation(),
+                         "values of over 32 KiB that are passed or returned");
+  if (!Contents.empty())
+    forEachScalar(
+        To, T, 0, 0,
+        [&](const Place &At, QualType Scalar, size_t Leaf, uint64_t Index) {
+          Value *Held = Contents[Leaf];
+          storeScalar(
+              At, Scalar,
+              Held->getType().isArray()
+                  ? B.createOp(Op::Read, {Held, B.getConstant(U.getIndexType(),
+                                                              int64_t(Index))})
+                  : Held);
+        });
+}
+
+auto FunctionLowering::accessUnlessDevice(const Place &At, QualType T,
+                                          bool Reads,
+                                          function_ref<Values()> Access)
+    -> Values {
+  if (At.IsDevice != Place::Maybe || !T.isVolatileQualified() || !U.isFlat(T))
+    return Access();
+  // The first page is where a null pointer's members lie.
+  constexpr int64_t FirstDevice = 4096;
+  Value *IsOrdinary = B.createOp(
+      Op::Or,
+      {B.createInspect(Inspection::HasObject, At.Address),
+       B.createOp(Op::ULt, {B.createInspect(Inspection::Offset, At.Address),
+                            B.getOffset(FirstDevice)})});
+  if (!Reads) {
+    when(IsOrdinary, [&] { Access(); });
+    return {};
+  }
+  Place Result = createSlots(T, "read");
+  when(IsOrdinary, [&] { store(Result, T, Access()); });
+  when(B.createOp(Op::Not, IsOrdinary),
+       [&] { store(Result, T, choose(T, "volatile read")); });
+  return load(Result, T);
+}
+
+bool FunctionLowering::assignInMemory(const Place &To, const Expr *From) {
+  const auto *Read = dyn_cast<ImplicitCastExpr>(From->IgnoreParens());
+  QualType T = From->getType();
+  if (!To.Address || !T->isRecordType() || !Read ||
+      Read->getCastKind() != CK_LValueToRValue ||
+      Read->getSubExpr()->getType().isVolatileQualified())
+    return false;
+  Place Source = lowerPlace(Read->getSubExpr());
+  at(From->getExprLoc());
+  if (Source.Address)
+    copy(To.Address, Source.Address, getSize(T));
+  else
+    store(To, T, load(Source, T));
+  return true;
+}
+
+void FunctionLowering::initializeMemory(Value *Address, QualType T,
+                                        const Expr *Init) {
+  B.create(Opcode::Fill, {},
+           {Address, B.getConstant(Type::getBits(8), 0), getSize(T)});
+  forEachInitializedPart(U, {Init, T, 0}, [&](const InitializedPart &Part) {
+    Place To{.Address = advance(Address, Part.BitOffset / 8),
+             .BitOffset = unsigned(Part.BitOffset % 8),
+             .BitWidth = Part.BitWidth};
+    const auto *Text = dyn_cast<clang::StringLiteral>(Part.Init);
+    if (Text && Part.T->isArrayType())
+      copy(To.Address, B.createAddress(Whole.Globals.getLiteral(Text)),
+           B.getOffset(int64_t(
+               std::min<uint64_t>(Text->getByteLength(), U.getSize(Part.T)))));
+    else
+      initialize(To, Part.T, Part.Init);
+  });
+}

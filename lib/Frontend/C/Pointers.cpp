@@ -1,0 +1,122 @@
+//===- Pointers.cpp - Lowering C's pointers and variable arguments --------===//
+
+#include "FunctionLowering.h"
+#include "ts/IR/Expr.h"
+#include "ts/Support/Text.h"
+
+using namespace clang;
+using namespace ts::c;
+using ts::Op;
+using ts::Value;
+
+Value *FunctionLowering::lowerAddress(const Expr *E) {
+  E = E->IgnoreParens();
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  if (const auto *Declared =
+          Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr) {
+    const FunctionDecl *Callee = getRole(*Declared) == CallRole::Ordinary
+                                     ? Whole.findDefinition(*Declared)
+                                     : nullptr;
+    if (Callee)
+      return at(E->getExprLoc())
+          .createAddress(
+              F.getModule().getObjectFor(*Whole.getFunction({Callee})));
+    U.error(E->getExprLoc(),
+            quote(Declared->getName()) +
+                " has no body, so its address cannot be taken");
+    return B.getNull();
+  }
+  Place Object = lowerPlace(E, /*MayBePastEnd=*/true);
+  if (!Object.Address)
+    U.unsupported(E->getExprLoc(), "addresses of this kind");
+  return Object.Address ? Object.Address : B.getNull();
+}
+
+/// \p T is what \p Pointer points to.
+Value *FunctionLowering::addToPointer(Value *Pointer, QualType T, Value *Count,
+                                      bool IsSigned, bool Subtracts) {
+  notation::Expr Steps{&B, Math.convert(Count, IsSigned, B.getOffsetType())},
+      Size{&B, getSize(T)};
+  notation::Expr Bytes = Size.is(1) ? Steps : Steps * Size;
+  return B.createOffset(Pointer, (Subtracts ? Bytes.like(0) - Bytes : Bytes).V);
+}
+
+Value *FunctionLowering::lowerPointerOperator(const BinaryOperator *E) {
+  const Expr *First = E->getLHS(), *Second = E->getRHS();
+  Value *Left = lowerScalar(First), *Right = lowerScalar(Second);
+  if (U.hasFailed())
+    return getZeros(E->getType()).front();
+  at(E->getExprLoc());
+  if (E->getType()->isPointerType()) {
+    if (!Left->getType().isPointer()) {
+      std::swap(Left, Right);
+      std::swap(First, Second);
+    }
+    return addToPointer(Left, E->getType()->getPointeeType(), Right,
+                        isSigned(Second->getType()), E->getOpcode() == BO_Sub);
+  }
+  Type Result = U.getIntegerType(E->getType());
+  if (E->isEqualityOp())
+    return Math.convert(
+        B.createOp(E->getOpcode() == BO_EQ ? Op::Eq : Op::Ne, {Left, Right}),
+        false, Result);
+
+  // Across objects the answer would depend on their addresses.
+  Math.check(B.createSameObject(Left, Right),
+             U.Rules.ChecksPointerOrder && !Math.isUnchecked()
+                 ? AssertKind::Pointer
+                 : AssertKind::Unsupported,
+             Twine(E->isRelationalOp() ? "this orders" : "this subtracts") +
+                 " pointers into different objects");
+  Left = B.createInspect(Inspection::Offset, Left);
+  Right = B.createInspect(Inspection::Offset, Right);
+  if (E->isRelationalOp()) {
+    static constexpr Op Orders[] = {Op::Lt, Op::Gt, Op::Le, Op::Ge};
+    return Math.convert(
+        B.createOp(Orders[E->getOpcode() - BO_LT], {Left, Right}), false,
+        Result);
+  }
+  notation::Expr Bytes{&B, B.createOp(Op::Sub, {Left, Right})},
+      Size{&B, getSize(First->getType()->getPointeeType())};
+  return Math.convert((Size.is(1) ? Bytes : emit(Op::Div, Bytes, Size)).V, true,
+                      Result);
+}
+
+// The arguments for `...` lie in one object, each in a whole number of words.
+// Whatever a target's `va_list` is, it starts with a pointer to the next.
+
+static uint64_t getRoomFor(Unit &U, QualType T) {
+  return llvm::alignTo(U.getSize(T), 8);
+}
+
+Value *FunctionLowering::packArguments(ArrayRef<const Expr *> Rest) {
+  SmallVector<Values> Lowered;
+  uint64_t Size = 0;
+  for (const Expr *Argument : Rest) {
+    Lowered.push_back(lower(Argument));
+    Size += getRoomFor(U, Argument->getType());
+  }
+  Value *Pack = createTemporary(B.getOffset(int64_t(Size)), 8, "arguments");
+  uint64_t Offset = 0;
+  for (auto [Argument, Contents] : llvm::zip_equal(Rest, Lowered)) {
+    store({.Address = advance(Pack, Offset)}, Argument->getType(), Contents);
+    Offset += getRoomFor(U, Argument->getType());
+  }
+  return Pack;
+}
+
+/// A list that is an array has already become a pointer to itself.
+Value *FunctionLowering::lowerListAddress(const Expr *List) {
+  return List->isLValue() ? lowerAddress(List) : lowerScalar(List);
+}
+
+auto FunctionLowering::lowerNextArgument(const VAArgExpr *E) -> Values {
+  if (!Whole.HasMemory)
+    return unsupported(E, "variable arguments");
+  Value *List = lowerListAddress(E->getSubExpr());
+  if (U.hasFailed())
+    return getZeros(E->getType());
+  Value *Next = at(E->getExprLoc()).createLoadFrom(List, Type::getPointer());
+  B.createStoreTo(List, advance(Next, getRoomFor(U, E->getType())));
+  return load({.Address = Next}, E->getType());
+}

@@ -1,0 +1,204 @@
+//===- Scopes.cpp - Declarations, and how long they live ------------------===//
+
+// An object is allocated where its variable comes into scope, and is freed on
+// each way out. What is in scope is a list that shares its tail with those of
+// the blocks around it, so a jump costs only as much as it enters and leaves.
+
+#include "FunctionLowering.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+using namespace ts::c;
+using ts::Op;
+using ts::Value;
+
+auto FunctionLowering::enterScope(Local New) -> const Local & {
+  New.Outer = Scope;
+  New.Depth = Scope ? Scope->Depth + 1 : 1;
+  return *(Scope = &AllLocals.emplace_back(New));
+}
+
+auto FunctionLowering::declare(const VarDecl &Variable) -> const Local & {
+  StringRef Name = Variable.getName().empty() ? "unnamed" : Variable.getName();
+  Local New{&Variable};
+  if (Whole.Globals.isInMemory(Variable))
+    New.Pointer = F.createLocal(Type::getPointer(), Name);
+  else
+    New.Leaves = createSlots(Variable.getType(), Name).Leaves;
+  return *(Locals[&Variable] = &enterScope(New));
+}
+
+void FunctionLowering::beginLife(const Local &L) {
+  if (!L.Variable)
+    return;
+  QualType T = L.Variable->getType();
+  if (!L.Pointer) {
+    store({L.Leaves}, T, choose(T, L.Variable->getName()));
+    return;
+  }
+  Value *New = B.createAlloc(Storage::Stack, getSize(T),
+                             U.AST.getDeclAlign(L.Variable).getQuantity());
+  New->setName(L.Pointer->getName());
+  B.createStore(L.Pointer, New);
+}
+
+void FunctionLowering::freeUnlessNull(Slot *Pointer) {
+  Value *Old = B.createLoad(Pointer);
+  when(B.createOp(Op::Ne, {Old, B.getNull()}),
+       [&] { B.createFree(Storage::Stack, Old); });
+  B.createStore(Pointer, B.getNull());
+}
+
+void FunctionLowering::endLives(const Local *Inner, const Local *Outer) {
+  for (; Whole.HasMemory && Inner != Outer; Inner = Inner->Outer)
+    if (!Inner->Variable)
+      freeUnlessNull(Inner->Pointer);
+    else if (Inner->Pointer)
+      B.createFree(Storage::Stack, B.createLoad(Inner->Pointer));
+}
+
+void FunctionLowering::leaveScope(const Local *Outer) {
+  endLives(std::exchange(Scope, Outer), Outer);
+}
+
+Value *FunctionLowering::createTemporary(Value *Size, uint64_t Alignment,
+                                         StringRef Name) {
+  Slot *Pointer =
+      enterScope({.Pointer = F.createLocal(Type::getPointer(), Name)}).Pointer;
+  freeUnlessNull(Pointer);
+  Value *New = B.createAlloc(Storage::Stack, Size, Alignment);
+  New->setName(Pointer->getName());
+  B.createStore(Pointer, New);
+  return New;
+}
+
+Value *FunctionLowering::createTemporary(QualType T, StringRef Name) {
+  return createTemporary(getSize(T), U.getAlignment(T), Name);
+}
+
+Value *FunctionLowering::allocateForFunction(Value *Size) {
+  constexpr uint64_t Alignment = 16;
+  B.createAssume(B.createOp(Op::Ge, {Size, B.getOffset(0)}));
+  Value *New = B.createAlloc(Storage::Stack, Size, Alignment);
+  New->setName("alloca");
+  // Nothing is used once the program has returned.
+  if (Whole.isEntry(Definition) && !Definition.isUsed())
+    return New;
+  Slot *Pointer =
+      Allocas.emplace_back(F.createLocal(Type::getPointer(), "alloca"));
+  doubt(B.createOp(Op::Eq, {B.createLoad(Pointer), B.getNull()}),
+        "an alloca that runs twice in one call");
+  B.createStore(Pointer, New);
+  return New;
+}
+
+/// The lengths within a typedef were evaluated where that stands.
+void FunctionLowering::evaluateLengths(QualType T) {
+  while (!T.isNull() && T->isVariablyModifiedType() &&
+         !T->getAs<TypedefType>() && !T->getAs<TypeOfExprType>()) {
+    const VariableArrayType *Variable = U.AST.getAsVariableArrayType(T);
+    if (const Expr *Given = Variable ? Variable->getSizeExpr() : nullptr) {
+      Value *Length = lowerInteger(Given);
+      bool IsSigned = isSigned(Given->getType());
+      at(Given->getExprLoc());
+      Math.checkLength(Length, IsSigned);
+      // No stack has room for more, and sizes then cannot wrap.
+      uint64_t Element = U.getSize(U.AST.getBaseElementType(T));
+      B.createAssume(Math.isBelow(Length, IsSigned,
+                                  INT32_MAX / std::max<uint64_t>(Element, 1)));
+      Slot *&Home = Lengths[Given];
+      Home = Home ? Home : F.createLocal(U.getIndexType(), "length");
+      B.createStore(Home, Math.convert(Length, IsSigned, U.getIndexType()));
+    }
+    const ArrayType *Array = U.AST.getAsArrayType(T);
+    T = Array ? Array->getElementType() : T->getPointeeType();
+  }
+}
+
+Value *FunctionLowering::getLength(const VariableArrayType &Array) {
+  if (Slot *Home = Lengths.lookup(Array.getSizeExpr()))
+    return B.createLoad(Home);
+  U.unsupported(Array.getLBracketLoc(), "variable-length arrays in this place");
+  return B.getConstant(U.getIndexType(), 0);
+}
+
+Value *FunctionLowering::getSize(QualType T) {
+  Type Word = Type::getBits(U.AST.getTypeSize(U.AST.getSizeType()));
+  const ArrayType *Array = U.AST.getAsArrayType(T);
+  if (!Array || Array->isIncompleteArrayType() || T->isConstantSizeType())
+    return B.getConstant(Word, int64_t(U.getSize(T)));
+  const auto *Variable = dyn_cast<VariableArrayType>(Array);
+  if (!Variable || !Variable->getSizeExpr())
+    return B.createOp(
+        Op::Mul,
+        {B.getConstant(Word,
+                       int64_t(cast<ConstantArrayType>(Array)->getZExtSize())),
+         getSize(Array->getElementType())});
+  return B.createOp(Op::Mul, {Math.convert(getLength(*Variable), true, Word),
+                              getSize(Array->getElementType())});
+}
+
+/// A variable lives from the start of its block. That shows only if a run can
+/// jump back over its declaration, and then forward again or with its address.
+void FunctionLowering::declareAhead(Statements Body) {
+  for (const Stmt *S : llvm::make_filter_range(Body, llvm::IsaPred<DeclStmt>))
+    for (const Decl *D : cast<DeclStmt>(S)->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(D);
+          Variable && Variable->hasLocalStorage() &&
+          !Variable->getType()->isVariablyModifiedType() &&
+          (Bypassed->contains(Variable) ||
+           Whole.Globals.isInMemory(*Variable))) {
+        at(Variable->getLocation());
+        beginLife(declare(*Variable));
+      }
+}
+
+static bool readsItself(const VarDecl &Variable) {
+  bool Reads = false;
+  walk(Variable.getInit(), [&](const Stmt *S) {
+    Reads |=
+        isa<DeclRefExpr>(S) && cast<DeclRefExpr>(S)->getDecl() == &Variable;
+    return !isa<UnaryExprOrTypeTraitExpr>(S);
+  });
+  return Reads;
+}
+
+void FunctionLowering::lowerDeclaration(const VarDecl *Variable) {
+  QualType T = Variable->getType();
+  const Expr *Init = Variable->getInit();
+  if (Variable->hasAttr<CleanupAttr>())
+    return U.unsupported(Variable->getLocation(), "cleanup functions");
+  // One that cannot be lowered does no harm until it is given a value or used.
+  bool IsUsed =
+      T->isVariablyModifiedType() || (Init && Variable->hasLocalStorage());
+  if (IsUsed && !isSupported(T, Variable->getLocation()))
+    return;
+  evaluateLengths(T);
+  if (Variable->hasGlobalStorage())
+    return;
+
+  bool IsDeclared = Bypassed && Locals.contains(Variable);
+  const Local &L = IsDeclared ? *Locals.at(Variable) : declare(*Variable);
+  at(Variable->getLocation());
+  if (L.Pointer) {
+    if (!IsDeclared)
+      beginLife(L);
+    else if (!Init)
+      copy(B.createLoad(L.Pointer), createTemporary(T, Variable->getName()),
+           getSize(T));
+    if (Init)
+      initialize({.Address = B.createLoad(L.Pointer)}, T, Init);
+    return;
+  }
+  bool StartsArbitrary = !Init || readsItself(*Variable);
+  if (StartsArbitrary)
+    beginLife(L);
+  if (!Init)
+    return;
+  // A list clears its object first, which must not show to one that reads
+  // itself.
+  Place Target = StartsArbitrary ? createSlots(T, "tmp") : Place{L.Leaves};
+  initialize(Target, T, Init);
+  if (StartsArbitrary)
+    store({L.Leaves}, T, load(Target, T));
+}
