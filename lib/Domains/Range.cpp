@@ -191,8 +191,9 @@ static Range applyToNaturals(Op O, Sort Result, Interval A, Interval B) {
 
 Range Range::apply(Op O, Sort Result, Sort Operand, const Range &A,
                    const Range &B) {
-  return hasKnownBits(Operand) ? applyWithBits(O, Result, Operand, A, B)
-                               : applyToNumbers(O, Result, Operand, A, B);
+  return hasKnownBits(Operand) && !isOnFloats(O)
+             ? applyWithBits(O, Result, Operand, A, B)
+             : applyToNumbers(O, Result, Operand, A, B);
 }
 
 Range Range::applyToNumbers(Op O, Sort Result, Sort Operand, const Range &A,

@@ -15,7 +15,7 @@ StringRef equiv::getName(Verdict V) {
 }
 
 std::string NamedValue::spell() const {
-  std::string Text = formatValue(toShownValue(Ty, Value));
+  std::string Text = describeValue(Ty, Value);
   return Ty.isArray() && Value.isNumber() ? "[else: " + Text + "]" : Text;
 }
 

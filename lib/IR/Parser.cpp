@@ -8,6 +8,7 @@
 #include "ts/IR/TextFormat.h"
 #include "ts/IR/Verifier.h"
 #include "ts/SMT/ArrayValue.h"
+#include "ts/SMT/Float.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -183,6 +184,10 @@ bool Parser::parseType(Type &Ty) {
            Width <= Type::MaxWidth)
     Ty = Name[0] == 'u' ? Type::getBits(Width).asUnsigned()
                         : Type::getBits(Width);
+  else if (Name.starts_with("f") &&
+           !Name.drop_front().getAsInteger(10, Width) &&
+           Width <= Type::MaxWidth && FloatFormat::fits(Type::getBits(Width)))
+    Ty = Type::getBits(Width).asFloat();
   else
     return expected("a type: bool, int, ptr, or i1 to i" +
                     Twine(Type::MaxWidth));
@@ -591,7 +596,7 @@ static Type impliedType(const Instruction &I, unsigned Index) {
     for (const Value *Other : I.operands())
       if (Other)
         return Other->getType();
-  return I.is(Opcode::Apply) && isConversion(I.getOp()) ? Type() : I.getType();
+  return I.is(Opcode::Apply) && statesResult(I.getOp()) ? Type() : I.getType();
 }
 
 Object *Parser::findObject(const Token &Name) {

@@ -134,7 +134,7 @@ FunctionPrinter::spellOperands(const Instruction &I) const {
   bool StatesType = I.is(Opcode::Output) || I.is(Opcode::StoreTo) ||
                     I.is(Opcode::CallPointer) ||
                     (I.is(Opcode::Apply) &&
-                     (isConversion(I.getOp()) ||
+                     (statesResult(I.getOp()) ||
                       (isComparison(I.getOp()) &&
                        llvm::all_of(I.operands(), llvm::IsaPred<Constant>))));
   for (const Value *Operand : I.operands())

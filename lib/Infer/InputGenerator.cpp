@@ -76,7 +76,21 @@ BigInt InputGenerator::fit(const Value *V, BigInt Number, Style How,
   return normalize(V->getType(), Number);
 }
 
+/// A small fraction, as few patterns of bits are.
+BigInt InputGenerator::drawFloat(Type Ty, Style How) {
+  Type Word = Type::getBits(32);
+  auto Convert = [&](const BigInt &Whole) {
+    return evaluate(Op::IToF, Ty, Word, Whole, 0);
+  };
+  BigInt Numerator = Convert(draw(Word, How));
+  int64_t Denominator =
+      How <= Tiny ? 1 : Dice.between(1, Dice.oneIn(2) ? 4 : 100);
+  return evaluate(Op::FDiv, Ty, Ty, Numerator, Convert(Denominator));
+}
+
 BigInt InputGenerator::draw(Type Ty, Style How) {
+  if (Ty.isBits() && Ty.isShownAsFloat() && (How < Likely || Dice.oneIn(2)))
+    return drawFloat(Ty, How);
   if (How == Zero || How == One)
     return How == One;
   Spread Kind = How == Tiny                       ? Spread::Tiny

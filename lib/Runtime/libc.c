@@ -8,7 +8,9 @@ typedef __PTRDIFF_TYPE__ ptrdiff_t;
 typedef unsigned char byte;
 #define NULL ((void *)0)
 #define EOF (-1)
+#define ENOMEM 12
 #define EINVAL 22
+#define EDOM 33
 #define ERANGE 34
 
 /* The primitives, which the front end knows. */
@@ -37,6 +39,14 @@ void __VERIFIER_assume(_Bool);
 extern int __ts_errno;
 int *__errno_location(void) { return &__ts_errno; }
 
+/* A call that may fail. It leaves any number in errno if it does. */
+static _Bool succeeds(void) {
+  if (__ts_any_bool())
+    return 1;
+  __ts_errno = __ts_any_int();
+  return 0;
+}
+
 /* <stdlib.h>: allocation */
 
 static _Bool has_room(size_t size) {
@@ -44,7 +54,10 @@ static _Bool has_room(size_t size) {
     __VERIFIER_assume((ptrdiff_t)size >= 0);
     return 1;
   }
-  return (ptrdiff_t)size >= 0 && __ts_any_bool();
+  if ((ptrdiff_t)size >= 0 && __ts_any_bool())
+    return 1;
+  __ts_errno = ENOMEM;
+  return 0;
 }
 
 void *malloc(size_t size) {
@@ -436,9 +449,69 @@ char *getenv(const char *name) {
   return __ts_any_bool() ? make_string() : NULL;
 }
 
+/* <math.h>. The front end has fabs, copysign and the tests of class. */
+
+static float fail_domain(void) {
+  __ts_errno = EDOM;
+  return __builtin_nanf("");
+}
+
+/* From `whole` on, a number has no fraction. */
+#define ROUNDING(type, f, whole)                                               \
+  type trunc##f(type x) {                                                      \
+    return __builtin_fabs##f(x) < whole ? __builtin_copysign##f((long long)x, x) : x; \
+  }                                                                            \
+  type floor##f(type x) { type t = trunc##f(x); return t > x ? t - 1 : t; }    \
+  type ceil##f(type x) { type t = trunc##f(x); return t < x ? t + 1 : t; }     \
+  type round##f(type x) {                                                      \
+    type t = trunc##f(x);                                                      \
+    return __builtin_fabs##f(x - t) >= 0.5f ? t + __builtin_copysign##f(1, x) : t; \
+  }                                                                            \
+  type rint##f(type x) {                                                       \
+    type size = __builtin_fabs##f(x);                                          \
+    return size < whole ? __builtin_copysign##f(size + whole - whole, x) : x;  \
+  }                                                                            \
+  type nearbyint##f(type x) { return rint##f(x); }                             \
+  long lrint##f(type x) { return rint##f(x); }                                 \
+  long lround##f(type x) { return round##f(x); }                               \
+  long long llrint##f(type x) { return rint##f(x); }                           \
+  long long llround##f(type x) { return round##f(x); }                         \
+  type modf##f(type x, type *part) {                                           \
+    *part = trunc##f(x);                                                       \
+    return __builtin_copysign##f(__builtin_isinf(x) ? 0 : x - *part, x);       \
+  }                                                                            \
+  /* Either of two zeros may be taken. */                                      \
+  type fmin##f(type x, type y) { return x < y || y != y || (x == y && __ts_any_bool()) ? x : y; } \
+  type fmax##f(type x, type y) { return x > y || y != y || (x == y && __ts_any_bool()) ? x : y; } \
+  type fdim##f(type x, type y) { return x <= y ? 0 : x - y; }                  \
+  /* Each subtraction is exact. */                                             \
+  type fmod##f(type x, type y) {                                               \
+    type rest = __builtin_fabs##f(x), unit = __builtin_fabs##f(y), step = unit; \
+    if (!__builtin_isfinite(x) || !(unit > 0))                                 \
+      return fail_domain();                                                    \
+    while (step <= rest - step)                                                \
+      step += step;                                                            \
+    for (; rest >= unit; step /= 2)                                            \
+      if (rest >= step)                                                        \
+        rest -= step;                                                          \
+    return __builtin_copysign##f(rest, x);                                     \
+  }                                                                            \
+  type __ts_opaque##f(type), __ts_sqrt##f(type);                               \
+  type sqrt##f(type x) { return x < 0 ? fail_domain() : __ts_sqrt##f(x); }     \
+  type sin##f(type x) { return WITHIN_ONE(f, x); }                             \
+  type cos##f(type x) { return WITHIN_ONE(f, x); }
+#define WITHIN_ONE(f, x) ({                                                    \
+  if (!__builtin_isfinite(x))                                                  \
+    return fail_domain();                                                      \
+  __auto_type y = __ts_opaque##f(x);                                           \
+  __VERIFIER_assume(-1 <= y && y <= 1);                                        \
+  y; })
+ROUNDING(double, , 0x1p52)
+ROUNDING(float, f, 0x1p23f)
+
 /* <stdio.h> and <unistd.h>: input, and output that reads a buffer */
 
-int getchar(void) { return __ts_any_bool() ? __ts_any_byte() : EOF; }
+int getchar(void) { return succeeds() ? __ts_any_byte() : EOF; }
 int fgetc(void *stream) { return getchar(); }
 int getc(void *stream) { return getchar(); }
 
@@ -456,11 +529,11 @@ static size_t receive(void *buffer, size_t room) {
 }
 
 size_t fread(void *buffer, size_t size, size_t count, void *stream) {
-  return size ? receive(buffer, size * count) / size : 0;
+  return size && succeeds() ? receive(buffer, size * count) / size : 0;
 }
 
 ptrdiff_t read(int descriptor, void *buffer, size_t room) {
-  return __ts_any_bool() ? receive(buffer, room) : -1;
+  return succeeds() ? receive(buffer, room) : -1;
 }
 
 ptrdiff_t recv(int descriptor, void *buffer, size_t room, int flags) {
@@ -468,7 +541,7 @@ ptrdiff_t recv(int descriptor, void *buffer, size_t room, int flags) {
 }
 
 char *fgets(char *buffer, int room, void *stream) {
-  if (room <= 0 || !__ts_any_bool())
+  if (room <= 0 || !succeeds())
     return NULL;
   buffer[receive(buffer, room - 1)] = 0;
   return buffer;
@@ -484,12 +557,12 @@ static size_t transmit(const void *buffer, size_t length) {
 }
 
 size_t fwrite(const void *buffer, size_t size, size_t count, void *stream) {
-  return size ? transmit(buffer, size * count) / size : 0;
+  return size && succeeds() ? transmit(buffer, size * count) / size : 0;
 }
 
 ptrdiff_t write(int descriptor, const void *buffer, size_t length) {
   size_t taken = transmit(buffer, length);
-  return __ts_any_bool() ? taken : -1;
+  return succeeds() ? taken : -1;
 }
 
 ptrdiff_t send(int descriptor, const void *buffer, size_t length, int flags) {

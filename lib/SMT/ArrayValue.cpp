@@ -1,6 +1,7 @@
 //===- ArrayValue.cpp - Arrays at run time --------------------------------===//
 
 #include "ts/SMT/ArrayValue.h"
+#include "ts/SMT/Float.h"
 #include "ts/SMT/Operation.h"
 #include "llvm/ADT/ImmutableMap.h"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
@@ -168,14 +169,28 @@ BigInt ts::toShownValue(Sort S, const BigInt &Value) {
   return Array.pack(Sort::getArray(S.getIndex(), Sort::getInt()));
 }
 
-std::string ts::formatValue(const BigInt &Value) {
+static std::string
+formatElements(const BigInt &Value,
+               function_ref<std::string(const BigInt &)> Format) {
   if (Value.isNumber())
-    return Value.toString();
+    return Format(Value);
   ArrayValue Array = ArrayValue::unpack(Value);
   std::string Text = "[";
   for (auto [Index, Element] : Array.Elements)
-    Text += std::to_string(Index) + ": " + std::to_string(Element) + ", ";
-  return Text + "else: " + std::to_string(Array.Default) + "]";
+    Text += std::to_string(Index) + ": " + Format(Element) + ", ";
+  return Text + "else: " + Format(Array.Default) + "]";
+}
+
+std::string ts::formatValue(const BigInt &Value) {
+  return formatElements(Value, [](const BigInt &N) { return N.toString(); });
+}
+
+std::string ts::describeValue(Sort S, const BigInt &Value) {
+  if (!S.isShownAsFloat())
+    return formatValue(toShownValue(S, Value));
+  return formatElements(Value, [&](const BigInt &Bits) {
+    return formatFloat(S.getElement(), Bits);
+  });
 }
 
 std::optional<BigInt> ts::parseValue(StringRef Text) {

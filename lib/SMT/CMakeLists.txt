@@ -4,6 +4,7 @@ add_ts_library(TSSMT
   CallRemover.cpp
   CircuitSolver.cpp
   Equations.cpp
+  Float.cpp
   Fold.cpp
   HornSolver.cpp
   Implicant.cpp
@@ -23,6 +24,7 @@ add_ts_library(TSSMT
   Term.cpp
   Valuation.cpp
   Z3Context.cpp
+  Z3Floats.cpp
   Z3Solver.cpp
   Z3Translator.cpp
   LINK TSSupport)

@@ -303,7 +303,8 @@ auto IntegerEncoding::encodeBits(Term T) -> Number {
   case Op::Read:
     return unfoldRead(A, exact(B), 0);
   default:
-    llvm_unreachable("no such operation gives an iN");
+    assert(isOnFloats(O) && "no such operation gives an iN");
+    return approximate(T->getSort());
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "ts/SMT/Operation.h"
 #include "ts/SMT/ArrayValue.h"
+#include "ts/SMT/Float.h"
 #include "llvm/Support/ErrorHandling.h"
 
 using namespace ts;
@@ -20,7 +21,10 @@ enum class Signature {
   BitsArithmetic,
   Conversion,
   ArrayRead,
-  ArrayWrite
+  ArrayWrite,
+  FloatUnary,
+  FloatArithmetic,
+  FloatConversion
 };
 
 struct Description {
@@ -43,7 +47,9 @@ std::string Sort::getName() const {
                                           "real", "",     "ptr"};
   if (isArray())
     return "[" + getIndex().getName() + ": " + getElement().getName() + "]";
-  return (IsUnsigned ? "u" : Names[TheKind]) +
+  return (IsFloat      ? "f"
+          : IsUnsigned ? "u"
+                       : Names[TheKind]) +
          (isBits() ? std::to_string(Width) : "");
 }
 
@@ -61,6 +67,8 @@ unsigned ts::getArity(Op O) {
   case Signature::LogicalUnary:
   case Signature::ArithmeticUnary:
   case Signature::Conversion:
+  case Signature::FloatUnary:
+  case Signature::FloatConversion:
     return 1;
   case Signature::Choice:
   case Signature::ArrayWrite:
@@ -126,6 +134,14 @@ Sort ts::inferSort(Op O, ArrayRef<Sort> Operands, Sort Target) {
     return Array.getElement();
   case Signature::ArrayWrite:
     return If(S == Array.getElement(), Array);
+  case Signature::FloatUnary:
+    return If(S == Sort::getBits(32) || S == Sort::getBits(64), S);
+  case Signature::FloatArithmetic:
+    return If(FloatFormat::fits(S), S);
+  case Signature::FloatConversion:
+    return If((O == Op::IToF ? S.isBits() : FloatFormat::fits(S)) &&
+                  (O == Op::FToI ? Target.isBits() : FloatFormat::fits(Target)),
+              Target);
   }
   llvm_unreachable("unknown signature");
 }
@@ -205,15 +221,14 @@ static BigInt evaluateUnwrapped(Op O, Sort S, const BigInt &A,
     return A;
   case Op::Read:
     return readElement(A, B);
-  case Op::Ite:
-  case Op::Write:
-    break;
+  default:
+    llvm_unreachable("not a unary or binary operation on integers");
   }
-  llvm_unreachable("not a unary or binary operation");
 }
 
 BigInt ts::evaluate(Op O, Sort Result, Sort Operand, const BigInt &A,
                     const BigInt &B) {
-  BigInt Value = evaluateUnwrapped(O, Operand, A, B);
+  BigInt Value = isOnFloats(O) ? evaluateOnFloats(O, Result, Operand, A, B)
+                               : evaluateUnwrapped(O, Operand, A, B);
   return Result.isBits() ? Value.wrapSigned(Result.getWidth()) : Value;
 }

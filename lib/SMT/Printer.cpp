@@ -2,6 +2,7 @@
 
 #include "ts/SMT/Printer.h"
 #include "ts/SMT/ArrayValue.h"
+#include "ts/SMT/Float.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
@@ -76,6 +77,52 @@ static std::string divisionPattern(Term T) {
   std::string Zero = spell(T->getSort(), 0);
   return "(ite (= $1 " + Zero + ") " + (IsQuotient ? Zero : "$0") + " " +
          Pattern + ")";
+}
+
+/// The start of a conversion to the theory's sort for the format of \p S.
+static std::string startFloat(Sort S, StringRef Conversion = "to_fp") {
+  FloatFormat Format(S);
+  return ("((_ " + Conversion + " " + Twine(Format.ExponentBits) + " " +
+          Twine(Format.Precision) + ") ")
+      .str();
+}
+
+static std::string floatFromBits(Sort S, const std::string &Bits) {
+  return startFloat(S) +
+         (FloatFormat(S).hasLeadingBit()
+              ? "(concat ((_ extract 79 64) " + Bits + ") ((_ extract 62 0) " +
+                    Bits + "))"
+              : Bits) +
+         ")";
+}
+
+/// SMT-LIB has no way from a float to its bits, so this uses Z3's.
+static std::string floatPattern(Term T) {
+  Sort S = T->getSort(), From = T->getOperand(0)->getSort();
+  std::string X = T->is(Op::IToF) ? "$0" : floatFromBits(From, "$0");
+  if (T->is(Op::FToI)) {
+    std::string Beyond = spell(S, BigInt(1) << (S.getWidth() - 1));
+    return "(let ((f " + X + ")) (ite (fp.lt (fp.abs f) " +
+           startFloat(From, "to_fp_unsigned") + "RNE " + Beyond +
+           ")) ((_ fp.to_sbv " + std::to_string(S.getWidth()) + ") RTZ f) " +
+           Beyond + "))";
+  }
+  std::string Float =
+      (statesResult(T->getOp())
+           ? startFloat(S)
+           : "(fp." + getName(T->getOp()).substr(1).str() + " ") +
+      "RNE " + X;
+  if (T->operands().size() == 2)
+    Float += " " + floatFromBits(From, "$1");
+  FloatFormat Format(S);
+  return "(let ((f " + Float +
+         "))) (let ((b (fp.to_ieee_bv f))) (ite (fp.isNaN f) " +
+         spell(S, Format.getNaN()) +
+         (Format.hasLeadingBit()
+              ? " (concat ((_ extract 78 63) b) (bvredor ((_ extract 77 63) "
+                "b)) ((_ extract 62 0) b))"
+              : " b") +
+         ")))";
 }
 
 static std::string functionName(Op O, bool OnBits) {
@@ -155,10 +202,11 @@ void SMTLibPrinter::print(Term T) {
     flatten(T, Operands);
     return printCall(getName(T->getOp()), Operands);
   }
-  if (!isConversion(T->getOp()) && !isDivision(T))
+  if (!isConversion(T->getOp()) && !isDivision(T) && !isOnFloats(T->getOp()))
     return printCall(functionName(T->getOp(), S.isBits()), T->operands());
 
-  std::string Pattern = isDivision(T)
+  std::string Pattern = isOnFloats(T->getOp()) ? floatPattern(T)
+                        : isDivision(T)
                             ? divisionPattern(T)
                             : conversionPattern(T->getOp(), S, T->getSort());
   for (size_t I = 0; I < Pattern.size(); ++I) {
@@ -182,7 +230,8 @@ std::vector<Term> ts::findTermsToName(ArrayRef<Term> Roots,
         [&](Term T) { return T->isConstant() || IsNamed(T) || Uses[T]++; },
         [&](Term T) {
           Order.push_back(T);
-          if (isDivision(T) || T->is(Op::SExt))
+          if (isDivision(T) || T->is(Op::SExt) ||
+              (T->isApplication() && isOnFloats(T->getOp())))
             for (Term Operand : T->operands())
               ++Uses[Operand];
         });
@@ -233,7 +282,8 @@ void SMTLibPrinter::setLogic(ArrayRef<Term> Formulas) {
     HasCalls |= T->isCall();
     HasInt |= T->getSort().isInt();
     HasBits |= T->getSort().isBits();
-    NeedsAll |= T->getSort().isReal() || T->getSort().isArray();
+    NeedsAll |= T->getSort().isReal() || T->getSort().isArray() ||
+                (T->isApplication() && isOnFloats(T->getOp()));
     IsLinear &=
         !isDivision(T) && !(T->is(Op::Mul) && !T->getOperand(0)->isConstant() &&
                             !T->getOperand(1)->isConstant());

@@ -52,6 +52,10 @@ static uint64_t countCells(ArrayRef<Term> Formulas) {
     if (T->is(Op::Mul) ? !T->getOperand(1)->isConstant()
                        : Divides && !getExponent(T->getOperand(1)))
       Cells += Width * Width;
+    if (T->isApplication() && isOnFloats(T->getOp()))
+      Cells += Width * (T->is(Op::FMul)                       ? Width
+                        : T->is(Op::FDiv) || T->is(Op::FSqrt) ? 4 * Width
+                                                              : 16);
   }
   return Cells;
 }

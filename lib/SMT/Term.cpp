@@ -195,6 +195,8 @@ bool ts::mentions(Term Root, Term Part) {
 
 bool ts::isNonlinear(Term Root) {
   return llvm::any_of(collectSubterms(Root), [](Term T) {
+    if (T->isApplication() && isOnFloats(T->getOp()))
+      return true;
     if (T->is(Op::Mul))
       return !T->getOperand(0)->isConstant() && !T->getOperand(1)->isConstant();
     return (T->is(Op::Div) || T->is(Op::Rem) || T->is(Op::EDiv) ||

@@ -20,7 +20,9 @@ void Z3Solver::dropSolver() {
 void Z3Solver::createSolver(bool BitBlast) {
   dropSolver();
   Handle = BitBlast
-               ? Z3_mk_solver_for_logic(Z3, Z3_mk_string_symbol(Z3, "QF_BV"))
+               ? Z3_mk_solver_for_logic(
+                     Z3, Z3_mk_string_symbol(
+                             Z3, Translator.sawFloats() ? "QF_FPBV" : "QF_BV"))
                : Z3_mk_simple_solver(Z3);
   if (Z3.failed())
     return;

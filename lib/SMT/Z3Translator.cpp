@@ -173,6 +173,8 @@ Z3_ast Z3Translator::translateNode(Term T) {
     Args.push_back(Translated.lookup(Operand));
   Op O = T->getOp();
   Sort S = T->getOperand(0)->getSort();
+  if (isOnFloats(O))
+    return translateOnFloats(T);
   if (isConversion(O))
     return translateConversion(O, S, T->getSort(), Args[0]);
   if (S.isBits() && Args.size() == 1)

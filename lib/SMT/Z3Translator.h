@@ -27,6 +27,7 @@ public:
   Z3_ast keep(Z3_ast Ast);
   bool sawBits() const { return SawBits; }
   bool sawArithmetic() const { return SawArithmetic; }
+  bool sawFloats() const { return SawFloats; }
   bool sawProducts() const { return SawProducts; }
 
   /// Every index at which an array was read.
@@ -40,14 +41,23 @@ private:
   Z3_ast divideByPower(Op O, Sort S, Z3_ast A, unsigned Exponent);
   Z3_ast translateConversion(Op O, Sort From, Sort To, Z3_ast A);
   Z3_ast numeral(Sort S, const BigInt &Value);
+  // Z3Floats.cpp
+  Z3_ast translateOnFloats(Term T);
+  Z3_ast truncateFloat(Term T);
+  Z3_sort getFloatSort(Sort S);
+  Z3_ast readAsFloat(Term T);
+  Z3_ast getBitsOfFloat(Sort S, Z3_ast Float);
 
   Z3Context &Z3;
   llvm::DenseMap<Term, Z3_ast> Translated;
+  /// The terms that were read as floats, in that form.
+  llvm::DenseMap<Term, Z3_ast> Floats;
   /// Products of constants that were too large to fold.
   llvm::DenseSet<Term> Oversized;
   std::vector<Z3_ast> Kept;
   unsigned NumVariables = 0;
-  bool SawBits = false, SawArithmetic = false, SawProducts = false;
+  bool SawBits = false, SawArithmetic = false, SawProducts = false,
+       SawFloats = false;
 };
 } // namespace ts
 

@@ -264,8 +264,6 @@ public:
   std::vector<Diagnostic> Warnings;
   /// Set exactly if it may have pointers and objects.
   std::optional<Target> Memory;
-  /// What its front end had to say of the source. No clone has these.
-  std::vector<Diagnostic> Warnings;
 
 private:
   /// Names are short, and LLVM's hash is made for long texts.

@@ -39,6 +39,7 @@ public:
   Random Dice;
 
 private:
+  BigInt drawFloat(Type Ty, Style How);
   void findSingleChoices(const LoopNest &Nest);
 
   BigInt fit(const Value *V, BigInt Number, Style How,

@@ -39,6 +39,8 @@ BigInt toShownValue(Sort S, const BigInt &Value);
 /// A number in decimal, or an array as in "[0: 5, 3: -1, else: 0]"; and back.
 std::string formatValue(const BigInt &Value);
 std::optional<BigInt> parseValue(StringRef Text);
+/// For people only: it heeds the hints of \p S, so a float has a decimal point.
+std::string describeValue(Sort S, const BigInt &Value);
 } // namespace ts
 
 #endif // TS_SMT_ARRAYVALUE_H

@@ -17,8 +17,12 @@ StringRef getName(Op O);
 std::optional<Op> findOperation(StringRef Name);
 unsigned getArity(Op O);
 bool isComparison(Op O);
-/// Whether the result's sort must be stated, as the operand does not imply it.
+/// Whether it extends or truncates an integer.
 bool isConversion(Op O);
+/// Whether it reads or makes an `iN` as a floating-point number.
+inline bool isOnFloats(Op O) { return O >= Op::FAdd; }
+/// Whether the result's sort must be stated, as the operand does not imply it.
+inline bool statesResult(Op O) { return isConversion(O) || O >= Op::FResize; }
 /// The extension that keeps the number which a value of \p S is shown as.
 inline Op getShownExtension(Sort S) {
   return S.isBool() || S.isShownUnsigned() ? Op::ZExt : Op::SExt;

@@ -47,6 +47,8 @@ public:
         return nullptr;
       return constant(Result, evaluate(O, Result, sortOf(X), *Left, *Right));
     }
+    if (isOnFloats(O))
+      return nullptr;
     if (O == Op::Read)
       return rewriteRead(X, Y);
     if (Operands.size() == 1)

@@ -29,6 +29,7 @@ public:
     Sort Result{Array, Element.Width};
     Result.IndexWidth = Index.Width;
     Result.IsUnsigned = Element.IsUnsigned;
+    Result.IsFloat = Element.IsFloat;
     return Result;
   }
   /// The same sort, with a hint to show its values without a sign. No operation
@@ -39,6 +40,13 @@ public:
     return Result;
   }
   bool isShownUnsigned() const { return IsUnsigned; }
+  /// A hint of the same kind, that the bits are a floating-point number.
+  constexpr Sort asFloat() const {
+    Sort Result = asUnsigned();
+    Result.IsFloat = true;
+    return Result;
+  }
+  bool isShownAsFloat() const { return IsFloat; }
 
   Kind getKind() const { return TheKind; }
   bool isVoid() const { return TheKind == Void; }
@@ -55,7 +63,9 @@ public:
   Sort getIndex() const { return IndexWidth ? getBits(IndexWidth) : getInt(); }
   Sort getElement() const {
     Sort Element = Width ? getBits(Width) : getInt();
-    return IsUnsigned ? Element.asUnsigned() : Element;
+    return IsFloat      ? Element.asFloat()
+           : IsUnsigned ? Element.asUnsigned()
+                        : Element;
   }
   /// A number that differs between sorts.
   uint32_t getKey() const {
@@ -71,7 +81,8 @@ private:
   Kind TheKind = Void;
   uint8_t IndexWidth : 7 = 0;
   bool IsUnsigned : 1 = false;
-  uint16_t Width = 0;
+  uint16_t Width : 15 = 0;
+  bool IsFloat : 1 = false;
 };
 } // namespace ts
 

@@ -25,7 +25,7 @@ static std::string describeChoice(const Instruction &Choice,
   std::string Text =
       Choice.getType().isArray() && Value.isSmall() ? "every element of " : "";
   Text += (Choice.getName().empty() ? "this choice" : quote(Choice.getName())) +
-          " is " + formatValue(Value);
+          " is " + describeValue(Choice.getType(), Value);
   if (Summarized)
     Text += findBodyCall(*Summarized)
                 ? ", which the contract allows"
@@ -38,6 +38,14 @@ std::vector<Diagnostic> ts::describeRun(const Program &P, const Module &M,
                                         const RunInputs &Inputs, Deadline Limit,
                                         MutableArrayRef<BigInt> Choices) {
   std::vector<Diagnostic> Notes;
+  // The witness has the bits, which are exact and hard to read.
+  for (auto [Parameter, Bits] :
+       llvm::zip(M.getEntry().arguments(), Inputs.Arguments))
+    if (Parameter->getType().isShownAsFloat())
+      Notes.push_back(
+          P.describe(Severity::Note, {},
+                     quote(Parameter->getName()) + " has the bits of " +
+                         describeValue(Parameter->getType(), Bits)));
   llvm::SmallPtrSet<const Function *, 4> Blamed;
   size_t Position = 0;
   auto Observe = [&](const Instruction &I, Frame Values) {

@@ -34,7 +34,7 @@ void Execution::trace(const Instruction &I, Frame Values) {
       Step && !HasEffect && !P.Lang->HasFunctions)
     traceLine(*Step, "skip");
   auto Show = [&](Type Ty, const Value *V) {
-    return formatValue(toShownValue(Ty, Values[V]));
+    return describeValue(Ty, Values[V]);
   };
   if (I.is(Opcode::Output))
     traceLine(I, "output " + Show(I.getOperand(0)->getType(), I.getOperand(0)));

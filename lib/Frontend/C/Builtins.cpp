@@ -1,6 +1,7 @@
 //===- Builtins.cpp - Lowering the built-in functions ---------------------===//
 
 #include "FunctionLowering.h"
+#include "ts/IR/Effects.h"
 #include "ts/IR/Expr.h"
 
 using namespace clang;
@@ -103,6 +104,13 @@ auto FunctionLowering::lowerModelPrimitive(const CallExpr *E, StringRef Name)
     -> std::optional<Values> {
   if (Name.starts_with("any"))
     return choose(E->getType(), Definition.getName().ltrim('_').str() + "()");
+  if (Name.starts_with("sqrt"))
+    return Values{B.createOp(Op::FSqrt, lowerScalar(E->getArg(0)))};
+  if (Name.starts_with("opaque")) {
+    Value *Given = lowerScalar(E->getArg(0));
+    return Values{
+        createOpaque(B, Definition.getName(), Given->getType(), Given)};
+  }
   if (Name == "require" || Name == "doubt") {
     Value *Holds = lowerTruth(E->getArg(0));
     bool IsChecked = Name == "require" && U.Rules.Checks.Pointer;
@@ -160,6 +168,8 @@ FunctionLowering::lowerBuiltin(const CallExpr *E) {
   if (U.IsLibrary && Name.consume_front("__ts_"))
     return lowerModelPrimitive(E, Name);
   bool HasPrefix = Name.consume_front("__builtin_");
+  if (std::optional<Values> Result = lowerFloatBuiltin(E, Name))
+    return Result;
   if (std::optional<Values> Result =
           Whole.HasMemory && (HasPrefix || Name == "alloca")
               ? lowerMemoryBuiltin(E, Name)

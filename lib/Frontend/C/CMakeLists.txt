@@ -10,6 +10,7 @@ add_ts_library(TSCCompiler
   Escapes.cpp
   Expressions.cpp
   Externals.cpp
+  Floats.cpp
   Globals.cpp
   Linker.cpp
   Memory.cpp

@@ -178,6 +178,7 @@ auto FunctionLowering::lowerDirectCall(const CallExpr *E,
       (Callee.isVariadic() ? Given.size() >= Callee.getNumParams()
                            : Given.size() == Callee.getNumParams()) &&
       U.isFlat(T) == Home.isFlat(Returns) &&
+      (T->isVoidType() || isFloat(T) == isFloat(Returns)) &&
       (&Home != &U || U.AST.hasSameUnqualifiedType(T, Returns));
   Values Arguments;
   if (!U.isFlat(T))
@@ -189,10 +190,8 @@ auto FunctionLowering::lowerDirectCall(const CallExpr *E,
         Arguments.push_back(lowerMessage(Argument));
     } else if (From->isScalarType() && To->isScalarType() &&
                Home.getLayout(To).size() == 1) {
-      Value *V = lowerScalar(Argument);
-      Arguments.push_back(coerce(To->isBooleanType() ? Math.truth(V) : V,
-                                 isSigned(From),
-                                 Home.getLayout(To).front().Element));
+      Arguments.push_back(convert(lowerScalar(Argument), From, To, Home));
+      Matches &= isFloat(From) == isFloat(To);
     } else {
       llvm::append_range(Arguments, lower(Argument));
       Matches &= &Home != &U || U.AST.hasSameUnqualifiedType(From, To);
@@ -215,8 +214,7 @@ auto FunctionLowering::lowerDirectCall(const CallExpr *E,
   at(E->getExprLoc());
   Values Results = call(Target, Arguments);
   if (ConvertsResult)
-    return {coerce(Results.front(), isSigned(Returns),
-                   U.getLayout(T).front().Element)};
+    return {convert(Results.front(), Returns, T)};
   if (T->isVoidType())
     return {};
   return U.isFlat(T) ? Results : Values{Arguments.front()};

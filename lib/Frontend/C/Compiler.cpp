@@ -197,11 +197,18 @@ Expected<ParsedFile> Reader::read(StringRef Path) {
   return read(Sources.emplace_back(std::move(*Source)));
 }
 
+/// Most programs are spared the time to parse the models.
+static bool mayBeModelled(StringRef Name) {
+  StringRef Stem = Name.drop_back(Name.ends_with("f"));
+  return llvm::any_of(
+      std::array{" " + Name.str() + "(", "*" + Name.str() + "(",
+                 " " + Name.str() + "##f(", " " + Stem.str() + "##f("},
+      [](StringRef Text) { return LibraryModels.contains(Text); });
+}
+
 std::optional<ParsedFile> Reader::findLibrary(StringRef Name) {
   // The models are written for an int of the machine's own width.
-  if (Library || Rules.Int != Dialect().Int ||
-      (!LibraryModels.contains((" " + Name + "(").str()) &&
-       !LibraryModels.contains(("*" + Name + "(").str())))
+  if (Library || Rules.Int != Dialect().Int || !mayBeModelled(Name))
     return Library;
   std::vector<std::string> Arguments = getTargetArguments(Options);
   Arguments.insert(Arguments.end(), {"-std=gnu17", "-ffreestanding",

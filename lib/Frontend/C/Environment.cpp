@@ -97,6 +97,12 @@ void ts::c::addEffectsOfUnknownCalls(Linker &Whole) {
     return llvm::is_contained({"stdin", "stdout", "stderr"},
                               Entry.second->getName());
   });
+  if (Object *Errno = Whole.getModule().findObject("__ts_errno"))
+    for (Instruction *Call : Whole.ErrnoWriters)
+      if (Call->getParent()) {
+        IRBuilder B = IRBuilder::after(*Call);
+        B.createCall(getModel(Whole, "__ts_scramble"), B.createAddress(Errno));
+      }
   if (Whole.UnknownCalls.empty() ||
       (Whole.Retained.empty() && Globals.UndefinedSlots.empty() &&
        Globals.UndefinedObjects.empty()))

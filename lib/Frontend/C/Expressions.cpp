@@ -19,6 +19,10 @@ bool FunctionLowering::canSpeculate(const Stmt *S, unsigned Depth) {
     return true;
   if (isa<CallExpr>(S))
     return getCalleeName(S) == "__ts_result";
+  // Out of range, this gives any number.
+  if (const auto *Cast = dyn_cast<CastExpr>(S);
+      Cast && Cast->getCastKind() == CK_FloatingToIntegral)
+    return false;
   // A read through a pointer may be invalid.
   if (isa<ArraySubscriptExpr, MemberExpr>(S) ||
       (Unary && Unary->getOpcode() == UO_Deref))
@@ -77,15 +81,24 @@ Value *FunctionLowering::lowerTruth(const Expr *E) {
   // As in `assert(x > 0 && "reason")`.
   if (isa<clang::StringLiteral>(E->IgnoreParenImpCasts()))
     return B.getBool(true);
-  return Math.truth(lowerScalar(E));
+  Value *V = lowerScalar(E);
+  return isFloat(E->getType()) ? isNonzeroFloat(V) : Math.truth(V);
 }
 
 Value *FunctionLowering::convert(Value *V, QualType From, QualType To) {
-  if (U.getLayout(To).empty())
+  return convert(V, From, To, U);
+}
+
+Value *FunctionLowering::convert(Value *V, QualType From, QualType To,
+                                 Unit &Home) {
+  if (Home.getLayout(To).empty())
     return V;
-  bool IsTruth = To.getAtomicUnqualifiedType()->isBooleanType();
-  return coerce(IsTruth ? Math.truth(V) : V, isSigned(From),
-                U.getLayout(To).front().Element);
+  Type Ty = Home.getLayout(To).front().Element;
+  if (To.getAtomicUnqualifiedType()->isBooleanType())
+    return coerce(isFloat(From) ? isNonzeroFloat(V) : Math.truth(V), false, Ty);
+  if ((isFloat(From) || isFloat(To)) && !U.hasFailed())
+    return convertFloat(V, isFloat(From), isSigned(From), Ty, isSigned(To));
+  return coerce(V, isSigned(From), Ty);
 }
 
 Value *FunctionLowering::coerce(Value *V, bool IsSigned, Type To) {
@@ -149,6 +162,9 @@ auto FunctionLowering::dispatch(const Expr *E) -> Values {
       E->EvaluateAsInt(Result, U.AST))
     return {B.getConstant(U.getIntegerType(E->getType()),
                           toBigInt(Result.Val.getInt()))};
+  if (llvm::APFloat Number(0.0);
+      isa<FloatingLiteral>(E) && E->EvaluateAsFloat(Number, U.AST))
+    return {getFloat(Number, E->getType())};
   if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E);
       Size && Size->getKind() == UETT_SizeOf) {
     if (Size->isArgumentType())
@@ -216,6 +232,9 @@ auto FunctionLowering::lowerIncrement(const UnaryOperator *E) -> Values {
   if (T->isPointerType()) {
     New = addToPointer(Old, T->getPointeeType(),
                        B.getOffset(E->isIncrementOp() ? 1 : -1), true);
+  } else if (isFloat(T)) {
+    New = applyToFloats(E->isIncrementOp() ? BO_Add : BO_Sub, Old,
+                        getFloat(llvm::APFloat(1.0), T));
   } else {
     // A bit-field of a few bits is promoted like a narrow type.
     QualType Wide = U.AST.isPromotableBitField(E->getSubExpr());
@@ -257,6 +276,10 @@ auto FunctionLowering::lowerUnary(const UnaryOperator *E) -> Values {
   }
   if (E->isIncrementDecrementOp())
     return lowerIncrement(E);
+  if (isFloat(T)) {
+    Value *V = lowerScalar(Operand);
+    return {E->getOpcode() == UO_Minus ? negateFloat(V) : V};
+  }
 
   Value *V = lowerInteger(Operand);
   at(E->getExprLoc());
@@ -290,6 +313,9 @@ Value *FunctionLowering::applyOperator(BinaryOperatorKind Kind, Value *Left,
     unsupported(E, "bitwise operators on unbounded integers");
   if (U.hasFailed())
     return Left;
+  if (isFloat(LeftType))
+    return applyToFloats(Kind, Left,
+                         convert(Right, E->getRHS()->getType(), LeftType));
   bool RightIsSigned = isSigned(E->getRHS()->getType());
   if (IsShift)
     return Math.shift(Kind == BO_Shl, Left, isSigned(LeftType), Right,
@@ -338,7 +364,7 @@ auto FunctionLowering::lowerAssignment(const BinaryOperator *E) -> Values {
   QualType Wide = Update->getComputationLHSType();
   Value *Exact = applyOperator(Kind, convert(Old, T, Wide), Wide, Right, E),
         *New = convert(Exact, Wide, T);
-  if (!T->isBooleanType())
+  if (!T->isBooleanType() && !isFloat(Wide))
     Math.checkConversion(Exact, isSigned(Wide), New, isSigned(T));
   return store(Target, Held, New);
 }
@@ -374,8 +400,8 @@ auto FunctionLowering::lowerBinary(const BinaryOperator *E) -> Values {
   warnOfOrder({E->getLHS(), E->getRHS()});
   if (LeftType->isPointerType() || E->getRHS()->getType()->isPointerType())
     return {lowerPointerOperator(E)};
-  Value *Left = lowerInteger(E->getLHS());
-  Value *Right = lowerInteger(E->getRHS());
+  Value *Left = lowerScalar(E->getLHS());
+  Value *Right = lowerScalar(E->getRHS());
   at(E->getExprLoc());
   return {
       convert(applyOperator(E->getOpcode(), Left, LeftType, Right, E), T, T)};

@@ -168,6 +168,8 @@ void FunctionLowering::handOver(const CallExpr *E, unsigned Position,
 auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
   const FunctionDecl &Callee = *E->getDirectCallee();
   StringRef Name = Callee.getName();
+  if (std::optional<Values> Result = lowerOpaqueMath(E))
+    return *Result;
   std::optional<OutputFunction> Output = findOutputFunction(Name);
   if ((Name.starts_with("__builtin_") && !Output) || U.isAlias(Callee) ||
       (Whole.HasMemory && isBeyondModelling(Name)))
@@ -203,6 +205,10 @@ auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
       !Other.empty())
     doubt(B.getBool(false), "a call of " + quote(Name) + ", which " + Other +
                                 " defines, without -link");
+  if (llvm::is_contained({"fesetround", "fesetenv", "feupdateenv", "fegetround",
+                          "fetestexcept"},
+                         Name))
+    doubt(B.getBool(false), "the floating-point environment");
   if (Whole.HasMemory && Output && Output->Text &&
       *Output->Text < Data.size() && Data.size() == E->getNumArgs() &&
       Data[*Output->Text]->getType().isPointer()) {
@@ -227,6 +233,8 @@ auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
                return V->getType().isPointer() && !Output;
              })) {
     Whole.UnknownCalls.push_back(Call);
+  } else if (Output) {
+    Whole.ErrnoWriters.push_back(Call);
   }
   if (Callee.isNoReturn()) {
     endRun();

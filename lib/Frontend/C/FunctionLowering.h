@@ -147,7 +147,10 @@ private:
   Value *lowerTruth(const clang::Expr *E);
   bool canSpeculate(const clang::Stmt *S, unsigned Depth = 0);
   Value *convert(Value *V, clang::QualType From, clang::QualType To);
-  /// Between any two scalars.
+  /// \p To belongs to \p Home, which may be another file.
+  Value *convert(Value *V, clang::QualType From, clang::QualType To,
+                 Unit &Home);
+  /// Between integers and pointers.
   Value *coerce(Value *V, bool IsSigned, Type To);
   Values lowerCast(const clang::CastExpr *E);
   Values lowerUnary(const clang::UnaryOperator *E);
@@ -162,6 +165,21 @@ private:
   Values lowerStatementExpression(const clang::StmtExpr *E);
   void warnOfOrder(ArrayRef<const clang::Expr *> Operands);
   Values unsupported(const clang::Expr *E, const Twine &Feature);
+
+  // Floats.cpp
+  Value *getFloat(const llvm::APFloat &Number, clang::QualType T);
+  Value *convertFloat(Value *V, bool WasFloat, bool WasSigned, Type To,
+                      bool IsSigned);
+  Value *applyToFloats(clang::BinaryOperatorKind Kind, Value *Left,
+                       Value *Right);
+  Value *negateFloat(Value *V);
+  Value *isNonzeroFloat(Value *V);
+  /// For one whose bits the program may read: a NaN that was computed is any.
+  Value *revealFloat(Value *V);
+  std::optional<Values> lowerFloatBuiltin(const clang::CallExpr *E,
+                                          StringRef Name);
+  Value *classifyFloat(const clang::CallExpr *E, StringRef Name);
+  std::optional<Values> lowerOpaqueMath(const clang::CallExpr *E);
 
   // Pointers.cpp
   Value *lowerAddress(const clang::Expr *E);

@@ -2,6 +2,7 @@
 
 #include "Linker.h"
 #include "ts/SMT/ArrayValue.h"
+#include "ts/SMT/Float.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -52,6 +53,10 @@ void GlobalTable::readInitializer(Unit &U, const Expr *Init, uint64_t Index,
                  dyn_cast<CompoundLiteralExpr>(Init->IgnoreImpCasts());
              Literal && Init->getType()->isRecordType()) {
     readInitializer(U, Literal->getInitializer(), Index, Leaves);
+  } else if (llvm::APFloat Number(0.0); Init->EvaluateAsFloat(
+                 Number, U.AST, Expr::SE_AllowUndefinedBehavior,
+                 /*InConstantContext=*/true)) {
+    Leaves[0].emplace_back(Index, ts::toBigInt(Number.bitcastToAPInt()));
   } else if (Init->EvaluateAsInt(Result, U.AST,
                                  Expr::SE_AllowUndefinedBehavior)) {
     Leaves[0].emplace_back(Index, toBigInt(Result.Val.getInt()));

@@ -60,6 +60,8 @@ public:
   /// pointers that those were given.
   std::vector<Instruction *> UnknownCalls;
   std::vector<Slot *> Retained;
+  /// Calls that may write `errno`, and nothing else.
+  std::vector<Instruction *> ErrnoWriters;
   /// How many blocks of the heap are in use, if leaks are looked for.
   Slot *NumBlocks = nullptr;
 

@@ -52,7 +52,8 @@ void FunctionLowering::storeScalar(const Place &To, QualType T, Value *V) {
                                                     1) << Unit.Low)};
     V = ((Old & ~Mask) | (New << Unit.Low & Mask)).V;
   } else if (!V->getType().isPointer()) {
-    V = Math.convert(V, false, Type::getBits(8 * U.getSize(T)));
+    V = Math.convert(isFloat(T) ? revealFloat(V) : V, false,
+                     Type::getBits(8 * U.getSize(T)));
   }
   B.createStoreTo(To.Address, V);
 }

@@ -65,7 +65,7 @@ auto TypeTable::describeArray(const ArrayType &Array) -> Description {
     return keepInMemory("objects of over 1 GiB");
   for (Leaf &L : Whole.Leaves) {
     if (L.Element.isPointer() || L.Element.getWidth() > Type::MaxArrayWidth)
-      return keepInMemory("arrays of integers of over 64 bits");
+      return keepInMemory("arrays of numbers of over 64 bits");
     L.Length =
         std::max<uint64_t>(L.Length, 1) * (Fixed ? Fixed->getZExtSize() : 1);
   }
@@ -91,6 +91,17 @@ auto TypeTable::describeRecord(const RecordDecl &Record) -> Description {
   return Whole;
 }
 
+auto TypeTable::describeFloat(QualType T) const -> Description {
+  const llvm::fltSemantics &Format = AST.getFloatTypeSemantics(T);
+  // Compilers compute the narrow ones in a wider format.
+  unsigned Width = llvm::APFloat::getSizeInBits(Format);
+  if (Width < 32 || &Format == &llvm::APFloat::PPCDoubleDouble())
+    return {"floating-point numbers of this format"};
+  if (Rules.Int != Dialect().Int)
+    return {"floating-point numbers under -int-width"};
+  return {.Leaves = {{"", Type::getBits(Width).asFloat()}}};
+}
+
 auto TypeTable::describe(QualType Given) -> const Description & {
   const clang::Type *T =
       Given.getAtomicUnqualifiedType().getCanonicalType().getTypePtr();
@@ -111,8 +122,10 @@ auto TypeTable::describe(QualType Given) -> const Description & {
     New = {"integers of over 128 bits"};
   else if (T->isIntegralOrEnumerationType())
     New.Leaves = {{"", getIntegerType(QualType(T, 0))}};
-  else if (T->isFloatingType())
-    New = {"floating-point numbers"};
+  else if (T->isRealFloatingType())
+    New = describeFloat(QualType(T, 0));
+  else if (T->isComplexType())
+    New = {"complex numbers"};
   else if (!T->isVoidType())
     New = {T->isIncompleteType() ? "objects of unknown size"
                                  : "vector and other extended types"};

@@ -22,6 +22,9 @@ using Layout = std::vector<Leaf>;
 inline bool isSigned(clang::QualType T) {
   return T.getAtomicUnqualifiedType()->isSignedIntegerOrEnumerationType();
 }
+inline bool isFloat(clang::QualType T) {
+  return T.getAtomicUnqualifiedType()->isRealFloatingType();
+}
 /// Whether \p T is `const char *`, or the like.
 bool isMessageType(clang::QualType T);
 bool holdsPointers(clang::QualType T);
@@ -67,6 +70,7 @@ private:
   };
   const Description &describe(clang::QualType T);
   Description describeArray(const clang::ArrayType &Array);
+  Description describeFloat(clang::QualType T) const;
   Description describeRecord(const clang::RecordDecl &Record);
   /// Of a type that only memory can hold, on account of \p Feature.
   Description keepInMemory(StringRef Feature) const;

@@ -141,7 +141,7 @@ ts::describeValues(const Function &Test,
       Text += S->getName();
     Text += Value->bitLength() > MaxShownBits
                 ? " is huge"
-                : " = " + formatValue(toShownValue(S->getType(), *Value));
+                : " = " + describeValue(S->getType(), *Value);
   }
   return Text;
 }
