@@ -55,7 +55,9 @@ BigInt InputGenerator::get(const RunInputs &Run, const Value *Input) const {
   if (!Input->is(Opcode::Havoc))
     return getInput(Run, Input);
   size_t Position = Positions.at(Input);
-  return Position < Run.Choices.size() ? Run.Choices[Position] : BigInt();
+  return Position < Run.Choices.size()
+             ? normalize(Input->getType(), Run.Choices[Position])
+             : BigInt();
 }
 
 /// A number that is out of bounds goes to the nearer one, or some way in.

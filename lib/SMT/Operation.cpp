@@ -147,10 +147,13 @@ Sort ts::inferSort(Op O, ArrayRef<Sort> Operands, Sort Target) {
 }
 
 BigInt ts::normalize(Sort S, const BigInt &Value) {
-  if (S.isBool())
-    return !Value.isZero();
   if (S.isArray())
     return normalizeArray(S, Value);
+  // A list of choices may be tried on a run that makes other ones.
+  if (!Value.isNumber())
+    return normalize(S, readElement(Value, 0));
+  if (S.isBool())
+    return !Value.isZero();
   return S.isBits() ? Value.wrapSigned(S.getWidth()) : Value;
 }
 

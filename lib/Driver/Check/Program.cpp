@@ -62,7 +62,7 @@ Expected<Program> Program::load(Expected<InputFile> Input,
       if (M.Memory)
         return makeError(File, {},
                          "a contract cannot say what a call does to memory; "
-                         "verify this without -modular");
+                         "name a harness with -entry, and leave out -modular");
       if (Error E = checkModularPrecondition(M, Config))
         return E;
       P.Modular = M.clone();

@@ -20,7 +20,14 @@ static bool doesNothing(const FunctionDecl &F) {
   return !F.hasBody() || getStatements(F.getBody()).empty();
 }
 
-CallRole ts::c::getRole(const FunctionDecl &Callee) {
+/// \p Name is that of a function that asserts or fails.
+static bool isChecked(StringRef Name, const ts::Dialect &Rules) {
+  return Rules.ChecksAssertions ||
+         (Rules.ChecksErrorCalls &&
+          (Name == "reach_error" || Name == "__VERIFIER_error"));
+}
+
+CallRole ts::c::getRole(const FunctionDecl &Callee, const Dialect &Rules) {
   using enum CallRole;
   CallRole Role =
       llvm::StringSwitch<CallRole>(Callee.getName())
@@ -39,6 +46,10 @@ CallRole ts::c::getRole(const FunctionDecl &Callee) {
                  "__assert_perror_fail", Fails)
           .Cases("abort", "exit", "_Exit", "_exit", Exits)
           .Default(Ordinary);
+  // What is not checked is code like any other, and may lead to what is.
+  if ((Role == Asserts || Role == Fails) && Callee.hasBody() &&
+      !isChecked(Callee.getName(), Rules))
+    return Ordinary;
   // A body speaks for itself, unless it only stands in for the verifier. That
   // of `assert` tends to end the run quietly.
   bool Runs = Role == Exits ? Callee.hasBody()
@@ -77,9 +88,7 @@ void FunctionLowering::lowerVerifierCall(const CallExpr *E, CallRole Role) {
     for (const Expr *Argument : E->arguments())
       Status = lowerInteger(Argument);
   at(E->getExprLoc());
-  bool IsGoal = U.Rules.ChecksErrorCalls &&
-                (Name == "reach_error" || Name == "__VERIFIER_error");
-  if (Role == CallRole::Fails && (U.Rules.ChecksAssertions || IsGoal))
+  if (Role == CallRole::Fails && isChecked(Name, U.Rules))
     B.createAssert(B.getBool(false), Name.contains("assert")
                                          ? "assertion fails"
                                          : Name.str() + "() is reached");
@@ -226,7 +235,7 @@ auto FunctionLowering::lowerCall(const CallExpr *E) -> Values {
   if (!Declared)
     return lowerIndirectCall(E);
   const FunctionDecl *Callee = Whole.findDefinition(*Declared);
-  if (CallRole Role = getRole(Callee ? *Callee : *Declared);
+  if (CallRole Role = getRole(Callee ? *Callee : *Declared, U.Rules);
       Role != CallRole::Ordinary) {
     lowerVerifierCall(E, Role);
     return getZeros(E->getType());

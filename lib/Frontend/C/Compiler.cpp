@@ -93,6 +93,16 @@ getClangArguments(const SourceFile &Source, const CompileOptions &Options) {
                         "-D_Float32x=double", "-D_Float64x=long double",
                         "-D_Float128=long double"});
   }
+  // Some of the competition's tasks name their inputs, whatever is declared.
+  static const llvm::Regex NamedInput(R"((__VERIFIER_nondet_[a-z]+)\(")");
+  SmallVector<StringRef, 2> Match;
+  llvm::StringSet<> Named;
+  for (StringRef Rest = Source.getText();
+       !Options.Competition.empty() && Rest.contains("(\"") &&
+       NamedInput.match(Rest, &Match);
+       Rest = Rest.substr(Match[0].end() - Rest.begin()))
+    if (Named.insert(Match[1]).second)
+      Arguments.push_back(("-D" + Match[1] + "(...)=" + Match[1] + "()").str());
   for (auto [Flag, List] : {std::pair("-I", &Options.IncludeDirectories),
                             {"-isystem", &Options.SystemDirectories},
                             {"-D", &Options.Defines},

@@ -94,13 +94,13 @@ bool ts::c::mentions(const Stmt *Code, const VarDecl &Variable) {
 }
 
 /// Whether \p Macro can keep a run from going on, other than by failing.
-static bool canDivert(const Stmt *Macro) {
+static bool canDivert(const Stmt *Macro, const ts::Dialect &Rules) {
   bool Diverts = false;
   walkWithCallees(Macro, [&](const Stmt *S, bool IsInRoot) {
     Diverts |= IsInRoot && isa<ReturnStmt, GotoStmt>(S);
     const auto *Call = dyn_cast<CallExpr>(S);
     if (const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr) {
-      CallRole Role = getRole(*Callee);
+      CallRole Role = getRole(*Callee, Rules);
       Diverts |= Role == CallRole::Assumes || Role == CallRole::Exits ||
                  (Role == CallRole::Ordinary && Callee->isNoReturn());
     }
@@ -137,7 +137,7 @@ ts::Value *FunctionLowering::lowerClause(const Stmt *Macro) {
             "a clause may not change " + quote(Changed->getName()));
   if (Whole.HasMemory && writesMemory(Macro))
     U.error(Macro->getBeginLoc(), "a clause may not write through a pointer");
-  if (canDivert(Macro))
+  if (canDivert(Macro, U.Rules))
     U.error(Macro->getBeginLoc(), "a clause may not assume, exit or jump");
   llvm::SaveAndRestore Inside(IsInClause, true);
   auto Lower = [&] { return lowerTruth(cast<CallExpr>(Macro)->getArg(0)); };

@@ -13,7 +13,7 @@ void lowerFunction(Unit &U, const Instance &Called);
 StringRef getCalleeName(const clang::Stmt *S);
 /// What a function means to a verifier, by its name.
 enum class CallRole { Ordinary, Asserts, Assumes, Fails, Exits };
-CallRole getRole(const clang::FunctionDecl &Callee);
+CallRole getRole(const clang::FunctionDecl &Callee, const Dialect &Rules);
 /// A variable that outlives \p Code, and that it or its callees assign to.
 const clang::VarDecl *findChangedVariable(const clang::Stmt *Code);
 /// Whether \p Code or its callees name \p Variable.

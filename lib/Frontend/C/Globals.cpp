@@ -243,7 +243,7 @@ void GlobalTable::initialize(Unit &U, Object &O, QualType T, const Expr *Init) {
                     Machine.IsBigEndian);
         };
         if (V.isInt() || V.isFloat())
-          return WriteNumber(V.isInt() ? V.getInt()
+          return WriteNumber(V.isInt() ? llvm::APInt(V.getInt())
                                        : V.getFloat().bitcastToAPInt());
         if (V.isLValue() && !V.getLValueBase())
           return WriteNumber(

@@ -14,9 +14,10 @@ Value *FunctionLowering::lowerAddress(const Expr *E) {
   const auto *Name = dyn_cast<DeclRefExpr>(E);
   if (const auto *Declared =
           Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr) {
-    const FunctionDecl *Callee = getRole(*Declared) == CallRole::Ordinary
-                                     ? Whole.findDefinition(*Declared)
-                                     : nullptr;
+    const FunctionDecl *Callee =
+        getRole(*Declared, U.Rules) == CallRole::Ordinary
+            ? Whole.findDefinition(*Declared)
+            : nullptr;
     if (Callee)
       return at(E->getExprLoc())
           .createAddress(

@@ -23,7 +23,7 @@ public:
   Finding attempt(Budget B) override;
   Work estimate(Budget B) const override {
     constexpr uint64_t MostFuelPerUnit = 60;
-    return Failing ? 0 : getFuel(B) / MostFuelPerUnit;
+    return Failing ? 0 : getFuel(B) / MostFuelPerUnit / getShare();
   }
 
 private:
@@ -40,6 +40,8 @@ private:
     BigInt Input, Gap;
   };
 
+  /// A program with one run is decided if that ends, so running it comes first.
+  uint64_t getShare() const { return Generator.isDeterministic() ? 12 : 1; }
   uint64_t getFuel(Budget B) const;
   bool addGoal(const Instruction &I);
   bool observe(const Instruction &I, Frame Values);
@@ -93,8 +95,6 @@ bool ConcreteEngine::observe(const Instruction &I, Frame Values) {
   if (G.isCovered() || !Values[&I].isSmall())
     return true;
   SawNews |= !std::exchange(G.WasSeen[Values[&I].getSmall()], true);
-  if (I.getOperand(0)->getType().isArray())
-    return true;
   BigInt Gap = Values[I.getOperand(0)] - Values[I.getOperand(1)];
   if (std::exchange(G.LastRun, NumRuns) != NumRuns || Gap.abs() < G.Gap.abs())
     G.Gap = std::move(Gap);
@@ -118,7 +118,7 @@ void ConcreteEngine::run(RunInputs &Inputs, Style How, int64_t Share) {
        .Observe = Observe,
        .PlainIterations = IsFar ? 16 : RunOptions::Unlimited,
        .LeapsUnseen = true});
-  P.chargeFuel(Result.FuelUsed + Overhead + 50);
+  P.chargeFuel(Result.FuelUsed / getShare() + Overhead + 50);
   LastEnd = Result.End;
   HasFinishedRun |= LastEnd == RunEnd::Terminated || LastEnd == RunEnd::Aborted;
   Fuel = P.Limit.hasPassed()
@@ -347,7 +347,7 @@ void ConcreteEngine::searchFar() {
 uint64_t ConcreteEngine::getFuel(Budget B) const {
   return B.scale(B.Round == 0 || (P.loops().empty() && P.getObstacle().empty())
                      ? 50000
-                     : 700000) +
+                     : 700000 * getShare()) +
          4 * P.getFunction().getNumIds();
 }
 

@@ -10,6 +10,7 @@ syn keyword tsirInstruction phi load store input havoc call assume assert hint c
 syn keyword tsirInstruction iterate address offset inspect same ptrtoint inttoptr alloc free copy
 syn keyword tsirInstruction fill br ret abort not and or xor select eq ne lt le gt ge ult ule neg
 syn keyword tsirInstruction add sub mul div rem ediv emod udiv urem shl lshr ashr zext sext trunc
+syn keyword tsirInstruction fadd fsub fmul fdiv fsqrt fresize itof ftoi
 syn keyword tsirInstruction read write
 syn keyword tsirVariant exact precondition postcondition invariant division overflow shift
 syn keyword tsirVariant bounds pointer policy depth guess goal requires ensures
@@ -17,7 +18,7 @@ syn keyword tsirVariant candidate_requires candidate_ensures candidate_invariant
 syn keyword tsirVariant writable heap stack
 syn keyword tsirType bool int ptr
 syn keyword tsirConstant true false null
-syn match tsirType "\<[iu]\d\+\>"
+syn match tsirType "\<[iuf]\d\+\>"
 syn match tsirNumber "-\=\<\d\+\>"
 syn match tsirValue /[%$]\([[:alnum:]_.#]\+\|"[^"]*"\)/
 syn match tsirGlobal /@\([[:alnum:]_.#]\+\|"[^"]*"\)/
