@@ -6,21 +6,6 @@
 #include <map>
 
 namespace ts {
-/// What a register of type `ptr` holds. Null is the register's zero.
-struct PointerValue {
-  static constexpr unsigned ObjectBits = 22;
-
-  static PointerValue decode(const BigInt &Register) {
-    return {uint32_t(Register.wrapUnsigned(ObjectBits).getSmall()),
-            (Register >> ObjectBits).getSmall()};
-  }
-  BigInt encode() const { return (BigInt(Offset) << ObjectBits) + Object; }
-
-  /// Counted from 1. With none, the offset is an address.
-  uint32_t Object = 0;
-  int64_t Offset = 0;
-};
-
 /// Only the words that a run writes take room, so an object of any size is made
 /// in constant time. An object gets an address when one is first needed.
 class Memory {

@@ -99,6 +99,11 @@ void ts::writeJSON(const CheckResult &R, json::OStream &J) {
   J.objectBegin();
   J.attribute("file", toUTF8(R.File));
   J.attribute("property", StringRef(R.Property));
+  if (R.Subject)
+    J.attributeObject("check", [&] {
+      J.attribute("id", toUTF8(R.Subject->Message));
+      writeLocation(*R.Subject, R.File, J);
+    });
   J.attribute("verdict", getName(R.Answer));
   J.attribute("bounded", R.IsBounded);
   J.attribute("engine", R.Engine.empty() ? "none" : R.Engine);

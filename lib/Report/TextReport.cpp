@@ -82,7 +82,10 @@ static void printInferences(const CheckResult &R, raw_ostream &OS) {
 
 void ts::printText(const CheckResult &R, raw_ostream &OS) {
   ExitStatus Status = R.getExitStatus();
-  OS << printable(R.File) << ": " << R.Property << ": ";
+  if (R.Subject)
+    OS << printable(R.Subject->getSummary()) << ": ";
+  else
+    OS << printable(R.File) << ": " << R.Property << ": ";
   if (R.Steps && R.Property == "steps")
     return printSteps(*R.Steps, OS);
   OS.changeColor(Status == ExitStatus::Holds     ? raw_ostream::GREEN

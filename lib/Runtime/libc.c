@@ -610,8 +610,11 @@ void __ts_scramble(void *pointer) {
 char **__ts_make_arguments(int count) {
   __VERIFIER_assume(0 <= count && count < 1 << 20);
   char **arguments = __ts_allocate_static((count + 1) * sizeof(char *));
-  for (int i = 0; i < count; i++)
+  for (int i = 4; i < count; i++)
     arguments[i] = make_string();
+  /* Those that programs name need no invariant this way. */
+#define MAKE_ARGUMENT(i) if (count > i) arguments[i] = make_string()
+  MAKE_ARGUMENT(0); MAKE_ARGUMENT(1); MAKE_ARGUMENT(2); MAKE_ARGUMENT(3);
   arguments[count] = NULL;
   return arguments;
 }

@@ -36,6 +36,7 @@ void PolicyFlags::copyTo(CheckOptions &Options) const {
   Options.DepthExceed = DepthExceed;
   Options.CompleteTraces = CompleteTraces;
   Options.Linked = Linked;
+  Options.Property = Property;
   Dialect.copyTo(Options);
 }
 

@@ -92,6 +92,8 @@ private:
                    Takes("lenient|strict"), Ours};
   llvm::cl::opt<bool> CompleteTraces{"complete-traces",
                                      Help("Judge a run only at its end"), Ours};
+  Text Property{"property", Help("Judge only this check of the program"),
+                Takes("id"), Ours};
   DialectFlags Dialect;
   OptionLayers Layers;
 };

@@ -28,6 +28,7 @@ public:
     Options.Target = Is32Bit ? "32" : Is64Bit ? "64" : Target.getValue();
     Options.HasUnsignedChar = HasUnsignedChar;
     Options.Competition = Competition;
+    Options.BuildDirectory = BuildDirectory;
     Options.IgnoresAssertions = IgnoresAssertions;
     Options.MallocNeverFails = MallocNeverFails;
   }
@@ -52,7 +53,8 @@ private:
   llvm::cl::list<std::string> Checks{
       "check",
       Help("What fails in C: division, shift, bounds, pointer (the default), "
-           "overflow, leak, conversion, unsigned-overflow; or default, all, "
+           "overflow, leak, uninit, conversion, unsigned-overflow; or default, "
+           "all, "
            "none"),
       Takes("a,b"), llvm::cl::CommaSeparated, Ours};
   llvm::cl::list<std::string> Includes{"I", Help("Look for C headers here"),
@@ -80,6 +82,9 @@ private:
       Help("Follow SV-COMP's rules for unreach-call, no-overflow, "
            "valid-memsafety or a .prp file"),
       Takes("property"), Ours};
+  llvm::cl::opt<std::string> BuildDirectory{
+      "p", Help("Take each C file's flags from compile_commands.json here"),
+      Takes("folder"), Ours};
   llvm::cl::opt<bool> IgnoresAssertions{
       "no-assertions", Help("Let a failed assertion only end the run"), Ours};
   llvm::cl::opt<bool> MallocNeverFails{

@@ -22,6 +22,15 @@ int main(int Argc, char **Argv) {
       "serve", cl::desc("Answer JSON Lines requests from standard input"),
       Ours);
   cl::opt<bool> Link("link", cl::desc("Take the C files as one program"), Ours);
+  cl::opt<bool> EachProperty(
+      "each-property", cl::desc("Give each check in the program a verdict"),
+      Ours);
+  cl::opt<bool> ShowProperties(
+      "show-properties", cl::desc("List the checks in the program"), Ours);
+  cl::opt<std::string> TestPath(
+      "emit-test",
+      cl::desc("For a violation, write C that gives the program its inputs"),
+      cl::value_desc("file"), Ours);
   cl::opt<ReportFormat> Format(
       "format", cl::desc("How to print the results"),
       cl::init(ReportFormat::Text), Ours,
@@ -42,7 +51,14 @@ int main(int Argc, char **Argv) {
   Expected<CheckConfig> Config = Flags.read();
   if (!Config)
     return reportError(Config.takeError());
-  if (Serve != Paths.empty())
+  if (StringRef Build = Config->Compilation.BuildDirectory;
+      Files.empty() && !Serve && !Build.empty())
+    Files.push_back((Build + "/" + c::CompileCommands).str());
+  if (!TestPath.empty() && (Files.size() != 1 || EachProperty))
+    return reportError("-emit-test takes one program, and one check of it");
+  if (ShowProperties && Format == ReportFormat::SARIF)
+    return reportError("-show-properties prints text or JSON");
+  if (Serve != Files.empty())
     return reportError(
         Serve ? "-serve takes no files"
               : "no input; name files or folders, or - for standard input");
@@ -62,8 +78,12 @@ int main(int Argc, char **Argv) {
     Config->Compilation.Unlinked = Files;
   outs().enable_colors(useColor(outs()));
   errs().enable_colors(useColor(errs()));
-  return finish(verifyFiles(
-      Files, *Config,
-      {Pool, Format, errs().is_displayed(), getVersion(), reportWarnings},
-      outs(), errs()));
+  return finish(verifyFiles(Files, *Config,
+                            {Pool, Format, errs().is_displayed(), getVersion(),
+                             reportWarnings,
+                             ShowProperties ? BatchOptions::ListEach
+                             : EachProperty ? BatchOptions::JudgeEach
+                                            : BatchOptions::Together,
+                             TestPath},
+                            outs(), errs()));
 }

@@ -40,6 +40,21 @@ private:
   const BigInt *Registers;
 };
 
+/// What a register of type `ptr` holds. Null is the register's zero.
+struct PointerValue {
+  static constexpr unsigned ObjectBits = 22;
+
+  static PointerValue decode(const BigInt &Register) {
+    return {uint32_t(Register.wrapUnsigned(ObjectBits).getSmall()),
+            (Register >> ObjectBits).getSmall()};
+  }
+  BigInt encode() const { return (BigInt(Offset) << ObjectBits) + Object; }
+
+  /// Counted from 1. With none, the offset is an address.
+  uint32_t Object = 0;
+  int64_t Offset = 0;
+};
+
 /// What is arbitrary about an object: the array of the bytes that it starts
 /// with, which is chosen as it is made; or its address, when that is first
 /// used.

@@ -97,8 +97,12 @@ struct CheckResult {
   Diagnostic Failure;
   std::vector<Diagnostic> Notes;
   Witness Run;
+  /// On request, a file of C that makes a compiled program take this run.
+  std::string Test;
 
   std::optional<OpenAssertion> Open;
+  /// Set if just one check of the program was judged. Its message is the ID.
+  std::optional<Diagnostic> Subject;
 
   // On request. An unknown result has the invariants that were found.
   std::vector<LoopProof> Loops;

@@ -8,6 +8,8 @@ namespace ts {
 enum class BrokenRule {
   Fails,
   DiscardsRun,
+  /// What the run then does is not known, so nothing can be proved.
+  IsUnsupported,
   /// The run is taken not to happen. But an address that leads to no object may
   /// be one that we failed to follow, so its use is unsupported.
   IsUndefined

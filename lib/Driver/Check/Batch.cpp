@@ -3,6 +3,7 @@
 #include "ts/Driver/Check/Batch.h"
 #include "FileQueue.h"
 #include "ts/Driver/Check/Checker.h"
+#include "ts/Driver/Check/Properties.h"
 #include "ts/Report/Report.h"
 #include "ts/Support/JSON.h"
 #include "ts/Support/Text.h"
@@ -22,7 +23,8 @@ public:
 private:
   struct File {
     std::string Path;
-    /// One for each check. Its data are the verdict, and whether it is bounded.
+    /// One for each check. Its data are the verdict, and whether it is bounded;
+    /// a mere list has none.
     std::vector<Answer> Results;
     size_t NumPrinted = 0;
     bool IsDone = false;
@@ -35,6 +37,8 @@ private:
   std::vector<Answer> failAll(StringRef Path, Error Cause) const;
   std::vector<Answer> loseAll(StringRef Path, JobEnd End) const;
   void work(Job &Current);
+  Answer list(const Program &P, ArrayRef<ProgramProperty> All) const;
+  Error takeEachProperty(Job &Current, Program &P);
   void start(const FileQueue::Entry &E);
   void print(File &F);
   void showProgress(bool IsVisible);
@@ -68,6 +72,7 @@ BatchRun::BatchRun(ArrayRef<std::string> Paths, const CheckConfig &Config,
   if (llvm::is_contained(Paths, "-"))
     if (Error E = InputFile::readContents("-", Config).moveInto(StandardInput))
       StandardInputFault = failAll("-", std::move(E));
+  Verifier.WritesTests = !Batch.TestPath.empty();
   OptionUse Use{OptionUse::Checks};
   for (StringRef Path : Paths)
     Use.add(guessLanguage(Path), Config);
@@ -122,6 +127,55 @@ std::vector<Answer> BatchRun::loseAll(StringRef Path, JobEnd End) const {
   return Results;
 }
 
+Answer BatchRun::list(const Program &P, ArrayRef<ProgramProperty> All) const {
+  return {.Out = printToString(/*HasColors=*/false, [&](raw_ostream &OS) {
+            for (const ProgramProperty &One : All) {
+              Diagnostic Subject = P.describe(Severity::Note, One.Loc, One.Id);
+              if (Batch.Format != ReportFormat::JSON) {
+                OS << printable(Subject.getSummary()) << '\n';
+                continue;
+              }
+              json::OStream J(OS);
+              J.object([&] {
+                J.attribute("file", toUTF8(P.Source.getName()));
+                J.attribute("id", toUTF8(One.Id));
+                writeLocation(Subject, P.Source.getName(), J);
+              });
+              OS << '\n';
+            }
+          })};
+}
+
+Error BatchRun::takeEachProperty(Job &Current, Program &P) {
+  if (P.Modular || !P.Lang->HasFunctions || !P.OnlyProperty.empty() ||
+      Config.getProperties(P.Lang).getArrayRef() !=
+          ArrayRef{&AssertionsProperty})
+    return makeError(P.Source.getName(), {},
+                     "only the assertions of a program with an entry can be "
+                     "taken one by one");
+  std::unique_ptr<Module> Whole =
+      llvm::cantFail(P.instrumentFor(AssertionsProperty, Config.Policies));
+  std::vector<ProgramProperty> All = listProperties(*Whole);
+  if (Batch.Properties == BatchOptions::ListEach) {
+    Current.post(list(P, All));
+    return Error::success();
+  }
+  // One proof of them all is the usual case, and the cheapest.
+  CheckResult Together = Verifier.checkAsStage(Current, P, AssertionsProperty);
+  if (All.empty())
+    Current.post(render(Together, P.Lang));
+  for (const ProgramProperty &One : llvm::drop_begin(
+           All, std::min(All.size(), Current.getNumEarlierAnswers()))) {
+    P.OnlyProperty = One.Id;
+    CheckResult R = Together.getExitStatus() == ExitStatus::Holds
+                        ? Together
+                        : Verifier.checkAsStage(Current, P, AssertionsProperty);
+    R.Subject = P.describe(Severity::Note, One.Loc, One.Id);
+    Current.post(render(R, P.Lang));
+  }
+  return Error::success();
+}
+
 void BatchRun::work(Job &Current) {
   StringRef Path = Current.getRequest();
   size_t NumDone = Current.getNumEarlierAnswers();
@@ -137,10 +191,23 @@ void BatchRun::work(Job &Current) {
                   : Program::load(InputFile::read(Path, Config), Config);
   if (!P)
     return PostRest(failAll(Path, P.takeError()));
+  if (Batch.Properties != BatchOptions::Together) {
+    if (Error E = takeEachProperty(Current, *P))
+      PostRest(failAll(Path, std::move(E)));
+    return;
+  }
   PropertyList Properties = Config.getProperties(P->Lang);
-  for (size_t I = NumDone; I < Properties.size(); ++I)
-    Current.post(
-        render(Verifier.checkAsStage(Current, *P, *Properties[I]), P->Lang));
+  for (size_t I = NumDone; I < Properties.size(); ++I) {
+    CheckResult R = Verifier.checkAsStage(Current, *P, *Properties[I]);
+    auto Write = [&](raw_ostream &OS) {
+      return OS << R.Test, Error::success();
+    };
+    if (Error E = R.Test.empty() ? Error::success()
+                                 : llvm::writeToOutput(Batch.TestPath, Write))
+      llvm::append_range(R.Problems,
+                         takeDiagnostics(std::move(E), Batch.TestPath));
+    Current.post(render(R, P->Lang));
+  }
 }
 
 void BatchRun::start(const FileQueue::Entry &E) {
@@ -157,7 +224,9 @@ void BatchRun::start(const FileQueue::Entry &E) {
     if (Record.End == JobEnd::Finished)
       return;
     std::vector<Answer> Lost = loseAll(F.Path, Record.End);
-    for (size_t I = F.Results.size(); I < Lost.size(); ++I)
+    for (size_t I =
+             Batch.Properties == BatchOptions::Together ? F.Results.size() : 0;
+         I < Lost.size(); ++I)
       F.Results.push_back(Lost[I]);
   };
   Workers.submit(F.Path, OnEnd,
@@ -167,7 +236,8 @@ void BatchRun::start(const FileQueue::Entry &E) {
 void BatchRun::print(File &F) {
   for (; F.NumPrinted < F.Results.size(); ++F.NumPrinted) {
     const Answer &R = F.Results[F.NumPrinted];
-    Totals.add(static_cast<Verdict>(R.Data[0]), R.Data[1]);
+    if (!R.Data.empty())
+      Totals.add(static_cast<Verdict>(R.Data[0]), R.Data[1]);
     // What is wrong with a file is said once, not for each of its checks.
     bool IsNews =
         !R.Err.empty() &&
@@ -225,7 +295,8 @@ ExitStatus BatchRun::run() {
   }
   if (Batch.Format == ReportFormat::SARIF)
     printSARIFTrailer(Out);
-  if (Batch.Format == ReportFormat::Text)
+  if (Batch.Format == ReportFormat::Text &&
+      Batch.Properties != BatchOptions::ListEach)
     printSummary(Totals, Out);
   return Batch.Format == ReportFormat::Verdict && !Totals.Errors
              ? ExitStatus::Holds

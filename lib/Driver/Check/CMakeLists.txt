@@ -15,6 +15,8 @@ add_ts_library(TSCheck
   Options/Options.cpp
   Options/OptionsJSON.cpp
   Program.cpp
+  Properties.cpp
   Rules.cpp
   RunNotes.cpp
+  TestWriter.cpp
   LINK TSCRequest TSEquiv TSSimpleC TSReport TSTinyscript TSVerify)

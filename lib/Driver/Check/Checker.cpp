@@ -2,7 +2,9 @@
 
 #include "ts/Driver/Check/Checker.h"
 #include "RunNotes.h"
+#include "TestWriter.h"
 #include "ts/Driver/Check/CertificateFile.h"
+#include "ts/Driver/Check/Properties.h"
 #include "ts/Driver/Check/Rules.h"
 #include "ts/Equiv/Lockstep.h"
 #include "ts/IR/Contracts.h"
@@ -135,14 +137,17 @@ void Checker::Check::recordViolation(Verification V) {
   if (Owner.WitnessOptions.empty())
     Owner.WitnessOptions = Options.toWitnessJSON();
   W.Options = Owner.WitnessOptions;
-  if (IsModular) {
+  if (IsModular || !P.OnlyProperty.empty()) {
     CheckOptions Narrowed = Options;
-    Narrowed.Entry = W.Entry;
-    Narrowed.Modular = true;
+    Narrowed.Entry = IsModular ? W.Entry : Options.Entry;
+    Narrowed.Modular = IsModular;
+    Narrowed.Property = P.OnlyProperty;
     W.Options = Narrowed.toWitnessJSON();
   }
   if (&Property == &AssertionsProperty)
     Result.Notes = describeRun(P, *Instrumented, V.Witness, Limit, W.Choices);
+  if (Owner.WritesTests)
+    Result.Test = writeTest(*Instrumented, V.Witness, Limit);
 
   if (Options.CompleteTraces) {
     // The flag was tested at the end; the report wants the place that set it.
@@ -231,6 +236,11 @@ void Checker::Check::addWarnings() {
       llvm::none_of(Instrumented->functions(), HasAssertion))
     Result.Problems.push_back(
         P.describe(Severity::Warning, {}, NothingAsserted));
+  if (Instrumented->Memory && !P.OnlyProperty.empty())
+    Result.Problems.push_back(
+        P.describe(Severity::Warning, {},
+                   "a check that is judged alone is not judged on runs that "
+                   "have misused memory"));
   // Lowered memory has assumptions of its own.
   if (Instrumented->Memory)
     return;
@@ -248,7 +258,7 @@ Error Checker::Check::saveCertificate() {
   SmallVector<StringRef> Parts{getStem(Result.File)};
   if (IsModular)
     Parts.push_back(Instrumented->getEntry().getName());
-  Parts.push_back(Result.Property);
+  Parts.push_back(Result.Subject ? Result.Subject->Message : Result.Property);
   if (Result.Answer != Verdict::Satisfies)
     Certificate.clear();
   else if (Certificate.empty())
@@ -256,7 +266,7 @@ Error Checker::Check::saveCertificate() {
                                          "the proof of " +
                                              quote(Result.Property) +
                                              " is too long for a certificate"));
-  std::string Claim = Result.File + " satisfies " + Result.Property +
+  std::string Claim = Result.File + " satisfies " + Parts.back().str() +
                       " under " + Options.toWitnessJSON() +
                       (Result.IsBounded ? ", but only up to that depth." : ".");
   return updateCertificateFile(Options.CertificateDirectory, Parts, Result.File,
@@ -333,6 +343,11 @@ Expected<CheckResult> Checker::Check::run() {
   if (Error E =
           P.instrumentFor(Property, Owner.Policies).moveInto(Instrumented))
     return E;
+  // It is the only one left, and so has lost its number.
+  if (!P.OnlyProperty.empty() && &Property == &AssertionsProperty)
+    Result.Subject =
+        P.describe(Severity::Note, listProperties(*Instrumented).front().Loc,
+                   P.OnlyProperty);
   if (Error E = decide())
     return E;
   return finish();
@@ -386,7 +401,8 @@ CheckResult Checker::check(const Program &P, const Policy &Property) {
 CheckResult Checker::checkAsStage(Job &Current, const Program &P,
                                   const Policy &Property) {
   double Timeout = Config.getOptions().Timeout;
-  if (std::optional<JobEnd> Loss = Current.begin(Property.Name, Timeout))
+  if (std::optional<JobEnd> Loss =
+          Current.begin(Property.Name + P.OnlyProperty, Timeout))
     return makeLostResult(P.Source.getName(), Property, *Loss, Timeout);
   CheckResult Result = check(P, Property);
   if (Result.Answer == Verdict::Unknown && Result.Seconds >= Timeout)

@@ -66,6 +66,8 @@ ArrayRef<Language> ts::getLanguages() {
 }
 
 static const Language *findByExtension(StringRef Path) {
+  if (Path.ends_with(c::CompileCommands))
+    Path = ".c";
   for (const Language &L : getLanguages())
     for (StringRef Extension : {L.Extension, L.OtherExtension})
       if (!Extension.empty() && Path.ends_with_insensitive(Extension))

@@ -2,6 +2,7 @@
 
 #include "ts/Driver/Check/Program.h"
 #include "ts/Analysis/CallGraph.h"
+#include "ts/Driver/Check/Properties.h"
 #include "ts/Driver/Check/Rules.h"
 #include "ts/Infer/Problem.h"
 #include "ts/Support/Text.h"
@@ -46,7 +47,12 @@ Expected<Program> Program::load(Expected<InputFile> Input,
   Program P{std::move(Input->Source), &Lang, std::move(*Lowered)};
   StringRef File = P.Source.getName(), Entry = Config.Compilation.Entry;
   Module &M = *P.IR;
-  P.ChecksPointers = !Lang.IsCFamily || Config.CRules.Checks.Pointer;
+  // The competition promises that its other tasks use memory by the rules.
+  if (Lang.IsCFamily && !Config.CRules.Checks.Pointer)
+    P.OnBrokenRule = Config.Compilation.Competition.empty()
+                         ? BrokenRule::IsUnsupported
+                         : BrokenRule::IsUndefined;
+  P.OnlyProperty = Config.getOptions().Property;
   if (Lang.HasFunctions && !Entry.empty() && !Lang.IsMachineCode) {
     if (!M.findFunction(Entry))
       return makeError(File, {}, "there is no function " + quote(Entry));
@@ -60,9 +66,12 @@ Expected<Program> Program::load(Expected<InputFile> Input,
     if (UsesContracts ||
         (Lang.IsCFamily && Entry.empty() && P.EntryName != "main")) {
       if (M.Memory)
-        return makeError(File, {},
-                         "a contract cannot say what a call does to memory; "
-                         "name a harness with -entry, and leave out -modular");
+        return makeError(
+            File, {},
+            UsesContracts ? "a contract cannot say what a call does to memory; "
+                            "leave out -modular"
+                          : "this file has no main, and its functions use "
+                            "pointers; name the one to start at with -entry");
       if (Error E = checkModularPrecondition(M, Config))
         return E;
       P.Modular = M.clone();
@@ -70,6 +79,8 @@ Expected<Program> Program::load(Expected<InputFile> Input,
     lowerContracts(M, UsesContracts ? CallMeaning::UsesContract
                                     : CallMeaning::RunsBody);
   }
+  if (P.Modular && !P.OnlyProperty.empty())
+    return makeError(File, {}, "-property needs an entry, and no -modular");
   if (Error E =
           assumePrecondition(M, Config.Preconditions, M.getEntry().arguments()))
     return E;
@@ -92,6 +103,11 @@ Diagnostic Program::describe(Severity Level, SourceLoc Loc,
   StringRef File = Loc.isValid() ? IR->getFileName(Loc) : Source.getName();
   if (Loc.isValid() && File == Source.getName())
     return Diagnostic::at(Level, Source, Loc, Message);
+  if (std::optional<SourceFile> Other =
+          Loc.isValid() && Lang->IsCFamily
+              ? llvm::expectedToStdOptional(SourceFile::read(File))
+              : std::nullopt)
+    return Diagnostic::at(Level, *Other, Loc, Message);
   return {Level, File.str(), Loc, Message.str()};
 }
 
@@ -115,8 +131,10 @@ Program::instrumentFor(const Policy &Property,
       spillResults(*M);
     else
       for (Function *F : M->functions())
-        statePointerRules(*F, ChecksPointers ? BrokenRule::Fails
-                                             : BrokenRule::IsUndefined);
+        statePointerRules(*F, OnBrokenRule);
+    if (Error E = OnlyProperty.empty() ? Error::success()
+                                       : keepOnlyProperty(*M, OnlyProperty))
+      return E;
     return M;
   }
   // Executables have no steps or named state either.

@@ -95,7 +95,8 @@ auto FunctionLowering::lowerMemoryBuiltin(const CallExpr *E, StringRef Name)
   if (Value *From =
           Name == "va_copy" ? lowerListAddress(E->getArg(1)) : nullptr)
     Next = B.createLoadFrom(From, Type::getPointer());
-  at(E->getExprLoc()).createStoreTo(List, Next);
+  at(E->getExprLoc());
+  store({.Address = List}, U.AST.VoidPtrTy, Next);
   return Values();
 }
 
@@ -141,6 +142,8 @@ auto FunctionLowering::lowerModelPrimitive(const CallExpr *E, StringRef Name)
         IsOnHeap ? Storage::Heap : Storage::Stack, Given[0], Alignment,
         Name == "allocate_zeros" ? std::optional<uint8_t>(0) : std::nullopt);
     Block->setName(F.getModule().save(Definition.getName()));
+    if (Name == "allocate")
+      noteUnwritten(Block);
     return Values{Block};
   }
   if (Name == "same")
@@ -154,10 +157,11 @@ auto FunctionLowering::lowerModelPrimitive(const CallExpr *E, StringRef Name)
   if (Name == "release") {
     B.createFree(Storage::Heap, Given[0]);
     CountBlocks(-1);
+  } else if (Name == "copy") {
+    copy(Given[0], Given[1], Given[2]);
   } else {
-    assert((Name == "copy" || Name == "fill") &&
-           "the library names an unknown primitive");
-    B.create(Name == "copy" ? Opcode::Copy : Opcode::Fill, {}, Given);
+    assert(Name == "fill" && "the library names an unknown primitive");
+    fill(Given[0], Given[1], Given[2]);
   }
   return Values();
 }
@@ -165,6 +169,8 @@ auto FunctionLowering::lowerModelPrimitive(const CallExpr *E, StringRef Name)
 std::optional<FunctionLowering::Values>
 FunctionLowering::lowerBuiltin(const CallExpr *E) {
   StringRef Name = getCalleeName(E);
+  if (Name == "__ts_buffer")
+    return Values{convert(lowerBufferTest(E), E->getType(), E->getType())};
   if (U.IsLibrary && Name.consume_front("__ts_"))
     return lowerModelPrimitive(E, Name);
   bool HasPrefix = Name.consume_front("__builtin_");

@@ -2,6 +2,7 @@ add_ts_library(TSCRequest Request.cpp LINK TSCFamily)
 
 find_library(CLANG_LIBRARY clang-cpp REQUIRED HINTS ${LLVM_LIBRARY_DIR})
 add_ts_library(TSCCompiler
+  BuildDatabase.cpp
   Builtins.cpp
   Calls.cpp
   Compiler.cpp
@@ -12,6 +13,7 @@ add_ts_library(TSCCompiler
   Externals.cpp
   Floats.cpp
   Globals.cpp
+  Initialization.cpp
   Linker.cpp
   Memory.cpp
   Objects.cpp

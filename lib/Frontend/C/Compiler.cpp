@@ -1,6 +1,7 @@
 //===- Compiler.cpp - From C to the IR, through Clang ---------------------===//
 
 #include "ts/Frontend/C/Compiler.h"
+#include "BuildDatabase.h"
 #include "Linker.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/TargetInfo.h"
@@ -60,12 +61,14 @@ getTargetArguments(const CompileOptions &Options) {
                                      TS_CLANG_RESOURCES,
                                      // Old-style code must pass.
                                      "-Wno-everything"};
-  if (Options.Target == "32" || Options.Target == "64")
-    // Debian's own headers serve both, given an empty <gnu/stubs-32.h>.
+  // Debian's own headers serve both widths, given an empty <gnu/stubs-32.h>.
+  if (Options.Target.empty() || Options.Target == "32" ||
+      Options.Target == "64")
     Arguments.insert(Arguments.end(),
-                     {"-m" + Options.Target,
-                      "-idirafter/usr/include/" TS_HEADER_ARCHITECTURE,
+                     {"-idirafter/usr/include/" TS_HEADER_ARCHITECTURE,
                       "-idirafter/<ts>/last"});
+  if (Options.Target == "32" || Options.Target == "64")
+    Arguments.push_back("-m" + Options.Target);
   else if (!Options.Target.empty())
     Arguments.push_back("--target=" + Options.Target);
   if (Options.HasUnsignedChar)
@@ -74,12 +77,14 @@ getTargetArguments(const CompileOptions &Options) {
 }
 
 static std::vector<std::string>
-getClangArguments(const SourceFile &Source, const CompileOptions &Options) {
+getClangArguments(const SourceFile &Source, const CompileOptions &Options,
+                  ArrayRef<std::string> OfBuild) {
   std::vector<std::string> Arguments = getTargetArguments(Options);
   Arguments.insert(
       Arguments.end(),
       {"-std=" + (Options.Standard.empty() ? "gnu17" : Options.Standard),
        "-D__TS__=1", "-isystem/<ts>"});
+  llvm::append_range(Arguments, OfBuild);
   // `i = i++` has no meaning to verify. <ctype.h> is to call its functions.
   if (!Options.KeepsEffects)
     Arguments.insert(Arguments.end(), {"-Werror=unsequenced", "-D__NO_CTYPE"});
@@ -140,9 +145,9 @@ public:
   Reader(const CompileOptions &Options, const Dialect &Rules)
       : Options(Options), Rules(Rules) {}
 
-  Expected<ParsedFile> read(const SourceFile &Source) {
-    return parse(Source, getClangArguments(Source, Options));
-  }
+  /// The program that starts with \p First, which may be a database.
+  Expected<std::vector<ParsedFile>> readProgram(const SourceFile &First);
+  Expected<ParsedFile> read(const SourceFile &Source);
   Expected<ParsedFile> read(StringRef Path);
   std::optional<ParsedFile> findLibrary(StringRef Name);
   std::string findUnlinked(StringRef Name);
@@ -153,6 +158,8 @@ private:
 
   const CompileOptions &Options;
   const Dialect &Rules;
+  std::optional<BuildDatabase> Build;
+  std::vector<std::string> Layout;
   std::deque<SourceFile> Sources;
   /// An AST refers to its collector.
   std::deque<ErrorCollector> Collectors;
@@ -200,6 +207,42 @@ Expected<ParsedFile> Reader::parse(const SourceFile &Source,
   return llvm::make_error<DiagnosticError>(std::move(Errors.Problems));
 }
 
+Expected<ParsedFile> Reader::read(const SourceFile &Source) {
+  Expected<BuildFlags> Flags =
+      Build ? Build->getFlags(Source.getName()) : BuildFlags();
+  if (!Flags)
+    return Flags.takeError();
+  if (ASTs.empty())
+    Layout = Flags->Layout;
+  llvm::append_range(Flags->Other, Flags->Layout);
+  return parse(Source, getClangArguments(Source, Options, Flags->Other));
+}
+
+Expected<std::vector<ParsedFile>> Reader::readProgram(const SourceFile &First) {
+  bool IsDatabase = First.getName().ends_with(CompileCommands);
+  if (IsDatabase || !Options.BuildDirectory.empty())
+    if (Error E =
+            BuildDatabase::read(IsDatabase ? First.getName().str()
+                                           : Options.BuildDirectory + "/" +
+                                                 CompileCommands.str())
+                .moveInto(Build))
+      return E;
+  std::vector<std::string> Paths =
+      IsDatabase ? Build->getFilesOfC() : std::vector{First.getName().str()};
+  llvm::append_range(Paths, Options.Linked);
+  if (Paths.empty())
+    return makeError(First.getName(), {}, "it names no file of C");
+  std::vector<ParsedFile> Files;
+  for (StringRef Path : Paths) {
+    Expected<ParsedFile> File =
+        Files.empty() && !IsDatabase ? read(First) : read(Path);
+    if (!File)
+      return File.takeError();
+    Files.push_back(*File);
+  }
+  return Files;
+}
+
 Expected<ParsedFile> Reader::read(StringRef Path) {
   Expected<SourceFile> Source = SourceFile::read(Path, MaxGeneratedBytes);
   if (!Source)
@@ -221,6 +264,7 @@ std::optional<ParsedFile> Reader::findLibrary(StringRef Name) {
   if (Library || Rules.Int != Dialect().Int || !mayBeModelled(Name))
     return Library;
   std::vector<std::string> Arguments = getTargetArguments(Options);
+  llvm::append_range(Arguments, Layout);
   Arguments.insert(Arguments.end(), {"-std=gnu17", "-ffreestanding",
                                      std::string("-DMALLOC_MAY_FAIL=") +
                                          (Rules.MallocMayFail ? "1" : "0")});
@@ -281,16 +325,14 @@ c::compile(const SourceFile &Source, const CompileOptions &Options) {
   auto FindLibrary = [&](StringRef Name) { return Clang.findLibrary(Name); };
   auto FindUnlinked = [&](StringRef Name) { return Clang.findUnlinked(Name); };
   FileSet Files{.FindLibrary = FindLibrary, .FindUnlinked = FindUnlinked};
-  for (size_t Index = 0; Index <= Options.Linked.size(); ++Index) {
-    Expected<ParsedFile> File =
-        Index == 0 ? Clang.read(Source) : Clang.read(Options.Linked[Index - 1]);
-    if (!File)
-      return File.takeError();
-    Files.Linked.push_back(*File);
-  }
+  if (Error E = Clang.readProgram(Source).moveInto(Files.Linked))
+    return E;
 
   Expected<std::unique_ptr<Module>> M =
-      Linker(Files, Options, *Rules, /*HasMemory=*/false).lower();
+      Rules->Checks.Uninitialized
+          ? makeError(Source.getName(), {},
+                      "-check=uninit needs the machine's own int")
+          : Linker(Files, Options, *Rules, /*HasMemory=*/false).lower();
   // Objects have the sizes that Clang gives them, and so need its int.
   unsigned PointerWidth =
       Files.Linked.front().AST.getTargetInfo().getPointerWidth(

@@ -1,6 +1,7 @@
 //===- Contracts.cpp - Lowering the macros of ts-contracts.h --------------===//
 
 #include "FunctionLowering.h"
+#include "ts/IR/Expr.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -120,7 +121,8 @@ static bool writesMemory(const Stmt *Macro) {
       Writes |= !findRootVariable(Binary->getLHS());
     const auto *Call = dyn_cast<CallExpr>(S);
     const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-    if (Call && (!Callee || !Callee->hasBody()))
+    if (Call && (!Callee || !Callee->hasBody()) &&
+        getCalleeName(S) != "__ts_buffer")
       Writes |=
           !Callee || llvm::any_of(Call->arguments(), [](const Expr *Argument) {
             return Argument->getType()->isPointerType() &&
@@ -144,6 +146,28 @@ ts::Value *FunctionLowering::lowerClause(const Stmt *Macro) {
   // A wrong candidate is never an error.
   return getCalleeName(Macro).contains("candidate") ? Math.withoutChecks(Lower)
                                                     : Lower();
+}
+
+ts::Value *FunctionLowering::lowerBufferTest(const CallExpr *E) {
+  Value *Pointer = lowerScalar(E->getArg(0));
+  notation::Expr Count{&B, lowerInteger(E->getArg(1))},
+      Each{&B, lowerInteger(E->getArg(2))};
+  if (U.hasFailed())
+    return B.getBool(false);
+  auto Inspect = [&](Inspection What) {
+    return notation::Expr{&B, B.createInspect(What, Pointer)};
+  };
+  notation::Expr Offset = Inspect(Inspection::Offset),
+                 Size = Inspect(Inspection::Size),
+                 Holds = Inspect(Inspection::IsLive);
+  // Signed comparisons suit the analyses, and the product cannot wrap.
+  for (notation::Expr Part :
+       {le(Offset.like(0), Offset), le(Offset, Size), le(Count.like(0), Count),
+        le(Count,
+           emit(Op::Div, Count.like(llvm::maxIntN(Count.getWidth())), Each))})
+    Holds = Holds & Part;
+  notation::Expr Bytes = Each.is(1) ? Count : Count * Each;
+  return (Holds & le(Bytes, Size - Offset)).V;
 }
 
 void FunctionLowering::lowerOldValues(const Stmt *Root) {
@@ -175,7 +199,10 @@ void FunctionLowering::lowerContract(Statements Clauses, Function &Body) {
         if (Preconditions)
           lowerOldValues(S);
         Value *Holds = lowerClause(S);
-        at(S->getBeginLoc()).createClause(Kind, Holds);
+        if (at(S->getBeginLoc()); Called.IsFirst && Kind == Clause::Requires)
+          B.createAssume(Holds);
+        else
+          B.createClause(Kind, Holds);
       }
   };
   State(true);

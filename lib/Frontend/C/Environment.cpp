@@ -1,6 +1,7 @@
 //===- Environment.cpp - What lies outside the program --------------------===//
 
 #include "Environment.h"
+#include "FunctionLowering.h"
 #include "ts/IR/CFG.h"
 #include "ts/IR/IRBuilder.h"
 #include "ts/Support/Text.h"
@@ -22,6 +23,25 @@ static ts::Function *getModel(Linker &Whole, StringRef Name) {
   return Whole.getFunction({Whole.findModel(Name)});
 }
 
+static bool isPreconditionMacro(const Stmt *S) {
+  return getCalleeName(S) == "__ts_requires";
+}
+
+/// Whether a precondition of \p Entry gives \p Parameter a length.
+static bool isBuffer(const FunctionDecl &Entry, const ParmVarDecl &Parameter) {
+  bool Found = false;
+  for (const Stmt *Clause : llvm::make_filter_range(
+           getStatements(Entry.getBody()), isPreconditionMacro))
+    walk(Clause, [&](const Stmt *S) {
+      if (getCalleeName(S) == "__ts_buffer")
+        Found |=
+            findRootVariable(
+                cast<CallExpr>(S)->getArg(0)->IgnoreParenCasts()) == &Parameter;
+      return true;
+    });
+  return Found;
+}
+
 /// What the entry's \p Parameter, a pointer, points to.
 static Value *createPointee(Unit &U, const FunctionDecl &Entry,
                             const ParmVarDecl &Parameter, ts::IRBuilder &B) {
@@ -33,6 +53,19 @@ static Value *createPointee(Unit &U, const FunctionDecl &Entry,
       Start.arguments()[0]->getType() == ts::Type::getBits(32))
     return B.createCall(getModel(U.Whole, "__ts_make_arguments"),
                         Start.arguments()[0]);
+  // Of any size, from which the precondition then chooses.
+  if (QualType Element = Parameter.getType()->getPointeeType();
+      isBuffer(Entry, Parameter)) {
+    Value *Size =
+        B.at(U.locate(Parameter.getLocation())).createHavoc(B.getOffsetType());
+    Size->setName(Start.getModule().save("sizeof " + Parameter.getName()));
+    B.createAssume(B.createOp(ts::Op::Ge, {Size, B.getOffset(0)}));
+    Value *New = B.createAlloc(
+        ts::Storage::Stack, Size,
+        Element->isIncompleteType() ? 1 : U.getAlignment(Element));
+    New->setName(Start.getModule().save(Parameter.getName()));
+    return New;
+  }
   QualType T = Parameter.getOriginalType()->isConstantArrayType()
                    ? Parameter.getOriginalType()
                    : Parameter.getType()->getPointeeType();
@@ -40,8 +73,8 @@ static Value *createPointee(Unit &U, const FunctionDecl &Entry,
       T->isVariablyModifiedType()) {
     U.error(Parameter.getLocation(),
             "the size of what " + ts::quote(Parameter.getName()) +
-                " points to is not known; call " + ts::quote(Entry.getName()) +
-                " from a harness");
+                " points to is not known; give it with TS_BUFFER, or call " +
+                ts::quote(Entry.getName()) + " from a harness");
     return B.getNull();
   }
   U.warn(Parameter.getLocation(),
@@ -85,7 +118,11 @@ void ts::c::writeStart(Linker &Whole, const FunctionDecl &Entry,
   if (Entry.isVariadic())
     return U.unsupported(Entry.getLocation(),
                          "entries with variable arguments");
-  B.at({}).createCall(Whole.getFunction({&Entry}), Arguments);
+  bool HasPrecondition =
+      llvm::any_of(getStatements(Entry.getBody()), isPreconditionMacro);
+  B.at({}).createCall(
+      Whole.getFunction({&Entry, /*IsUnchecked=*/false, HasPrecondition}),
+      Arguments);
   checkForLeaks(Whole, B.at(U.locate(Entry.getEndLoc())), /*HasReturned=*/true);
   B.createRet();
 }

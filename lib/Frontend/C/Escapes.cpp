@@ -79,6 +79,9 @@ bool GlobalTable::isInMemory(const VarDecl &Declared) {
   bool IsGlobal = Declared.hasGlobalStorage();
   const VarDecl &Variable = IsGlobal ? Whole.resolve(Declared) : Declared;
   QualType T = Variable.getType();
+  if (Whole.WatchedByte && !IsGlobal && !isa<ParmVarDecl>(Variable) &&
+      !Whole.getUnit(Variable).IsLibrary)
+    return true;
   // A slot could start as no pointer but null.
   return AddressIsTaken.contains(&Variable) ||
          !Whole.getUnit(Variable).isFlat(T) || (IsGlobal && holdsPointers(T));

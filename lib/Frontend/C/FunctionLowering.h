@@ -116,9 +116,17 @@ private:
   bool assignInMemory(const Place &To, const clang::Expr *From);
   void initializeMemory(Value *Address, clang::QualType T,
                         const clang::Expr *Init);
-  void copy(Value *To, Value *From, Value *Length) {
-    B.create(Opcode::Copy, {}, {To, From, Length});
-  }
+
+  // Initialization.cpp
+  void copy(Value *To, Value *From, Value *Length);
+  void fill(Value *To, Value *Byte, Value *Length);
+  void noteUnwritten(Value *Object);
+  void noteWrite(const Place &To, Value *Bytes);
+  /// \p IsWhole if the scalar is read only as a part of its struct.
+  void noteRead(const Place &From, clang::QualType T, bool IsWhole);
+  void watchIf(Value *Holds, Value *Byte);
+  Value *isWatched(const Place &At, Value *Bytes);
+  Value *getDistanceToWatched(Value *From);
 
   // Scopes.cpp
   const Local &enterScope(Local New);
@@ -218,6 +226,7 @@ private:
 
   // Contracts.cpp
   Value *lowerClause(const clang::Stmt *Macro);
+  Value *lowerBufferTest(const clang::CallExpr *E);
   void lowerOldValues(const clang::Stmt *S);
 
   // Statements.cpp

@@ -86,6 +86,9 @@ const FunctionDecl *Linker::findModel(StringRef Name) {
 }
 
 const FunctionDecl *Linker::findDefinition(const FunctionDecl &Declared) {
+  // An alias counts as a definition, and has no body.
+  if (getUnit(Declared).isAlias(Declared) && !Declared.hasBody())
+    return nullptr;
   const FunctionDecl *Own = Declared.getDefinition();
   if (Own && (!Own->hasAttr<WeakAttr>() || getUnit(*Own).IsLibrary))
     return Own;
@@ -151,7 +154,8 @@ ts::Function *Linker::createFunction(const Instance &Called) {
 }
 
 ts::Function *Linker::getFunction(const Instance &Called) {
-  Function *&Known = Functions[{Called.Definition, Called.IsUnchecked}];
+  Function *&Known =
+      Functions[{Called.Definition, Called.IsUnchecked, Called.IsFirst}];
   if (!Known) {
     Pending.push_back(Called);
     Known = createFunction(Called);
@@ -206,8 +210,13 @@ llvm::Expected<std::unique_ptr<ts::Module>> Linker::lower() {
       HasMemory && Entry ? M->createFunction(Entry->getName()) : nullptr;
   if (HasMemory && Rules.Checks.Leak)
     NumBlocks = M->createShadow(Type::getBits(64), "#blocks", 0);
+  if (Rules.Checks.Uninitialized) {
+    WatchedByte = M->createShadow(Type::getPointer(), "#unwritten", 0);
+    WatchedBit = M->createShadow(Type::getBits(3), "#unwritten.bit", 0);
+  }
   for (const FunctionDecl *Root : *Roots)
-    getFunction({Root});
+    if (!Start || Root != Entry)
+      getFunction({Root});
   if (Start && !hasFailed())
     writeStart(*this, *Entry, *Start);
   lowerPending();

@@ -12,6 +12,8 @@ struct Instance {
   const clang::FunctionDecl *Definition;
   /// If so, nothing in it fails, and it has no contract.
   bool IsUnchecked = false;
+  /// If so, it is what a run starts with, and assumes its preconditions.
+  bool IsFirst = false;
 };
 
 /// The files that a program is made of.
@@ -64,6 +66,8 @@ public:
   std::vector<Instruction *> ErrnoWriters;
   /// How many blocks of the heap are in use, if leaks are looked for.
   Slot *NumBlocks = nullptr;
+  /// A bit that nothing has written, if reads of such are looked for.
+  Slot *WatchedByte = nullptr, *WatchedBit = nullptr;
 
 private:
   void addSymbols(Unit &U);
@@ -78,7 +82,8 @@ private:
   /// What has external linkage: the definition, or else some declaration.
   llvm::StringMap<const clang::NamedDecl *> Symbols, Models;
   const clang::FunctionDecl *Entry = nullptr;
-  std::map<std::pair<const clang::FunctionDecl *, bool>, Function *> Functions;
+  std::map<std::tuple<const clang::FunctionDecl *, bool, bool>, Function *>
+      Functions;
   /// Grows while an element is being lowered, which must not move.
   std::deque<Instance> Pending;
 };

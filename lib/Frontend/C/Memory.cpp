@@ -56,6 +56,7 @@ void FunctionLowering::storeScalar(const Place &To, QualType T, Value *V) {
                      Type::getBits(8 * U.getSize(T)));
   }
   B.createStoreTo(To.Address, V);
+  noteWrite(To, getSize(T));
 }
 
 void FunctionLowering::forEachScalar(const Place &Object, QualType T,
@@ -89,6 +90,8 @@ auto FunctionLowering::loadFromMemory(const Place &From, QualType T) -> Values {
         From, T, 0, 0,
         [&](const Place &At, QualType Scalar, size_t Leaf, uint64_t Index) {
           Value *&Held = Result[Leaf], *Loaded = loadScalar(At, Scalar);
+          noteRead(At, Scalar,
+                   /*IsWhole=*/!T.getAtomicUnqualifiedType()->isScalarType());
           Held =
               Held->getType().isArray()
                   ? B.createOp(Op::Write,
@@ -163,8 +166,7 @@ bool FunctionLowering::assignInMemory(const Place &To, const Expr *From) {
 
 void FunctionLowering::initializeMemory(Value *Address, QualType T,
                                         const Expr *Init) {
-  B.create(Opcode::Fill, {},
-           {Address, B.getConstant(Type::getBits(8), 0), getSize(T)});
+  fill(Address, B.getConstant(Type::getBits(8), 0), getSize(T));
   forEachInitializedPart(U, {Init, T, 0}, [&](const InitializedPart &Part) {
     Place To{.Address = advance(Address, Part.BitOffset / 8),
              .BitOffset = unsigned(Part.BitOffset % 8),

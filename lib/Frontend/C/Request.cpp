@@ -133,8 +133,8 @@ Expected<Message> Connection::exchange(const Message &Request) {
 }
 
 static auto textsOf(auto &O) {
-  return std::array{&O.Standard, &O.Entry, &O.IntWidth, &O.Target,
-                    &O.Competition};
+  return std::array{&O.Standard, &O.Entry,       &O.IntWidth,
+                    &O.Target,   &O.Competition, &O.BuildDirectory};
 }
 static auto listsOf(auto &O) {
   return std::array{&O.Checks,

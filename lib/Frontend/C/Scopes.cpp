@@ -40,6 +40,9 @@ void FunctionLowering::beginLife(const Local &L) {
                              U.AST.getDeclAlign(L.Variable).getQuantity());
   New->setName(L.Pointer->getName());
   B.createStore(L.Pointer, New);
+  // The library's arrays are how it makes up input.
+  if (!U.IsLibrary && !isa<ParmVarDecl>(L.Variable))
+    noteUnwritten(New);
 }
 
 void FunctionLowering::freeUnlessNull(Slot *Pointer) {
@@ -81,6 +84,7 @@ Value *FunctionLowering::allocateForFunction(Value *Size) {
   B.createAssume(B.createOp(Op::Ge, {Size, B.getOffset(0)}));
   Value *New = B.createAlloc(Storage::Stack, Size, Alignment);
   New->setName("alloca");
+  noteUnwritten(New);
   // Nothing is used once the program has returned.
   if (Whole.isEntry(Definition) && !Definition.isUsed())
     return New;
@@ -183,9 +187,11 @@ void FunctionLowering::lowerDeclaration(const VarDecl *Variable) {
   if (L.Pointer) {
     if (!IsDeclared)
       beginLife(L);
-    else if (!Init)
+    else if (!Init) {
       copy(B.createLoad(L.Pointer), createTemporary(T, Variable->getName()),
            getSize(T));
+      noteUnwritten(B.createLoad(L.Pointer));
+    }
     if (Init)
       initialize({.Address = B.createLoad(L.Pointer)}, T, Init);
     return;

@@ -211,11 +211,11 @@ void FunctionLowering::lowerAssembly(const AsmStmt *S) {
   const auto *Code = dyn_cast<GCCAsmStmt>(S);
   if (!Code || !Code->getAsmString()->getString().trim().empty() ||
       Code->isAsmGoto())
-    return U.unsupported(S->getBeginLoc(), "assembly statements");
+    return U.unsupported(S->getAsmLoc(), "assembly statements");
   for (unsigned I = 0; I < Code->getNumOutputs(); ++I)
     if (!Code->isOutputPlusConstraint(I) ||
         Code->getOutputExpr(I)->HasSideEffects(U.AST))
-      return U.unsupported(S->getBeginLoc(), "assembly statements");
+      return U.unsupported(S->getAsmLoc(), "assembly statements");
   for (const Expr *Input : Code->inputs())
     if (Input->HasSideEffects(U.AST))
       lower(Input);

@@ -18,10 +18,13 @@ void __ts_requires(_Bool), __ts_candidate_requires(_Bool);
 void __ts_ensures(_Bool), __ts_candidate_ensures(_Bool);
 void __ts_invariant(_Bool), __ts_candidate_invariant(_Bool);
 void __ts_old(void), *__ts_result(void);
+_Bool __ts_buffer(const volatile void *, __SIZE_TYPE__, __SIZE_TYPE__);
 /* NOLINTEND */
 #define TS_CLAUSE_(kind, condition) __ts_##kind(condition)
 #define TS_RESULT(type) (*(type *)__ts_result())
 #define TS_OLD(expression) (__ts_old(), (expression))
+/* Whether p points to at least count elements. */
+#define TS_BUFFER(p, count) __ts_buffer(p, count, sizeof *(p))
 #else
 #define TS_CLAUSE_(kind, condition) ((void)0)
 #endif

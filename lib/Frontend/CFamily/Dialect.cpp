@@ -30,6 +30,7 @@ Expected<Dialect> Dialect::parse(StringRef IntWidth,
       {"overflow", &CheckSet::Overflow},
       {"pointer", &CheckSet::Pointer},
       {"leak", &CheckSet::Leak, false},
+      {"uninit", &CheckSet::Uninitialized, false},
       {"conversion", &CheckSet::Conversion, false},
       {"unsigned-overflow", &CheckSet::UnsignedOverflow, false}};
   if (Checks.empty())
@@ -42,10 +43,11 @@ Expected<Dialect> Dialect::parse(StringRef IntWidth,
                               (Word == "default" && Defaults.*Field);
     }
     if (!IsKnown)
-      return llvm::createStringError("unknown check " + quote(Word) +
-                                     "; choose from division, shift, bounds, "
-                                     "overflow, pointer, leak, conversion, "
-                                     "unsigned-overflow, default, all, none");
+      return llvm::createStringError(
+          "unknown check " + quote(Word) +
+          "; choose from division, shift, bounds, "
+          "overflow, pointer, leak, uninit, conversion, "
+          "unsigned-overflow, default, all, none");
   }
   Result.Checks.DivisionOverflow =
       Defaults.DivisionOverflow && Result.Checks.Division;

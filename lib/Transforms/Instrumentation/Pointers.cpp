@@ -41,6 +41,10 @@ void PointerRules::require(Expr Holds, const Twine &Otherwise) {
     return;
   if (Outcome == BrokenRule::Fails)
     B.createAssert(Holds.V, Otherwise, AssertKind::Pointer);
+  else if (Outcome == BrokenRule::IsUnsupported)
+    B.createAssert(Holds.V,
+                   "what follows where " + Otherwise + "; add -check=pointer",
+                   AssertKind::Unsupported);
   else if (Outcome == BrokenRule::DiscardsRun)
     B.createAssume(Holds.V);
 }

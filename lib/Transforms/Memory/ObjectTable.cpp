@@ -186,12 +186,15 @@ Expr ObjectTable::allocate(unsigned Site, Expr Size) {
     write(Site, Own.Start, Object, Top);
     B.createStore(Own.Top, (Top + extend(Size, 64)).V);
   }
-  // Indices would wrap, and two objects would share their bytes.
-  if (std::optional<uint64_t> Fixed = Plan.Sites[Site].getConstantSize();
-      Own.Count && (!Fixed || *Fixed >= 1 << 23))
-    B.createAssert(
-        le(Object.like(0), getStart(Site, Object) + extend(Size, 64)).V,
-        "too much memory is allocated here", AssertKind::Unsupported);
+  // Indices would wrap, and two objects would share their bytes. All the small
+  // ones together take less than half of them.
+  constexpr int64_t Small = 1 << 23;
+  if (Expr IsSmall = ult(Size, Small); Own.Count && !IsSmall.is(1))
+    B.createAssert((IsSmall | le(Object.like(0),
+                                 getStart(Site, Object) + extend(Size, 64)))
+                       .V,
+                   "too much memory is allocated here",
+                   AssertKind::Unsupported);
   if (Plan.Sites[Site].IsExposed)
     assumePlaced(Site, Object,
                  cast<Constant>(Plan.Sites[Site].Alloc->getOperand(1))

@@ -16,6 +16,10 @@ struct BatchOptions {
   StringRef ToolVersion;
   /// Told of the options that have no effect on these files.
   function_ref<void(ArrayRef<std::string>)> Warn;
+  /// What is done with the checks of a program, instead of one verdict for all.
+  enum { Together, JudgeEach, ListEach } Properties = Together;
+  /// Where to write a test for a violation, if anywhere.
+  std::string TestPath;
 };
 
 /// Checks each file, and each source file below each folder, in worker

@@ -28,6 +28,8 @@ public:
 
   /// A caller may add a stored state.
   PolicyOptions Policies;
+  /// Whether a violation comes with CheckResult::Test.
+  bool WritesTests = false;
 
 private:
   class Check;

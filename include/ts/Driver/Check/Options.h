@@ -47,10 +47,12 @@ struct CheckOptions {
   bool Modular = false;
   std::vector<std::string> Checks, IncludeDirectories, Defines;
   // For C alone; c::CompileOptions describes them.
-  std::string Target, Competition;
+  std::string Target, Competition, BuildDirectory;
   std::vector<std::string> Included, SystemDirectories, Undefines, Linked;
   bool HasUnsignedChar = false, IgnoresAssertions = false,
        MallocNeverFails = false;
+  /// The ID of the one check to judge.
+  std::string Property;
 
   double Timeout = 10;
   /// Empty for all.

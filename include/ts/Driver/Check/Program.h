@@ -3,6 +3,7 @@
 #define TS_DRIVER_CHECK_PROGRAM_H
 
 #include "ts/Driver/Check/Config.h"
+#include "ts/Transforms/Memory.h"
 
 namespace ts {
 /// A source file, lowered, with the user's tests added and -pre assumed.
@@ -34,8 +35,9 @@ struct Program {
   std::unique_ptr<Module> Modular;
   /// The function that -entry would name; empty for a script.
   std::string EntryName;
-  /// Whether a run that uses memory against its rules fails, or is discarded.
-  bool ChecksPointers = true;
+  BrokenRule OnBrokenRule = BrokenRule::Fails;
+  /// The one check to judge, by its ID; empty for all.
+  std::string OnlyProperty;
 };
 
 /// Sets the globals and arguments that \p Values name, for a run of \p M.

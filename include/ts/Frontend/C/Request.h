@@ -19,6 +19,8 @@ inline constexpr CheckSet DefaultChecks{.Division = true,
 /// The limit on what a compiler writes: an executable, or IR.
 inline constexpr size_t MaxGeneratedBytes = 256 << 20;
 
+inline constexpr StringRef CompileCommands = "compile_commands.json";
+
 /// Each field holds a flag's value as it was typed.
 struct CompileOptions {
   std::string Standard, Entry, IntWidth;
@@ -31,6 +33,9 @@ struct CompileOptions {
 
   /// A triple, or "32" or "64" for that variant of this machine's.
   std::string Target, Competition;
+  /// Where compile_commands.json is. If that file is the one to lower, all of
+  /// its C files are linked.
+  std::string BuildDirectory;
   std::vector<std::string> Included, SystemDirectories, Undefines;
   bool HasUnsignedChar = false, IgnoresAssertions = false,
        MallocNeverFails = false;

@@ -14,7 +14,7 @@ struct CheckSet {
   /// The least number divided by -1. In C it comes with Division.
   bool DivisionOverflow = false;
   /// These are for C alone.
-  bool Pointer = false, Leak = false, Conversion = false,
+  bool Pointer = false, Leak = false, Uninitialized = false, Conversion = false,
        UnsignedOverflow = false;
 };
 

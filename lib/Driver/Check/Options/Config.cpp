@@ -131,6 +131,7 @@ Error CheckConfig::parseLanguage() {
                  .Defines = O.Defines,
                  .Target = O.Target,
                  .Competition = O.Competition,
+                 .BuildDirectory = O.BuildDirectory,
                  .Included = O.Included,
                  .SystemDirectories = O.SystemDirectories,
                  .Undefines = O.Undefines,

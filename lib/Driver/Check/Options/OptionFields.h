@@ -22,6 +22,8 @@ void forEachMeaningField(auto Visit) {
   Visit("target", &CheckOptions::Target);
   Visit("funsigned-char", &CheckOptions::HasUnsignedChar);
   Visit("link", &CheckOptions::Linked);
+  Visit("p", &CheckOptions::BuildDirectory);
+  Visit("property", &CheckOptions::Property);
   Visit("svcomp", &CheckOptions::Competition);
   Visit("no-assertions", &CheckOptions::IgnoresAssertions);
   Visit("no-malloc-may-fail", &CheckOptions::MallocNeverFails);
