@@ -6,10 +6,12 @@ add_ts_library(TSVerify
   Engines/Concrete.cpp
   Engines/CycleSearch.cpp
   Engines/Exhaustive.cpp
+  Engines/Explorer.cpp
   Engines/Guesses.cpp
   Engines/Induction.cpp
   Engines/Inlining.cpp
   Engines/Joins.cpp
+  Engines/PathFacts.cpp
   Engines/Shortening.cpp
   Engines/Spacer.cpp
   Engines/Subproblem.cpp

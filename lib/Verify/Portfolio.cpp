@@ -113,7 +113,7 @@ bool Portfolio::acceptReduction(const Reduction &To, Budget B) {
   SmallVector<EngineInfo> Provers(To.Safe ? getDirectEngines()
                                           : Options.Engines);
   llvm::erase_if(Provers, [](const EngineInfo &E) {
-    return E.Create == createExhaustiveEngine;
+    return E.Create == createExhaustiveEngine || E.Create == createPathsEngine;
   });
   Again.Engines = Provers;
   if (To.Safe)
