@@ -27,11 +27,19 @@ static void viewCell(Problem &P, const Argument &Cell, LoopView &View) {
     if (!Elsewhere || !Elsewhere->is(Op::Ne) ||
         Elsewhere->getOperand(1) != &Cell)
       continue;
-    Expresser AtCell(P, L);
+    Expresser AtCell(P, L, Expresser::Guess::SameVariable);
     AtCell.set(Elsewhere->getOperand(0), View.Cell);
-    if (Term Claim = AtCell.express(Either->getOperand(1));
-        Claim && View.CellClaims.size() < MaxFacts)
-      View.CellClaims.push_back(Claim);
+    // With all the cases that it allows, and with fewer and fewer.
+    for (const Value *Cases = Either->getOperand(1);
+         Cases && View.CellClaims.size() < MaxFacts;
+         Cases =
+             Cases->is(Opcode::Apply) && cast<Instruction>(Cases)->is(Op::Or)
+                 ? cast<Instruction>(Cases)->getOperand(0)
+                 : nullptr)
+      if (Term Claim = AtCell.express(Cases);
+          Claim && !Claim->isConstant() &&
+          !llvm::is_contained(View.CellClaims, Claim))
+        View.CellClaims.push_back(Claim);
   }
 
   // The element that an iteration reads is still what it was on entry.

@@ -1,6 +1,7 @@
 //===- Infix.cpp - Terms in the syntax of source code ---------------------===//
 
 #include "ts/SMT/Infix.h"
+#include "ts/SMT/ArrayValue.h"
 #include "ts/SMT/Polynomial.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -202,7 +203,7 @@ Phrase InfixPrinter::print(Term T) {
   if (T->isConstant())
     return {T->isTrue()    ? "true"
             : T->isFalse() ? "false"
-                           : T->getValue().toString(),
+                           : formatValue(T->getValue()),
             Atom};
   if (IsLiteral) {
     std::string Name = NameOf(T);

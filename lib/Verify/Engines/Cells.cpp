@@ -26,22 +26,52 @@ private:
 };
 } // namespace
 
-/// The index of a `read` that decides \p Assert, through its condition or the
-/// branch before it.
-static Value *findDecidingIndex(const CFG &Graph, const Instruction &Assert) {
+/// The tests whose outcome is known at \p Assert, nearest first, each with that
+/// outcome. Those that end loops say nothing about elements.
+static SmallVector<std::pair<Value *, bool>>
+findGuards(const LoopNest &Nest, const Instruction &Assert) {
+  constexpr size_t MaxGuards = 4, MaxBlocks = 32;
+  const CFG &Graph = Nest.getCFG();
+  SmallVector<std::pair<Value *, bool>> Guards;
+  const BasicBlock *Block = Assert.getParent();
+  for (size_t Count = 0;
+       Block && Count < MaxBlocks && Guards.size() < MaxGuards;
+       ++Count, Block = Graph.getImmediateDominator(Block)) {
+    if (Graph.predecessors(Block).size() != 1)
+      continue;
+    const BasicBlock *Above = Graph.predecessors(Block).front();
+    const Instruction &Branch = Above->getTerminator();
+    if (Branch.is(Opcode::CondBr) && Branch.blocks()[0] != Branch.blocks()[1] &&
+        (Guards.empty() || !Nest.isHeader(Above)))
+      Guards.emplace_back(Branch.getOperand(0), Branch.blocks()[0] == Block);
+  }
+  return Guards;
+}
+
+/// What the index of a `read` that decides \p Condition is counted by.
+static Value *findDecidingCounter(Value *Condition) {
   constexpr size_t MaxValues = 64;
-  llvm::SmallSetVector<const Value *, 16> Seen;
-  Seen.insert(Assert.getOperand(0));
-  if (const BasicBlock *Above = Graph.getImmediateDominator(Assert.getParent());
-      Above && isa<Constant>(Assert.getOperand(0)))
-    Seen.insert(Above->getTerminator().operands().begin(),
-                Above->getTerminator().operands().end());
-  for (size_t Next = 0; Next < std::min(Seen.size(), MaxValues); ++Next)
-    if (const auto *I = dyn_cast<Instruction>(Seen[Next]); I && I->is(Op::Read))
-      return I->getOperand(1);
+  llvm::SmallSetVector<Value *, 16> Seen;
+  Seen.insert(Condition);
+  Value *Index = nullptr;
+  for (size_t Next = 0; !Index && Next < std::min(Seen.size(), MaxValues);
+       ++Next)
+    if (const auto *I = dyn_cast<Instruction>(Seen[Next]);
+        I && I->is(Op::Read) && !isa<Constant>(I->getOperand(1)))
+      Index = I->getOperand(1);
     else if (I && I->is(Opcode::Apply))
       Seen.insert(I->operands().begin(), I->operands().end());
-  return nullptr;
+  // In memory an index counts bytes.
+  while (const auto *I = llvm::dyn_cast_or_null<Instruction>(Index)) {
+    bool Scales = (I->is(Op::Mul) || I->is(Op::Shl) || I->is(Op::Add) ||
+                   I->is(Op::Sub)) &&
+                  isa<Constant>(I->getOperand(1));
+    if (!Scales && !(I->is(Opcode::Apply) && isConversion(I->getOp()) &&
+                     I->getOperand(0)->getType().isIntegral()))
+      break;
+    Index = I->getOperand(0);
+  }
+  return Index;
 }
 
 /// \returns false if no assertion is about an element.
@@ -49,16 +79,27 @@ bool CellsEngine::addCell() {
   M = P.getModule().clone();
   Function &F = M->getEntry();
   CFG Graph(F);
+  LoopNest Nest(Graph);
   Value *Cell = nullptr;
   for (Instruction *Assert : F.collect(Opcode::Assert)) {
-    Value *Index = findDecidingIndex(Graph, *Assert);
+    SmallVector<std::pair<Value *, bool>> Guards = findGuards(Nest, *Assert);
+    Value *Holds = Assert->getOperand(0);
+    bool IsByBranch = isa<Constant>(Holds) && !Guards.empty();
+    Value *Index =
+        findDecidingCounter(IsByBranch ? Guards.front().first : Holds);
     if (Index && !Cell)
       Cell = F.addArgument(Index->getType(), CellName);
     if (!Index || Index->getType() != Cell->getType())
       continue;
+    // Each of these is false here, but belongs to what is claimed elsewhere.
     IRBuilder Here = IRBuilder::before(*Assert);
-    Assert->operands()[0] = Here.createOp(
-        Op::Or, {Here.createOp(Op::Ne, {Index, Cell}), Assert->getOperand(0)});
+    for (auto [Test, Outcome] : Guards)
+      if (!isa<Instruction>(Test) ||
+          !Nest.isHeader(cast<Instruction>(Test)->getParent()))
+        Holds = Here.createOp(
+            Op::Or, {Holds, Outcome ? Here.createOp(Op::Not, Test) : Test});
+    Assert->operands()[0] =
+        Here.createOp(Op::Or, {Here.createOp(Op::Ne, {Index, Cell}), Holds});
   }
   return Cell != nullptr;
 }

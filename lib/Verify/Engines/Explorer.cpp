@@ -164,6 +164,8 @@ void PathsEngine::apply(const Instruction &I) {
                            : Terms.getConstant(Operand->getType(), D.Number));
   }
   Term T = Terms.apply(I.getOp(), Operands, I.getType());
+  // A read looks back through the writes.
+  NumSteps += I.is(Op::Read) ? 60 : 20;
   Result = T->isConstant() ? Datum{T->getValue()} : Datum{0, T};
 }
 
@@ -206,6 +208,7 @@ std::optional<RunInputs> PathsEngine::findWitness(const PathEvent *Last) {
       });
     Tests.push_back((*Rename)(Event->Subject));
   }
+  P.charge(2 * Trail.size());
   Solver Finder(P.Solvers, P.Limit);
   Finder.add(Terms.conjoin(Tests));
   ++Reasoner.NumQueries;
@@ -361,11 +364,12 @@ void PathsEngine::resume(HeaderState &State) {
 bool PathsEngine::isHopeless() const {
   constexpr uint64_t MaxDepth = 3000, MaxCells = 12 << 20, MaxTerms = 2 << 20,
                      MaxEventBytes = 200 << 20, MaxQueries = 1500,
-                     MaxWitnesses = 24;
+                     MaxWitnesses = 24, MaxChoices = 20000;
   return Way.Depth > MaxDepth || NumCells > MaxCells ||
          Terms.getNumTerms() > MaxTerms ||
          Events.getBytesAllocated() > MaxEventBytes ||
-         Reasoner.NumQueries > MaxQueries || NumWitnesses > MaxWitnesses;
+         Reasoner.NumQueries > MaxQueries || NumWitnesses > MaxWitnesses ||
+         Way.NumChoices > MaxChoices;
 }
 
 Finding PathsEngine::attempt(Budget B) {
