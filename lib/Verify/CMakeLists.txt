@@ -7,6 +7,7 @@ add_ts_library(TSVerify
   Engines/CycleSearch.cpp
   Engines/Exhaustive.cpp
   Engines/Explorer.cpp
+  Engines/Generalizer.cpp
   Engines/Guesses.cpp
   Engines/Induction.cpp
   Engines/Inlining.cpp

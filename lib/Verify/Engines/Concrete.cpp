@@ -82,7 +82,7 @@ bool ConcreteEngine::addGoal(const Instruction &I) {
   if (!I.is(Opcode::Apply) || !isComparison(I.getOp()) ||
       !I.getOperand(0)->getType().isIntegral() ||
       &I.getParent()->getFunction() != &P.getFunction() ||
-      Generator.getInputs().empty() ||
+      Generator.isDeterministic() ||
       (P.getObstacle().empty() && P.getRanges().getRange(&I).isSingle()))
     return false;
   GoalOfValue[I.getId()] = Goals.size();
@@ -247,7 +247,7 @@ SmallVector<const Value *> ConcreteEngine::findInfluences(const Goal &G) {
       Seen.insert(I->operands().begin(), I->operands().end());
   }
   ArrayRef<const Value *> All = Generator.getInputs();
-  size_t First = Generator.Dice.below(All.size());
+  size_t First = All.empty() ? 0 : Generator.Dice.below(All.size());
   for (size_t I = 0; DependsOnPath && I < std::min(All.size(), MaxOthers); ++I)
     if (const Value *Other = All[(First + I) % All.size()];
         !Seen.contains(Other))

@@ -5,10 +5,13 @@
 // the same values are merged. So a search ends if the program has few states
 // but for its inputs, however many paths lead there and however long they are.
 //
+// Merging may add runs. Where only those fail, the search starts again and
+// merges less.
+//
 // Between headers the search is depth first. That code is acyclic and in SSA
 // form, so going back to a branch undoes nothing.
 
-#include "Engines/PathFacts.h"
+#include "Engines/Generalizer.h"
 #include "ts/Analysis/Liveness.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/Verify/Engine.h"
@@ -27,12 +30,15 @@ struct Datum {
   friend bool operator==(const Datum &, const Datum &) = default;
 };
 
-/// One choice or one test of a path, from which a witness is made.
+/// What a witness is made from.
 struct PathEvent {
   const PathEvent *Earlier;
-  Term Subject;
-  bool IsChoice;
+  /// Definitions take effect together, at the arrival that follows them.
+  enum Kind { Test, Choice, Definition, Arrival } What;
+  Term Subject = nullptr, Meaning = nullptr;
 };
+
+enum class Merging { Generalized, SameTerms, SameFacts };
 
 struct ExploredPath {
   PathFacts Facts;
@@ -52,7 +58,7 @@ struct HeaderState {
 class PathsEngine final : public Engine {
 public:
   explicit PathsEngine(Problem &P)
-      : P(P), Reasoner(Terms, P.Solvers, P.Limit) {}
+      : P(P), Reasoner(Terms, P.Solvers, P.Limit), Forgetter(Terms, Reasoner) {}
   Finding attempt(Budget B) override;
 
 private:
@@ -65,10 +71,12 @@ private:
 
   void restart();
   bool isHopeless() const;
+  bool mergesTooMuch() const;
   void resume(HeaderState &State);
   void follow(Fork Start);
   /// \returns false if the path has been handed on, or is of no interest.
   bool enter(const BasicBlock &To, const BasicBlock &From);
+  void generalize(const Loop &L, MutableArrayRef<Datum> Values);
   void saveState(const Loop &L, std::vector<Datum> Values);
   void apply(const Instruction &I);
   void choose(const Instruction &Havoc);
@@ -87,13 +95,15 @@ private:
     return Held.Symbolic ? nullptr : &Held.Number;
   }
   Datum settle(Datum D);
-  const PathEvent *record(Term Subject, bool IsChoice) {
-    return new (Events) PathEvent{Way.History, Subject, IsChoice};
+  const PathEvent *record(PathEvent::Kind What, Term Subject = nullptr,
+                          Term Meaning = nullptr) {
+    return new (Events) PathEvent{Way.History, What, Subject, Meaning};
   }
 
   Problem &P;
   TermBuilder Terms;
   PathReasoner Reasoner;
+  Generalizer Forgetter;
   std::vector<std::vector<const Value *>> Live;
   llvm::MapVector<const Value *, Term> Inputs;
   llvm::DenseMap<std::pair<const Instruction *, unsigned>, Term> Choices;
@@ -108,8 +118,7 @@ private:
   /// How many headers may still be passed without saving a state.
   unsigned Unsaved = 0;
 
-  /// Whether states that differ in their sets are merged. That may add runs.
-  bool Joins = true;
+  Merging Mode = Merging::Generalized;
   /// Whether a path has failed that no witness has confirmed.
   bool HasDoubt = false;
   std::optional<RunInputs> Witness;
@@ -121,6 +130,10 @@ private:
 void PathsEngine::restart() {
   States.clear();
   ByHash.clear();
+  Waiting.clear();
+  Forks.clear();
+  Events.Reset();
+  NumCells = NumWitnesses = 0;
   HasDoubt = false;
   Way = {};
   for (auto [Input, Variable] : Inputs) {
@@ -182,7 +195,7 @@ void PathsEngine::choose(const Instruction &Havoc) {
         Known ? Known : Terms.createVariable(Havoc.getType(), "choice");
   }
   Way.InUse |= Reasoner.getVariables(Variable);
-  Way.History = record(Variable, /*IsChoice=*/true);
+  Way.History = record(PathEvent::Choice, Variable);
   ++Way.NumChoices;
   Registers[Havoc.getId()] = {0, Variable};
 }
@@ -194,19 +207,26 @@ std::optional<RunInputs> PathsEngine::findWitness(const PathEvent *Last) {
     Trail.push_back(Last);
   llvm::DenseMap<Term, Term> Latest;
   SmallVector<Term> Made, Tests;
+  SmallVector<std::pair<Term, Term>> Defined;
   std::optional<Substitution> Rename;
   for (const PathEvent *Event : llvm::reverse(Trail)) {
-    if (Event->IsChoice) {
-      Made.push_back(Latest[Event->Subject] = Terms.createVariable(
-                         Event->Subject->getSort(), "made"));
-      Rename.reset();
-      continue;
-    }
     if (!Rename)
       Rename.emplace(Terms, [&](Term Variable) {
         return Latest.contains(Variable) ? Latest[Variable] : Variable;
       });
-    Tests.push_back((*Rename)(Event->Subject));
+    if (Event->What == PathEvent::Test) {
+      Tests.push_back((*Rename)(Event->Subject));
+    } else if (Event->What == PathEvent::Definition) {
+      Defined.emplace_back(Event->Subject, (*Rename)(Event->Meaning));
+    } else {
+      if (Event->What == PathEvent::Choice)
+        Defined.emplace_back(Event->Subject,
+                             Made.emplace_back(Terms.createVariable(
+                                 Event->Subject->getSort(), "made")));
+      for (auto [Variable, Meaning] : std::exchange(Defined, {}))
+        Latest[Variable] = Meaning;
+      Rename.reset();
+    }
   }
   P.charge(2 * Trail.size());
   Solver Finder(P.Solvers, P.Limit);
@@ -228,7 +248,7 @@ void PathsEngine::check(Term Condition) {
       return;
     HasDoubt = true;
     ++NumWitnesses;
-    Witness = findWitness(record(Terms.negate(Condition), /*IsChoice=*/false));
+    Witness = findWitness(record(PathEvent::Test, Terms.negate(Condition)));
   });
 }
 
@@ -241,8 +261,8 @@ void PathsEngine::branch(const Instruction &I, Term Condition) {
           return;
         NumSteps += 4 + (Case.Sets.size() + Case.Formulas.size()) / 4;
         ExploredPath Next{std::move(Case),
-                          record(Holds ? Condition : Terms.negate(Condition),
-                                 /*IsChoice=*/false),
+                          record(PathEvent::Test,
+                                 Holds ? Condition : Terms.negate(Condition)),
                           Way.InUse, Way.NumChoices, Way.Depth};
         if (I.isTerminator())
           Forks.push_back(
@@ -255,13 +275,31 @@ void PathsEngine::branch(const Instruction &I, Term Condition) {
     Unsaved = 0;
 }
 
+void PathsEngine::generalize(const Loop &L, MutableArrayRef<Datum> Values) {
+  auto Symbolic =
+      llvm::to_vector(llvm::map_range(Values, std::mem_fn(&Datum::Symbolic)));
+  SmallVector<std::pair<Term, Term>> Definitions = Forgetter.generalize(
+      L.Index, Symbolic, llvm::range_size(L.Header->phis()), Way.Facts);
+  for (auto [Variable, Meaning] : Definitions)
+    if (Variable != Meaning)
+      Way.History = record(PathEvent::Definition, Variable, Meaning);
+  if (!Definitions.empty())
+    Way.History = record(PathEvent::Arrival);
+  for (auto [D, T] : llvm::zip_equal(Values, Symbolic))
+    D.Symbolic = T;
+}
+
 void PathsEngine::saveState(const Loop &L, std::vector<Datum> Values) {
-  PathReasoner::Mask Variables = 0;
-  size_t Hash = L.Index;
-  for (Datum &D : Values) {
-    // Texts that led to the same state are to be merged.
+  bool Joins = Mode != Merging::SameFacts;
+  // Texts that led to the same state are to be merged.
+  for (Datum &D : Values)
     if (D.Symbolic && (!Joins || D.Symbolic->getSort().getWidth() != 8))
       D = settle(std::move(D));
+  if (Mode == Merging::Generalized)
+    generalize(L, Values);
+  PathReasoner::Mask Variables = 0;
+  size_t Hash = L.Index;
+  for (const Datum &D : Values) {
     Variables |= D.Symbolic ? Reasoner.getVariables(D.Symbolic) : 0;
     Hash = llvm::hash_combine(Hash, D.Number.hash(), D.Symbolic);
   }
@@ -270,7 +308,7 @@ void PathsEngine::saveState(const Loop &L, std::vector<Datum> Values) {
   Hash = llvm::hash_combine(
       Hash, llvm::hash_value(ArrayRef(Way.Facts.Formulas)),
       Joins ? 0 : size_t(llvm::hash_value(ArrayRef(Way.Facts.Sets))));
-  NumSteps += 16 + 2 * Values.size();
+  NumSteps += 16 + 2 * Values.size() + 4 * Way.Facts.Sets.size();
   for (auto [Entry, End] = ByHash.equal_range(Hash); Entry != End; ++Entry) {
     HeaderState &Old = *Entry->second;
     if (Old.Where != &L || Old.Values != Values ||
@@ -362,19 +400,23 @@ void PathsEngine::resume(HeaderState &State) {
 
 /// By then the states do not recur, or the solver would do better alone.
 bool PathsEngine::isHopeless() const {
-  constexpr uint64_t MaxDepth = 3000, MaxCells = 12 << 20, MaxTerms = 2 << 20,
+  constexpr uint64_t MaxCells = 12 << 20, MaxTerms = 2 << 20,
                      MaxEventBytes = 200 << 20, MaxQueries = 1500,
-                     MaxWitnesses = 24, MaxChoices = 20000;
-  return Way.Depth > MaxDepth || NumCells > MaxCells ||
-         Terms.getNumTerms() > MaxTerms ||
+                     MaxChoices = 20000;
+  return NumCells > MaxCells || Terms.getNumTerms() > MaxTerms ||
          Events.getBytesAllocated() > MaxEventBytes ||
-         Reasoner.NumQueries > MaxQueries || NumWitnesses > MaxWitnesses ||
-         Way.NumChoices > MaxChoices;
+         Reasoner.NumQueries > MaxQueries || Way.NumChoices > MaxChoices;
+}
+
+bool PathsEngine::mergesTooMuch() const {
+  constexpr uint64_t MaxDepth = 3000, MaxWitnesses = 12;
+  return Way.Depth > MaxDepth || NumWitnesses > MaxWitnesses ||
+         (HasDoubt && Forks.empty() && Waiting.empty());
 }
 
 Finding PathsEngine::attempt(Budget B) {
   constexpr Work WorkPerTurn = 10000;
-  constexpr uint64_t StepsPerUnit = 150;
+  constexpr uint64_t StepsPerUnit = 250;
   if (B.Round == 0)
     return {};
   if (Registers.empty()) {
@@ -393,19 +435,18 @@ Finding PathsEngine::attempt(Budget B) {
        P.Solvers.getWork() < End && !P.Limit.hasPassed();) {
     if (Witness)
       return *std::exchange(Witness, std::nullopt);
-    if (isHopeless() ||
-        (Forks.empty() && Waiting.empty() && HasDoubt && !Joins))
+    if (isHopeless() || (mergesTooMuch() && Mode == Merging::SameFacts))
       return Exhausted();
-    if (!Forks.empty()) {
+    if (mergesTooMuch()) {
+      Mode = Merging(llvm::to_underlying(Mode) + 1);
+      restart();
+    } else if (!Forks.empty()) {
       Fork Next = std::move(Forks.back());
       Forks.pop_back();
       follow(std::move(Next));
     } else if (!Waiting.empty()) {
       resume(*Waiting.front());
       Waiting.pop_front();
-    } else if (HasDoubt) {
-      Joins = false;
-      restart();
     } else {
       return Reduction();
     }

@@ -8,6 +8,13 @@ using namespace ts;
 /// A set of no more values than this is divided by trying each.
 static constexpr uint64_t MaxTried = 256;
 
+static bool isSmall(const ValueSet &Set) {
+  uint64_t Count = 0;
+  for (auto [Low, High] : Set)
+    Count += std::min(uint64_t(High) - Low, MaxTried) + 1;
+  return Count <= MaxTried;
+}
+
 auto PathReasoner::getSupport(Term Root) -> const Support & {
   if (Root->getId() < Supports.size() && Supports[Root->getId()].IsKnown)
     return Supports[Root->getId()];
@@ -68,9 +75,52 @@ const ValueSet *PathReasoner::getSet(const PathFacts &Known, Term Atom) {
                : intern({{0, 1}});
 }
 
-BigInt PathReasoner::evaluateAt(Term T, Term Atom, int64_t Value) {
-  Solvers.charge(1);
-  return Valuation(Atom, BigInt(Value))(T);
+namespace {
+/// A term of one atom, made ready to be evaluated at many values of that.
+class UnaryFunction {
+public:
+  UnaryFunction(Term Root, Term Atom, SolverContext &Solvers);
+  UnaryFunction(const UnaryFunction &) = delete;
+  ~UnaryFunction() { Solvers.charge(1 + NumOperations / 64); }
+  const BigInt &operator()(int64_t Argument);
+
+private:
+  SolverContext &Solvers;
+  /// Operands come first, and the atom before them all.
+  SmallVector<Term> Steps;
+  SmallVector<SmallVector<unsigned, 3>> Operands;
+  SmallVector<BigInt> Values;
+  uint64_t NumOperations = 0;
+};
+} // namespace
+
+UnaryFunction::UnaryFunction(Term Root, Term Atom, SolverContext &Solvers)
+    : Solvers(Solvers), Steps{Atom}, Operands(1), Values(1) {
+  llvm::SmallDenseMap<Term, unsigned, 16> Positions{{Atom, 0}};
+  visitBottomUp(
+      Root, [&](Term T) { return Positions.contains(T); },
+      [&](Term T) {
+        Positions[T] = Steps.size();
+        Steps.push_back(T);
+        Values.push_back(T->isConstant() ? T->getValue() : BigInt());
+        for (auto &Own = Operands.emplace_back(); Term Operand : T->operands())
+          Own.push_back(Positions.at(Operand));
+      });
+}
+
+const BigInt &UnaryFunction::operator()(int64_t Argument) {
+  Values.front() = Argument;
+  for (auto [T, Own, Value] : llvm::zip_equal(Steps, Operands, Values))
+    if (!Own.empty()) {
+      std::optional<BigInt> Result =
+          evaluateApplication(T, [&](size_t Index) -> const BigInt & {
+            return Values[Own[Index]];
+          });
+      assert(Result && "only unbounded integers have a limit");
+      Value = std::move(Result).value_or(0);
+    }
+  NumOperations += Steps.size();
+  return Values.back();
 }
 
 std::optional<BigInt> PathReasoner::findValue(const PathFacts &Known, Term T) {
@@ -79,7 +129,67 @@ std::optional<BigInt> PathReasoner::findValue(const PathFacts &Known, Term T) {
   if (Found == Known.Sets.end() || Found->first != Atom ||
       Found->second->front().first != Found->second->back().second)
     return std::nullopt;
-  return evaluateAt(T, Atom, Found->second->front().first);
+  return UnaryFunction(T, Atom, Solvers)(Found->second->front().first);
+}
+
+Range PathReasoner::findRange(const PathFacts &Known, Term Root) {
+  llvm::SmallDenseMap<Term, Range, 16> Ranges;
+  auto IsDone = [&](Term T) {
+    constexpr size_t MaxTerms = 200;
+    if (Ranges.contains(T))
+      return true;
+    Sort S = T->getSort();
+    if (getAtom(T) == T)
+      Ranges[T] = Interval(getSet(Known, T)->front().first,
+                           getSet(Known, T)->back().second);
+    else if (T->isConstant() && !S.isArray())
+      Ranges[T] = Range::of(T->getValue());
+    else if (!T->isApplication() || T->is(Op::Read) ||
+             T->getOperand(0)->getSort().isArray() || Ranges.size() > MaxTerms)
+      Ranges[T] = Range::getFull(S);
+    return Ranges.contains(T);
+  };
+  visitBottomUp(Root, IsDone, [&](Term T) {
+    Sort S = T->getSort(), Operand = T->getOperand(0)->getSort();
+    Range Result = Ranges.at(T->getOperand(0)),
+          Last = Ranges.at(T->operands().back());
+    if (T->is(Op::Ite))
+      Result = Result.isSingle()
+                   ? Ranges.at(T->getOperand(Result.getSingle() ? 1 : 2))
+                   : Last.join(Ranges.at(T->getOperand(1)), S);
+    else
+      for (Term Next : T->operands().drop_front(T->operands().size() > 1))
+        Result = Range::apply(T->getOp(), S, Operand, Result, Ranges.at(Next));
+    Ranges[T] = Result;
+  });
+  Solvers.charge(1 + Ranges.size() / 8);
+  return Ranges.at(Root);
+}
+
+const ValueSet *PathReasoner::findValues(const PathFacts &Known, Term T) {
+  Sort S = T->getSort();
+  if (S.isArray() || S.getWidth() > 64)
+    return nullptr;
+  Term Atom = getAtom(T);
+  const ValueSet *Given = Atom ? getSet(Known, Atom) : nullptr;
+  if (Atom == T)
+    return Given;
+  if (!Given || !isSmall(*Given)) {
+    Interval Bounds = findRange(Known, T).meet(Range::getFull(S)).getBounds();
+    return Bounds.isEmpty() ? nullptr
+                            : intern({{Bounds.getLow(), Bounds.getHigh()}});
+  }
+  const ValueSet *&Image = Images[{T, Given}];
+  if (Image)
+    return Image;
+  ValueSet Found;
+  UnaryFunction ValueAt(T, Atom, Solvers);
+  for (auto [Low, High] : *Given)
+    for (uint64_t Step = 0; Step <= uint64_t(High) - Low; ++Step) {
+      int64_t Value = ValueAt(Low + int64_t(Step)).getSmall();
+      Found.emplace_back(Value, Value);
+    }
+  return Image = intern(std::move(Found));
 }
 
 /// Where \p Condition may change, if it only compares the atom with constants.
@@ -115,15 +225,13 @@ auto PathReasoner::divide(Term Condition, Term Atom, const ValueSet *Set)
     -> std::optional<Halves> {
   if (auto Known = Divisions.find({Condition, Set}); Known != Divisions.end())
     return Known->second;
-  uint64_t Count = 0;
-  for (auto [Low, High] : *Set)
-    Count += std::min(uint64_t(High) - Low, MaxTried) + 1;
   std::optional<std::set<int64_t>> Breaks =
       Atom->getSort().isBool() ? std::nullopt : findBreaks(Condition, Atom);
-  if (!Breaks && Count > MaxTried)
+  if (!Breaks && !isSmall(*Set))
     return Divisions[{Condition, Set}] = std::nullopt;
 
   std::array<ValueSet, 2> ByTruth;
+  UnaryFunction TruthAt(Condition, Atom, Solvers);
   for (auto [Low, High] : *Set)
     for (int64_t Start = Low;;) {
       int64_t End = Start;
@@ -131,8 +239,7 @@ auto PathReasoner::divide(Term Condition, Term Atom, const ValueSet *Set)
         auto Next = Breaks->upper_bound(Start);
         End = Next == Breaks->end() ? High : std::min(High, *Next - 1);
       }
-      ByTruth[!evaluateAt(Condition, Atom, Start).isZero()].emplace_back(Start,
-                                                                         End);
+      ByTruth[!TruthAt(Start).isZero()].emplace_back(Start, End);
       if (End == High)
         break;
       Start = End + 1;
@@ -172,6 +279,8 @@ void PathReasoner::splitByFormula(const PathFacts &Known, Term Condition,
          ordersAbove(Known.Formulas, Holds ? First : Last, Holds ? Last : First,
                      !Holds)))
       return Visit(Known, Holds);
+  if (Range Truth = findRange(Known, Condition); Truth.isSingle())
+    return Visit(Known, Truth.getSingle() != 0);
   // Sorting tests little else than the order of its inputs.
   bool IsOpen = Condition->is(Op::Le) && getSupport(First).Atom == First &&
                 getSupport(Last).Atom == Last;

@@ -6,6 +6,7 @@
 // constants. Such an input is an atom, and a path keeps the set of values that
 // it may still have, which takes no solver. Other tests are kept as formulas.
 
+#include "ts/Domains/Range.h"
 #include "ts/SMT/Solver.h"
 #include "ts/SMT/Term.h"
 #include <map>
@@ -34,6 +35,11 @@ public:
   /// The one value that \p T can have, if its atom shows that.
   std::optional<BigInt> findValue(const PathFacts &Known, Term T);
 
+  /// The atom within which all the variables of \p T lie, or null.
+  Term getAtom(Term T) { return getSupport(T).Atom; }
+  /// Holds every value that \p T can have. Null stands for all of its sort.
+  const ValueSet *findValues(const PathFacts &Known, Term T);
+
   using Visitor = function_ref<void(PathFacts, bool Holds)>;
   /// Divides \p Known into cases that each decide \p Condition.
   void split(PathFacts Known, Term Condition, Visitor Visit);
@@ -61,9 +67,9 @@ private:
   const Support &getSupport(Term T);
   const ValueSet *intern(ValueSet Ranges);
   const ValueSet *getSet(const PathFacts &Known, Term Atom);
-  BigInt evaluateAt(Term T, Term Atom, int64_t Value);
   std::optional<std::set<int64_t>> findBreaks(Term Condition, Term Atom);
   std::optional<Halves> divide(Term Condition, Term Atom, const ValueSet *Set);
+  Range findRange(const PathFacts &Known, Term T);
   void splitByFormula(const PathFacts &Known, Term Condition, Visitor Visit);
   bool isPossible(const PathFacts &Known, Mask Variables);
 
@@ -77,6 +83,7 @@ private:
   std::set<ValueSet> Sets;
   llvm::DenseMap<std::pair<Term, const ValueSet *>, std::optional<Halves>>
       Divisions;
+  llvm::DenseMap<std::pair<Term, const ValueSet *>, const ValueSet *> Images;
   llvm::DenseMap<Term, bool> Answers;
 };
 } // namespace ts

@@ -18,7 +18,7 @@ TYPES += ["int", "int", "unsigned", "long", "unsigned long"]
 EDGES = "0 1 2 3 7 10 127 128 255 32767 65535u 2147483647 2147483648u 4294967295u 4294967296"
 EDGES += " (-1) (-2) (-128) (-2147483647-1) 9223372036854775807 18446744073709551615u"
 OPERATORS = "+ - + - * & | ^ < <= > >= == != && ||".split()
-ENGINES = ["abstract", "bmc", "induction,cells", "spacer", "exhaustive"]
+ENGINES = ["abstract", "bmc", "induction,cells", "spacer", "exhaustive", "paths"]
 
 
 class Generator:
