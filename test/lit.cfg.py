@@ -1,6 +1,7 @@
 # flake8: noqa: F821
 """lit runs this with `config` defined."""
 
+import glob
 import os
 import shutil
 import sys
@@ -20,6 +21,10 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 search_path = os.environ["PATH"] + os.pathsep + "/usr/sbin"
 if all(shutil.which(name, path=search_path) for name in ("mosquitto", "mosquitto_pub")):
     config.available_features.add("mosquitto")
+if shutil.which("csmith") and os.path.exists("/usr/include/csmith/safe_math.h"):
+    config.available_features.add("csmith")
+if glob.glob("/usr/lib/gcc/x86_64-linux-gnu/*/32/libasan.so"):
+    config.available_features.add("gcc-m32")
 if config.sanitized:
     config.available_features.add("sanitized")
     # LLVM's libraries are not instrumented, so their allocators never undo the poison of ours.

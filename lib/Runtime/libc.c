@@ -18,11 +18,14 @@ int __ts_any_int(void);
 byte __ts_any_byte(void);
 _Bool __ts_any_bool(void);
 size_t __ts_any_size(void);
+double __ts_any_double(void);
 /* A block of the heap: with any bytes, or with zeros. */
 void *__ts_allocate(size_t size), *__ts_allocate_zeros(size_t size);
-/* An object that is never freed. */
-void *__ts_allocate_static(size_t size);
 void __ts_release(void *block);
+/* An object of the library's, which is no leak. */
+void *__ts_allocate_static(size_t size);
+void __ts_release_static(void *object);
+_Bool __ts_is_static(const void *);
 void __ts_copy(void *to, const void *from, size_t length);
 void __ts_fill(void *to, byte value, size_t length);
 /* Of the object that a pointer points into. */
@@ -31,7 +34,20 @@ _Bool __ts_is_live(const void *), __ts_is_writable(const void *);
 _Bool __ts_same(const void *, const void *);
 /* A run that breaks the first fails, and one that breaks the second is unknown. */
 void __ts_require(_Bool, const char *), __ts_doubt(_Bool, const char *);
+/* From here on a run may be one that the real function does not allow. */
+void __ts_approximate(const char *function);
 void __VERIFIER_assume(_Bool);
+
+static size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
+
+void __ts_fill_with_any(void *to, size_t length) {
+  if (!length)
+    return;
+  /* An overrun shows at once, however long it is. */
+  ((byte *)to)[length - 1] = 0;
+  byte fresh[length];
+  __ts_copy(to, fresh, length);
+}
 
 /* <errno.h> */
 
@@ -60,16 +76,20 @@ static _Bool has_room(size_t size) {
   return 0;
 }
 
-void *malloc(size_t size) {
+/* Those that -emit-test replaces do not call one another. */
+static void *allocate(size_t size) {
   return has_room(size) ? __ts_allocate(size) : NULL;
 }
 
+/* A product that wraps asks for too much. */
+static size_t product(size_t count, size_t size) {
+  return size && count > __SIZE_MAX__ / size ? __SIZE_MAX__ : count * size;
+}
+
+void *malloc(size_t size) { return allocate(size); }
+
 void *calloc(size_t count, size_t size) {
-  /* A product that wraps asks for too much. */
-  if (!has_room(size && count > __SIZE_MAX__ / size ? __SIZE_MAX__ : 0))
-    return NULL;
-  __VERIFIER_assume(MALLOC_MAY_FAIL || (ptrdiff_t)(count * size) >= 0);
-  return (ptrdiff_t)(count * size) >= 0 ? __ts_allocate_zeros(count * size) : NULL;
+  return has_room(product(count, size)) ? __ts_allocate_zeros(count * size) : NULL;
 }
 
 void free(void *block) {
@@ -95,7 +115,7 @@ void *realloc(void *block, size_t size) {
 
 void *aligned_alloc(size_t alignment, size_t size) {
   __ts_doubt(alignment <= 16, "an alignment of over 16 bytes");
-  return malloc(size);
+  return allocate(size);
 }
 
 /* <string.h> */
@@ -119,6 +139,11 @@ void *memset(void *to, int value, size_t length) {
   return to;
 }
 
+void *mempcpy(void *to, const void *from, size_t length) {
+  return (byte *)memcpy(to, from, length) + length;
+}
+
+void bcopy(const void *from, void *to, size_t length) { __ts_copy(to, from, length); }
 void bzero(void *to, size_t length) { __ts_fill(to, 0, length); }
 void explicit_bzero(void *to, size_t length) { __ts_fill(to, 0, length); }
 
@@ -145,6 +170,13 @@ void *memchr(const void *bytes, int wanted, size_t length) {
   for (size_t i = 0; i < length; i++)
     if (((const byte *)bytes)[i] == (byte)wanted)
       return (byte *)bytes + i;
+  return NULL;
+}
+
+void *memrchr(const void *bytes, int wanted, size_t length) {
+  while (length--)
+    if (((const byte *)bytes)[length] == (byte)wanted)
+      return (byte *)bytes + length;
   return NULL;
 }
 
@@ -273,9 +305,15 @@ char *strtok(char *text, const char *separators) {
   return strtok_r(text, separators, &rest);
 }
 
-char *strndup(const char *text, size_t limit) {
-  size_t length = strnlen(text, limit);
-  char *copy = malloc(length + 1);
+char *strsep(char **rest, const char *separators) {
+  char *text = *rest;
+  if (text && (*rest = strpbrk(text, separators)))
+    *(*rest)++ = 0;
+  return text;
+}
+
+static char *duplicate(const char *text, size_t length) {
+  char *copy = allocate(length + 1);
   if (copy) {
     __ts_copy(copy, text, length);
     copy[length] = 0;
@@ -283,7 +321,15 @@ char *strndup(const char *text, size_t limit) {
   return copy;
 }
 
-char *strdup(const char *text) { return strndup(text, __SIZE_MAX__); }
+char *strndup(const char *text, size_t limit) { return duplicate(text, strnlen(text, limit)); }
+char *strdup(const char *text) { return duplicate(text, strlen(text)); }
+
+/* Any text, as long as the longest of glibc's. */
+char *strerror(int number) {
+  char *text = __ts_allocate_static(50);
+  text[49] = 0;
+  return text;
+}
 
 /* <ctype.h>, in the C locale. Truth is any number but zero, as in glibc. */
 
@@ -321,6 +367,19 @@ int ispunct(int c) { return as_truth(IS_PUNCT(c)); }
 int toupper(int c) { return IS_LOWER(c) ? c - 32 : c; }
 int tolower(int c) { return IS_UPPER(c) ? c + 32 : c; }
 
+int strncasecmp(const char *a, const char *b, size_t limit) {
+  for (size_t i = 0; i < limit; i++) {
+    int difference = tolower((byte)a[i]) - tolower((byte)b[i]);
+    if (difference)
+      return with_sign_of(difference);
+    if (!a[i])
+      break;
+  }
+  return 0;
+}
+
+int strcasecmp(const char *a, const char *b) { return strncasecmp(a, b, __SIZE_MAX__); }
+
 /* The table that glibc's macros read, in a file that was preprocessed. */
 #define CLASS_BIT(holds, bit) ((holds) << (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? (bit) : (bit) ^ 8))
 #define CLASSES(c)                                                             \
@@ -339,7 +398,23 @@ const unsigned short **__ctype_b_loc(void) {
   return &table;
 }
 
+/* <arpa/inet.h> */
+
+#define IS_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+unsigned short htons(unsigned short x) { return IS_BIG_ENDIAN ? x : __builtin_bswap16(x); }
+unsigned short ntohs(unsigned short x) { return htons(x); }
+unsigned htonl(unsigned x) { return IS_BIG_ENDIAN ? x : __builtin_bswap32(x); }
+unsigned ntohl(unsigned x) { return htonl(x); }
+
 /* <stdlib.h>: numbers, sorting and chance */
+
+#define DIVIDE(type, a, b, least)                                              \
+  __ts_require(b != 0 && (a != least || b != -1), "this division traps");      \
+  return (type){a / b, a % b}
+typedef struct { int quot, rem; } div_t;
+typedef struct { long quot, rem; } ldiv_t;
+div_t div(int a, int b) { DIVIDE(div_t, a, b, ~__INT_MAX__); }
+ldiv_t ldiv(long a, long b) { DIVIDE(ldiv_t, a, b, ~__LONG_MAX__); }
 
 static int digit_value(int c) {
   return IS_DIGIT(c) ? c - '0' : IS_ALPHA(c) ? (c | 32) - 'a' + 10 : 36;
@@ -396,9 +471,25 @@ long strtol(const char *text, char **end, int base) { return parse_signed(text, 
 long long strtoll(const char *text, char **end, int base) { return parse_signed(text, end, base, __LONG_LONG_MAX__); }
 unsigned long strtoul(const char *text, char **end, int base) { return parse_unsigned(text, end, base, ~0UL); }
 unsigned long long strtoull(const char *text, char **end, int base) { return parse_unsigned(text, end, base, ~0ULL); }
+long long strtoimax(const char *text, char **end, int base) { return strtoll(text, end, base); }
+unsigned long long strtoumax(const char *text, char **end, int base) { return strtoull(text, end, base); }
 int atoi(const char *text) { return strtol(text, NULL, 10); }
 long atol(const char *text) { return strtol(text, NULL, 10); }
 long long atoll(const char *text) { return strtoll(text, NULL, 10); }
+
+/* Any number, from any part of the text. */
+double strtod(const char *text, char **end) {
+  __ts_approximate("strtod");
+  size_t used = lesser(__ts_any_size(), strlen(text));
+  if (end)
+    *end = (char *)text + used;
+  if (__ts_any_bool())
+    __ts_errno = __ts_any_bool() ? ERANGE : EINVAL;
+  return __ts_any_double();
+}
+
+float strtof(const char *text, char **end) { return strtod(text, end); }
+double atof(const char *text) { return strtod(text, NULL); }
 
 void qsort(void *base, size_t count, size_t size, int (*compare)(const void *, const void *)) {
   if (count < 2)
@@ -444,15 +535,41 @@ static char *make_string(void) {
   return text;
 }
 
+/* Any function with no body may set it, as setenv would have to. */
+extern _Bool __ts_environment_has_changed;
+
 char *getenv(const char *name) {
+  static const char *last_name;
+  static char *last_value;
   strlen(name);
-  return __ts_any_bool() ? make_string() : NULL;
+  if (name != last_name || __ts_is_writable(name) || __ts_environment_has_changed)
+    last_value = __ts_any_bool() ? make_string() : NULL;
+  __ts_environment_has_changed = 0;
+  last_name = name;
+  return last_value;
+}
+
+/* The standard promises room for these. */
+static void (*exit_handlers[32])(void);
+static int num_exit_handlers;
+
+int atexit(void (*handler)(void)) {
+  __ts_doubt(num_exit_handlers < 32, "more than 32 calls of atexit");
+  exit_handlers[num_exit_handlers++] = handler;
+  return 0;
+}
+
+void __ts_run_exit_handlers(void) {
+  while (num_exit_handlers > 0)
+    exit_handlers[--num_exit_handlers]();
 }
 
 /* <math.h>. The front end has fabs, copysign and the tests of class. */
 
-static float fail_domain(void) {
-  __ts_errno = EDOM;
+/* A NaN that was given is no error. */
+static float fail_domain(_Bool was_nan) {
+  if (!was_nan)
+    __ts_errno = EDOM;
   return __builtin_nanf("");
 }
 
@@ -488,7 +605,7 @@ static float fail_domain(void) {
   type fmod##f(type x, type y) {                                               \
     type rest = __builtin_fabs##f(x), unit = __builtin_fabs##f(y), step = unit; \
     if (!__builtin_isfinite(x) || !(unit > 0))                                 \
-      return fail_domain();                                                    \
+      return fail_domain(x != x || y != y);                                    \
     while (step <= rest - step)                                                \
       step += step;                                                            \
     for (; rest >= unit; step /= 2)                                            \
@@ -497,12 +614,12 @@ static float fail_domain(void) {
     return __builtin_copysign##f(rest, x);                                     \
   }                                                                            \
   type __ts_opaque##f(type), __ts_sqrt##f(type);                               \
-  type sqrt##f(type x) { return x < 0 ? fail_domain() : __ts_sqrt##f(x); }     \
+  type sqrt##f(type x) { return x < 0 ? fail_domain(0) : __ts_sqrt##f(x); }    \
   type sin##f(type x) { return WITHIN_ONE(f, x); }                             \
   type cos##f(type x) { return WITHIN_ONE(f, x); }
 #define WITHIN_ONE(f, x) ({                                                    \
   if (!__builtin_isfinite(x))                                                  \
-    return fail_domain();                                                      \
+    return fail_domain(x != x);                                                \
   __auto_type y = __ts_opaque##f(x);                                           \
   __VERIFIER_assume(-1 <= y && y <= 1);                                        \
   y; })
@@ -511,24 +628,45 @@ ROUNDING(float, f, 0x1p23f)
 
 /* <stdio.h> and <unistd.h>: input, and output that reads a buffer */
 
-int getchar(void) { return succeeds() ? __ts_any_byte() : EOF; }
-int fgetc(void *stream) { return getchar(); }
-int getc(void *stream) { return getchar(); }
+void __ts_use_stream(void *stream) {
+  __ts_require(stream != NULL, "this stream is null");
+  /* One that comes from outside has no object. */
+  __ts_require(__ts_same(stream, NULL) || __ts_is_live(stream), "this stream is closed");
+}
+
+void *fopen(const char *path, const char *mode) {
+  strlen(path);
+  strlen(mode);
+  return succeeds() ? __ts_allocate_static(1) : NULL;
+}
+
+int fclose(void *stream) {
+  __ts_use_stream(stream);
+  if (__ts_is_static(stream))
+    __ts_release_static(stream);
+  return succeeds() ? 0 : EOF;
+}
+
+static int receive_byte(void) { return succeeds() ? __ts_any_byte() : EOF; }
+int getchar(void) { return receive_byte(); }
+int fgetc(void *stream) { return __ts_use_stream(stream), receive_byte(); }
+int getc(void *stream) { return __ts_use_stream(stream), receive_byte(); }
 
 /* Fills up to room bytes with any, and gives their number. */
 static size_t receive(void *buffer, size_t room) {
-  size_t length = __ts_any_size();
-  length = length < room ? length : room;
-  if (!length)
-    return 0;
-  /* An overrun shows at once, however long the buffer is. */
-  ((byte *)buffer)[length - 1] = 0;
-  byte fresh[length];
-  __ts_copy(buffer, fresh, length);
+  size_t length = lesser(__ts_any_size(), room);
+  __ts_fill_with_any(buffer, length);
   return length;
 }
 
+void __ts_scan_word(char *buffer, size_t longest) { buffer[receive(buffer, longest)] = 0; }
+
+char *gets(char *buffer) {
+  return succeeds() ? __ts_scan_word(buffer, __SIZE_MAX__), buffer : NULL;
+}
+
 size_t fread(void *buffer, size_t size, size_t count, void *stream) {
+  __ts_use_stream(stream);
   return size && succeeds() ? receive(buffer, size * count) / size : 0;
 }
 
@@ -541,6 +679,7 @@ ptrdiff_t recv(int descriptor, void *buffer, size_t room, int flags) {
 }
 
 char *fgets(char *buffer, int room, void *stream) {
+  __ts_use_stream(stream);
   if (room <= 0 || !succeeds())
     return NULL;
   buffer[receive(buffer, room - 1)] = 0;
@@ -553,10 +692,14 @@ static size_t transmit(const void *buffer, size_t length) {
   __ts_require((ptrdiff_t)length >= 0, "this reads outside its object");
   if (length)
     (void)(((const byte *)buffer)[0] + ((const byte *)buffer)[length - 1]);
-  return taken < length ? taken : length;
+  /* It is any byte, and so each must have been written. */
+  if (taken < length)
+    (void)((const byte *)buffer)[taken];
+  return lesser(taken, length);
 }
 
 size_t fwrite(const void *buffer, size_t size, size_t count, void *stream) {
+  __ts_use_stream(stream);
   return size && succeeds() ? transmit(buffer, size * count) / size : 0;
 }
 
@@ -569,24 +712,171 @@ ptrdiff_t send(int descriptor, const void *buffer, size_t length, int flags) {
   return write(descriptor, buffer, length);
 }
 
-/* The text is any that fits. */
-int snprintf(char *buffer, size_t room, const char *format, ...) {
-  int length = __ts_any_int() & __INT_MAX__;
-  if (room) {
-    size_t kept = (size_t)length < room ? (size_t)length : room - 1;
-    buffer[kept] = 0;
-    byte fresh[kept + 1];
-    __ts_copy(buffer, fresh, kept);
+/* sprintf and snprintf. The front end makes a literal format into calls of these.
+ * Each takes the buffer, its room and the length so far, and gives the new length.
+ * A negative width pads on the right, and a negative precision is none. */
+
+#define SINK char *buffer, size_t room, size_t at
+
+static size_t put(SINK, char c) {
+  if (room && at < room - 1)
+    buffer[at] = c;
+  return at + 1;
+}
+
+static size_t pad(SINK, char c, ptrdiff_t count) {
+  for (ptrdiff_t i = 0; i < count; i++)
+    put(buffer, room, at + i, c);
+  return count > 0 ? at + count : at;
+}
+
+size_t __ts_put_text(SINK, const char *text, size_t length) {
+  for (size_t i = 0; i < length; i++)
+    put(buffer, room, at + i, text[i]);
+  return at + length;
+}
+
+size_t __ts_put_byte(SINK, ptrdiff_t width, char c) {
+  at = put(buffer, room, pad(buffer, room, at, ' ', width - 1), c);
+  return pad(buffer, room, at, ' ', -width - 1);
+}
+
+size_t __ts_put_string(SINK, ptrdiff_t width, ptrdiff_t precision, const char *text) {
+  ptrdiff_t length = precision < 0 ? strlen(text) : strnlen(text, precision);
+  __ts_require(text != buffer, "this prints a buffer into itself");
+  if (width > 0)
+    at = pad(buffer, room, at, ' ', width - length);
+  at = __ts_put_text(buffer, room, at, text, length);
+  return width < 0 ? pad(buffer, room, at, ' ', -width - length) : at;
+}
+
+size_t __ts_put_number(SINK, ptrdiff_t width, ptrdiff_t precision, unsigned long long value,
+                       char letter, char sign, _Bool is_alternative, _Bool pads_with_zeros) {
+  unsigned base = letter == 'o' ? 8 : letter == 'x' || letter == 'X' ? 16 : 10;
+  if (letter == 'd' && (long long)value < 0) {
+    sign = '-';
+    value = -value;
   }
+  /* Comparisons are easier to reason about than divisions. */
+  ptrdiff_t digits = 0;
+  for (unsigned long long power = 1; power; power = power > ~0ULL / base ? 0 : power * base)
+    digits += value >= power;
+  _Bool has_prefix = is_alternative && base == 16 && value;
+  ptrdiff_t lead = (sign != 0) + 2 * has_prefix, least = precision < 0 ? 1 : precision;
+  if (is_alternative && base == 8 && least <= digits)
+    least = digits + 1;
+  if (pads_with_zeros && precision < 0 && least < width - lead)
+    least = width - lead;
+  if (digits < least)
+    digits = least;
+  if (width > 0)
+    at = pad(buffer, room, at, ' ', width - lead - digits);
+  if (sign)
+    at = put(buffer, room, at, sign);
+  if (has_prefix)
+    at = put(buffer, room, put(buffer, room, at, '0'), letter);
+  for (ptrdiff_t i = digits - 1; i >= 0; i--, value /= base) {
+    byte digit = value % base;
+    put(buffer, room, at + i, digit < 10 ? '0' + digit : (letter == 'X' ? 'A' : 'a') + digit - 10);
+  }
+  at += digits;
+  return width < 0 ? pad(buffer, room, at, ' ', -width - lead - digits) : at;
+}
+
+static size_t put_any(SINK, size_t longest) {
+  size_t length = lesser(__ts_any_size(), longest);
+  if (room && at < room - 1)
+    __ts_fill_with_any(buffer + at, lesser(length, room - 1 - at));
+  return at + length;
+}
+
+/* A float or a pointer. */
+size_t __ts_put_unknown(SINK, ptrdiff_t width, ptrdiff_t precision, size_t longest) {
+  __ts_approximate("the text of a float or a pointer");
+  return put_any(buffer, room, at, longest + (width < 0 ? -width : width) + (precision < 0 ? 0 : precision));
+}
+
+void __ts_end_text(SINK) {
+  if (room)
+    buffer[lesser(at, room - 1)] = 0;
+}
+
+/* Any other format is only read, with the arguments that it asks for. */
+
+typedef __builtin_va_list va_list;
+
+static void read_format(const char *format, va_list list) {
+  for (; *format; format++) {
+    if (*format != '%')
+      continue;
+    _Bool has_precision = 0;
+    ptrdiff_t precision = 0;
+    int longs = 0;
+    for (format++; *format && strchr("-+ #'.0123456789*hlLjzt", *format); format++) {
+      if (*format == '*')
+        precision = __builtin_va_arg(list, int);
+      else if (*format == '.')
+        has_precision = 1, precision = 0;
+      else if (IS_DIGIT(*format))
+        precision = 10 * precision + (*format - '0');
+      else
+        longs += *format == 'L' || *format == 'j' ? 2 : IS_ALPHA(*format) && *format != 'h';
+    }
+    if (*format == 's' && !longs)
+      strnlen(__builtin_va_arg(list, const char *), has_precision && precision >= 0 ? precision : -1);
+    else if (*format && strchr("aAeEfFgG", *format))
+      longs > 1 ? (void)__builtin_va_arg(list, long double) : (void)__builtin_va_arg(list, double);
+    else if (*format && strchr("cdiouxXp", *format))
+      /* Each of these has one word to itself. */
+      (void)__builtin_va_arg(list, byte);
+    else
+      __ts_doubt(*format == '%', "a conversion of this kind in a format that is no literal");
+  }
+}
+
+static int print_any(char *buffer, size_t room, const char *format, va_list list) {
+  read_format(format, list);
+  __ts_approximate("the text of a format that is no literal");
+  size_t length = put_any(buffer, room, 0, __INT_MAX__);
+  __ts_end_text(buffer, room, length);
   return length;
 }
 
-/* KLEE's inputs */
+#define WITH_LIST(call)                                                        \
+  va_list list;                                                                \
+  __builtin_va_start(list, format);                                            \
+  return call
+void __ts_read_format(const char *format, ...) { WITH_LIST(read_format(format, list)); }
+int sprintf(char *buffer, const char *format, ...) { WITH_LIST(print_any(buffer, -1, format, list)); }
+int snprintf(char *buffer, size_t room, const char *format, ...) { WITH_LIST(print_any(buffer, room, format, list)); }
+int vsprintf(char *buffer, const char *format, va_list list) { return print_any(buffer, -1, format, list); }
+int vsnprintf(char *buffer, size_t room, const char *format, va_list list) { return print_any(buffer, room, format, list); }
 
-void klee_make_symbolic(void *object, size_t size, const char *name) {
-  byte fresh[size];
-  __ts_copy(object, fresh, size);
+int vprintf(const char *format, va_list list) {
+  read_format(format, list);
+  return succeeds() ? __ts_any_int() & __INT_MAX__ : -1;
 }
+
+int vfprintf(void *stream, const char *format, va_list list) {
+  __ts_use_stream(stream);
+  return vprintf(format, list);
+}
+
+/* Those of CBMC and KLEE */
+
+_Bool __CPROVER_r_ok(const void *p, size_t size) {
+  return __ts_is_live(p) && 0 <= __ts_offset(p) && __ts_offset(p) <= __ts_size(p) &&
+         size <= (size_t)(__ts_size(p) - __ts_offset(p));
+}
+
+_Bool __CPROVER_w_ok(const void *p, size_t size) { return __CPROVER_r_ok(p, size) && __ts_is_writable(p); }
+_Bool __CPROVER_rw_ok(const void *p, size_t size) { return __CPROVER_w_ok(p, size); }
+_Bool __CPROVER_same_object(const void *p, const void *q) { return __ts_same(p, q); }
+size_t __CPROVER_OBJECT_SIZE(const void *p) { return __ts_size(p); }
+ptrdiff_t __CPROVER_POINTER_OFFSET(const void *p) { return __ts_offset(p); }
+void __CPROVER_havoc_slice(void *p, size_t size) { __ts_fill_with_any(p, size); }
+void __CPROVER_havoc_object(void *p) { __ts_fill_with_any((byte *)p - __ts_offset(p), __ts_size(p)); }
+void klee_make_symbolic(void *object, size_t size, const char *name) { __ts_fill_with_any(object, size); }
 
 int klee_range(int low, int end, const char *name) {
   int value = __ts_any_int();
@@ -597,6 +887,13 @@ int klee_range(int low, int end, const char *name) {
 /* What the front end calls */
 
 void __ts_read_string(const char *text, size_t limit) { strnlen(text, limit); }
+
+/* For a function with no model, which may not read as far. */
+void __ts_expect_string(const char *text) {
+  do
+    __ts_doubt(__CPROVER_r_ok(text, 1), "a string that has no end, for a function with no model");
+  while (*text++);
+}
 
 /* What a function with no body may do to an object that it knows. */
 void __ts_scramble(void *pointer) {

@@ -1,6 +1,7 @@
 //===- Memory.cpp - Verifying a program that has memory -------------------===//
 
 #include "ts/Transforms/Memory.h"
+#include "Evidence/StandIns.h"
 #include "ts/Verify/Memory.h"
 
 using namespace ts;
@@ -25,8 +26,14 @@ Verification ts::verifyWithMemory(const Module &Program, SolverContext &Solvers,
   V.Replay = std::make_unique<Interpreter>(Program);
   std::string Failure = V.Failure.Last->getMessage().str();
   V.Failure = V.Replay->run(V.Witness, How);
-  if (V.Failure.End == RunEnd::AssertionFailed)
-    return V;
+  if (V.Failure.End == RunEnd::AssertionFailed) {
+    // The lowering has inlined the stand-ins, and so hidden them.
+    std::string Doubt =
+        findDoubtInStandIns(Program, V.Witness, V.Failure, Options.Limit);
+    if (Doubt.empty())
+      return V;
+    return {.Reason = Doubt, .Statistics = V.Statistics};
+  }
   return {
       .Reason =
           "a run that fails without real addresses did not fail with them (" +

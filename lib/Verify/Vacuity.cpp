@@ -1,6 +1,7 @@
 //===- Vacuity.cpp - Assumptions that no run passes -----------------------===//
 
 #include "ts/IR/IRBuilder.h"
+#include "ts/Transforms/Memory.h"
 #include "ts/Verify/Verify.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -9,8 +10,10 @@ using namespace ts;
 std::optional<SourceLoc> ts::findContradiction(const Module &Program,
                                                SolverContext &Solvers,
                                                Deadline Limit) {
-  auto HasAssumption = [](const Function *F) {
-    return !F->collect(Opcode::Assume).empty();
+  // Those of the C library are not worth a second lowering of memory.
+  auto HasAssumption = [&](const Function *F) {
+    return !(Program.Memory && F->is(FunctionKind::Helper)) &&
+           !F->collect(Opcode::Assume).empty();
   };
   if (llvm::none_of(Program.functions(), HasAssumption))
     return std::nullopt;
@@ -28,6 +31,9 @@ std::optional<SourceLoc> ts::findContradiction(const Module &Program,
       B.createAssert(B.createOp(Op::Not, B.getBool(false)), "");
     }
   }
+  if (Probed->Memory &&
+      !llvm::expectedToOptional(LoweredMemory::lower(*Probed)))
+    return std::nullopt;
   Solvers.forget();
   Problem P(*Probed, Solvers, Limit);
   if (!P.getObstacle().empty())

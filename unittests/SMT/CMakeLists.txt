@@ -1,2 +1,2 @@
 add_ts_unittest(SMTTests ArithmeticTest.cpp ArrayValueTest.cpp
-  TermTest.cpp LINK TSSMT)
+  FloatTest.cpp TermTest.cpp LINK TSSMT)

@@ -241,8 +241,8 @@ void Checker::Check::addWarnings() {
         P.describe(Severity::Warning, {},
                    "a check that is judged alone is not judged on runs that "
                    "have misused memory"));
-  // Lowered memory has assumptions of its own.
-  if (Instrumented->Memory)
+  // The competition's tasks are no one's to mend, and have no time to spare.
+  if (Instrumented->Memory && !Config.Compilation.Competition.empty())
     return;
   if (std::optional<SourceLoc> Loc = findContradiction(
           IsModular ? *Instrumented : *P.IR, Owner.Solvers, Limit))

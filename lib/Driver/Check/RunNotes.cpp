@@ -100,7 +100,8 @@ private:
   bool HasChosen = false;
   /// By PointerValue::Object.
   std::map<uint32_t, Life> Lives;
-  std::optional<PointerValue> LastInspected;
+  /// What each `inspect` saw last.
+  llvm::DenseMap<const Instruction *, PointerValue> Inspected;
   BigInt FirstBytes;
 };
 } // namespace
@@ -141,7 +142,7 @@ void Narrator::observe(const Instruction &I, Frame Values) {
     LibraryCall = &*std::next(I.getIterator());
     HasChosen = false;
   } else if (I.is(Opcode::Inspect)) {
-    LastInspected = PointerValue::decode(Values[I.getOperand(0)]);
+    Inspected[&I] = PointerValue::decode(Values[I.getOperand(0)]);
   } else if (I.is(Opcode::Free)) {
     Lives[PointerValue::decode(Values[I.getOperand(0)]).Object].End = locate(I);
   } else {
@@ -162,6 +163,19 @@ void Narrator::observe(const Instruction &I, Frame Values) {
   }
 }
 
+/// The first `inspect` that \p V is computed from, if any.
+static const Instruction *findInspection(const Value *V, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 8;
+  const auto *I = dyn_cast<Instruction>(V);
+  if (I && I->is(Opcode::Inspect))
+    return I;
+  if (I && I->is(Opcode::Apply) && Depth < MaxDepth)
+    for (const Value *Operand : I->operands())
+      if (const Instruction *Found = findInspection(Operand, Depth + 1))
+        return Found;
+  return nullptr;
+}
+
 void Narrator::tellOfObjects(const Module &M, const Instruction &Failure) {
   // The count of blocks is all that a check for leaks looks at.
   const auto *Test = dyn_cast<Instruction>(Failure.getOperand(0));
@@ -171,11 +185,13 @@ void Narrator::tellOfObjects(const Module &M, const Instruction &Failure) {
         return note(Block.Start, "this block is not freed");
     return;
   }
-  if (!LastInspected || LastInspected->Object == 0)
+  PointerValue Pointer =
+      Inspected.lookup(findInspection(Failure.getOperand(0)));
+  if (Pointer.Object == 0)
     return;
-  Life Used = Lives[LastInspected->Object];
-  if (LastInspected->Object <= M.objects().size()) {
-    const Object &Global = *M.objects()[LastInspected->Object - 1];
+  Life Used = Lives[Pointer.Object];
+  if (Pointer.Object <= M.objects().size()) {
+    const Object &Global = *M.objects()[Pointer.Object - 1];
     Used = {Global.getName().starts_with(".") ? "the literal"
                                               : quote(Global.getName()),
             {},
@@ -183,7 +199,7 @@ void Narrator::tellOfObjects(const Module &M, const Instruction &Failure) {
   }
   note(Used.Start, Used.Name + " has " + countOf(Used.Size, "byte") +
                        ", and the pointer is at offset " +
-                       Twine(LastInspected->Offset));
+                       Twine(Pointer.Offset));
   if (Used.End)
     note(*Used.End, Used.IsOnHeap ? "it is freed here" : "its life ends here");
 }

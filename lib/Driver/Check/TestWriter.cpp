@@ -14,12 +14,15 @@ using namespace ts;
 
 /// Weak, as the program may have its own.
 static constexpr StringRef VerifierFunctions = R"(void abort(void), _Exit(int);
+int dprintf(int, const char *, ...);
 #define WEAK __attribute__((weak))
-#define FAILS(name) WEAK void name(void) { abort(); }
-#define ASSERTS(name) WEAK void name(int holds) { if (!holds) abort(); }
+#define FAIL(name) (dprintf(2, "Assertion failed: " #name "\n"), abort())
+#define FAILS(name) WEAK void name(void) { FAIL(name); }
+#define ASSERTS(name) WEAK void name(int holds) { if (!holds) FAIL(name); }
 #define ASSUMES(name) WEAK void name(int holds) { if (!holds) _Exit(0); }
 FAILS(reach_error) FAILS(__VERIFIER_error) FAILS(klee_abort)
 ASSERTS(assert) ASSERTS(__VERIFIER_assert) ASSERTS(__CPROVER_assert)
+ASSERTS(__CPROVER_precondition) ASSERTS(__CPROVER_postcondition)
 ASSERTS(__ESBMC_assert) ASSERTS(klee_assert)
 ASSUMES(assume) ASSUMES(__VERIFIER_assume) ASSUMES(__CPROVER_assume)
 ASSUMES(__ESBMC_assume) ASSUMES(klee_assume) ASSUMES(assume_abort_if_not)
@@ -28,6 +31,21 @@ ASSUMES(__ESBMC_assume) ASSUMES(klee_assume) ASSUMES(assume_abort_if_not)
 /// The library's functions that only give a number, and so can be replaced.
 static bool isLibraryInput(StringRef Name) {
   return llvm::is_contained({"rand", "random", "getchar", "getc", "fgetc"},
+                            Name);
+}
+
+static bool isAllocator(StringRef Name) {
+  return llvm::is_contained(
+      {"malloc", "calloc", "realloc", "aligned_alloc", "strdup", "strndup"},
+      Name);
+}
+
+/// The library's functions whose input a test does not give.
+static bool readsTheWorld(StringRef Name) {
+  return Name.ends_with("scanf") ||
+         llvm::is_contained({"fgets", "fopen", "fread", "getenv", "gets",
+                             "klee_make_symbolic", "klee_range", "read", "recv",
+                             "__CPROVER_havoc_object", "__CPROVER_havoc_slice"},
                             Name);
 }
 
@@ -97,8 +115,8 @@ private:
   const Module &M;
   const RunInputs &Inputs;
   llvm::MapVector<StringRef, Answers> Functions;
-  /// For each call of `malloc`, whether it gave a block.
-  std::vector<std::string> Allocations;
+  /// For each call of an allocator, whether it gave a block.
+  llvm::MapVector<StringRef, std::vector<std::string>> Allocations;
   std::set<std::string> OutOfReach;
 };
 } // namespace
@@ -113,18 +131,23 @@ void TestWriter::observe(const Instruction &I, Frame Values) {
   const Function &F = I.getParent()->getFunction();
   if (I.is(Opcode::Ret)) {
     const BigInt &Result = Values[I.getOperand(0)];
-    if (F.getLabel() == "malloc")
-      Allocations.emplace_back(Result.isZero() ? "0" : "1");
+    if (isAllocator(F.getLabel()))
+      Allocations[F.getLabel()].emplace_back(Result.isZero() ? "0" : "1");
     else
       record(F.getLabel(), F.getReturnType(), Result);
     return;
   }
-  StringRef Callee = I.getName().split("()").first;
-  if (I.getName().contains("()") && Functions.contains(Callee) &&
-      !F.is(FunctionKind::Helper) && !I.getType().isArray())
+  // A struct that is returned has a choice for each member.
+  auto [Callee, Member] = I.getName().split("()");
+  bool IsResult = I.getName().contains("()") && Functions.contains(Callee) &&
+                  !F.is(FunctionKind::Helper);
+  if (IsResult && Member.ltrim(".0123456789").empty())
     record(Callee, I.getType(), Values[&I]);
-  else if (isIdentifier(I.getName()) && !Values[&I].isZero())
-    OutOfReach.insert(I.getName().str());
+  else if (IsResult)
+    OutOfReach.insert("the struct from " + Callee.str());
+  else if (!I.getName().empty() && !Values[&I].isZero() &&
+           !F.is(FunctionKind::Helper) && !readsTheWorld(Callee))
+    OutOfReach.insert(Callee.split('.').first.str());
 }
 
 void TestWriter::writeFunctions(raw_ostream &OS) const {
@@ -140,16 +163,17 @@ void TestWriter::writeFunctions(raw_ostream &OS) const {
                         llvm::join(Of.Values, ", ") +
                             (Of.Values.empty() ? "" : ", "),
                         Of.Values.size());
-  if (llvm::is_contained(Allocations, "0"))
+  // Each of them takes two words at most.
+  for (const auto &[Name, Succeeds] : Allocations)
     OS << llvm::formatv(R"(
-void *__real_malloc(__SIZE_TYPE__);
-void *__wrap_malloc(__SIZE_TYPE__ size) {{
-  static const char succeeds[] = {{{0}, 1};
+void *__real_{0}(void *, void *);
+void *__wrap_{0}(void *first, void *second) {{
+  static const char succeeds[] = {{{1}, 1};
   static unsigned next;
-  return succeeds[next < {1} ? next++ : next] ? __real_malloc(size) : 0;
+  return succeeds[next < {2} ? next++ : next] ? __real_{0}(first, second) : 0;
 }
 )",
-                        llvm::join(Allocations, ", "), Allocations.size());
+                        Name, llvm::join(Succeeds, ", "), Succeeds.size());
 }
 
 void TestWriter::writeStart(const Interpreter &Machine, raw_ostream &OS) {
@@ -165,9 +189,9 @@ void TestWriter::writeStart(const Interpreter &Machine, raw_ostream &OS) {
 
   const Function &Entry = M.getEntry();
   std::vector<std::string> Types, Values;
-  bool IsCallable = isIdentifier(Entry.getLabel()) &&
-                    Entry.collect(Opcode::Alloc).empty() &&
-                    Entry.results().size() < 2;
+  bool IsCallable =
+      isIdentifier(Entry.getLabel()) && Entry.collect(Opcode::Alloc).empty() &&
+      Entry.results().size() < 2 && !M.findFunction("__ts_make_arguments");
   for (const Argument *A : Entry.arguments()) {
     IsCallable &= isIdentifier(A->getName()) && !A->getType().isArray();
     Types.push_back(spellTypeInC(A->getType()));
@@ -201,15 +225,17 @@ __attribute__((constructor)) static void start(void) {{
 
 std::string TestWriter::write(Deadline Limit) {
   for (const Function *F : M.functions())
-    if (F->is(FunctionKind::External) && isIdentifier(F->getLabel()) &&
-        !isLibraryOutput(F->getLabel()))
+    if (readsTheWorld(F->getLabel()) && !F->is(FunctionKind::Procedure))
+      OutOfReach.insert("the input of " + F->getLabel().str());
+    else if (F->is(FunctionKind::External) && isIdentifier(F->getLabel()) &&
+             !isLibraryOutput(F->getLabel()))
       Functions[F->getLabel()];
   Interpreter Machine(M, [](const Instruction &I) {
     const Function &F = I.getParent()->getFunction();
     return I.is(Opcode::Havoc) ||
            (I.is(Opcode::Ret) && I.operands().size() == 1 &&
             F.is(FunctionKind::Helper) &&
-            (isLibraryInput(F.getLabel()) || F.getLabel() == "malloc"));
+            (isLibraryInput(F.getLabel()) || isAllocator(F.getLabel())));
   });
   Machine.run(Inputs, {.Limit = Limit,
                        .IsReplay = true,
@@ -221,6 +247,9 @@ std::string TestWriter::write(Deadline Limit) {
       }))
     OutOfReach.insert("memory that the program does not write");
 
+  Allocations.remove_if(
+      [](const auto &Calls) { return !llvm::is_contained(Calls.second, "0"); });
+
   std::string Body;
   llvm::raw_string_ostream OS(Body);
   writeFunctions(OS);
@@ -228,7 +257,9 @@ std::string TestWriter::write(Deadline Limit) {
   std::string Head =
       "/* The inputs of a run that fails. Compile this beside the program:\n * "
       "  cc -g -fsanitize=address,undefined -fno-sanitize-recover=all";
-  Head += llvm::is_contained(Allocations, "0") ? " -Wl,--wrap=malloc\n" : "\n";
+  for (StringRef Allocator : llvm::make_first_range(Allocations))
+    Head += " -Wl,--wrap=" + Allocator.str();
+  Head += "\n";
   if (!OutOfReach.empty())
     Head += " * The run may also rest on what no test can set: " +
             llvm::join(OutOfReach, ", ") + ".\n";

@@ -112,6 +112,11 @@ auto FunctionLowering::lowerModelPrimitive(const CallExpr *E, StringRef Name)
     return Values{
         createOpaque(B, Definition.getName(), Given->getType(), Given)};
   }
+  if (Name == "approximate") {
+    approximate(cast<clang::StringLiteral>(E->getArg(0)->IgnoreImpCasts())
+                    ->getString());
+    return Values();
+  }
   if (Name == "require" || Name == "doubt") {
     Value *Holds = lowerTruth(E->getArg(0));
     bool IsChecked = Name == "require" && U.Rules.Checks.Pointer;
@@ -151,12 +156,15 @@ auto FunctionLowering::lowerModelPrimitive(const CallExpr *E, StringRef Name)
   for (auto [Known, What] : {std::pair("size", Inspection::Size),
                              {"offset", Inspection::Offset},
                              {"is_live", Inspection::IsLive},
+                             {"is_static", Inspection::IsOnStack},
                              {"is_writable", Inspection::IsWritable}})
     if (Name == Known)
       return AsResult(B.createInspect(What, Given[0]));
   if (Name == "release") {
     B.createFree(Storage::Heap, Given[0]);
     CountBlocks(-1);
+  } else if (Name == "release_static") {
+    B.createFree(Storage::Stack, Given[0]);
   } else if (Name == "copy") {
     copy(Given[0], Given[1], Given[2]);
   } else {
@@ -173,6 +181,8 @@ FunctionLowering::lowerBuiltin(const CallExpr *E) {
     return Values{convert(lowerBufferTest(E), E->getType(), E->getType())};
   if (U.IsLibrary && Name.consume_front("__ts_"))
     return lowerModelPrimitive(E, Name);
+  if (std::optional<Values> Result = lowerAtomicBuiltin(E))
+    return Result;
   bool HasPrefix = Name.consume_front("__builtin_");
   if (std::optional<Values> Result = lowerFloatBuiltin(E, Name))
     return Result;

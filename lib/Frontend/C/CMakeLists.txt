@@ -2,6 +2,7 @@ add_ts_library(TSCRequest Request.cpp LINK TSCFamily)
 
 find_library(CLANG_LIBRARY clang-cpp REQUIRED HINTS ${LLVM_LIBRARY_DIR})
 add_ts_library(TSCCompiler
+  Atomics.cpp
   BuildDatabase.cpp
   Builtins.cpp
   Calls.cpp
@@ -12,14 +13,18 @@ add_ts_library(TSCCompiler
   Expressions.cpp
   Externals.cpp
   Floats.cpp
+  Formats.cpp
+  Forwarders.cpp
   Globals.cpp
   Initialization.cpp
   Linker.cpp
   Memory.cpp
   Objects.cpp
+  Order.cpp
   Pointers.cpp
   Scopes.cpp
   Statements.cpp
+  SystemLibrary.cpp
   Types.cpp
   Unit.cpp
   LINK TSCRequest ${CLANG_LIBRARY})

@@ -32,7 +32,8 @@ CallRole ts::c::getRole(const FunctionDecl &Callee, const Dialect &Rules) {
   CallRole Role =
       llvm::StringSwitch<CallRole>(Callee.getName())
           .Cases("assert", "__VERIFIER_assert", "__CPROVER_assert", Asserts)
-          .Cases("__ESBMC_assert", "klee_assert", Asserts)
+          .Cases("__ESBMC_assert", "klee_assert", "__CPROVER_precondition",
+                 "__CPROVER_postcondition", Asserts)
           .Cases("__ESBMC_assume", "klee_assume", "__builtin_assume", Assumes)
           .Cases("klee_abort", "klee_report_error", "__assert2", "_wassert",
                  Fails)
@@ -61,8 +62,10 @@ CallRole ts::c::getRole(const FunctionDecl &Callee, const Dialect &Rules) {
 void FunctionLowering::lowerVerifierCall(const CallExpr *E, CallRole Role) {
   StringRef Name = getCalleeName(E);
   if (Role == CallRole::Asserts || Role == CallRole::Assumes) {
-    if (E->getNumArgs() !=
-        (Name == "__CPROVER_assert" || Name == "__ESBMC_assert" ? 2 : 1))
+    bool HasMessage =
+        Role == CallRole::Asserts &&
+        (Name.starts_with("__CPROVER_") || Name.starts_with("__ESBMC_"));
+    if (E->getNumArgs() != (HasMessage ? 2 : 1))
       return U.error(E->getExprLoc(),
                      quote(Name) + " has the wrong number of arguments");
     // Dropping what such a body writes would verify another program.
@@ -88,6 +91,9 @@ void FunctionLowering::lowerVerifierCall(const CallExpr *E, CallRole Role) {
     for (const Expr *Argument : E->arguments())
       Status = lowerInteger(Argument);
   at(E->getExprLoc());
+  if (Whole.Globals.HasExitHandlers &&
+      (Name == "exit" || Name == "__builtin_exit"))
+    callModel("__ts_run_exit_handlers", {});
   if (Role == CallRole::Fails && isChecked(Name, U.Rules))
     B.createAssert(B.getBool(false), Name.contains("assert")
                                          ? "assertion fails"
@@ -182,7 +188,7 @@ auto FunctionLowering::lowerDirectCall(const CallExpr *E,
   // With no prototype, or with one from another file, Clang neither checks nor
   // converts the arguments. What the library returns is converted too.
   bool ConvertsResult = Home.IsLibrary && !U.IsLibrary && T->isScalarType() &&
-                        Returns->isScalarType();
+                        (Returns->isScalarType() || Returns->isVoidType());
   bool Matches =
       (Callee.isVariadic() ? Given.size() >= Callee.getNumParams()
                            : Given.size() == Callee.getNumParams()) &&
@@ -223,7 +229,8 @@ auto FunctionLowering::lowerDirectCall(const CallExpr *E,
   at(E->getExprLoc());
   Values Results = call(Target, Arguments);
   if (ConvertsResult)
-    return {convert(Results.front(), Returns, T)};
+    return Results.empty() ? getZeros(T)
+                           : Values{convert(Results.front(), Returns, T)};
   if (T->isVoidType())
     return {};
   return U.isFlat(T) ? Results : Values{Arguments.front()};
@@ -242,5 +249,11 @@ auto FunctionLowering::lowerCall(const CallExpr *E) -> Values {
   }
   if (std::optional<Values> Result = Callee ? std::nullopt : lowerBuiltin(E))
     return *Result;
+  if (Callee && !U.IsLibrary && Whole.getUnit(*Callee).IsLibrary) {
+    at(E->getExprLoc());
+    doubtIfUnlinked(Callee->getName());
+    if (std::optional<Values> Result = lowerPrintToBuffer(E, Callee->getName()))
+      return *Result;
+  }
   return Callee ? lowerDirectCall(E, *Callee) : lowerExternalCall(E);
 }

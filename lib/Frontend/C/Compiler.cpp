@@ -132,6 +132,43 @@ static std::string getLimitsHeader(unsigned Width) {
                        llvm::maxIntN(Width), llvm::maxUIntN(Width));
 }
 
+/// Declarations of the input functions that \p AST calls undeclared. C takes
+/// each to give an int, whatever its name says.
+static std::string declareInputs(const clang::ASTContext &AST) {
+  static constexpr std::pair<StringRef, StringRef> Types[] = {
+      {"bool", "_Bool"},
+      {"char", "char"},
+      {"uchar", "unsigned char"},
+      {"short", "short"},
+      {"ushort", "unsigned short"},
+      {"uint", "unsigned"},
+      {"unsigned", "unsigned"},
+      {"long", "long"},
+      {"ulong", "unsigned long"},
+      {"longlong", "long long"},
+      {"ulonglong", "unsigned long long"},
+      {"size_t", "__SIZE_TYPE__"},
+      {"float", "float"},
+      {"double", "double"},
+      {"pointer", "void *"}};
+  std::string Text;
+  auto Declare = [&](const clang::Decl *D) {
+    const auto *F = dyn_cast<clang::FunctionDecl>(D);
+    StringRef Name = F && F->isImplicit() ? F->getName() : "";
+    Name.consume_front("__VERIFIER_");
+    if (Name.consume_front("nondet_"))
+      for (auto [Word, Type] : Types)
+        if (Name == Word)
+          Text += (Type + " " + F->getName() + "();\n").str();
+  };
+  for (const clang::Decl *D : AST.getTranslationUnitDecl()->decls()) {
+    Declare(D);
+    if (const auto *F = dyn_cast<clang::FunctionDecl>(D))
+      llvm::for_each(F->decls(), Declare);
+  }
+  return Text;
+}
+
 static bool looksLikeSimpleC(StringRef Text) {
   return llvm::
       Regex(R"((^|[^[:alnum:]_])((candidate_)?(requires|ensures|invariant)[^[:alnum:]_]|(havoc|assert|assume)[[:space:]]+[^([:space:]])|\\(result|old))")
@@ -196,6 +233,18 @@ Expected<ParsedFile> Reader::parse(const SourceFile &Source,
     Arguments.insert(Arguments.end(),
                      {"-ffreestanding", "-D__STDC_HOSTED__=1"});
     AST = Parse();
+  }
+  if (std::string Inputs = AST && Errors.Problems.empty()
+                               ? declareInputs(AST->getASTContext())
+                               : "";
+      !Inputs.empty()) {
+    Headers.emplace_back("/<ts>/inputs.h", Inputs);
+    Arguments.insert(Arguments.end(), {"-include", "/<ts>/inputs.h"});
+    // The file may go on to declare one otherwise.
+    if (std::unique_ptr<clang::ASTUnit> Typed = Parse();
+        Errors.Problems.empty())
+      AST = std::move(Typed);
+    Errors.Problems.clear();
   }
   if (AST && Errors.Problems.empty())
     return ParsedFile{Source,

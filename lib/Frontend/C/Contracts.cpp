@@ -32,8 +32,7 @@ void ts::c::lowerFunction(Unit &U, const Instance &Called) {
   FunctionLowering(U, Called, *F).lowerBody(Body.drop_front(Clauses.size()));
 }
 
-/// The variable that \p S assigns to, if any.
-static const VarDecl *getAssigned(const Stmt *S) {
+const VarDecl *ts::c::getAssigned(const Stmt *S) {
   const auto *Unary = dyn_cast<UnaryOperator>(S);
   const auto *Binary = dyn_cast<BinaryOperator>(S);
   const Expr *Target = Unary && (Unary->isIncrementDecrementOp() ||
@@ -54,14 +53,16 @@ static const VarDecl *getAssigned(const Stmt *S) {
   return nullptr;
 }
 
-/// Visits \p Root, and then the body of each function that it can call.
-static void
-walkWithCallees(const Stmt *Root,
-                llvm::function_ref<void(const Stmt *, bool IsInRoot)> Visit) {
+void ts::c::walkWithCallees(
+    const Stmt *Root,
+    llvm::function_ref<void(const Stmt *, bool IsInRoot)> Visit, size_t Limit) {
   llvm::SetVector<const Stmt *> Code;
   Code.insert(Root);
-  for (size_t Next = 0; Next < Code.size(); ++Next)
+  for (size_t Next = 0; Next < Code.size() && Limit; ++Next)
     walk(Code[Next], [&](const Stmt *S) {
+      if (!Limit)
+        return false;
+      --Limit;
       if (const auto *Call = dyn_cast<CallExpr>(S);
           Call && Call->getDirectCallee() && Call->getDirectCallee()->hasBody())
         Code.insert(Call->getDirectCallee()->getBody());
@@ -82,16 +83,6 @@ const VarDecl *ts::c::findChangedVariable(const Stmt *Code) {
       Changed = Target;
   });
   return Changed;
-}
-
-bool ts::c::mentions(const Stmt *Code, const VarDecl &Variable) {
-  bool Found = false;
-  walkWithCallees(Code, [&](const Stmt *S, bool) {
-    const auto *Name = dyn_cast<DeclRefExpr>(S);
-    Found |= Name &&
-             Name->getDecl()->getCanonicalDecl() == Variable.getCanonicalDecl();
-  });
-  return Found;
 }
 
 /// Whether \p Macro can keep a run from going on, other than by failing.
@@ -115,6 +106,8 @@ static bool writesMemory(const Stmt *Macro) {
   walkWithCallees(Macro, [&](const Stmt *S, bool) {
     const auto *Unary = dyn_cast<UnaryOperator>(S);
     const auto *Binary = dyn_cast<BinaryOperator>(S);
+    if (const auto *Atomic = dyn_cast<AtomicExpr>(S))
+      Writes |= !Atomic->getOpAsString().contains("load");
     if (Unary && Unary->isIncrementDecrementOp())
       Writes |= !findRootVariable(Unary->getSubExpr());
     if (Binary && Binary->isAssignmentOp())
@@ -191,6 +184,34 @@ void FunctionLowering::lowerOldValues(const Stmt *Root) {
   });
 }
 
+/// Only a pointer that is itself a parameter is given an object, and that is
+/// its own. A precondition that asks for more would hold of no run.
+void FunctionLowering::checkFirstPrecondition(const Stmt *Macro) {
+  auto MayHaveObject = [&](const Expr *E) {
+    return E->getType()->isPointerType() &&
+           !E->IgnoreParenCasts()->isNullPointerConstant(
+               U.AST, Expr::NPC_NeverValueDependent);
+  };
+  walkWithCallees(Macro, [&](const Stmt *S, bool IsInRoot) {
+    const auto *Test = dyn_cast<BinaryOperator>(S);
+    if (Test && Test->getOpcode() == BO_EQ && MayHaveObject(Test->getLHS()) &&
+        MayHaveObject(Test->getRHS()))
+      U.error(Test->getExprLoc(),
+              "an entry's precondition cannot make two pointers equal; call " +
+                  quote(Definition.getName()) + " from a harness");
+    if (getCalleeName(S) != "__ts_buffer")
+      return;
+    const Expr *Buffer = cast<CallExpr>(S)->getArg(0)->IgnoreParenCasts();
+    const auto *Name = dyn_cast<DeclRefExpr>(Buffer);
+    if (!Buffer->getType()->isArrayType() &&
+        !(IsInRoot && Name && isa<ParmVarDecl>(Name->getDecl())))
+      U.error(
+          Buffer->getExprLoc(),
+          "in an entry's precondition, TS_BUFFER must name a parameter; call " +
+              quote(Definition.getName()) + " from a harness");
+  });
+}
+
 void FunctionLowering::lowerContract(Statements Clauses, Function &Body) {
   auto State = [&](bool Preconditions) {
     for (const Stmt *S : Clauses)
@@ -198,6 +219,8 @@ void FunctionLowering::lowerContract(Statements Clauses, Function &Body) {
           isPrecondition(Kind) == Preconditions) {
         if (Preconditions)
           lowerOldValues(S);
+        if (Called.IsFirst && Kind == Clause::Requires)
+          checkFirstPrecondition(S);
         Value *Holds = lowerClause(S);
         if (at(S->getBeginLoc()); Called.IsFirst && Kind == Clause::Requires)
           B.createAssume(Holds);

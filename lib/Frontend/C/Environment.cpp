@@ -42,6 +42,21 @@ static bool isBuffer(const FunctionDecl &Entry, const ParmVarDecl &Parameter) {
   return Found;
 }
 
+/// Whether a precondition of \p Entry has alternatives, one of which may be
+/// that a buffer is null.
+static bool hasAlternatives(const FunctionDecl &Entry) {
+  bool Found = false;
+  for (const Stmt *Clause : llvm::make_filter_range(
+           getStatements(Entry.getBody()), isPreconditionMacro))
+    walk(Clause, [&](const Stmt *S) {
+      Found |= isa<ConditionalOperator>(S) ||
+               (isa<BinaryOperator>(S) &&
+                cast<BinaryOperator>(S)->getOpcode() == BO_LOr);
+      return true;
+    });
+  return Found;
+}
+
 /// What the entry's \p Parameter, a pointer, points to.
 static Value *createPointee(Unit &U, const FunctionDecl &Entry,
                             const ParmVarDecl &Parameter, ts::IRBuilder &B) {
@@ -64,7 +79,11 @@ static Value *createPointee(Unit &U, const FunctionDecl &Entry,
         ts::Storage::Stack, Size,
         Element->isIncompleteType() ? 1 : U.getAlignment(Element));
     New->setName(Start.getModule().save(Parameter.getName()));
-    return New;
+    if (!hasAlternatives(Entry))
+      return New;
+    Value *IsNull = B.createHavoc(ts::Type::getBool());
+    IsNull->setName(Start.getModule().save(Parameter.getName() + " == NULL"));
+    return B.createOp(ts::Op::Ite, {IsNull, B.getNull(), New});
   }
   QualType T = Parameter.getOriginalType()->isConstantArrayType()
                    ? Parameter.getOriginalType()
@@ -123,17 +142,49 @@ void ts::c::writeStart(Linker &Whole, const FunctionDecl &Entry,
   B.at({}).createCall(
       Whole.getFunction({&Entry, /*IsUnchecked=*/false, HasPrecondition}),
       Arguments);
-  checkForLeaks(Whole, B.at(U.locate(Entry.getEndLoc())), /*HasReturned=*/true);
+  B.at(U.locate(Entry.getEndLoc()));
+  if (Whole.Globals.HasExitHandlers)
+    B.createCall(getModel(Whole, "__ts_run_exit_handlers"));
+  checkForLeaks(Whole, B, /*HasReturned=*/true);
   B.createRet();
+}
+
+/// Doubts that the program has left a way to its own objects in the \p T that
+/// is
+/// \p Offset bytes into \p Shared.
+static void doubtStoredPointers(Unit &U, ts::IRBuilder &B, ts::Object &Shared,
+                                QualType T, uint64_t Offset) {
+  constexpr uint64_t MaxElements = 256;
+  auto Doubt = [&](Value *Holds) {
+    B.createAssert(Holds,
+                   "what a function with no body can reach from " +
+                       ts::quote(Shared.getName()),
+                   ts::AssertKind::Unsupported);
+  };
+  T = T.getAtomicUnqualifiedType();
+  if (!holdsPointers(T) || isMessageType(T))
+    return;
+  if (const RecordDecl *Record = T->getAsRecordDecl()) {
+    for (const FieldDecl *Field : Record->fields())
+      doubtStoredPointers(U, B, Shared, Field->getType(),
+                          Offset + U.getBitOffset(Field) / 8);
+  } else if (T->isArrayType()) {
+    QualType Element = U.AST.getBaseElementType(T);
+    if (U.getSize(T) > MaxElements * U.getSize(Element))
+      return Doubt(B.getBool(false));
+    for (uint64_t Done = 0; Done < U.getSize(T); Done += U.getSize(Element))
+      doubtStoredPointers(U, B, Shared, Element, Offset + Done);
+  } else {
+    Value *Held = B.createLoadFrom(
+        B.createOffset(B.createAddress(&Shared), B.getOffset(int64_t(Offset))),
+        ts::Type::getPointer());
+    Doubt(B.createOp(ts::Op::Not,
+                     B.createInspect(ts::Inspection::HasObject, Held)));
+  }
 }
 
 void ts::c::addEffectsOfUnknownCalls(Linker &Whole) {
   GlobalTable &Globals = Whole.Globals;
-  // The standard streams stay what they are.
-  std::erase_if(Globals.UndefinedObjects, [](auto Entry) {
-    return llvm::is_contained({"stdin", "stdout", "stderr"},
-                              Entry.second->getName());
-  });
   if (Object *Errno = Whole.getModule().findObject("__ts_errno"))
     for (Instruction *Call : Whole.ErrnoWriters)
       if (Call->getParent()) {
@@ -154,8 +205,11 @@ void ts::c::addEffectsOfUnknownCalls(Linker &Whole) {
     Written->setName(Variable->getName());
     B.createStore(Variable, Written);
   }
-  for (Object *O : llvm::make_first_range(Globals.UndefinedObjects))
+  for (auto [O, Variable] : Globals.UndefinedObjects) {
+    doubtStoredPointers(Whole.getUnit(*Variable), B, *O, Variable->getType(),
+                        0);
     B.createCall(getModel(Whole, "__ts_scramble"), B.createAddress(O));
+  }
   for (Slot *Pointer : Whole.Retained)
     B.createCall(getModel(Whole, "__ts_scramble"), B.createLoad(Pointer));
   B.createRet();
@@ -169,6 +223,12 @@ static Value *areAllFreed(Linker &Whole, ts::IRBuilder &B) {
                                  B.getConstant(Whole.NumBlocks->getType(), 0)});
 }
 
+static void doubtBlocksInUse(Linker &Whole, ts::IRBuilder &B) {
+  B.createAssert(areAllFreed(Whole, B),
+                 "whether a pointer is left to each block that is not freed",
+                 ts::AssertKind::Unsupported);
+}
+
 void ts::c::checkForLeaks(Linker &Whole, IRBuilder &B, bool HasReturned) {
   if (!Whole.NumBlocks)
     return;
@@ -177,28 +237,27 @@ void ts::c::checkForLeaks(Linker &Whole, IRBuilder &B, bool HasReturned) {
     B.createAssert(areAllFreed(Whole, B), "a block of the heap is never freed",
                    AssertKind::Pointer);
   else
-    B.createAssert(areAllFreed(Whole, B),
-                   "whether a pointer is left to each block that is not freed",
-                   AssertKind::Unsupported);
+    doubtBlocksInUse(Whole, B);
 }
 
 void ts::c::doubtEndlessRuns(Linker &Whole) {
   Module &M = Whole.getModule();
-  if (Whole.Globals.MayHoldPointers)
+  if (Whole.Rules.TracksLastPointer && Whole.Globals.MayHoldPointers)
     for (Instruction *Assert : M.getEntry().collect(Opcode::Assert))
       Assert->setVariant(AssertKind::Unsupported);
   for (Function *F : M.functions()) {
     CFG Graph(*F);
     llvm::SetVector<const BasicBlock *> CanEnd;
     for (const BasicBlock *Block : Graph.blocks())
-      if (Block->successors().empty())
+      if (Block->getTerminator().is(Opcode::Ret))
         CanEnd.insert(Block);
     for (size_t Next = 0; Next < CanEnd.size(); ++Next)
       CanEnd.insert(Graph.predecessors(CanEnd[Next]).begin(),
                     Graph.predecessors(CanEnd[Next]).end());
-    for (Instruction *Iteration : F->collect(Opcode::Iterate))
-      if (IRBuilder B = IRBuilder::before(*Iteration);
-          !CanEnd.contains(Iteration->getParent()))
-        checkForLeaks(Whole, B, /*HasReturned=*/false);
+    for (Instruction *Step : F->collect(Opcode::Step))
+      if (IRBuilder B = IRBuilder::before(*Step);
+          Whole.UntestedSteps.contains(Step) &&
+          !CanEnd.contains(Step->getParent()))
+        doubtBlocksInUse(Whole, B);
   }
 }

@@ -1,6 +1,7 @@
 //===- Escapes.cpp - Which variables need an address ----------------------===//
 
 #include "FunctionLowering.h"
+#include "SystemLibrary.h"
 
 using namespace clang;
 using namespace ts::c;
@@ -31,6 +32,28 @@ static const Expr *getAddressed(const Stmt *S) {
   return isa<VAArgExpr>(S) ? cast<VAArgExpr>(S)->getSubExpr() : nullptr;
 }
 
+void GlobalTable::noteDealingsWithOutside(const Stmt *S) {
+  if (const auto *Cast = dyn_cast<CastExpr>(S))
+    TurnsPointersToIntegers |= Cast->getCastKind() == CK_PointerToIntegral;
+  const auto *Name = dyn_cast<DeclRefExpr>(S);
+  if (!Name)
+    return;
+  if (const auto *F = dyn_cast<FunctionDecl>(Name->getDecl())) {
+    const FunctionDecl *Definition = Whole.findDefinition(*F);
+    HasExitHandlers |= Definition && F->getName() == "atexit" &&
+                       Whole.getUnit(*Definition).IsLibrary;
+    GetsPointersFromOutside |= !Definition && !F->getBuiltinID() &&
+                               !F->getName().starts_with("__ts_") &&
+                               holdsPointers(F->getReturnType());
+  } else if (const auto *V = dyn_cast<VarDecl>(Name->getDecl());
+             V && V->hasExternalStorage() &&
+             !Scanned.contains(&Whole.resolve(*V))) {
+    GetsPointersFromOutside |= !isDefined(Whole.resolve(*V)) &&
+                               !isStandardStream(*V) &&
+                               holdsPointers(V->getType());
+  }
+}
+
 void GlobalTable::findAddressesTaken(const Decl &Root) {
   SmallVector<const Decl *> Worklist;
   auto Reach = [&](const Decl *D) {
@@ -38,19 +61,35 @@ void GlobalTable::findAddressesTaken(const Decl &Root) {
       Worklist.push_back(D);
   };
   auto Take = [&](const Expr *E) {
-    if (const VarDecl *Variable = findRootVariable(E))
-      AddressIsTaken.insert(
-          Variable->hasGlobalStorage() ? &Whole.resolve(*Variable) : Variable);
+    const VarDecl *Variable = findRootVariable(E);
+    if (Variable && Variable->hasGlobalStorage())
+      Variable = &Whole.resolve(*Variable);
+    if (Variable && AddressIsTaken.insert(Variable).second &&
+        !isDefined(*Variable))
+      Devices.insert(Variable);
+  };
+  auto TakeIfLarge = [&](const Expr *E) {
+    const VarDecl *Variable =
+        E->getType()->isRecordType() ? findRootVariable(E) : nullptr;
+    if (Variable &&
+        Whole.getUnit(*Variable).getSize(E->getType()) > MaxAssignedByMember)
+      Take(E);
   };
   // An array that is only indexed needs no address.
   llvm::DenseSet<const Stmt *> IsIndexed;
   auto Visit = [&](const Stmt *S) {
+    noteDealingsWithOutside(S);
     if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S);
         Element && getIndexedArray(Element))
       IsIndexed.insert(Element->getBase()->IgnoreParens());
     if (const Expr *Addressed = getAddressed(S);
         Addressed && !IsIndexed.contains(S))
       Take(Addressed);
+    if (const auto *Assignment = dyn_cast<BinaryOperator>(S);
+        Assignment && Assignment->getOpcode() == BO_Assign) {
+      TakeIfLarge(Assignment->getLHS());
+      TakeIfLarge(Assignment->getRHS()->IgnoreImpCasts());
+    }
     // `va_start` and its kin take their lists by reference.
     if (const auto *Call = dyn_cast<CallExpr>(S))
       for (const Expr *Argument : Call->arguments())
@@ -62,8 +101,12 @@ void GlobalTable::findAddressesTaken(const Decl &Root) {
             Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr)
       Reach(Whole.findDefinition(*F));
     if (const auto *V = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-        V && V->hasGlobalStorage())
+        V && V->hasGlobalStorage()) {
       Reach(&Whole.resolve(*V));
+      // As in `extern int table[]`, which only an object can be.
+      if (Name->getType()->isIncompleteArrayType())
+        Take(Name);
+    }
     return true;
   };
   for (Reach(&Root); !Worklist.empty();) {
@@ -82,7 +125,11 @@ bool GlobalTable::isInMemory(const VarDecl &Declared) {
   if (Whole.WatchedByte && !IsGlobal && !isa<ParmVarDecl>(Variable) &&
       !Whole.getUnit(Variable).IsLibrary)
     return true;
+  if (AddressIsTaken.contains(&Variable) || !Whole.getUnit(Variable).isFlat(T))
+    return true;
   // A slot could start as no pointer but null.
-  return AddressIsTaken.contains(&Variable) ||
-         !Whole.getUnit(Variable).isFlat(T) || (IsGlobal && holdsPointers(T));
+  auto [Known, IsNew] = HoldsPointers.try_emplace(&Variable);
+  if (IsNew)
+    Known->second = IsGlobal && holdsPointers(T);
+  return Known->second;
 }

@@ -29,7 +29,8 @@ bool FunctionLowering::canSpeculate(const Stmt *S, unsigned Depth) {
     if (const VarDecl *Root = findRootVariable(cast<Expr>(S));
         Whole.HasMemory && (!Root || Whole.Globals.isInMemory(*Root)))
       return false;
-  if (Depth > 40 || isa<StmtExpr, BinaryConditionalOperator, VAArgExpr>(S) ||
+  if (Depth > 40 ||
+      isa<StmtExpr, BinaryConditionalOperator, VAArgExpr, AtomicExpr>(S) ||
       (Whole.HasMemory && isa<CompoundLiteralExpr>(S)) ||
       (Unary && Unary->isIncrementDecrementOp()) ||
       (Binary && Binary->isAssignmentOp()) ||
@@ -119,7 +120,8 @@ auto FunctionLowering::lowerStatementExpression(const StmtExpr *E) -> Values {
   // The value must outlive the block.
   Value *Room = U.isFlat(T) ? nullptr : createTemporary(T);
   const Local *Outer = Scope;
-  Values Last = lowerStatements(getStatements(E->getSubStmt()));
+  Values Last = lowerStatements(getStatements(E->getSubStmt()),
+                                /*NeedsValue=*/!T->isVoidType());
   if (Last.size() != U.getLayout(T).size() && !T->isVoidType())
     Last =
         unsupported(E, "statement expressions that do not end in their value");
@@ -144,6 +146,8 @@ auto FunctionLowering::dispatch(const Expr *E) -> Values {
     return lowerStatementExpression(Block);
   if (const auto *Next = dyn_cast<VAArgExpr>(E))
     return lowerNextArgument(Next);
+  if (const auto *Atomic = dyn_cast<AtomicExpr>(E))
+    return lowerAtomic(Atomic);
   if (const auto *Wrapper = dyn_cast<ConstantExpr>(E))
     return lower(Wrapper->getSubExpr());
   if (isa<ImplicitValueInitExpr, CXXNullPtrLiteralExpr>(E) &&
@@ -367,24 +371,6 @@ auto FunctionLowering::lowerAssignment(const BinaryOperator *E) -> Values {
   if (!T->isBooleanType() && !isFloat(Wide))
     Math.checkConversion(Exact, isSigned(Wide), New, isSigned(T));
   return store(Target, Held, New);
-}
-
-void FunctionLowering::warnOfOrder(ArrayRef<const Expr *> Operands) {
-  SmallVector<const Expr *> Calling;
-  for (const Expr *Operand : Operands)
-    if (Operands.size() > 1 && Depth < 16 && Operand->HasSideEffects(U.AST))
-      Calling.push_back(Operand);
-  for (const Expr *Operand : Calling) {
-    const VarDecl *Changed = findChangedVariable(Operand);
-    if (Changed && Changed->hasGlobalStorage() &&
-        llvm::any_of(Operands, [&](const Expr *Other) {
-          return Other != Operand && mentions(Other, *Changed);
-        }))
-      return U.warn(Operand->getExprLoc(),
-                    "C leaves the order open here, and it matters to " +
-                        quote(Changed->getName()) +
-                        "; only left to right is checked");
-  }
 }
 
 auto FunctionLowering::lowerBinary(const BinaryOperator *E) -> Values {

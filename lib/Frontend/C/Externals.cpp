@@ -2,10 +2,9 @@
 
 #include "Environment.h"
 #include "FunctionLowering.h"
+#include "SystemLibrary.h"
 #include "ts/IR/Effects.h"
 #include "ts/Support/Text.h"
-#include "clang/AST/FormatString.h"
-#include "clang/Basic/TargetInfo.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
@@ -41,25 +40,7 @@ struct OutputFunction {
   /// The position of a string, and whether that is a format.
   std::optional<unsigned> Text;
   bool IsFormat = false;
-};
-
-/// Finds the arguments that a format prints as strings.
-class StringFinder : public analyze_format_string::FormatStringHandler {
-public:
-  bool HandlePrintfSpecifier(const analyze_printf::PrintfSpecifier &Specifier,
-                             const char *, unsigned,
-                             const TargetInfo &) override {
-    using Conversion = analyze_format_string::ConversionSpecifier;
-    Conversion::Kind Kind = Specifier.getConversionSpecifier().getKind();
-    Writes |= Kind == Conversion::nArg;
-    if (Kind == Conversion::sArg)
-      Strings.emplace_back(Specifier.getArgIndex(), Specifier.getPrecision());
-    return true;
-  }
-
-  SmallVector<std::pair<unsigned, analyze_format_string::OptionalAmount>>
-      Strings;
-  bool Writes = false;
+  std::optional<unsigned> Stream;
 };
 } // namespace
 
@@ -67,11 +48,13 @@ static std::optional<OutputFunction> findOutputFunction(StringRef Name) {
   Name.consume_front("__builtin_");
   return llvm::StringSwitch<std::optional<OutputFunction>>(Name)
       .Case("printf", OutputFunction{0, true})
-      .Cases("fprintf", "dprintf", "__printf_chk", OutputFunction{1, true})
-      .Case("__fprintf_chk", OutputFunction{2, true})
-      .Cases("puts", "fputs", OutputFunction{0})
-      .Cases("perror", "putchar", "putc", "fputc", "fflush", "fclose",
-             OutputFunction{})
+      .Case("fprintf", OutputFunction{1, true, 0})
+      .Cases("dprintf", "syslog", "__printf_chk", OutputFunction{1, true})
+      .Case("__fprintf_chk", OutputFunction{2, true, 0})
+      .Case("puts", OutputFunction{0})
+      .Case("fputs", OutputFunction{0, false, 1})
+      .Cases("putc", "fputc", OutputFunction{.Stream = 1})
+      .Cases("perror", "putchar", "fflush", "fclose", OutputFunction{})
       .Default(std::nullopt);
 }
 
@@ -101,37 +84,54 @@ auto FunctionLowering::callModel(StringRef Name, ArrayRef<Value *> Arguments)
   return call(*Whole.getFunction({Whole.findModel(Name)}), Arguments);
 }
 
-void FunctionLowering::checkFormat(const CallExpr *E, unsigned Position,
+void FunctionLowering::checkOutput(const CallExpr *E,
                                    ArrayRef<Value *> Arguments) {
-  const auto *Format =
-      dyn_cast<clang::StringLiteral>(E->getArg(Position)->IgnoreParenCasts());
-  ArrayRef<Value *> Rest = Arguments.drop_front(Position + 1);
-  if (!Format || !Format->isOrdinary()) {
-    callModel("__ts_read_string", {Arguments[Position], B.getOffset(-1)});
-    if (llvm::any_of(Rest,
-                     [](const Value *V) { return V->getType().isPointer(); }))
-      doubt(B.getBool(false), "pointers for a format that is not a literal");
+  OutputFunction Output = *findOutputFunction(getCalleeName(E));
+  auto IsPointerAt = [&](std::optional<unsigned> Position) {
+    return Position && *Position < E->getNumArgs() &&
+           E->getArg(*Position)->getType()->isPointerType();
+  };
+  if (Whole.HasMemory && Arguments.size() != E->getNumArgs())
+    return doubt(B.getBool(false), "printing a struct");
+  if (Whole.HasMemory && IsPointerAt(Output.Stream) &&
+      getStreamName(E->getArg(*Output.Stream)).empty())
+    callModel("__ts_use_stream", Arguments[*Output.Stream]);
+  if (!IsPointerAt(Output.Text))
     return;
-  }
-  StringFinder Found;
-  analyze_format_string::ParsePrintfString(
-      Found, Format->getString().begin(), Format->getString().end(),
-      U.AST.getLangOpts(), U.AST.getTargetInfo(), /*isFreeBSDKPrintf=*/false);
-  if (Found.Writes)
-    doubt(B.getBool(false), "a format with %n");
-  for (auto [Index, Precision] : Found.Strings) {
-    using Amount = analyze_format_string::OptionalAmount;
-    Value *Limit = B.getOffset(Precision.getHowSpecified() == Amount::Constant
-                                   ? int64_t(Precision.getConstantAmount())
-                                   : -1);
-    if (Precision.hasDataArgument() && Precision.getArgIndex() < Rest.size())
-      Limit = coerce(Rest[Precision.getArgIndex()], true, B.getOffsetType());
-    if (Index >= Rest.size() || !Rest[Index]->getType().isPointer())
-      doubt(B.getBool(false), "a format that does not match its arguments");
-    else if (!isa<clang::StringLiteral>(
-                 E->getArg(Position + 1 + Index)->IgnoreParenCasts()))
-      callModel("__ts_read_string", {Rest[Index], Limit});
-  }
+  if (Output.IsFormat)
+    checkFormat(E, *Output.Text, Arguments);
+  else if (Whole.HasMemory && !isa<clang::StringLiteral>(
+                                  E->getArg(*Output.Text)->IgnoreParenCasts()))
+    callModel("__ts_read_string", {Arguments[*Output.Text], B.getOffset(-1)});
+}
+
+/// The C library keeps no pointer to a number or a struct. But it takes a
+/// buffer to be as long as it is told, and a string to have an end.
+void FunctionLowering::lendToLibrary(const CallExpr *E, QualType Pointee,
+                                     Value *Pointer) {
+  // The competition promises that its other tasks use memory by the rules.
+  bool MayBeMisused =
+      U.Rules.Checks.Pointer || Whole.Options.Competition.empty();
+  bool IsText = Pointee->isCharType(),
+       IsBuffer = IsText || Pointee->isVoidType() ||
+                  Pointee.getUnqualifiedType().getAsString() == "wchar_t";
+  if (MayBeMisused && IsText && Pointee.isConstQualified())
+    callModel("__ts_expect_string", Pointer);
+  else if (MayBeMisused && IsBuffer)
+    doubt(B.getBool(false),
+          "how much of its buffer " + quote(getCalleeName(E)) + " uses");
+  if (!Pointee.isConstQualified())
+    callModel("__ts_scramble", Pointer);
+}
+
+void FunctionLowering::handOverNumber(const CallExpr *E, unsigned Position,
+                                      Value *Number) {
+  const Expr *Argument = E->getArg(Position);
+  if (!Whole.Globals.TurnsPointersToIntegers || isa<Constant>(Number) ||
+      !Number->getType().isBits() || isFloat(Argument->getType()) ||
+      Number->getType().getWidth() < B.getOffsetType().getWidth())
+    return;
+  handOver(E, Position, coerce(Number, false, Type::getPointer()));
 }
 
 /// From now on, each function with no body may write what \p Pointer points to.
@@ -139,19 +139,37 @@ void FunctionLowering::handOver(const CallExpr *E, unsigned Position,
                                 Value *Pointer) {
   const Expr *Argument = E->getArg(Position),
              *Bare = Argument->IgnoreParenCasts();
-  if (isa<clang::StringLiteral, PredefinedExpr>(Bare) || isa<Constant>(Pointer))
-    return;
-  Value *HasNoObject =
-      B.createOp(Op::Not, B.createInspect(Inspection::HasObject, Pointer));
   // A cast must not hide that there is more to reach from there.
-  QualType Given = Bare->getType(),
-           Pointee = Given->isPointerType() ? Given->getPointeeType() : Given;
-  if (Pointee->isFunctionType() || Pointee->isIncompleteType() ||
-      holdsPointers(Pointee) || !Argument->getType()->isPointerType())
-    return doubt(HasNoObject,
-                 "what " + quote(getCalleeName(E)) +
-                     ", which has no body, can reach from this pointer");
-  if (Argument->getType()->getPointeeType().isConstQualified())
+  QualType Given = Bare->getType(), Passed = Argument->getType();
+  bool IsAddress = Given->isPointerType() || Given->isArrayType();
+  QualType Pointee = Given->isPointerType() ? Given->getPointeeType() : Given;
+  bool IsLibrarys = findOrigin(*E->getDirectCallee()) != Origin::Unknown;
+  if (isa<clang::StringLiteral, PredefinedExpr>(Bare) ||
+      isa<Constant>(Pointer) || (!U.isFlat(Passed) && !holdsPointers(Passed)))
+    return;
+  if (QualType File = U.AST.getFILEType();
+      IsAddress && !File.isNull() &&
+      U.AST.hasSameUnqualifiedType(Pointee, File)) {
+    if (IsLibrarys)
+      callModel("__ts_use_stream", Pointer);
+    return;
+  }
+  if (!IsAddress || Pointee->isIncompleteType() || Pointee->isFunctionType() ||
+      holdsPointers(Pointee))
+    return doubt(
+        B.createOp(Op::Not, B.createInspect(Inspection::HasObject, Pointer)),
+        "what " + quote(getCalleeName(E)) +
+            ", which has no body, can reach from this argument");
+  if (IsLibrarys && Passed->isPointerType())
+    return lendToLibrary(E, Passed->getPointeeType(), Pointer);
+  const auto *Address = dyn_cast<UnaryOperator>(Bare);
+  const VarDecl *Variable = Given->isArrayType() ? findRootVariable(Bare)
+                            : Address && Address->getOpcode() == UO_AddrOf
+                                ? findRootVariable(Address->getSubExpr())
+                                : nullptr;
+  if ((Passed->isPointerType() ? Passed->getPointeeType() : Pointee)
+          .isConstant(U.AST) ||
+      (Variable && Variable->getType().isConstant(U.AST)))
     return;
   Slot *Kept = Whole.Retained.emplace_back(
       F.getModule().createShadow(Type::getPointer(), "#retained", 0));
@@ -165,10 +183,20 @@ void FunctionLowering::handOver(const CallExpr *E, unsigned Position,
   B.createStore(Kept, Pointer);
 }
 
+void FunctionLowering::doubtIfUnlinked(StringRef Name) {
+  if (std::string Other =
+          Whole.hasEntry() ? Whole.Files.FindUnlinked(Name) : "";
+      !Other.empty())
+    doubt(B.getBool(false), "a call of " + quote(Name) + ", which " + Other +
+                                " defines, without -link");
+}
+
 auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
   const FunctionDecl &Callee = *E->getDirectCallee();
   StringRef Name = Callee.getName();
   if (std::optional<Values> Result = lowerOpaqueMath(E))
+    return *Result;
+  if (std::optional<Values> Result = lowerScan(E))
     return *Result;
   std::optional<OutputFunction> Output = findOutputFunction(Name);
   if ((Name.starts_with("__builtin_") && !Output) || U.isAlias(Callee) ||
@@ -200,31 +228,29 @@ auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
   if (U.hasFailed())
     return getZeros(E->getType());
 
-  if (std::string Other =
-          IsUnknown && Whole.hasEntry() ? Whole.Files.FindUnlinked(Name) : "";
-      !Other.empty())
-    doubt(B.getBool(false), "a call of " + quote(Name) + ", which " + Other +
-                                " defines, without -link");
+  if (!isInputFunction(Name))
+    doubtIfUnlinked(Name);
   if (llvm::is_contained({"fesetround", "fesetenv", "feupdateenv", "fegetround",
                           "fetestexcept"},
                          Name))
     doubt(B.getBool(false), "the floating-point environment");
-  if (Whole.HasMemory && Output && Output->Text &&
-      *Output->Text < Data.size() && Data.size() == E->getNumArgs() &&
-      Data[*Output->Text]->getType().isPointer()) {
-    if (Output->IsFormat)
-      checkFormat(E, *Output->Text, Data);
-    else if (!isa<clang::StringLiteral>(
-                 E->getArg(*Output->Text)->IgnoreParenCasts()))
-      callModel("__ts_read_string", {Data[*Output->Text], B.getOffset(-1)});
-  }
+  if (Output && !Whole.Options.KeepsEffects)
+    checkOutput(E, Data);
   if (Whole.HasMemory && !Output) {
     if (mayOverrun(*E, Name))
       doubt(B.getBool(false), "how much " + quote(Name) + " writes");
     for (auto [V, Position] : llvm::zip_equal(Data, Positions))
       if (V->getType().isPointer())
         handOver(E, Position, V);
+      else if (IsUnknown)
+        handOverNumber(E, Position, V);
   }
+  // Not every result is one that the library can give.
+  if (Origin From = findOrigin(Callee);
+      !Whole.Options.KeepsEffects && !E->getType()->isVoidType() &&
+      (From == Origin::Computation ||
+       (From == Origin::System && E->getType()->isPointerType())))
+    approximate(Name);
 
   if (Whole.Options.KeepsEffects) {
     createEvent(B, Name, Data);
@@ -237,6 +263,9 @@ auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
     Whole.ErrnoWriters.push_back(Call);
   }
   if (Callee.isNoReturn()) {
+    if (Whole.Globals.HasExitHandlers)
+      doubt(B.getBool(false),
+            "whether " + quote(Name) + " runs what atexit was given");
     endRun();
     return getZeros(E->getType());
   }

@@ -22,7 +22,16 @@ public:
   FloatBits(ts::IRBuilder &B, Value *V) : Bits{&B, V}, Format(V->getType()) {}
 
   Term getSignBit() const { return constant(Format.getSignBit()); }
-  Term getMagnitude() const { return Bits & constant(Format.getSignBit() - 1); }
+  Term getMagnitude() const {
+    Term Magnitude = Bits & constant(Format.getSignBit() - 1);
+    if (!Format.hasLeadingBit())
+      return Magnitude;
+    // The exponent implies that bit, as it does to the operations.
+    Term Leading = constant(ts::BigInt(1) << Format.getFractionBits());
+    Magnitude = Magnitude & ~Leading;
+    Term IsSubnormal = lt(Magnitude, Leading);
+    return choose(IsSubnormal, Magnitude, Magnitude | Leading);
+  }
   Term isNegative() const { return lt(Bits, 0); }
   Term isZero() const { return eq(getMagnitude(), 0); }
   Term isTiny() const {
@@ -46,7 +55,9 @@ public:
   }
   /// An integer in the same order, with one zero.
   Term getRank() const {
-    return choose(isNegative(), Bits.like(0) - getMagnitude(), Bits);
+    Term Magnitude = getMagnitude(), Negated = Bits.like(0) - Magnitude;
+    return choose(isNegative(), Negated,
+                  Format.hasLeadingBit() ? Magnitude : Bits);
   }
 
   const Term Bits;

@@ -7,6 +7,8 @@
 #include "ts/IR/Contracts.h"
 
 namespace ts::c {
+struct PrintedField;
+
 void lowerFunction(Unit &U, const Instance &Called);
 
 /// The name of the function that \p S calls, if it is a direct call.
@@ -16,8 +18,8 @@ enum class CallRole { Ordinary, Asserts, Assumes, Fails, Exits };
 CallRole getRole(const clang::FunctionDecl &Callee, const Dialect &Rules);
 /// A variable that outlives \p Code, and that it or its callees assign to.
 const clang::VarDecl *findChangedVariable(const clang::Stmt *Code);
-/// Whether \p Code or its callees name \p Variable.
-bool mentions(const clang::Stmt *Code, const clang::VarDecl &Variable);
+/// The variable that \p S assigns to, or takes the address of, if any.
+const clang::VarDecl *getAssigned(const clang::Stmt *S);
 /// Whether \p E is a string literal, or a parameter that can only hold one in a
 /// program without memory.
 bool isMessage(const clang::Expr *E);
@@ -31,6 +33,13 @@ const clang::Expr *getIndexedArray(const clang::ArraySubscriptExpr *E);
 /// rejects.
 void walk(const clang::Stmt *Root,
           function_ref<bool(const clang::Stmt *)> Visit);
+
+/// Visits \p Root, and then the body of each function that it can call, until
+/// \p Limit nodes were seen.
+void walkWithCallees(
+    const clang::Stmt *Root,
+    function_ref<void(const clang::Stmt *, bool IsInRoot)> Visit,
+    size_t Limit = SIZE_MAX);
 
 class FunctionLowering {
 public:
@@ -91,6 +100,7 @@ private:
   Values store(const Place &To, clang::QualType T, ArrayRef<Value *> Contents);
   void initialize(const Place &Object, clang::QualType T,
                   const clang::Expr *Init);
+  Value *fitToBitField(const Place &At, clang::QualType T, Value *V);
   Values trim(Values Contents, clang::QualType T);
   Values getZeros(clang::QualType T);
   Values choose(clang::QualType T, StringRef Name);
@@ -108,12 +118,15 @@ private:
   Values loadFromMemory(const Place &From, clang::QualType T);
   void storeToMemory(const Place &To, clang::QualType T,
                      ArrayRef<Value *> Contents);
+  Values readDevice(const Place &At, clang::QualType T);
   /// Runs \p Access unless \p At is a device. \returns its result, or any
   /// value.
   Values accessUnlessDevice(const Place &At, clang::QualType T, bool Reads,
                             function_ref<Values()> Access);
   /// Copies an aggregate that lies in memory. \returns false if one is not.
   bool assignInMemory(const Place &To, const clang::Expr *From);
+  /// Evaluates \p E, whose value is not needed.
+  void lowerForEffect(const clang::Expr *E);
   void initializeMemory(Value *Address, clang::QualType T,
                         const clang::Expr *Init);
 
@@ -171,8 +184,16 @@ private:
                        const clang::BinaryOperator *E);
   Values lowerConditional(const clang::AbstractConditionalOperator *E);
   Values lowerStatementExpression(const clang::StmtExpr *E);
-  void warnOfOrder(ArrayRef<const clang::Expr *> Operands);
   Values unsupported(const clang::Expr *E, const Twine &Feature);
+
+  // Order.cpp
+  void warnOfOrder(ArrayRef<const clang::Expr *> Operands);
+
+  // Atomics.cpp
+  Values lowerAtomic(const clang::AtomicExpr *E);
+  std::optional<Values> lowerAtomicBuiltin(const clang::CallExpr *E);
+  Values updateAtomically(const clang::Expr *E, StringRef Name, const Place &At,
+                          clang::QualType Held, Value *Operand);
 
   // Floats.cpp
   Value *getFloat(const llvm::APFloat &Number, clang::QualType T);
@@ -193,6 +214,8 @@ private:
   Value *lowerAddress(const clang::Expr *E);
   Value *addToPointer(Value *Pointer, clang::QualType T, Value *Count,
                       bool IsSigned, bool Subtracts = false);
+  void checkSteps(Value *Count, bool IsSigned, Value *Size);
+  void doubtEquality(Value *Left, Value *Right);
   Value *lowerPointerOperator(const clang::BinaryOperator *E);
   Value *lowerListAddress(const clang::Expr *List);
   Values lowerNextArgument(const clang::VAArgExpr *E);
@@ -210,10 +233,27 @@ private:
 
   // Externals.cpp
   Values lowerExternalCall(const clang::CallExpr *E);
+  void checkOutput(const clang::CallExpr *E, ArrayRef<Value *> Arguments);
+  void handOver(const clang::CallExpr *E, unsigned Position, Value *Pointer);
+  void handOverNumber(const clang::CallExpr *E, unsigned Position,
+                      Value *Number);
+  void lendToLibrary(const clang::CallExpr *E, clang::QualType Pointee,
+                     Value *Pointer);
+  void doubtIfUnlinked(StringRef Name);
+  Values callModel(StringRef Name, ArrayRef<Value *> Arguments);
+
+  // Formats.cpp
+  /// \p Arguments has a value for each of the call's, if there is memory.
   void checkFormat(const clang::CallExpr *E, unsigned Position,
                    ArrayRef<Value *> Arguments);
-  void handOver(const clang::CallExpr *E, unsigned Position, Value *Pointer);
-  Values callModel(StringRef Name, ArrayRef<Value *> Arguments);
+  Value *getPrecision(const PrintedField &Field, ArrayRef<Value *> Rest);
+  Value *getWidth(const PrintedField &Field, ArrayRef<Value *> Rest);
+  Value *printField(const PrintedField &Field, ArrayRef<Value *> Sink,
+                    ArrayRef<Value *> Rest);
+  /// These two give nothing unless they know the function and its format.
+  std::optional<Values> lowerPrintToBuffer(const clang::CallExpr *E,
+                                           StringRef Name);
+  std::optional<Values> lowerScan(const clang::CallExpr *E);
 
   // Builtins.cpp
   std::optional<Values> lowerBuiltin(const clang::CallExpr *E);
@@ -228,12 +268,13 @@ private:
   Value *lowerClause(const clang::Stmt *Macro);
   Value *lowerBufferTest(const clang::CallExpr *E);
   void lowerOldValues(const clang::Stmt *S);
+  void checkFirstPrecondition(const clang::Stmt *Macro);
 
   // Statements.cpp
   void receiveArguments();
   void lowerStatement(const clang::Stmt *S);
   /// Leaves what \p Body declares in scope.
-  Values lowerStatements(Statements Body);
+  Values lowerStatements(Statements Body, bool NeedsValue = false);
   void lowerBlock(Statements Body);
   void lowerIf(const clang::IfStmt *S);
   void lowerLoop(const clang::Stmt *S, const clang::Expr *Condition,
@@ -261,6 +302,9 @@ private:
   void doubt(Value *Holds, const Twine &What) {
     Math.check(Holds, AssertKind::Unsupported, What);
   }
+  /// From here on a run is one that \p What may not allow, and so refutes
+  /// nothing.
+  void approximate(const Twine &What);
   /// What follows a terminator goes in a block that nothing reaches.
   void startDeadBlock() { B.moveToEnd(*F.createBlock("dead")); }
 

@@ -1,6 +1,7 @@
 //===- Globals.cpp - What lives for the whole run -------------------------===//
 
 #include "Linker.h"
+#include "SystemLibrary.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/SMT/Float.h"
 #include "clang/Basic/SourceManager.h"
@@ -22,6 +23,9 @@ static std::string nameVariable(const VarDecl &Variable) {
 void GlobalTable::readInitializer(Unit &U, const Expr *Init, uint64_t Index,
                                   MutableArrayRef<Contents> Leaves) {
   Init = Init->IgnoreParens();
+  if (const auto *Cast = dyn_cast<CastExpr>(Init);
+      Cast && Cast->getCastKind() == CK_NonAtomicToAtomic)
+    Init = Cast->getSubExpr()->IgnoreParens();
   const ConstantArrayType *Array =
       U.AST.getAsConstantArrayType(Init->getType());
   Expr::EvalResult Result;
@@ -196,12 +200,8 @@ ts::Object *GlobalTable::getBase(Unit &U, const APValue &Address) {
   const Expr *Unnamed = Address.getLValueBase().dyn_cast<const Expr *>();
   if (const auto *Variable = dyn_cast_or_null<VarDecl>(Named))
     return getObject(*Variable);
-  if (const auto *F = dyn_cast_or_null<FunctionDecl>(Named)) {
-    const FunctionDecl *Definition = Whole.findDefinition(*F);
-    return Definition ? Whole.getModule().getObjectFor(
-                            *Whole.getFunction({Definition}))
-                      : nullptr;
-  }
+  if (const auto *F = dyn_cast_or_null<FunctionDecl>(Named))
+    return Whole.getAddressOf(*F);
   if (const auto *Predefined = dyn_cast_or_null<PredefinedExpr>(Unnamed))
     Unnamed = Predefined->getFunctionName();
   if (const auto *Text = dyn_cast_or_null<clang::StringLiteral>(Unnamed))
@@ -287,10 +287,15 @@ ts::Object *GlobalTable::getObject(const VarDecl &Declared) {
       createObject(U, nameVariable(Variable), Variable.getType());
   if (!U.hasFailed())
     O->Alignment = U.AST.getDeclAlign(&Variable).getQuantity();
-  if (isDefined(Variable))
+  if (isDefined(Variable)) {
     initialize(U, *O, Variable.getType(), Variable.getAnyInitializer());
-  else if (!O->IsConstant)
+  } else if (isStandardStream(Variable)) {
+    O->Bytes = "";
+    O->References.push_back(
+        {0, getStream(("." + Variable.getName()).str()), 0});
+  } else if (!O->IsConstant) {
     UndefinedObjects.emplace_back(O, &Variable);
+  }
   return O;
 }
 

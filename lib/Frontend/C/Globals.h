@@ -4,6 +4,7 @@
 
 #include "Unit.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace ts::c {
 /// Where a leaf is kept; or, for a constant, its value.
@@ -25,6 +26,9 @@ struct InitializedPart {
 /// Visits those that are no lists. What they leave out is zero.
 void forEachInitializedPart(Unit &U, InitializedPart Whole,
                             function_ref<void(const InitializedPart &)> Visit);
+
+/// The size of the largest struct that is assigned member by member.
+inline constexpr uint64_t MaxAssignedByMember = 256;
 
 class GlobalTable {
 public:
@@ -51,6 +55,12 @@ public:
   /// Whether a variable that is an object may hold a pointer.
   bool MayHoldPointers = false;
 
+  // What findAddressesTaken() has seen.
+  /// The variables that no file defines, and to which a pointer may lead.
+  llvm::SetVector<const clang::VarDecl *> Devices;
+  bool TurnsPointersToIntegers = false, GetsPointersFromOutside = false,
+       HasExitHandlers = false;
+
 private:
   using Contents = std::vector<std::pair<uint64_t, BigInt>>;
   void readInitializer(Unit &U, const clang::Expr *Init, uint64_t Index,
@@ -58,10 +68,12 @@ private:
   Object *createObject(Unit &U, const Twine &Name, clang::QualType T);
   void initialize(Unit &U, Object &O, clang::QualType T,
                   const clang::Expr *Init);
+  void noteDealingsWithOutside(const clang::Stmt *S);
   Object *getBase(Unit &U, const clang::APValue &Address);
 
   Linker &Whole;
   llvm::DenseSet<const clang::Decl *> Scanned, AddressIsTaken;
+  llvm::DenseMap<const clang::VarDecl *, bool> HoldsPointers;
   std::map<const clang::VarDecl *, Cells> Slots;
   /// By declaration, or by compound literal.
   llvm::DenseMap<const void *, Object *> Objects;

@@ -2,6 +2,7 @@
 
 #include "Environment.h"
 #include "FunctionLowering.h"
+#include "SystemLibrary.h"
 #include "ts/Support/Text.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
@@ -101,6 +102,8 @@ const FunctionDecl *Linker::findDefinition(const FunctionDecl &Declared) {
   if (Own || Options.KeepsEffects || !Declared.hasExternalFormalLinkage())
     return Own;
   const FunctionDecl *Model = findModel(Name);
+  if (Model && !isLikeModel(Declared, *Model))
+    return nullptr;
   // Functions that are judged alone can have no memory, and do without these.
   auto IsPointer = [](const ParmVarDecl *P) {
     return P->getType()->isPointerType();
@@ -225,7 +228,7 @@ llvm::Expected<std::unique_ptr<ts::Module>> Linker::lower() {
   lowerPending();
   if (hasFailed())
     return llvm::make_error<DiagnosticError>(std::move(Errors));
-  if (Rules.TracksLastPointer && NumBlocks)
+  if (NumBlocks)
     doubtEndlessRuns(*this);
   if (Options.KeepsEffects)
     for (Unit &U : Units)

@@ -49,6 +49,8 @@ public:
   const clang::VarDecl &resolve(const clang::VarDecl &Declared);
   /// Also has the definition lowered, later.
   Function *getFunction(const Instance &Called);
+  /// Null if no pointer can lead to \p Declared.
+  Object *getAddressOf(const clang::FunctionDecl &Declared);
   bool hasEntry() const { return Entry; }
   bool isEntry(const clang::FunctionDecl &F) const { return &F == Entry; }
 
@@ -66,6 +68,8 @@ public:
   std::vector<Instruction *> ErrnoWriters;
   /// How many blocks of the heap are in use, if leaks are looked for.
   Slot *NumBlocks = nullptr;
+  /// The steps of jumps, and of loops with no test.
+  llvm::DenseSet<const Instruction *> UntestedSteps;
   /// A bit that nothing has written, if reads of such are looked for.
   Slot *WatchedByte = nullptr, *WatchedBit = nullptr;
 
@@ -81,6 +85,7 @@ private:
   std::vector<Diagnostic> Errors;
   /// What has external linkage: the definition, or else some declaration.
   llvm::StringMap<const clang::NamedDecl *> Symbols, Models;
+  llvm::StringMap<const clang::FunctionDecl *> Forwarders;
   const clang::FunctionDecl *Entry = nullptr;
   std::map<std::tuple<const clang::FunctionDecl *, bool, bool>, Function *>
       Functions;

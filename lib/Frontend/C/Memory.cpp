@@ -124,6 +124,11 @@ void FunctionLowering::storeToMemory(const Place &To, QualType T,
         });
 }
 
+auto FunctionLowering::readDevice(const Place &At, QualType T) -> Values {
+  Values Any = choose(T, "volatile read");
+  return At.BitWidth ? Values{fitToBitField(At, T, Any.front())} : Any;
+}
+
 auto FunctionLowering::accessUnlessDevice(const Place &At, QualType T,
                                           bool Reads,
                                           function_ref<Values()> Access)
@@ -143,19 +148,54 @@ auto FunctionLowering::accessUnlessDevice(const Place &At, QualType T,
   }
   Place Result = createSlots(T, "read");
   when(IsOrdinary, [&] { store(Result, T, Access()); });
-  when(B.createOp(Op::Not, IsOrdinary),
-       [&] { store(Result, T, choose(T, "volatile read")); });
+  Value *IsDevice = B.createOp(Op::Not, IsOrdinary);
+  for (const VarDecl *Device : Whole.Globals.Devices)
+    IsDevice = B.createOp(
+        Op::Or,
+        {IsDevice,
+         B.createSameObject(
+             At.Address, B.createAddress(Whole.Globals.getObject(*Device)))});
+  when(IsDevice, [&] { store(Result, T, readDevice(At, T)); });
   return load(Result, T);
 }
 
+/// The struct that \p E merely reads, if that is what it does.
+static const Expr *getCopiedRecord(const Expr *E) {
+  const auto *Read = dyn_cast<ImplicitCastExpr>(E->IgnoreParens());
+  return Read && Read->getCastKind() == CK_LValueToRValue &&
+                 E->getType()->isRecordType() &&
+                 !Read->getSubExpr()->getType().isVolatileQualified()
+             ? Read->getSubExpr()
+             : nullptr;
+}
+
+void FunctionLowering::lowerForEffect(const Expr *E) {
+  // A copy keeps track of what is not initialised.
+  const auto *Assignment = dyn_cast<BinaryOperator>(E->IgnoreParens());
+  const Expr *Record =
+      Whole.HasMemory && Assignment && Assignment->getOpcode() == BO_Assign
+          ? getCopiedRecord(Assignment->getRHS())
+          : nullptr;
+  QualType T = E->getType();
+  if (!Record || Assignment->getLHS()->getType().isVolatileQualified() ||
+      (!Whole.WatchedByte && U.getSize(T) <= MaxAssignedByMember)) {
+    lower(E);
+    return;
+  }
+  Place From = lowerPlace(Record), To = lowerPlace(Assignment->getLHS());
+  at(E->getExprLoc());
+  if (From.Address && To.Address)
+    copy(To.Address, From.Address, getSize(T));
+  else
+    store(To, T, load(From, T));
+}
+
 bool FunctionLowering::assignInMemory(const Place &To, const Expr *From) {
-  const auto *Read = dyn_cast<ImplicitCastExpr>(From->IgnoreParens());
+  const Expr *Record = getCopiedRecord(From);
   QualType T = From->getType();
-  if (!To.Address || !T->isRecordType() || !Read ||
-      Read->getCastKind() != CK_LValueToRValue ||
-      Read->getSubExpr()->getType().isVolatileQualified())
+  if (!To.Address || !Record)
     return false;
-  Place Source = lowerPlace(Read->getSubExpr());
+  Place Source = lowerPlace(Record);
   at(From->getExprLoc());
   if (Source.Address)
     copy(To.Address, Source.Address, getSize(T));

@@ -110,7 +110,7 @@ auto FunctionLowering::getVariable(const VarDecl &Variable, const Expr *Use)
     auto HasTypeOf = [&](const Cell &C, const Leaf &L) {
       return C.Ty == U.getType(L);
     };
-    if (!Global.Address &&
+    if (!Global.Address && U.Compared.insert(&Variable).second &&
         !std::ranges::equal(Global.Leaves, U.getLayout(Use->getType()),
                             HasTypeOf))
       U.error(Use->getExprLoc(), quote(Variable.getName()) +
@@ -257,13 +257,19 @@ auto FunctionLowering::trim(Values Contents, QualType T) -> Values {
   return Contents;
 }
 
+Value *FunctionLowering::fitToBitField(const Place &At, QualType T, Value *V) {
+  Type Narrow = Type::getBits(std::min(At.BitWidth, V->getType().getWidth()));
+  return Math.convert(Math.convert(V, false, Narrow), isSigned(T),
+                      V->getType());
+}
+
 auto FunctionLowering::load(const Place &From, QualType T) -> Values {
   if (U.hasFailed())
     return getZeros(T);
   if (T.isVolatileQualified() && Whole.Options.KeepsEffects)
     U.unsupported(Definition.getLocation(), "volatile objects");
   if (From.IsDevice == Place::Always && T.isVolatileQualified())
-    return choose(T, "volatile read");
+    return readDevice(From, T);
   if (From.Address)
     return accessUnlessDevice(From, T, /*Reads=*/true,
                               [&] { return loadFromMemory(From, T); });
@@ -293,11 +299,7 @@ auto FunctionLowering::store(const Place &To, QualType T,
       return Values();
     });
     if (To.BitWidth)
-      Kept[0] = Math.convert(
-          Math.convert(Kept[0], false,
-                       Type::getBits(std::min(To.BitWidth,
-                                              Kept[0]->getType().getWidth()))),
-          isSigned(T), Kept[0]->getType());
+      Kept[0] = fitToBitField(To, T, Kept[0]);
     return Kept;
   }
   for (auto [C, L, Part] :

@@ -14,14 +14,8 @@ Value *FunctionLowering::lowerAddress(const Expr *E) {
   const auto *Name = dyn_cast<DeclRefExpr>(E);
   if (const auto *Declared =
           Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr) {
-    const FunctionDecl *Callee =
-        getRole(*Declared, U.Rules) == CallRole::Ordinary
-            ? Whole.findDefinition(*Declared)
-            : nullptr;
-    if (Callee)
-      return at(E->getExprLoc())
-          .createAddress(
-              F.getModule().getObjectFor(*Whole.getFunction({Callee})));
+    if (ts::Object *Code = Whole.getAddressOf(*Declared))
+      return at(E->getExprLoc()).createAddress(Code);
     U.error(E->getExprLoc(),
             quote(Declared->getName()) +
                 " has no body, so its address cannot be taken");
@@ -33,11 +27,52 @@ Value *FunctionLowering::lowerAddress(const Expr *E) {
   return Object.Address ? Object.Address : B.getNull();
 }
 
+/// An offset that wraps could lead back into its object. As is the custom, an
+/// unsigned \p Count that is as wide as a pointer may stand for a negative one.
+void FunctionLowering::checkSteps(Value *Count, bool IsSigned, Value *Size) {
+  const auto *Fixed = dyn_cast<Constant>(Size);
+  if (!U.Rules.ChecksPointerOrder || U.IsLibrary || Math.isUnchecked() ||
+      U.hasFailed() || !Fixed || Fixed->getValue().isZero())
+    return;
+  unsigned Given = Count->getType().getWidth(),
+           Word = B.getOffsetType().getWidth();
+  int64_t Most = llvm::maxIntN(Word) / Fixed->getValue().getSmall();
+  if (BigInt(Most) >=
+      (BigInt(1) << (Given < Word && !IsSigned ? Given : Given - 1)) - 1)
+    return;
+  notation::Expr Steps{
+      &B, Math.convert(Count, IsSigned, Type::getBits(std::max(Given, Word)))};
+  notation::Expr IsAbove = le(Steps.like(-Most), Steps);
+  Math.check((IsAbove & le(Steps, Most)).V, AssertKind::Overflow,
+             "this moves a pointer by over half of all memory");
+}
+
+/// A pointer from outside has no object, but may be the address of one that
+/// the program has not shown.
+void FunctionLowering::doubtEquality(Value *Left, Value *Right) {
+  if (!Whole.Globals.GetsPointersFromOutside || U.IsLibrary ||
+      isa<Constant>(Left) || isa<Constant>(Right))
+    return;
+  auto Inspect = [&](Inspection What, Value *Pointer) {
+    return notation::Expr{&B, B.createInspect(What, Pointer)};
+  };
+  // No object lies within a page of null.
+  constexpr int64_t Page = 4096;
+  for (auto [One, Other] : {std::pair(Left, Right), {Right, Left}}) {
+    notation::Expr IsKnown = Inspect(Inspection::HasObject, One);
+    IsKnown = IsKnown | ult(Inspect(Inspection::Offset, One) + Page, 2 * Page);
+    doubt(
+        (IsKnown | ~Inspect(Inspection::HasObject, Other)).V,
+        "whether a pointer from outside the program leads to an object in it");
+  }
+}
+
 /// \p T is what \p Pointer points to.
 Value *FunctionLowering::addToPointer(Value *Pointer, QualType T, Value *Count,
                                       bool IsSigned, bool Subtracts) {
   notation::Expr Steps{&B, Math.convert(Count, IsSigned, B.getOffsetType())},
       Size{&B, getSize(T)};
+  checkSteps(Count, IsSigned, Size.V);
   notation::Expr Bytes = Size.is(1) ? Steps : Steps * Size;
   return B.createOffset(Pointer, (Subtracts ? Bytes.like(0) - Bytes : Bytes).V);
 }
@@ -57,10 +92,12 @@ Value *FunctionLowering::lowerPointerOperator(const BinaryOperator *E) {
                         isSigned(Second->getType()), E->getOpcode() == BO_Sub);
   }
   Type Result = U.getIntegerType(E->getType());
-  if (E->isEqualityOp())
+  if (E->isEqualityOp()) {
+    doubtEquality(Left, Right);
     return Math.convert(
         B.createOp(E->getOpcode() == BO_EQ ? Op::Eq : Op::Ne, {Left, Right}),
         false, Result);
+  }
 
   // Across objects the answer would depend on their addresses.
   Math.check(B.createSameObject(Left, Right),

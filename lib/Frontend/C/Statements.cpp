@@ -2,6 +2,7 @@
 
 #include "FunctionLowering.h"
 #include "ts/IR/CFG.h"
+#include "ts/IR/Effects.h"
 #include "ts/Support/Limits.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -112,6 +113,10 @@ void FunctionLowering::check(Value *Holds, const Twine &Message) {
   when(B.createOp(Op::Not, Holds), [&] { endRun(); });
 }
 
+void FunctionLowering::approximate(const Twine &What) {
+  createOpaque(B, What, Type::getBool(), {});
+}
+
 void FunctionLowering::lowerBody(Statements Body) {
   for (const Stmt *S : Body)
     lowerOldValues(S);
@@ -188,12 +193,13 @@ ts::BasicBlock *FunctionLowering::createJump(const Stmt *Label) {
       .first.Block;
 }
 
-auto FunctionLowering::lowerStatements(Statements Body) -> Values {
+auto FunctionLowering::lowerStatements(Statements Body, bool NeedsValue)
+    -> Values {
   if (Bypassed)
     declareAhead(Body);
   Values Last;
   for (const Stmt *S : Body)
-    if (Last.clear(); isa<Expr>(S))
+    if (NeedsValue && S == Body.back() && isa<Expr>(S))
       Last = lower(cast<Expr>(S));
     else
       lowerStatement(S);
@@ -248,6 +254,11 @@ void FunctionLowering::lowerLoop(const Stmt *S, const Expr *Condition,
     return llvm::is_contained({"__ts_invariant", "__ts_candidate_invariant"},
                               getCalleeName(First));
   });
+  // Leaks are looked for in a loop that has no way out.
+  if (bool IsTrue = false;
+      Whole.NumBlocks && Condition && Condition->isIntegerConstantExpr(U.AST) &&
+      Condition->EvaluateAsBooleanCondition(IsTrue, U.AST) && IsTrue)
+    Condition = nullptr;
   BasicBlock *Header = F.createBlock("loop"), *Latch = F.createBlock("latch"),
              *Exit = F.createBlock("endloop");
   auto Test = [&] {
@@ -275,9 +286,8 @@ void FunctionLowering::lowerLoop(const Stmt *S, const Expr *Condition,
   if (!isa<DoStmt>(S))
     Test();
   at(S->getBeginLoc()).createIterate();
-  // What a model of the library does is no step of the program.
-  if (!U.IsLibrary)
-    B.createStep();
+  if (Instruction *Step = B.createStep(); !Condition && !U.IsLibrary)
+    Whole.UntestedSteps.insert(Step);
   {
     llvm::SaveAndRestore Break(BreakTarget, {Exit, Scope}),
         Continue(ContinueTarget, {Latch, Scope});
@@ -343,7 +353,7 @@ void FunctionLowering::lowerStatement(const Stmt *S) {
   };
 
   if (const auto *E = dyn_cast<Expr>(S)) {
-    lower(E);
+    lowerForEffect(E);
   } else if (isa<CompoundStmt>(S)) {
     lowerBlock(getStatements(S));
   } else if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
@@ -371,7 +381,7 @@ void FunctionLowering::lowerStatement(const Stmt *S) {
     lowerStatement(isa<LabelStmt>(S) ? cast<LabelStmt>(S)->getSubStmt()
                                      : cast<SwitchCase>(S)->getSubStmt());
   } else if (const auto *Goto = dyn_cast<GotoStmt>(S)) {
-    at(S->getBeginLoc()).createStep();
+    Whole.UntestedSteps.insert(at(S->getBeginLoc()).createStep());
     Leave({createJump(Goto->getLabel()->getStmt()), Scope});
   } else if (isa<BreakStmt, ContinueStmt>(S)) {
     Leave(isa<BreakStmt>(S) ? BreakTarget : ContinueTarget);

@@ -52,6 +52,8 @@ public:
   clang::ASTContext &AST;
   const bool IsLibrary;
   const Dialect &Rules;
+  /// The globals whose types here were compared with their definitions'.
+  llvm::DenseSet<const clang::VarDecl *> Compared;
 
 private:
   llvm::DenseMap<clang::FileID, std::optional<uint16_t>> FileNumbers;
