@@ -10,7 +10,8 @@ StringRef ts::getName(Clause C) {
 }
 
 Function *ts::createBody(const Function &Procedure) {
-  return Procedure.getModule().createFunction(Procedure.getName() + ".body", Procedure, FunctionKind::Body);
+  return Procedure.getModule().createFunction(Procedure.getName() + ".body",
+                                              Procedure, FunctionKind::Body);
 }
 
 Instruction *ts::findBodyCall(const Function &F) {
@@ -23,7 +24,8 @@ Instruction *ts::findBodyCall(const Function &F) {
 const Function &ts::getProcedure(const Function &F) {
   if (F.is(FunctionKind::Body))
     for (const Function *Caller : F.getModule().functions())
-      if (const Instruction *Call = isProcedure(*Caller) ? findBodyCall(*Caller) : nullptr;
+      if (const Instruction *Call =
+              isProcedure(*Caller) ? findBodyCall(*Caller) : nullptr;
           Call && Call->getCallee() == &F)
         return *Caller;
   return F;

@@ -1,9 +1,9 @@
 //===- SourceFile.cpp - Source text and places in it ----------------------===//
 
 #include "ts/Support/SourceFile.h"
-#include "llvm/ADT/StringExtras.h"
 #include "ts/Support/Diagnostics.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include <unistd.h>
