@@ -125,7 +125,7 @@ enum class Scratch : uint8_t {
 struct Routine {
   struct Node {
     Context *In;
-    uint32_t Address;
+    uint64_t Address;
     /// Fills the block in when it is first reached.
     std::function<void(Writer &)> Write;
     bool IsJoin = false;
@@ -190,7 +190,7 @@ struct Program {
   std::unique_ptr<machine::Lifter> Lifter;
   Module Draft;
   /// The functions that a stub replaces, by address.
-  std::map<uint32_t, std::string> Stubbed;
+  std::map<uint64_t, std::string> Stubbed;
   /// The first is the entry.
   std::deque<Routine> Routines;
   /// Set by whatever makes the latest analysis out of date.
@@ -216,6 +216,12 @@ public:
   void store(Value *Address, Value *V) override;
   Value *apply(StringRef Name, Type Result,
                ArrayRef<Value *> Arguments) override;
+  Value *choose(StringRef Name, Type Result) override {
+    return add({Site::Choice, Name.str()}, {}, Result).V;
+  }
+  void signal(StringRef Name, ArrayRef<Value *> Arguments) override {
+    add({Site::Event, Name.str()}, Arguments);
+  }
 
   Expr wrap(Value *V) { return {&B, V}; }
   Expr word(uint32_t Number) {
@@ -248,7 +254,7 @@ private:
   void moveTo(BasicBlock *Block);
 
   IRBuilder B;
-  uint32_t Address;
+  uint64_t Address;
   llvm::SmallDenseMap<Register, Value *, 8> Known;
 };
 

@@ -13,7 +13,7 @@ Operand Operand::argument(unsigned Index, bool IsSystemCall) {
   return Operand([=](Writer &W) {
     const Description &Machine = W.P.Machine;
     ArrayRef<Register> Registers =
-        IsSystemCall ? Machine.SystemCallArguments : Machine.Arguments;
+        IsSystemCall ? Machine.SystemCalls.Arguments : Machine.Arguments;
     if (Index < Registers.size())
       return W.wrap(W.read(Registers[Index]));
     return loadSilently(

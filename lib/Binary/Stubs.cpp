@@ -346,9 +346,9 @@ static const LibraryStub *findMachineStub(StringRef Name) {
   return Known && Known->fitsMachineCode() ? Known : nullptr;
 }
 
-std::map<uint32_t, std::string>
+std::map<uint64_t, std::string>
 binary::findStubbedFunctions(const Input &Source, const Options &Opts) {
-  std::map<uint32_t, std::string> Found = Source.File.Imports;
+  std::map<uint64_t, std::string> Found = Source.File.Imports;
   const elf::Symbol *StartUp = Source.File.findSymbol("__libc_start_main");
   bool HoldsLibrary = StartUp && StartUp->IsCode;
   for (const elf::Symbol &S : Source.File.Symbols) {
@@ -469,7 +469,7 @@ static void writeNumberedCall(Writer &W, std::optional<uint32_t> Number) {
   uint32_t ExitGroup = Machine.Arch == Architecture::ARM ? 248 : 234;
   StubCall C{W, "syscall", /*IsSystemCall=*/true};
   Expr Given =
-      Number ? W.word(*Number) : W.wrap(W.read(Machine.SystemCallNumber));
+      Number ? W.word(*Number) : W.wrap(W.read(Machine.SystemCalls.Number));
   W.when(eq(Given, 1) | eq(Given, ExitGroup),
          [&] { W.add({Site::Exit}, C.get(0).V); });
   if (Number == 1 || Number == ExitGroup)
@@ -483,16 +483,16 @@ static void writeNumberedCall(Writer &W, std::optional<uint32_t> Number) {
       return makeEvent(C, Signature);
     }
   W.P.Assumptions.insert("any other system call " + UnknownFunction.str());
-  W.add({Site::Event, "syscall number"}, W.read(Machine.SystemCallNumber));
-  makeUnknownEvent(C, Machine.SystemCallArguments);
+  W.add({Site::Event, "syscall number"}, W.read(Machine.SystemCalls.Number));
+  makeUnknownEvent(C, Machine.SystemCalls.Arguments);
 }
 
 void binary::writeSystemCall(Writer &W) {
   constexpr unsigned MaxNumbers = 16;
   const Description &Machine = W.P.Machine;
-  W.switchOn(W.wrap(W.read(Machine.SystemCallNumber)), MaxNumbers,
+  W.switchOn(W.wrap(W.read(Machine.SystemCalls.Number)), MaxNumbers,
              writeNumberedCall);
-  for (Register Index : llvm::drop_begin(Machine.SystemCallResults)) {
+  for (Register Index : llvm::drop_begin(Machine.SystemCalls.Results)) {
     const RegisterInfo &Clobbered = Machine.Registers[Index];
     W.write(Index, W.add({Site::Answer, "syscall " + Clobbered.Name},
                          W.read(Machine.Results[0]), Clobbered.Ty)

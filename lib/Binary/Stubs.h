@@ -9,7 +9,7 @@ namespace ts::binary {
 inline constexpr unsigned PieceWidth = 256;
 
 /// By address: the imports, and the file's functions that a stub replaces.
-std::map<uint32_t, std::string> findStubbedFunctions(const Input &Source,
+std::map<uint64_t, std::string> findStubbedFunctions(const Input &Source,
                                                      const Options &Opts);
 /// Writes what the function \p Name at \p Address does, and its return.
 void writeStub(Writer &W, const std::string &Name, uint32_t Address);

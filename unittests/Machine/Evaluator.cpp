@@ -78,6 +78,8 @@ public:
   }
 
   Value *apply(StringRef Name, Type Ty, ArrayRef<Value *> Arguments) override;
+  Value *choose(StringRef, Type Ty) override { return supply(Ty, 1); }
+  void signal(StringRef, ArrayRef<Value *>) override { ++NumEffects; }
 
   uint64_t getBits(Value *V) {
     unsigned Width = V->getType().isBool() ? 1 : V->getType().getWidth();

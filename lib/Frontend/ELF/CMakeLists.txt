@@ -1,9 +1,13 @@
 add_ts_library(TSELF
+  Functions.cpp
   Hints.cpp
   Image.cpp
+  Linker.cpp
   Loader.cpp
   SourceLines.cpp
+  Symbols.cpp
+  Tables.cpp
   LINK TSMachine LLVMObject LLVMDebugInfoDWARF)
 
 # The DWARF reader brings in LLVM's own IR, whose flags clash with ts-opt's.
-set_source_files_properties(SourceLines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(Functions.cpp SourceLines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -10,9 +10,19 @@ std::string elf::formatAddress(uint64_t Address) {
   return "0x" + llvm::utohexstr(Address, /*LowerCase=*/true);
 }
 
-uint8_t Image::readByte(uint32_t Address) const {
-  if (auto Found = Relocated.find(Address); Found != Relocated.end())
-    return Found->second;
+std::string Export::getVersionedName() const {
+  return Version.empty() ? Name
+                         : Name + (IsDefaultVersion ? "@@" : "@") + Version;
+}
+
+uint8_t Image::readByte(uint64_t Address) const {
+  if (auto After = Relocations.upper_bound(Address);
+      After != Relocations.begin()) {
+    const auto &[Start, Word] = *std::prev(After);
+    uint64_t Index = Address - Start, Last = getTarget().getWordBytes() - 1;
+    if (Index <= Last)
+      return Word.Value >> 8 * (isBigEndian() ? Last - Index : Index);
+  }
   for (const Segment &S : llvm::reverse(Segments))
     if (S.Range.contains(Address)) {
       uint64_t Offset = Address - S.Range.start();
@@ -21,15 +31,15 @@ uint8_t Image::readByte(uint32_t Address) const {
   return 0;
 }
 
-uint32_t Image::readNumber(uint32_t Address, unsigned Bytes) const {
-  uint32_t Number = 0;
+uint64_t Image::readNumber(uint64_t Address, unsigned Bytes) const {
+  uint64_t Number = 0;
   for (unsigned I = 0; I < Bytes; ++I)
     Number =
         Number << 8 | readByte(Address + (isBigEndian() ? I : Bytes - 1 - I));
   return Number;
 }
 
-std::optional<std::string> Image::readString(uint32_t Address) const {
+std::optional<std::string> Image::readString(uint64_t Address) const {
   std::string Text;
   for (uint64_t Next = Address; ReadOnly.contains(Next); ++Next) {
     uint8_t Byte = readByte(Next);
@@ -40,12 +50,49 @@ std::optional<std::string> Image::readString(uint32_t Address) const {
   return std::nullopt;
 }
 
-ArrayRef<uint8_t> Image::getCode(uint32_t Address) const {
+ArrayRef<uint8_t> Image::getCode(uint64_t Address) const {
   for (const Segment &S : llvm::reverse(Segments))
     if (S.IsExecutable && S.Range.contains(Address))
       return llvm::arrayRefFromStringRef(
           S.Bytes.substr(Address - S.Range.start()));
   return {};
+}
+
+StringRef Image::getBytes(uint64_t Address) const {
+  for (const Segment &S : llvm::reverse(Segments))
+    if (S.Range.contains(Address))
+      return S.Bytes.substr(Address - S.Range.start());
+  return {};
+}
+
+bool Image::holdsDescriptor(uint64_t Address) const {
+  const Section *Descriptors =
+      getTarget().Files.HasDescriptors ? findSection(".opd") : nullptr;
+  return Descriptors && Descriptors->Range.contains(Address);
+}
+
+uint64_t Image::findCallee(uint64_t FunctionPointer) const {
+  const machine::Linking &Files = getTarget().Files;
+  ArrayRef<uint8_t> Code = getCode(FunctionPointer);
+  if (holdsDescriptor(FunctionPointer) ||
+      (Files.HasDescriptors && Code.empty() &&
+       !getBytes(FunctionPointer).empty()))
+    return readWord(FunctionPointer);
+  if (Files.ReadPrelude && Files.ReadPrelude(Code, FunctionPointer))
+    return FunctionPointer + Files.PreludeBytes;
+  return FunctionPointer;
+}
+
+std::optional<uint64_t> Image::findTablePointer(uint64_t Address) const {
+  const machine::Linking &Files = getTarget().Files;
+  if (uint64_t Start = Address - Files.PreludeBytes; Files.ReadPrelude)
+    if (std::optional<uint64_t> Set = Files.ReadPrelude(getCode(Start), Start))
+      return Set;
+  if (TablePointers.empty())
+    return std::nullopt;
+  // A large file has several tables, each for a stretch of its code.
+  auto After = TablePointers.upper_bound(Address);
+  return (After == TablePointers.begin() ? After : std::prev(After))->second;
 }
 
 const Section *Image::findSection(StringRef SectionName) const {
@@ -62,7 +109,7 @@ const Symbol *Image::findSymbol(StringRef SymbolName) const {
   return nullptr;
 }
 
-const Symbol *Image::findSymbolAt(uint32_t Address, bool IsCode) const {
+const Symbol *Image::findSymbolAt(uint64_t Address, bool IsCode) const {
   const Symbol *Best = nullptr;
   for (const Symbol &S : Symbols) {
     bool Covers =
@@ -73,7 +120,7 @@ const Symbol *Image::findSymbolAt(uint32_t Address, bool IsCode) const {
   return Best;
 }
 
-std::string Image::describe(uint32_t Address, bool IsCode) const {
+std::string Image::describe(uint64_t Address, bool IsCode) const {
   if (auto Found = Imports.find(Address); IsCode && Found != Imports.end())
     return Found->second;
   const Symbol *S = findSymbolAt(Address, IsCode);
@@ -81,10 +128,13 @@ std::string Image::describe(uint32_t Address, bool IsCode) const {
     return formatAddress(Address);
   return S->Address == Address
              ? S->Name
-             : S->Name + "+" + formatAddress(Address - S->Address);
+             : S->Name + "+" +
+                   formatAddress(Address - S->Address + S->PreludeBytes);
 }
 
-std::optional<bool> Image::isThumbAt(uint32_t Address) const {
+std::optional<bool> Image::isThumbAt(uint64_t Address) const {
+  if (!getTarget().HasThumb || getTarget().IsThumbOnly)
+    return getTarget().IsThumbOnly;
   if (auto After = Modes.upper_bound(Address); After != Modes.begin())
     return std::prev(After)->second;
   if (const Symbol *S = findSymbolAt(Address, /*IsCode=*/true))

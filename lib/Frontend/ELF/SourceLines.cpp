@@ -15,8 +15,8 @@ SourceLines::SourceLines(const Image &Source) {
       Sections[S.Name.substr(1)] = llvm::MemoryBuffer::getMemBuffer(
           S.Bytes, S.Name, /*RequiresNullTerminator=*/false);
   std::unique_ptr<llvm::DWARFContext> Context = llvm::DWARFContext::create(
-      Sections, /*AddrSize=*/4, !Source.isBigEndian(), llvm::consumeError,
-      llvm::consumeError);
+      Sections, Source.getTarget().getWordBytes(), !Source.isBigEndian(),
+      llvm::consumeError, llvm::consumeError);
   for (const auto &Unit : Context->compile_units()) {
     const auto *Table = Context->getLineTableForUnit(Unit.get());
     if (!Table)
@@ -38,7 +38,7 @@ SourceLines::SourceLines(const Image &Source) {
   }
 }
 
-std::string SourceLines::find(uint32_t Address) const {
+std::string SourceLines::find(uint64_t Address) const {
   auto After = Rows.upper_bound(Address);
   if (After == Rows.begin())
     return "";

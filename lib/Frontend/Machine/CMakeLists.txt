@@ -1,16 +1,18 @@
 add_ts_library(TSMachine
-  ARMArithmetic.cpp
-  ARMControl.cpp
-  ARMFloat.cpp
-  ARMLifter.cpp
-  ARMMedia.cpp
-  ARMMemory.cpp
-  Description.cpp
   Disassembler.cpp
   Emitter.cpp
-  PPCArithmetic.cpp
-  PPCControl.cpp
-  PPCFloat.cpp
-  PPCLifter.cpp
-  PPCMemory.cpp
+  Targets.cpp
+  ARM/Arithmetic.cpp
+  ARM/Control.cpp
+  ARM/Description.cpp
+  ARM/Float.cpp
+  ARM/Lifter.cpp
+  ARM/Media.cpp
+  ARM/Memory.cpp
+  PowerPC/Arithmetic.cpp
+  PowerPC/Control.cpp
+  PowerPC/Description.cpp
+  PowerPC/Float.cpp
+  PowerPC/Lifter.cpp
+  PowerPC/Memory.cpp
   LINK TSIR LLVMARMDisassembler LLVMPowerPCDisassembler LLVMPowerPCDesc)

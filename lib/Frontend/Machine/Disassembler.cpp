@@ -1,8 +1,6 @@
 //===- Disassembler.cpp - LLVM's decoder and printer ----------------------===//
 
 #include "Disassembler.h"
-#include "ARM.h"
-#include "PPC.h"
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"
@@ -66,7 +64,7 @@ bool Disassembler::decode(ArrayRef<uint8_t> Bytes, llvm::MCInst &Result,
           (IsKnownGood && Status == llvm::MCDisassembler::SoftFail));
 }
 
-std::string Disassembler::print(const MachineInstruction &I, uint32_t Address) {
+std::string Disassembler::print(const MachineInstruction &I, uint64_t Address) {
   if (!I.IsValid)
     return "<invalid>";
   std::string Text;
@@ -86,9 +84,5 @@ const llvm::MCInstrInfo &Disassembler::getInstructions() const {
 
 const llvm::MCRegisterInfo &Disassembler::getRegisters() const {
   return *MC->Registers;
-}
-
-std::unique_ptr<Lifter> Lifter::create(Architecture Arch) {
-  return Arch == Architecture::ARM ? arm::createLifter() : ppc::createLifter();
 }
 } // namespace ts::machine

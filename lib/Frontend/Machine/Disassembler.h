@@ -18,7 +18,7 @@ public:
   /// \p IsKnownGood overrules LLVM if it finds them unpredictable.
   bool decode(ArrayRef<uint8_t> Bytes, llvm::MCInst &Result,
               bool IsKnownGood = false);
-  std::string print(const MachineInstruction &I, uint32_t Address);
+  std::string print(const MachineInstruction &I, uint64_t Address);
   /// Empty if \p I is not valid.
   StringRef getOpcodeName(const MachineInstruction &I) const;
   const llvm::MCInstrInfo &getInstructions() const;

@@ -12,7 +12,7 @@ public:
   explicit SourceLines(const Image &Source);
 
   /// As in "parse.c:12"; or empty.
-  std::string find(uint32_t Address) const;
+  std::string find(uint64_t Address) const;
 
 private:
   /// Each entry holds up to the next. Line 0 is no line.

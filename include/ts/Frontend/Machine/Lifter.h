@@ -10,19 +10,18 @@
 namespace ts::machine {
 /// Everything, besides the bytes, that decides how code is decoded.
 struct Position {
-  uint32_t Address = 0;
+  uint64_t Address = 0;
   bool IsThumb = false;
   /// As in the processor; zero outside an IT block.
   uint8_t ITState = 0;
 
-  /// Where a jump to \p Pointer goes. On ARM, bit 0 selects Thumb; PowerPC
-  /// ignores the two low bits.
-  static Position fromPointer(Architecture Arch, uint32_t Pointer) {
-    if (Arch == Architecture::PPC32)
-      return {Pointer & ~3u};
-    return {Pointer & ~1u, (Pointer & 1) != 0};
+  /// Where a jump to \p Pointer goes. Bits above the word are ignored.
+  static Position fromPointer(Architecture Arch, uint64_t Pointer) {
+    const Description &Target = describe(Arch);
+    return {Target.wrap(Pointer) & ~Target.IgnoredTargetBits,
+            Target.HasThumb && (Pointer & 1) != 0};
   }
-  uint32_t getPointer() const { return Address | IsThumb; }
+  uint64_t getPointer() const { return Address | IsThumb; }
   friend auto operator<=>(const Position &, const Position &) = default;
 };
 
@@ -48,9 +47,9 @@ public:
   virtual IRBuilder &getBuilder() = 0;
   virtual Value *read(Register R) = 0;
   virtual void write(Register R, Value *V) = 0;
-  /// Addresses are `i32` and need no alignment. Data are `i8`, `i16` or `i32`,
-  /// in the machine's byte order; a wider access is split into words, in
-  /// ascending order of address.
+  /// Addresses are words and need no alignment. Data have 1, 2, 4 or 8 bytes,
+  /// but no more than a word, in the machine's byte order; a wider access is
+  /// split into words, in ascending order of address.
   virtual Value *load(Value *Address, unsigned Bytes) = 0;
   virtual void store(Value *Address, Value *V) = 0;
   /// An uninterpreted function, for floating-point arithmetic. \p Name decides
@@ -60,6 +59,12 @@ public:
   /// architecture leaves open, so that any function is a possible machine.
   virtual Value *apply(StringRef Name, Type Result,
                        ArrayRef<Value *> Arguments) = 0;
+  /// Any value, but the same for the nth choice of \p Name in each program: as
+  /// whether an exclusive store succeeds.
+  virtual Value *choose(StringRef Name, Type Result) = 0;
+  /// An event that the outside sees, as when interrupts are masked. It comes
+  /// after the instruction's loads, and before its stores.
+  virtual void signal(StringRef Name, ArrayRef<Value *> Arguments) = 0;
 };
 
 /// Where control goes after an instruction.
@@ -78,7 +83,7 @@ struct Effect {
   };
 
   Kind TheKind = Next;
-  /// Of a jump or call: an `i32` for Position::fromPointer, which therefore
+  /// Of a jump or call: a word for Position::fromPointer, which therefore
   /// includes the mode. It is a constant if the transfer is direct.
   Value *Target = nullptr;
 };

@@ -1,4 +1,4 @@
-//===- ARMFloat.cpp - Floating point --------------------------------------===//
+//===- Float.cpp - Floating point -----------------------------------------===//
 
 #include "ARM.h"
 

@@ -1,6 +1,6 @@
-//===- PPCLifter.cpp - Decoding PowerPC -----------------------------------===//
+//===- Lifter.cpp - Decoding PowerPC --------------------------------------===//
 
-#include "Disassembler.h"
+#include "../Disassembler.h"
 #include "PPC.h"
 #include "llvm/Support/Endian.h"
 
@@ -85,5 +85,7 @@ private:
 };
 } // namespace
 
-std::unique_ptr<Lifter> createLifter() { return std::make_unique<PPCLifter>(); }
+std::unique_ptr<Lifter> createLifter(const Description &) {
+  return std::make_unique<PPCLifter>();
+}
 } // namespace ts::machine::ppc

@@ -1,4 +1,4 @@
-//===- PPCArithmetic.cpp - Integer operations -----------------------------===//
+//===- Arithmetic.cpp - Integer operations --------------------------------===//
 
 #include "PPC.h"
 

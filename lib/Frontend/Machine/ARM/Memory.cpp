@@ -1,4 +1,4 @@
-//===- ARMMemory.cpp - Loads and stores -----------------------------------===//
+//===- Memory.cpp - Loads and stores --------------------------------------===//
 
 #include "ARM.h"
 

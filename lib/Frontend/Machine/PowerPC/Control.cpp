@@ -1,4 +1,4 @@
-//===- PPCControl.cpp - Branches, traps and condition bits ----------------===//
+//===- Control.cpp - Branches, traps and condition bits -------------------===//
 
 #include "PPC.h"
 

@@ -1,4 +1,4 @@
-//===- ARMArithmetic.cpp - Data processing --------------------------------===//
+//===- Arithmetic.cpp - Data processing -----------------------------------===//
 
 #include "ARM.h"
 #include "llvm/ADT/bit.h"

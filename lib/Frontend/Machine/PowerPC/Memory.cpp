@@ -1,4 +1,4 @@
-//===- PPCMemory.cpp - Loads and stores -----------------------------------===//
+//===- Memory.cpp - Loads and stores --------------------------------------===//
 
 #include "PPC.h"
 

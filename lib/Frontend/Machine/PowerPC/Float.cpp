@@ -1,4 +1,4 @@
-//===- PPCFloat.cpp - Floating point --------------------------------------===//
+//===- Float.cpp - Floating point -----------------------------------------===//
 
 #include "PPC.h"
 

@@ -1,7 +1,7 @@
-//===- ARMLifter.cpp - Decoding ARM and Thumb -----------------------------===//
+//===- Lifter.cpp - Decoding ARM and Thumb --------------------------------===//
 
+#include "../Disassembler.h"
 #include "ARM.h"
-#include "Disassembler.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
 
@@ -214,5 +214,7 @@ void ARMLifter::decodeThumb(ArrayRef<uint8_t> Bytes, MachineInstruction &I) {
     I.IsValid = false;
 }
 
-std::unique_ptr<Lifter> createLifter() { return std::make_unique<ARMLifter>(); }
+std::unique_ptr<Lifter> createLifter(const Description &) {
+  return std::make_unique<ARMLifter>();
+}
 } // namespace ts::machine::arm

@@ -2,13 +2,18 @@
 #ifndef TS_LIB_FRONTEND_MACHINE_PPC_H
 #define TS_LIB_FRONTEND_MACHINE_PPC_H
 
-#include "Emitter.h"
-#include "Registers.h"
+#include "../Emitter.h"
 
 namespace ts::machine {
 class Disassembler;
 
 namespace ppc {
+constexpr Register LR = 32, CTR = 33;
+constexpr Register SummaryOverflow = 34, Overflow = 35, Carry = 36;
+/// Eight fields of four bits: less, greater, equal and summary overflow.
+constexpr Register FirstCondition = 37;
+constexpr Register FirstFloat = 69;
+
 /// Operands are numbered as in LLVM.
 class PPCEmitter : public Emitter {
 public:
@@ -67,7 +72,7 @@ Expr liftCondition(PPCEmitter &E);
 Expr widenSingle(Expr Single);
 Expr narrowDouble(PPCEmitter &E, Expr Double);
 
-std::unique_ptr<Lifter> createLifter();
+std::unique_ptr<Lifter> createLifter(const Description &Target);
 } // namespace ppc
 } // namespace ts::machine
 

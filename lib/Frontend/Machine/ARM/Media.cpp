@@ -1,4 +1,4 @@
-//===- ARMMedia.cpp - Products, bit fields and packed numbers -------------===//
+//===- Media.cpp - Products, bit fields and packed numbers ----------------===//
 
 #include "ARM.h"
 #include "llvm/ADT/bit.h"

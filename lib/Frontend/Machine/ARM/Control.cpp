@@ -1,4 +1,4 @@
-//===- ARMControl.cpp - Conditions, branches and hints --------------------===//
+//===- Control.cpp - Conditions, branches and hints -----------------------===//
 
 #include "ARM.h"
 

@@ -2,13 +2,24 @@
 #ifndef TS_LIB_FRONTEND_MACHINE_ARM_H
 #define TS_LIB_FRONTEND_MACHINE_ARM_H
 
-#include "Emitter.h"
-#include "Registers.h"
+#include "../Emitter.h"
 
 namespace ts::machine {
 class Disassembler;
 
 namespace arm {
+constexpr Register SP = 13, LR = 14;
+/// The number by which instructions name the program counter.
+constexpr unsigned PC = 15;
+/// Less is N xor V. Keeping it in place of V makes each signed condition one
+/// comparison of the values that were compared.
+constexpr Register Negative = 15, Zero = 16, Carry = 17, Less = 18;
+/// The same four, of the last floating-point comparison.
+constexpr Register FirstFloatFlag = 19;
+constexpr Register FirstGE = 23, ThreadPointer = 27;
+/// The 64 words of d0 to d31, low word first. The first 32 are s0 to s31.
+constexpr Register FirstFloat = 28;
+
 /// LLVM's numbering, which it keeps in the operands.
 enum class Shift : uint8_t { None, ASR, LSL, LSR, ROR, RRX };
 
@@ -65,7 +76,7 @@ void addWithThumb(Rules &Table, const Twine &Name, const Rules::Rule &R);
 /// does.
 Expr liftCondition(ARMEmitter &E, StringRef Opcode);
 
-std::unique_ptr<Lifter> createLifter();
+std::unique_ptr<Lifter> createLifter(const Description &Target);
 } // namespace arm
 } // namespace ts::machine
 
