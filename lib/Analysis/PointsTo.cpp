@@ -33,10 +33,10 @@ public:
   Solver(PointsTo &Facts, const Module &M)
       : Facts(Facts), M(M), Word(M.Memory->getOffsetType()),
         WordBytes(M.Memory->getPointerBytes()) {}
-  void run();
+  void run(ArrayRef<Object *> Shared);
 
 private:
-  void addObjects();
+  void addObjects(ArrayRef<Object *> Shared);
   void reach(const Function &F);
   void set(bool &Flag) { HasChanged |= !std::exchange(Flag, true); }
   /// \returns whether \p To grew.
@@ -49,6 +49,7 @@ private:
   void visit(const Instruction &I);
   void visitCall(const Instruction &Call, const Function &Callee,
                  ArrayRef<Value *> Arguments);
+  void visitComparison(const Instruction &I);
   void visitLoad(const Instruction &I);
   void visitStore(const Instruction &I);
   void visitCopy(const Instruction &I);
@@ -95,14 +96,14 @@ void PointsTo::Solver::define(const Value *V, Pointees More, bool MayWiden) {
 
 void PointsTo::Solver::expose(const Pointees &Set) {
   for (unsigned Site : llvm::make_first_range(Set))
-    if (Site != NoObject)
+    if (Site != NoObject && !Facts.Sites[Site].IsShared)
       set(Facts.Sites[Site].IsExposed);
 }
 
 Pointees PointsTo::Solver::getExposed() const {
   Pointees Set;
   for (auto [Number, Site] : llvm::enumerate(Facts.Sites))
-    if (Site.IsExposed || Number == NoObject)
+    if (Site.IsExposed || Site.IsOutside || Number == NoObject)
       Set[Number] = Range::getFull(Word);
   return Set;
 }
@@ -120,16 +121,21 @@ void PointsTo::Solver::storePointer(unsigned Site, const Extent &Where,
   Use &Here = Facts.Uses[Site][Where];
   set(Here.StoresPointer);
   include(Here.Stored, Stored);
-  if (!Where.isCongruent(0, WordBytes)) {
+  if (!Where.isCongruent(0, WordBytes) || Facts.Sites[Site].IsShared) {
     set(Here.StoresAddress);
     expose(Stored);
   }
 }
 
-void PointsTo::Solver::addObjects() {
+void PointsTo::Solver::addObjects(ArrayRef<Object *> Shared) {
   Facts.Sites.emplace_back();
   for (const Object *O : M.objects())
-    Facts.Sites.push_back({.Global = O});
+    Facts.Sites.push_back(
+        {.Global = O, .StartsWithAddresses = !Shared.empty() && !O->Bytes});
+  for (const Object *O : Shared) {
+    Facts.Sites[O->getIndex() + 1].IsShared = true;
+    Facts.Sites[O->getIndex() + 1].IsOutside = O == Shared.front();
+  }
   Facts.Uses.resize(Facts.Sites.size());
   for (const Object *O : M.objects())
     for (const Object::Reference &R : O->References)
@@ -210,6 +216,17 @@ void PointsTo::Solver::visitCall(const Instruction &Call,
   for (auto [Index, Result] : llvm::enumerate(Call.getResults()))
     if (Result->getType().isPointer())
       define(Result, Returned[{&Callee, Index}]);
+}
+
+/// The caller may have had the address of one of the module's objects.
+void PointsTo::Solver::visitComparison(const Instruction &I) {
+  for (unsigned Given : {0, 1})
+    if (llvm::any_of(Facts.getPointees(I.getOperand(Given)), [&](auto &Entry) {
+          return Facts.Sites[Entry.first].IsOutside;
+        }))
+      for (const auto &Other : Facts.getPointees(I.getOperand(1 - Given)))
+        if (Facts.Sites[Other.first].Global)
+          expose({Other});
 }
 
 void PointsTo::Solver::visitLoad(const Instruction &I) {
@@ -307,6 +324,8 @@ void PointsTo::Solver::visit(const Instruction &I) {
                   /*MayWiden=*/false);
   case Opcode::Apply:
   case Opcode::Phi:
+    if (I.is(Op::Eq) || I.is(Op::Ne))
+      return visitComparison(I);
     for (const Value *Operand : I.operands())
       if (I.getType().isPointer() && Operand->getType().isPointer())
         define(&I, Facts.getPointees(Operand), /*MayWiden=*/I.is(Opcode::Phi));
@@ -350,8 +369,8 @@ void PointsTo::Solver::visit(const Instruction &I) {
   }
 }
 
-void PointsTo::Solver::run() {
-  addObjects();
+void PointsTo::Solver::run(ArrayRef<Object *> Shared) {
+  addObjects(Shared);
   reach(M.getEntry());
   while (std::exchange(HasChanged, false))
     // NOLINTNEXTLINE(modernize-loop-convert): a call adds to the list.
@@ -359,8 +378,9 @@ void PointsTo::Solver::run() {
       visit(*Instructions[Next]);
 }
 
-PointsTo::PointsTo(const Module &M) : Machine(*M.Memory) {
-  Solver(*this, M).run();
+PointsTo::PointsTo(const Module &M, ArrayRef<Object *> Shared)
+    : Machine(*M.Memory) {
+  Solver(*this, M).run(Shared);
 }
 
 const Pointees &PointsTo::getPointees(const Value *Pointer) const {
@@ -385,12 +405,15 @@ PointsTo::getExtents(const Value *Pointer, unsigned Width,
   Type Word = Machine.getOffsetType();
   SmallVector<std::pair<unsigned, Extent>, 2> Found;
   for (const auto &[Site, Offsets] : getPointees(Pointer))
-    if (auto Where = Extent::get(
-            Delta ? Range::apply(Op::Add, Word, Word, Offsets,
-                                 Range::of(int64_t(Delta)))
-                  : Offsets,
-            Width,
-            Sites[Site].getConstantSize().value_or(Machine.getMaxSize())))
+    if (Sites[Site].IsShared)
+      Found.emplace_back(Site,
+                         Extent{0, Machine.getMaxSize() - Width, 1, Width});
+    else if (auto Where = Extent::get(
+                 Delta ? Range::apply(Op::Add, Word, Word, Offsets,
+                                      Range::of(int64_t(Delta)))
+                       : Offsets,
+                 Width,
+                 Sites[Site].getConstantSize().value_or(Machine.getMaxSize())))
       Found.emplace_back(Site, *Where);
   return Found;
 }
@@ -407,7 +430,8 @@ PointsTo::getExtents(const Instruction &Access) const {
 }
 
 bool PointsTo::mayHoldAddress(unsigned Site, const Extent &Where) const {
-  bool May = !Where.isCongruent(0, Machine.getPointerBytes());
+  bool May = Sites[Site].StartsWithAddresses ||
+             !Where.isCongruent(0, Machine.getPointerBytes());
   Uses[Site].forOverlapping(Where, [&](const Extent &, const Use &Other) {
     May |= Other.StoresAddress;
   });

@@ -15,8 +15,10 @@ StringRef equiv::getName(Verdict V) {
 }
 
 std::string NamedValue::spell() const {
-  std::string Text = describeValue(Ty, Value);
-  return Ty.isArray() && Value.isNumber() ? "[else: " + Text + "]" : Text;
+  if (!Text.empty())
+    return Text;
+  std::string Plain = describeValue(Ty, Value);
+  return Ty.isArray() && Value.isNumber() ? "[else: " + Plain + "]" : Plain;
 }
 
 static Result decide(Pair &P, Replayer &Judge,
@@ -60,6 +62,15 @@ static void withdrawIfInDoubt(Result &Found, const Options &Opts) {
              .Notes = Found.Notes};
 }
 
+static void reviewExamples(Result &Found, const Options &Opts) {
+  if (Found.Agreement)
+    Opts.ReviewExample(*Found.Agreement);
+  if (std::string Doubt =
+          Found.Difference ? Opts.ReviewExample(*Found.Difference) : "";
+      !Doubt.empty())
+    Found = {.Unsound = Found.Unsound, .Reason = Doubt, .Notes = Found.Notes};
+}
+
 Expected<Result> equiv::compare(const Module &OriginalProgram,
                                 const Module &PatchedProgram,
                                 SolverContext &Solvers, const Options &Opts) {
@@ -92,5 +103,7 @@ Expected<Result> equiv::compare(const Module &OriginalProgram,
   }
   describeExamples(Found, Opts);
   withdrawIfInDoubt(Found, Opts);
+  if (Opts.ReviewExample)
+    reviewExamples(Found, Opts);
   return Found;
 }

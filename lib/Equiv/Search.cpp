@@ -24,6 +24,8 @@ Search::Search(Pair &P, Replayer &Judge, Term Premise)
   addMethod(&Search::glance, 1);
   if (Repeats)
     addMethod(&Search::induct, 1);
+  if (P.Opts.AdaptInput)
+    addMethod(&Search::fuzz, 2);
   // Half as deep again costs far more than half as much again.
   addMethod(&Search::unroll, Repeats ? 3 : 1,
             [this](Budget) { return 2 * LastUnrollingCost; });
@@ -131,6 +133,17 @@ TurnEnd Search::testLongRuns(Budget B) {
   if (log("testing long runs", Differs))
     return TurnEnd::Decided;
   return B.Round == LastRound ? TurnEnd::Exhausted : TurnEnd::RoundOver;
+}
+
+TurnEnd Search::fuzz(Budget B) {
+  if (!Breeder)
+    Breeder.emplace(P);
+  bool Differs = false;
+  for (uint64_t Left = B.scale(256);
+       Left > 0 && !Differs && !P.Logic.Limit.hasPassed(); --Left)
+    if (std::optional<Scenario> Given = Breeder->step())
+      Differs = tryScenario(std::move(*Given), Fuzzer::Fuel, "testing");
+  return log("fuzzing", Differs) ? TurnEnd::Decided : TurnEnd::RoundOver;
 }
 
 /// The only way to the verdict Equivalent.

@@ -3,6 +3,7 @@
 #define TS_LIB_EQUIV_SEARCH_H
 
 #include "Proof/PairGraph.h"
+#include "Testing/Fuzzer.h"
 #include "ts/Equiv/Supervisor.h"
 #include "ts/Verify/Schedule.h"
 
@@ -40,6 +41,7 @@ private:
   TurnEnd unroll(Budget B);
   TurnEnd testShortRuns(Budget B);
   TurnEnd testLongRuns(Budget B);
+  TurnEnd fuzz(Budget B);
 
   // Each says whether it has decided.
   bool tryScenario(Scenario Given, uint64_t Fuel, StringRef Method);
@@ -60,6 +62,7 @@ private:
   Term Premise;
   Schedule Turns{P.Logic.Solvers};
   uint64_t NumTests = 0;
+  std::optional<Fuzzer> Breeder;
 
   /// Null where a larger budget would not help.
   std::vector<std::optional<Strategy>> Strategies;

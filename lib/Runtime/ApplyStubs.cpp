@@ -71,6 +71,8 @@ static Error replaceCall(Instruction &Call, StringRef Name, StringRef Label,
                                M.findGlobal(Global)->getType(), Data));
   unsigned NumAnswers = 0;
   auto Answer = [&](Type Ty) -> Value * {
+    if (S.Result && Ty.isPointer())
+      return B.createToPointer(B.getOffset(*S.Result));
     if (S.Result)
       return B.getConstant(Ty, normalize(Ty, *S.Result));
     unsigned Index = NumAnswers++;
@@ -91,6 +93,9 @@ Error ts::applyStubs(Module &M, ArrayRef<Stub> Stubs,
                      std::set<std::string> &Notes) {
   llvm::SetVector<Function *> Reached;
   Reached.insert(&M.getEntry());
+  for (const Object *O : M.objects())
+    if (O->Code)
+      Reached.insert(O->Code);
   for (size_t Next = 0; Next < Reached.size(); ++Next) {
     Function &F = *Reached[Next];
     std::vector<Value *> Replacements(F.getNumIds());
@@ -113,7 +118,8 @@ Error ts::applyStubs(Module &M, ArrayRef<Stub> Stubs,
       } else if (E) {
         Notes.insert(
             quote(Name) +
-            " has no stub: each call is an event, and touches no global");
+            " has no stub: each call is an event, and touches no global but "
+            "those that other notes name");
       } else if (Call->getCallee()->is(FunctionKind::External)) {
         return makeError(M.getFileName(Call->getLoc()), Call->getLoc(),
                          "this IR does not keep the arguments of " +

@@ -15,6 +15,8 @@ typedef unsigned char byte;
 
 /* The primitives, which the front end knows. */
 int __ts_any_int(void);
+/* The same; but to a comparison, what the calling model makes of a number. */
+int __ts_any_int_for(int);
 byte __ts_any_byte(void);
 _Bool __ts_any_bool(void);
 size_t __ts_any_size(void);
@@ -148,8 +150,8 @@ void bzero(void *to, size_t length) { __ts_fill(to, 0, length); }
 void explicit_bzero(void *to, size_t length) { __ts_fill(to, 0, length); }
 
 /* Only the sign of a comparison is promised. */
-static int with_sign_of(int difference) {
-  int result = __ts_any_int();
+#define WITH_SIGN_OF(difference) with_sign_of(difference, __ts_any_int_for(difference))
+static int with_sign_of(int difference, int result) {
   if (difference > 0)
     return result > 0 ? result : 1;
   return result < 0 ? result : -1;
@@ -162,7 +164,7 @@ int memcmp(const void *first, const void *second, size_t length) {
     (void)(a[length - 1] + b[length - 1]);
   for (size_t i = 0; i < length; i++)
     if (a[i] != b[i])
-      return with_sign_of(a[i] - b[i]);
+      return WITH_SIGN_OF(a[i] - b[i]);
   return 0;
 }
 
@@ -197,7 +199,7 @@ size_t strnlen(const char *text, size_t limit) {
 int strncmp(const char *a, const char *b, size_t limit) {
   for (size_t i = 0; i < limit; i++) {
     if (a[i] != b[i])
-      return with_sign_of((byte)a[i] - (byte)b[i]);
+      return WITH_SIGN_OF((byte)a[i] - (byte)b[i]);
     if (!a[i])
       break;
   }
@@ -207,7 +209,7 @@ int strncmp(const char *a, const char *b, size_t limit) {
 int strcmp(const char *a, const char *b) {
   for (size_t i = 0;; i++) {
     if (a[i] != b[i])
-      return with_sign_of((byte)a[i] - (byte)b[i]);
+      return WITH_SIGN_OF((byte)a[i] - (byte)b[i]);
     if (!a[i])
       return 0;
   }
@@ -347,23 +349,20 @@ char *strerror(int number) {
 #define IS_GRAPH(c) IS_WITHIN(c, '!', '~')
 #define IS_PUNCT(c) (IS_GRAPH(c) && !IS_ALNUM(c))
 
-static int as_truth(_Bool holds) {
-  int some = __ts_any_int();
-  return !holds ? 0 : some ? some : 1;
-}
+static int as_truth(_Bool holds, int some) { return !holds ? 0 : some ? some : 1; }
 
-int isupper(int c) { return as_truth(IS_UPPER(c)); }
-int islower(int c) { return as_truth(IS_LOWER(c)); }
-int isalpha(int c) { return as_truth(IS_ALPHA(c)); }
-int isdigit(int c) { return as_truth(IS_DIGIT(c)); }
-int isalnum(int c) { return as_truth(IS_ALNUM(c)); }
-int isxdigit(int c) { return as_truth(IS_XDIGIT(c)); }
-int isspace(int c) { return as_truth(IS_SPACE(c)); }
-int isblank(int c) { return as_truth(IS_BLANK(c)); }
-int iscntrl(int c) { return as_truth(IS_CNTRL(c)); }
-int isprint(int c) { return as_truth(IS_PRINT(c)); }
-int isgraph(int c) { return as_truth(IS_GRAPH(c)); }
-int ispunct(int c) { return as_truth(IS_PUNCT(c)); }
+int isupper(int c) { return as_truth(IS_UPPER(c), __ts_any_int_for(c)); }
+int islower(int c) { return as_truth(IS_LOWER(c), __ts_any_int_for(c)); }
+int isalpha(int c) { return as_truth(IS_ALPHA(c), __ts_any_int_for(c)); }
+int isdigit(int c) { return as_truth(IS_DIGIT(c), __ts_any_int_for(c)); }
+int isalnum(int c) { return as_truth(IS_ALNUM(c), __ts_any_int_for(c)); }
+int isxdigit(int c) { return as_truth(IS_XDIGIT(c), __ts_any_int_for(c)); }
+int isspace(int c) { return as_truth(IS_SPACE(c), __ts_any_int_for(c)); }
+int isblank(int c) { return as_truth(IS_BLANK(c), __ts_any_int_for(c)); }
+int iscntrl(int c) { return as_truth(IS_CNTRL(c), __ts_any_int_for(c)); }
+int isprint(int c) { return as_truth(IS_PRINT(c), __ts_any_int_for(c)); }
+int isgraph(int c) { return as_truth(IS_GRAPH(c), __ts_any_int_for(c)); }
+int ispunct(int c) { return as_truth(IS_PUNCT(c), __ts_any_int_for(c)); }
 int toupper(int c) { return IS_LOWER(c) ? c - 32 : c; }
 int tolower(int c) { return IS_UPPER(c) ? c + 32 : c; }
 
@@ -371,7 +370,7 @@ int strncasecmp(const char *a, const char *b, size_t limit) {
   for (size_t i = 0; i < limit; i++) {
     int difference = tolower((byte)a[i]) - tolower((byte)b[i]);
     if (difference)
-      return with_sign_of(difference);
+      return WITH_SIGN_OF(difference);
     if (!a[i])
       break;
   }

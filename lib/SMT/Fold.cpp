@@ -200,6 +200,9 @@ Term TermBuilder::fold(Op O, Sort S, ArrayRef<Term> Operands) {
     if (S.isBool())
       return negate(eq(A, B));
     return areOutOfOrder(A, B) ? apply(O, {B, A}) : nullptr;
+  case Op::FAdd:
+  case Op::FMul:
+    return A->isConstant() || areOutOfOrder(A, B) ? apply(O, {B, A}) : nullptr;
   case Op::ZExt:
     return A->getSort().isBool() ? ite(A, getConstant(S, 1), getConstant(S, 0))
                                  : nullptr;

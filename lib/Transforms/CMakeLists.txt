@@ -17,6 +17,7 @@ add_ts_library(TSTransforms
   Loops/BoundLoops.cpp
   Loops/Reducible.cpp
   Loops/Unroll.cpp
+  Memory/Boundary.cpp
   Memory/Expansion.cpp
   Memory/Literals.cpp
   Memory/LowerMemory.cpp
@@ -24,6 +25,7 @@ add_ts_library(TSTransforms
   Memory/ObjectTable.cpp
   Memory/Planner.cpp
   Memory/RegionStorage.cpp
+  Memory/SharedMemory.cpp
   Passes.cpp
   Pipeline.cpp
   Scalar/Combine.cpp

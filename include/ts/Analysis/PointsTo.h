@@ -18,6 +18,14 @@ struct AllocationSite {
   /// Whether the address of one can show as a number.
   bool IsExposed = false;
   bool IsFreed = false;
+  /// Its bytes lie in the memory that the program shares with its caller, and
+  /// an offset into it is an address there.
+  bool IsShared = false;
+  /// It is all of that memory, and so has each address but null that no exposed
+  /// object has.
+  bool IsOutside = false;
+  /// The caller may have left addresses among its bytes.
+  bool StartsWithAddresses = false;
 
   std::optional<uint64_t> getConstantSize() const;
   bool isWritable() const { return Alloc || (Global && Global->isWritable()); }
@@ -36,7 +44,8 @@ public:
   /// The site of null, and of other pointers that have no object.
   static constexpr unsigned NoObject = 0;
 
-  explicit PointsTo(const Module &M);
+  /// The first of \p Shared is the outside; see AllocationSite.
+  explicit PointsTo(const Module &M, ArrayRef<Object *> Shared = {});
 
   /// After NoObject come the module's objects, in their order.
   ArrayRef<AllocationSite> sites() const { return Sites; }

@@ -12,6 +12,7 @@
 
 namespace ts::equiv {
 class Supervisor;
+struct Example;
 struct Observation;
 
 enum Side : unsigned { Original, Patched };
@@ -53,6 +54,16 @@ struct Options {
   /// Why two observations, so described, may differ only in the model of the
   /// programs; or nothing. A difference that is in doubt is no verdict.
   std::function<std::string(const PerSide<const Observation *> &)> FindDoubt;
+  /// The same two for a whole example: it returns the doubt.
+  std::function<std::string(Example &)> ReviewExample;
+  /// Makes of a random number or array one that suits an input, as a pointer
+  /// must be aligned. The arguments have the first positions.
+  std::function<BigInt(size_t Position, StringRef Name, const BigInt &Drawn)>
+      AdaptInput;
+  /// The answer that every run must get to a question, if the formulas allow
+  /// more than the real environment would.
+  std::function<std::optional<BigInt>(StringRef Name, ArrayRef<BigInt>)>
+      FixAnswer;
   /// Told where the work is, for a caller that may have to end it by force.
   std::function<void(StringRef Place)> OnProgress;
   /// Makes the decisions, and keeps the trace tree. It may be null.
@@ -66,6 +77,8 @@ struct NamedValue {
   std::string Name;
   Type Ty;
   BigInt Value;
+  /// If not empty, it is spelt so.
+  std::string Text;
 
   /// A number in decimal, or an array as in "[0: 5, else: 0]".
   std::string spell() const;

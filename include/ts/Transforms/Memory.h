@@ -5,6 +5,8 @@
 #include "ts/Interpreter/Interpreter.h"
 
 namespace ts {
+class IRBuilder;
+
 enum class BrokenRule {
   Fails,
   DiscardsRun,
@@ -16,9 +18,13 @@ enum class BrokenRule {
 };
 
 /// Memory safety: before each instruction that uses an object, states that it
-/// may.
-void statePointerRules(Function &F, BrokenRule Outcome);
+/// may. \p GetStart gives the offset at which a pointer's object starts, if
+/// that need not be 0.
+void statePointerRules(
+    Function &F, BrokenRule Outcome,
+    function_ref<Value *(IRBuilder &, Value *Pointer)> GetStart = nullptr);
 
+struct SharedSites;
 struct SiteInputs;
 
 /// What it takes to get back from a module whose memory has been lowered.
@@ -28,6 +34,9 @@ public:
   /// may gain some if it takes the addresses of objects from a repeated
   /// `alloc`. Globals keep their indices, and assertions their identities.
   static Expected<std::unique_ptr<LoweredMemory>> lower(Module &M);
+  /// For one side of a comparison, whose rules have been stated. It keeps its
+  /// effects and its results.
+  static void lower(Module &M, const SharedSites &Shared);
   ~LoweredMemory();
 
   /// The inputs of the original's run that \p Run stands for, as far as that
@@ -35,7 +44,7 @@ public:
   RunInputs raise(const RunInputs &Run, RunOptions Options) const;
 
 private:
-  explicit LoweredMemory(Module &M);
+  LoweredMemory(Module &M, const SharedSites &Shared);
 
   /// It makes the same choices as the original, but has the allocation sites
   /// that were lowered.
@@ -47,8 +56,8 @@ private:
 /// For a program whose pointers are only messages, which it passes on to
 /// events. Each function gets a copy for each choice of them, and each event
 /// has them in its label instead, as in `puts 1:"hello"`.
-/// \returns the program without memory; or an error, if it has other uses.
-Expected<std::unique_ptr<Module>> bindMessages(std::unique_ptr<Module> M);
+/// \returns the program without memory; or null, if it has other uses.
+std::unique_ptr<Module> bindMessages(std::unique_ptr<Module> M);
 } // namespace ts
 
 #endif // TS_TRANSFORMS_MEMORY_H

@@ -27,6 +27,8 @@ struct Region {
   unsigned OffsetWidth = 64;
   /// If set, no other function uses it, and each call has its own.
   Function *Home = nullptr;
+  /// If set, this is its array, and already has its first contents.
+  Slot *Given = nullptr;
 
   /// What a view starts with; at a repeated site, an array of that by object.
   std::function<Value *(IRBuilder &, AddressRange)> GetFirstView;

@@ -1,9 +1,10 @@
 //===- SourcePair.cpp - Two source files as a pair ------------------------===//
 
-#include "ts/Driver/Compare/Compare.h"
+#include "OutsideCalls.h"
+#include "SharedPointers.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/IR/Contracts.h"
-#include "ts/Runtime/Stubs.h"
+#include "ts/IR/Effects.h"
 #include "ts/Support/Text.h"
 #include "ts/Transforms/Contracts.h"
 #include "ts/Transforms/Memory.h"
@@ -23,8 +24,8 @@ static Error chooseEntry(Module &M, const Language &Lang, StringRef Path,
                                        : "a script has no function for -entry");
   SmallVector<StringRef> Names;
   for (const Function *F : M.functions())
-    if (isProcedure(*F))
-      Names.push_back(F->getName());
+    if (isProcedure(*F) && !llvm::is_contained(Names, F->getLabel()))
+      Names.push_back(F->getLabel());
   if (!Lang.IsCFamily || Names.size() < 2 || M.getEntry().getName() == "main")
     return Error::success();
   return makeError(Path, {},
@@ -83,6 +84,8 @@ static Error chooseResults(ProgramPair &Programs,
                                 Options.Observed.end());
   for (Side S : BothSides) {
     Module &M = *Programs.Modules[S], &Twin = *Programs.Modules[other(S)];
+    std::erase_if(Unmatched,
+                  [&](StringRef Name) { return namesMemory(M, Name); });
     std::vector<Slot *> Written = getModifiedGlobals(M.getEntry());
     for (const Slot *Global : M.globals()) {
       StringRef Name = Global->getName();
@@ -154,6 +157,26 @@ static void dropInitialisers(Module &M, std::set<std::string> &Lost) {
     if (!Global->isShadow() &&
         !std::exchange(Global->Initializer, std::nullopt).value_or(0).isZero())
       Lost.insert(quote(Global->getName()));
+  // These lose theirs once they have their places.
+  for (const Object *O : M.objects())
+    if (O->isWritable() && O->Bytes &&
+        (!O->Bytes->trim('\0').empty() || !O->References.empty()))
+      Lost.insert(quote(O->getName()));
+}
+
+/// A failed assertion is an ending like any other, but these say that the run
+/// is not modelled.
+static void stopAtDoubts(Function &F) {
+  for (Instruction *Doubt : F.collect([](const Instruction &I) {
+         return I.is(AssertKind::Unsupported);
+       })) {
+    IRBuilder B = IRBuilder::before(*Doubt);
+    BasicBlock &Rest = B.split("sure"), *Stop = F.createBlock("doubt");
+    B.createCondBr(Doubt->getOperand(0), &Rest, Stop);
+    B.moveToEnd(*Stop);
+    createUnsupported(B, Doubt->getMessage() + " is not modelled");
+    Doubt->erase();
+  }
 }
 
 static Expected<PerSide<SourceLoc>> parseSyncPoint(StringRef Text) {
@@ -176,6 +199,46 @@ static Expected<InputFile> readSide(StringRef Path, StringRef Contents,
   const Language *Own = Plain.findLanguage(Path, Contents);
   return InputFile::create(Path, Contents.str(),
                            Own && Own->IsIntermediate ? Plain : Config);
+}
+
+/// Lowers the two files alike: without memory if neither needs any. \p Called
+/// gets the names of their functions.
+static Error lowerSides(const PerSide<std::optional<InputFile>> &Files,
+                        const CompareOptions &Options,
+                        const PerSide<std::string> &Entry,
+                        ProgramPair &Programs, std::set<std::string> &Called,
+                        OutsideGlobals &Outside) {
+  CheckConfig Lowering = Options.Common;
+  c::CompileOptions &Request = Lowering.Compilation;
+  Request.KeepsEffects = true;
+  auto LowerBoth = [&]() -> Error {
+    Called.clear();
+    Outside = {};
+    for (Side S : BothSides) {
+      const Language &Lang = *Files[S]->Lang;
+      std::unique_ptr<Module> &M = Programs.Modules[S];
+      Request.Entry = Entry[S];
+      if (Error E = Lang.Lower(*Files[S], Lowering).moveInto(M))
+        return E;
+      if (Error E = chooseEntry(*M, Lang, Options.Paths[S], Entry[S]))
+        return E;
+      for (const Function *F : M->functions())
+        Called.insert(F->getLabel().split(' ').first.str());
+      Outside.read(*M);
+      if (!Request.UsesMemory && !(M = bindMessages(std::move(M))))
+        return llvm::createStringError("memory is needed");
+    }
+    return Error::success();
+  };
+  // Any other error will come again.
+  if (!llvm::errorToBool(LowerBoth()))
+    return Error::success();
+  Request.UsesMemory = true;
+  do
+    if (Error E = LowerBoth())
+      return E;
+  while (widenRequest(Programs, Request));
+  return Error::success();
 }
 
 Expected<ProgramPair> ts::loadSourcePair(const CompareOptions &Options,
@@ -201,23 +264,11 @@ Expected<ProgramPair> ts::loadSourcePair(const CompareOptions &Options,
 
   ProgramPair Programs;
   std::set<std::string> StubNotes, LostInitialisers, Called;
+  OutsideGlobals Outside;
+  if (Error E = lowerSides(Files, Options, Entry, Programs, Called, Outside))
+    return E;
   for (Side S : BothSides) {
-    CheckConfig Lowering = Options.Common;
-    Lowering.Compilation.Entry = Entry[S];
-    Lowering.Compilation.KeepsEffects = true;
-    if (Error E = Languages[S]
-                      ->Lower(*Files[S], Lowering)
-                      .moveInto(Programs.Modules[S]))
-      return E;
-    std::unique_ptr<Module> &Lowered = Programs.Modules[S];
-    if (Error E =
-            chooseEntry(*Lowered, *Languages[S], Options.Paths[S], Entry[S]))
-      return E;
-    for (const Function *F : Lowered->functions())
-      Called.insert(F->getLabel().split(' ').first.str());
-    if (Error E = bindMessages(std::move(Lowered)).moveInto(Lowered))
-      return E;
-    Module &M = *Lowered;
+    Module &M = *Programs.Modules[S];
     if (Error E = applyStubs(M, Stubs, StubNotes))
       return E;
     lowerContracts(M, CallMeaning::RunsBody);
@@ -241,8 +292,18 @@ Expected<ProgramPair> ts::loadSourcePair(const CompareOptions &Options,
     Programs.Entry =
         Programs.Modules[Original]->getEntry().getLabel().split(' ').first;
 
+  Outside.match(Programs);
   if (Error E = chooseResults(Programs, Options))
     return E;
+  if (Programs.Modules[Original]->Memory || Programs.Modules[Patched]->Memory)
+    if (Error E = sharePointers(Programs, Options, Stubs,
+                                !IsC || Options.StartsFromImage))
+      return E;
+  Outside.exposeToEvents(Programs, Stubs);
+  for (Side S : BothSides)
+    for (Function *F : Programs.Modules[S]->functions().vec())
+      if (!getEffect(*F))
+        stopAtDoubts(*F);
   if (Error E = pairReturnedMembers(Programs))
     return E;
   for (const std::string &Text : Options.SyncPoints)

@@ -21,8 +21,9 @@ static std::string spellSignature(const Function &F) {
   SmallVector<std::string> Names;
   for (Sort S : getParameterTypes(F))
     Names.push_back(S.getName());
-  return quote(F.getName()) + " takes (" + llvm::join(Names, ", ") +
-         ") and returns " + F.getReturnType().getName();
+  return quote(F.getLabel().split(' ').first) + " takes (" +
+         llvm::join(Names, ", ") + ") and returns " +
+         F.getReturnType().getName();
 }
 
 static const Slot *findVariable(const Module &M, StringRef Name) {

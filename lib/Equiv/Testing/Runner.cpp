@@ -214,9 +214,11 @@ void Replayer::shrink(Scenario &Given, uint64_t Fuel, Finding Kept,
                                              Traces[Patched].FuelUsed));
   uint64_t TriesLeft = std::clamp(FuelInAll / Fuel, MinTries, MaxTries);
   auto Improve = [&](size_t Index) {
-    for (const BigInt &Value : getPlainer(P.inputs()[Index].Variable->getSort(),
-                                          Given.Inputs[Index])) {
-      if (TriesLeft == 0)
+    Term Input = P.inputs()[Index].Variable;
+    for (BigInt &Value : getPlainer(Input->getSort(), Given.Inputs[Index])) {
+      if (P.Opts.AdaptInput && !Input->getSort().isArray())
+        Value = P.Opts.AdaptInput(Index, Input->getName(), Value);
+      if (TriesLeft == 0 || Value == Given.Inputs[Index])
         break;
       --TriesLeft;
       Scenario Plainer = Given;
@@ -229,6 +231,14 @@ void Replayer::shrink(Scenario &Given, uint64_t Fuel, Finding Kept,
     }
     return false;
   };
+  // A whole memory that the environment has chosen is mostly noise.
+  if (Scenario Plainer = Given; P.Opts.AdaptInput) {
+    for (auto &[Asked, Answer] : Plainer.Answers)
+      if (Asked.first->Result.isArray())
+        Answer = 0;
+    if (replay(Plainer, Fuel) == Kept)
+      Given = std::move(Plainer);
+  }
   for (bool Changed = true; std::exchange(Changed, false);)
     for (size_t Index = 0; Index < Given.Inputs.size(); ++Index)
       Changed |= Improve(Index);

@@ -16,7 +16,17 @@ Scenario Scenario::generate(const Pair &P, uint64_t Number) {
     Result.Inputs.push_back(drawValue(Dice, Input.Variable->getSort(),
                                       Input.IsLive ? Result.How : Zeros,
                                       P.getConstants()));
+  if (P.Opts.AdaptInput)
+    for (auto [Position, Input, Drawn] :
+         llvm::enumerate(P.inputs(), Result.Inputs))
+      Drawn = P.Opts.AdaptInput(Position, Input.Variable->getName(), Drawn);
   return Result;
+}
+
+static std::optional<BigInt> findFixedAnswer(const Pair &P,
+                                             const Scenario::Question &Asked) {
+  return P.Opts.FixAnswer ? P.Opts.FixAnswer(Asked.first->Name, Asked.second)
+                          : std::nullopt;
 }
 
 Scenario Scenario::read(const Pair &P, Term Formula, Valuation &Model) {
@@ -24,8 +34,10 @@ Scenario Scenario::read(const Pair &P, Term Formula, Valuation &Model) {
   for (const SharedInput &Input : P.inputs())
     Result.Inputs.push_back(Model(Input.Variable));
   for (Term T : collectSubterms(Formula))
-    if (T->isCall())
-      Result.Answers[{&T->getCallee(), Model(T->operands())}] = Model(T);
+    if (T->isCall()) {
+      Question Asked{&T->getCallee(), Model(T->operands())};
+      Result.Answers[Asked] = findFixedAnswer(P, Asked).value_or(Model(T));
+    }
   return Result;
 }
 
@@ -40,7 +52,11 @@ Term Scenario::fixesInputs(Pair &P) const {
 const BigInt &Scenario::answer(const Pair &P, Question Asked) {
   Sort Result = Asked.first->Result;
   auto [Entry, IsNew] = Answers.try_emplace(std::move(Asked));
-  if (Random Dice(Seed << 20 ^ Answers.size()); IsNew && !Dice.oneIn(6))
+  if (!IsNew)
+    return Entry->second;
+  if (std::optional<BigInt> Fixed = findFixedAnswer(P, Entry->first))
+    Entry->second = *Fixed;
+  else if (Random Dice(Seed << 20 ^ Answers.size()); !Dice.oneIn(6))
     Entry->second = drawValue(Dice, Result, How, P.getConstants());
   return Entry->second;
 }

@@ -103,6 +103,13 @@ auto FunctionLowering::lowerMemoryBuiltin(const CallExpr *E, StringRef Name)
 /// The library declares these, and says what each does.
 auto FunctionLowering::lowerModelPrimitive(const CallExpr *E, StringRef Name)
     -> std::optional<Values> {
+  if (Name == "any_int_for") {
+    // Two sides get one number only where they ask one function the same.
+    Value *Given = lowerScalar(E->getArg(0));
+    if (Whole.Options.KeepsEffects)
+      return Values{
+          createAnswer(B, Definition.getName(), Given->getType(), Given)};
+  }
   if (Name.starts_with("any"))
     return choose(E->getType(), Definition.getName().ltrim('_').str() + "()");
   if (Name.starts_with("sqrt"))

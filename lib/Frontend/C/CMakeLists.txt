@@ -20,6 +20,7 @@ add_ts_library(TSCCompiler
   Linker.cpp
   Memory.cpp
   Objects.cpp
+  Observer.cpp
   Order.cpp
   Pointers.cpp
   Scopes.cpp

@@ -85,9 +85,11 @@ getClangArguments(const SourceFile &Source, const CompileOptions &Options,
       {"-std=" + (Options.Standard.empty() ? "gnu17" : Options.Standard),
        "-D__TS__=1", "-isystem/<ts>"});
   llvm::append_range(Arguments, OfBuild);
-  // `i = i++` has no meaning to verify. <ctype.h> is to call its functions.
+  // <ctype.h> is to call its functions.
+  Arguments.emplace_back("-D__NO_CTYPE");
+  // `i = i++` has no meaning to verify.
   if (!Options.KeepsEffects)
-    Arguments.insert(Arguments.end(), {"-Werror=unsequenced", "-D__NO_CTYPE"});
+    Arguments.emplace_back("-Werror=unsequenced");
   // What GCC's headers take for granted, and words that are no macros any more.
   if (Source.getName().ends_with_insensitive(".i")) {
     Arguments.insert(Arguments.end(),
@@ -377,17 +379,24 @@ c::compile(const SourceFile &Source, const CompileOptions &Options) {
   if (Error E = Clang.readProgram(Source).moveInto(Files.Linked))
     return E;
 
-  Expected<std::unique_ptr<Module>> M =
-      Rules->Checks.Uninitialized
-          ? makeError(Source.getName(), {},
-                      "-check=uninit needs the machine's own int")
-          : Linker(Files, Options, *Rules, /*HasMemory=*/false).lower();
+  if (Options.KeepsEffects && (Rules->Checks.Uninitialized ||
+                               (Rules->Checks.Leak && Options.UsesMemory)))
+    return makeError(Source.getName(), {},
+                     "programs cannot be compared under -check=uninit or leak");
   // Objects have the sizes that Clang gives them, and so need its int.
   unsigned PointerWidth =
       Files.Linked.front().AST.getTargetInfo().getPointerWidth(
           clang::LangAS::Default);
-  if (!M && !Options.KeepsEffects && Rules->Int == Dialect().Int &&
-      (PointerWidth == 32 || PointerWidth == 64)) {
+  bool MayHaveMemory =
+      Rules->Int == Dialect().Int && (PointerWidth == 32 || PointerWidth == 64);
+  Expected<std::unique_ptr<Module>> M =
+      Rules->Checks.Uninitialized
+          ? makeError(Source.getName(), {},
+                      "-check=uninit needs the machine's own int")
+          : Linker(Files, Options, *Rules, MayHaveMemory && Options.UsesMemory)
+                .lower();
+  // A comparison asks again itself, for both of its sides.
+  if (!M && !Options.KeepsEffects && MayHaveMemory) {
     llvm::consumeError(M.takeError());
     M = Linker(Files, Options, *Rules, /*HasMemory=*/true).lower();
   }

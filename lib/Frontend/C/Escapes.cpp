@@ -125,6 +125,12 @@ bool GlobalTable::isInMemory(const VarDecl &Declared) {
   if (Whole.WatchedByte && !IsGlobal && !isa<ParmVarDecl>(Variable) &&
       !Whole.getUnit(Variable).IsLibrary)
     return true;
+  if (IsGlobal &&
+      (llvm::is_contained(Whole.Options.InMemory, nameVariable(Variable)) ||
+       (Whole.Options.TakesPointers && Variable.hasExternalFormalLinkage() &&
+        !T.isConstant(Variable.getASTContext()) &&
+        !Whole.getUnit(Variable).IsLibrary)))
+    return true;
   if (AddressIsTaken.contains(&Variable) || !Whole.getUnit(Variable).isFlat(T))
     return true;
   // A slot could start as no pointer but null.

@@ -134,6 +134,40 @@ void FunctionLowering::handOverNumber(const CallExpr *E, unsigned Position,
   handOver(E, Position, coerce(Number, false, Type::getPointer()));
 }
 
+/// Puts in place of a pointer what an output function writes out from there.
+void FunctionLowering::showOutput(const CallExpr *E,
+                                  MutableArrayRef<Value *> Data) {
+  StringRef Name = getCalleeName(E);
+  std::optional<OutputFunction> Output = findOutputFunction(Name);
+  auto Is = [&](unsigned At, bool Pointer) {
+    return At < Data.size() && Data[At]->getType().isPointer() == Pointer;
+  };
+  auto Count = [&](unsigned At) {
+    return coerce(Data[At], isSigned(E->getArg(At)->getType()),
+                  B.getOffsetType());
+  };
+  if (Name == "fwrite" && Is(0, true) && Is(1, false) && Is(2, false))
+    Data[0] = gatherBytes(Data[0], B.createOp(Op::Mul, {Count(1), Count(2)}),
+                          /*StopsAtZero=*/false);
+  else if ((Name == "write" || Name == "send") && Is(1, true) && Is(2, false))
+    Data[1] = gatherBytes(Data[1], Count(2), /*StopsAtZero=*/false);
+  else if (!Output)
+    return;
+  // A stream is known by its address.
+  for (auto [V, Parameter] :
+       llvm::zip(Data, E->getDirectCallee()->parameters()))
+    if (V->getType().isPointer() && Parameter->getType()->isPointerType() &&
+        Parameter->getType()->getPointeeType()->isRecordType())
+      V = B.createInspect(Inspection::Offset, V);
+  if (!Output || !Output->Text || !Is(*Output->Text, true))
+    return;
+
+  Data[*Output->Text] =
+      gatherBytes(Data[*Output->Text], B.getOffset(-1), /*StopsAtZero=*/true);
+  if (Output->IsFormat)
+    showFields(E, *Output->Text, Data);
+}
+
 /// From now on, each function with no body may write what \p Pointer points to.
 void FunctionLowering::handOver(const CallExpr *E, unsigned Position,
                                 Value *Pointer) {
@@ -198,6 +232,10 @@ auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
     return *Result;
   if (std::optional<Values> Result = lowerScan(E))
     return *Result;
+  if (std::optional<Values> Result = Whole.Options.KeepsEffects
+                                         ? lowerPrintToBuffer(E, Name)
+                                         : std::nullopt)
+    return *Result;
   std::optional<OutputFunction> Output = findOutputFunction(Name);
   if ((Name.starts_with("__builtin_") && !Output) || U.isAlias(Callee) ||
       (Whole.HasMemory && isBeyondModelling(Name)))
@@ -234,7 +272,16 @@ auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
                           "fetestexcept"},
                          Name))
     doubt(B.getBool(false), "the floating-point environment");
-  if (Output && !Whole.Options.KeepsEffects)
+  if (Whole.Options.KeepsEffects) {
+    if (Whole.HasMemory && Data.size() == E->getNumArgs())
+      showOutput(E, Data);
+    createEvent(B, Name, Data);
+    if (!Callee.isNoReturn())
+      return receiveResult(E->getType(), Name);
+    endRun();
+    return getZeros(E->getType());
+  }
+  if (Output)
     checkOutput(E, Data);
   if (Whole.HasMemory && !Output) {
     if (mayOverrun(*E, Name))
@@ -247,17 +294,15 @@ auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
   }
   // Not every result is one that the library can give.
   if (Origin From = findOrigin(Callee);
-      !Whole.Options.KeepsEffects && !E->getType()->isVoidType() &&
+      !E->getType()->isVoidType() &&
       (From == Origin::Computation ||
        (From == Origin::System && E->getType()->isPointerType())))
     approximate(Name);
 
-  if (Whole.Options.KeepsEffects) {
-    createEvent(B, Name, Data);
-  } else if (Instruction *Call = B.createCall(getExternal(F.getModule(), Name));
-             IsUnknown || llvm::any_of(Data, [&](const Value *V) {
-               return V->getType().isPointer() && !Output;
-             })) {
+  if (Instruction *Call = B.createCall(getExternal(F.getModule(), Name));
+      IsUnknown || llvm::any_of(Data, [&](const Value *V) {
+        return V->getType().isPointer() && !Output;
+      })) {
     Whole.UnknownCalls.push_back(Call);
   } else if (Output) {
     Whole.ErrnoWriters.push_back(Call);

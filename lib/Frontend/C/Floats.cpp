@@ -90,6 +90,13 @@ Value *FunctionLowering::isNonzeroFloat(Value *V) {
   return U.hasFailed() ? B.getBool(false) : (~FloatBits(B, V).isZero()).V;
 }
 
+Value *FunctionLowering::hidePayload(Value *V) {
+  if (U.hasFailed())
+    return V;
+  FloatBits X(B, V);
+  return B.createOp(Op::Ite, {X.isNaN().V, X.makeNaN(X.Bits.like(0).V).V, V});
+}
+
 Value *FunctionLowering::revealFloat(Value *V) {
   FloatBits X(B, V);
   notation::Expr IsOpen = X.isComputedNaN();

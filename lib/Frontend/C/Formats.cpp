@@ -27,6 +27,10 @@ namespace ts::c {
 struct PrintedField : analyze_printf::PrintfSpecifier {
   char getLetter() const { return Text.back(); }
   bool isInteger() const { return StringRef("diouxX").contains(getLetter()); }
+  /// Whether the models know its text.
+  bool isExact() const {
+    return isInteger() || StringRef("cs%").contains(getLetter());
+  }
   /// From the `%` on.
   StringRef Text;
 };
@@ -165,6 +169,21 @@ void FunctionLowering::checkFormat(const CallExpr *E, unsigned Position,
   }
 }
 
+void FunctionLowering::showFields(const CallExpr *E, unsigned Position,
+                                  MutableArrayRef<Value *> Arguments) {
+  ArrayRef<const Expr *> Rest =
+      ArrayRef(E->getArgs(), E->getNumArgs()).drop_front(Position + 1);
+  MutableArrayRef<Value *> Given = Arguments.drop_front(Position + 1);
+  PrintFormat Format(U.AST, getLiteralFormat(E->getArg(Position)).value_or(""));
+  // An argument that is named by its number may be printed in two ways.
+  for (const PrintedField &Field : Format.Fields)
+    if (Field.getLetter() == 's' && !Field.usesPositionalArg() &&
+        isPrintable(U.AST, Field, Rest))
+      Given[Field.getArgIndex()] =
+          gatherBytes(Given[Field.getArgIndex()], getPrecision(Field, Given),
+                      /*StopsAtZero=*/true);
+}
+
 /// \p Sink is the buffer, its size, and the length so far. \returns the new
 /// length.
 Value *FunctionLowering::printField(const PrintedField &Field,
@@ -224,7 +243,9 @@ auto FunctionLowering::lowerPrintToBuffer(const CallExpr *E, StringRef Name)
   PrintFormat Format(U.AST, Text.value_or(""));
   if (!Text || !Format.IsValid ||
       !llvm::all_of(Format.Fields, [&](const PrintedField &Field) {
-        return isPrintable(U.AST, Field, All.drop_front(Position + 1));
+        // To a comparison, a guess at the text would hide the argument.
+        return isPrintable(U.AST, Field, All.drop_front(Position + 1)) &&
+               (!Whole.Options.KeepsEffects || Field.isExact());
       }))
     return std::nullopt;
 

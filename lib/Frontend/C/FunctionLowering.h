@@ -205,6 +205,8 @@ private:
   Value *isNonzeroFloat(Value *V);
   /// For one whose bits the program may read: a NaN that was computed is any.
   Value *revealFloat(Value *V);
+  /// Makes any NaN the one that operations give.
+  Value *hidePayload(Value *V);
   std::optional<Values> lowerFloatBuiltin(const clang::CallExpr *E,
                                           StringRef Name);
   Value *classifyFloat(const clang::CallExpr *E, StringRef Name);
@@ -234,6 +236,7 @@ private:
   // Externals.cpp
   Values lowerExternalCall(const clang::CallExpr *E);
   void checkOutput(const clang::CallExpr *E, ArrayRef<Value *> Arguments);
+  void showOutput(const clang::CallExpr *E, MutableArrayRef<Value *> Data);
   void handOver(const clang::CallExpr *E, unsigned Position, Value *Pointer);
   void handOverNumber(const clang::CallExpr *E, unsigned Position,
                       Value *Number);
@@ -254,6 +257,18 @@ private:
   std::optional<Values> lowerPrintToBuffer(const clang::CallExpr *E,
                                            StringRef Name);
   std::optional<Values> lowerScan(const clang::CallExpr *E);
+  /// Puts in place of each string that the format prints its text.
+  void showFields(const clang::CallExpr *E, unsigned Position,
+                  MutableArrayRef<Value *> Arguments);
+
+  // Observer.cpp
+  void assumeCallIsValid();
+  /// An array of the first \p Limit bytes at \p Pointer, and then zeros.
+  Value *gatherBytes(Value *Pointer, Value *Limit, bool StopsAtZero);
+  /// What a function with no body returns.
+  Values receiveResult(clang::QualType T, StringRef Name);
+  /// The standard stream whose variable \p At is, or nothing.
+  StringRef findStream(const Place &At) const;
 
   // Builtins.cpp
   std::optional<Values> lowerBuiltin(const clang::CallExpr *E);

@@ -13,7 +13,7 @@ bool ts::c::isDefined(const VarDecl &Variable) {
   return Variable.hasDefinition() != VarDecl::DeclarationOnly;
 }
 
-static std::string nameVariable(const VarDecl &Variable) {
+std::string ts::c::nameVariable(const VarDecl &Variable) {
   const auto *Owner = Variable.isStaticLocal()
                           ? cast<FunctionDecl>(Variable.getDeclContext())
                           : nullptr;
@@ -107,18 +107,43 @@ llvm::ArrayRef<Cell> GlobalTable::getCells(const VarDecl &Declared) {
   return Result;
 }
 
+llvm::SmallVector<ts::Slot *> GlobalTable::findSlots(const VarDecl &Variable) {
+  SmallVector<Slot *> Found;
+  if (auto Known = Slots.find(&Whole.resolve(Variable)); Known != Slots.end())
+    for (const Cell &C : Known->second)
+      if (C.Home)
+        Found.push_back(C.Home);
+  return Found;
+}
+
 void GlobalTable::addUnused(Unit &U) {
   for (const Decl *D : U.AST.getTranslationUnitDecl()->decls()) {
     const auto *Variable = dyn_cast<VarDecl>(D);
     if (!Variable || U.isAlias(*Variable) ||
         U.AST.getSourceManager().isInSystemHeader(D->getLocation()) ||
-        !U.findObstacle(Variable->getType()).empty())
+        !U.findObstacle(Variable->getType()).empty() || isInMemory(*Variable))
       continue;
     std::vector<Contents> Initial(U.getLayout(Variable->getType()).size());
     const Expr *Init = Variable->getAnyInitializer();
     if (!Init || Whole.attempt([&] { readInitializer(U, Init, 0, Initial); }))
       std::ignore = getCells(*Variable);
   }
+}
+
+void GlobalTable::addShared(Unit &U) {
+  SmallVector<const VarDecl *> Named;
+  for (const Decl *D : U.AST.getTranslationUnitDecl()->decls()) {
+    const auto *Variable = dyn_cast<VarDecl>(D);
+    if (Variable &&
+        llvm::is_contained(Whole.Options.InMemory, Variable->getName()))
+      findAddressesTaken(*Named.emplace_back(&Whole.resolve(*Variable)));
+    // Any function may have given an address away before the entry is called.
+    else if (Whole.Options.TakesPointers && isa<VarDecl, FunctionDecl>(D) &&
+             !U.AST.getSourceManager().isInSystemHeader(D->getLocation()))
+      findAddressesTaken(*D);
+  }
+  for (const VarDecl *Variable : Named)
+    getObject(*Variable);
 }
 
 void ts::c::forEachInitializedPart(
@@ -289,7 +314,7 @@ ts::Object *GlobalTable::getObject(const VarDecl &Declared) {
     O->Alignment = U.AST.getDeclAlign(&Variable).getQuantity();
   if (isDefined(Variable)) {
     initialize(U, *O, Variable.getType(), Variable.getAnyInitializer());
-  } else if (isStandardStream(Variable)) {
+  } else if (isStandardStream(Variable) && !Whole.Options.KeepsEffects) {
     O->Bytes = "";
     O->References.push_back(
         {0, getStream(("." + Variable.getName()).str()), 0});

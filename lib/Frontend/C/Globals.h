@@ -48,6 +48,11 @@ public:
   Object *getStream(StringRef Name);
   /// Adds those of \p U that can be lowered, though no code has asked for them.
   void addUnused(Unit &U);
+  /// Makes objects of those that the caller, or the other side of a comparison,
+  /// has in memory. This must come before any function is lowered.
+  void addShared(Unit &U);
+  /// The slots that \p Variable has so far.
+  SmallVector<Slot *> findSlots(const clang::VarDecl &Variable);
 
   /// What no file defines, and so others may write.
   std::vector<Slot *> UndefinedSlots;
@@ -81,6 +86,8 @@ private:
 };
 
 bool isDefined(const clang::VarDecl &Variable);
+/// That of its object, or the stem of its slots'.
+std::string nameVariable(const clang::VarDecl &Variable);
 /// The variable that \p E is, or is a member or an element of; or null, if a
 /// pointer leads there.
 const clang::VarDecl *findRootVariable(const clang::Expr *E);

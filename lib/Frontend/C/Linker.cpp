@@ -7,6 +7,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/TargetInfo.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 using namespace ts::c;
@@ -86,6 +87,28 @@ const FunctionDecl *Linker::findModel(StringRef Name) {
   return Model ? Model->getDefinition() : nullptr;
 }
 
+/// Whether a comparison runs the model of \p F. What the rest of the library
+/// does is an event, or its model would hide some of the arguments.
+static bool onlyComputes(const FunctionDecl &F, StringRef Name,
+                         bool HasMemory) {
+  static const llvm::Regex OnMemory(
+      "^((m|c|re|aligned_)alloc|free|mem(move|p?cpy|set|cmp|r?chr)|bcopy|"
+      "(explicit_)?bzero|strn?(len|(case)?cmp|cpy|cat|dup)|stpcpy|strr?chr|"
+      "strc?spn|strpbrk|strstr|strsep|strtok(_r)?|strto(u?ll?|[iu]max)|"
+      "ato(i|ll?)|qsort|bsearch|modff?|__errno_location)$"),
+      OnNumbers("^(is(upper|lower|alpha|x?digit|alnum|space|blank|cntrl|print|"
+                "graph|punct)|to(upper|lower)|(hton|ntoh)[sl]|l?div)$");
+  // One that needs neither a header nor a pointer may be the user's own.
+  if (OnNumbers.match(Name))
+    return HasMemory || F.getASTContext().getSourceManager().isInSystemHeader(
+                            F.getLocation());
+  return OnMemory.match(Name) ||
+         (F.getNumParams() > 0 &&
+          llvm::all_of(F.parameters(), [](const ParmVarDecl *P) {
+            return isFloat(P->getType());
+          }));
+}
+
 const FunctionDecl *Linker::findDefinition(const FunctionDecl &Declared) {
   // An alias counts as a definition, and has no body.
   if (getUnit(Declared).isAlias(Declared) && !Declared.hasBody())
@@ -98,8 +121,8 @@ const FunctionDecl *Linker::findDefinition(const FunctionDecl &Declared) {
   if (const auto *Linked = dyn_cast_or_null<FunctionDecl>(Symbols.lookup(Name));
       Linked && Linked->hasBody())
     return Linked->getDefinition();
-  // To a comparison, what the library does is the event.
-  if (Own || Options.KeepsEffects || !Declared.hasExternalFormalLinkage())
+  if (Own || !Declared.hasExternalFormalLinkage() ||
+      (Options.KeepsEffects && !onlyComputes(Declared, Name, HasMemory)))
     return Own;
   const FunctionDecl *Model = findModel(Name);
   if (Model && !isLikeModel(Declared, *Model))
@@ -195,6 +218,8 @@ llvm::Expected<std::vector<const FunctionDecl *>> Linker::findRoots() {
   if (!Entry && !Options.Entry.empty())
     return makeError(M->getSourceName(), {},
                      "there is no function " + quote(EntryName));
+  if (!Entry && Options.KeepsEffects && Roots.size() == 1)
+    Entry = Roots.front();
   if (Entry && !Options.Modular)
     Roots.clear();
   if (Entry)
@@ -209,8 +234,11 @@ llvm::Expected<std::unique_ptr<ts::Module>> Linker::lower() {
   if (!Roots)
     return Roots.takeError();
   // What starts the program bears the entry's name, which is how it is found.
-  Function *Start =
-      HasMemory && Entry ? M->createFunction(Entry->getName()) : nullptr;
+  // A comparison brings a caller of its own.
+  bool HasCaller = HasMemory && Options.KeepsEffects;
+  Function *Start = HasMemory && Entry && !HasCaller
+                        ? M->createFunction(Entry->getName())
+                        : nullptr;
   if (HasMemory && Rules.Checks.Leak)
     NumBlocks = M->createShadow(Type::getBits(64), "#blocks", 0);
   if (Rules.Checks.Uninitialized) {
@@ -219,12 +247,15 @@ llvm::Expected<std::unique_ptr<ts::Module>> Linker::lower() {
   }
   for (const FunctionDecl *Root : *Roots)
     if (!Start || Root != Entry)
-      getFunction({Root});
+      getFunction({.Definition = Root, .IsFirst = HasCaller && Root == Entry});
+  if (HasCaller)
+    Globals.addShared(Units.front());
   if (Start && !hasFailed())
     writeStart(*this, *Entry, *Start);
   lowerPending();
   if (!hasFailed())
-    addEffectsOfUnknownCalls(*this);
+    (Options.KeepsEffects ? addEffectsForComparison
+                          : addEffectsOfUnknownCalls)(*this);
   lowerPending();
   if (hasFailed())
     return llvm::make_error<DiagnosticError>(std::move(Errors));

@@ -1,6 +1,7 @@
 //===- Objects.cpp - Lowering C's variables, members and elements ---------===//
 
 #include "FunctionLowering.h"
+#include "ts/IR/Effects.h"
 #include "ts/Support/Text.h"
 
 using namespace clang;
@@ -268,6 +269,8 @@ auto FunctionLowering::load(const Place &From, QualType T) -> Values {
     return getZeros(T);
   if (T.isVolatileQualified() && Whole.Options.KeepsEffects)
     U.unsupported(Definition.getLocation(), "volatile objects");
+  if (StringRef Stream = findStream(From); !Stream.empty())
+    return {B.createToPointer(createAnswer(B, Stream, B.getOffsetType(), {}))};
   if (From.IsDevice == Place::Always && T.isVolatileQualified())
     return readDevice(From, T);
   if (From.Address)
@@ -292,6 +295,10 @@ auto FunctionLowering::store(const Place &To, QualType T,
                              ArrayRef<Value *> Contents) -> Values {
   if (U.hasFailed())
     return Values(Contents);
+  if (!findStream(To).empty())
+    U.unsupported(Definition.getLocation(), "changes to the standard streams");
+  if (To.Address && T.isVolatileQualified() && Whole.Options.KeepsEffects)
+    U.unsupported(Definition.getLocation(), "volatile objects");
   if (To.Address) {
     Values Kept(Contents);
     accessUnlessDevice(To, T, /*Reads=*/false, [&] {

@@ -101,7 +101,8 @@ Value *FunctionLowering::lowerPointerOperator(const BinaryOperator *E) {
 
   // Across objects the answer would depend on their addresses.
   Math.check(B.createSameObject(Left, Right),
-             U.Rules.ChecksPointerOrder && !Math.isUnchecked()
+             U.Rules.ChecksPointerOrder && !Math.isUnchecked() &&
+                     !Whole.Options.KeepsEffects
                  ? AssertKind::Pointer
                  : AssertKind::Unsupported,
              Twine(E->isRelationalOp() ? "this orders" : "this subtracts") +
@@ -109,6 +110,9 @@ Value *FunctionLowering::lowerPointerOperator(const BinaryOperator *E) {
   Left = B.createInspect(Inspection::Offset, Left);
   Right = B.createInspect(Inspection::Offset, Right);
   if (E->isRelationalOp()) {
+    // A caller's object may lie anywhere, but is less than half of all memory.
+    if (Whole.Options.KeepsEffects)
+      Left = B.createOp(Op::Sub, {Left, std::exchange(Right, B.getOffset(0))});
     static constexpr Op Orders[] = {Op::Lt, Op::Gt, Op::Le, Op::Ge};
     return Math.convert(
         B.createOp(Orders[E->getOpcode() - BO_LT], {Left, Right}), false,

@@ -137,18 +137,15 @@ static auto textsOf(auto &O) {
                     &O.Target,   &O.Competition, &O.BuildDirectory};
 }
 static auto listsOf(auto &O) {
-  return std::array{&O.Checks,
-                    &O.IncludeDirectories,
-                    &O.Defines,
-                    &O.Included,
-                    &O.SystemDirectories,
-                    &O.Undefines,
-                    &O.Linked,
-                    &O.Unlinked};
+  return std::array{&O.Checks,   &O.IncludeDirectories, &O.Defines,
+                    &O.Included, &O.SystemDirectories,  &O.Undefines,
+                    &O.Linked,   &O.Unlinked,           &O.InMemory};
 }
 static auto switchesOf(auto &O) {
-  return std::array{&O.Modular, &O.KeepsEffects, &O.HasUnsignedChar,
-                    &O.IgnoresAssertions, &O.MallocNeverFails};
+  return std::array{&O.Modular,          &O.KeepsEffects,
+                    &O.HasUnsignedChar,  &O.IgnoresAssertions,
+                    &O.MallocNeverFails, &O.UsesMemory,
+                    &O.TakesPointers};
 }
 static auto textsOfDiagnostic(auto &D) {
   return std::array{&D.File, &D.Message, &D.Excerpt, &D.Caret};

@@ -62,6 +62,8 @@ FunctionLowering::FunctionLowering(Unit &U, const Instance &Called, Function &F)
       F(F), B(IRBuilder::atEnd(*F.createBlock("entry"))),
       Math(B, U.IsLibrary ? CheckSet() : U.Rules.Checks, Called.IsUnchecked),
       Bypassed(findBypassed(Definition.getBody())) {
+  if (Called.IsFirst && Whole.Options.KeepsEffects)
+    assumeCallIsValid();
   receiveArguments();
 }
 
@@ -138,6 +140,12 @@ void FunctionLowering::lowerReturn(ArrayRef<Value *> Result) {
   if (!U.isFlat(T))
     store({.Address = F.arguments().front()}, T, Result);
   Values Given = F.results().empty() ? Values() : trim(Values(Result), T);
+  // C promises nothing of a NaN's bits, so to the caller all are one.
+  if (Whole.Options.KeepsEffects && Whole.isEntry(Definition) &&
+      (Called.IsFirst || !Definition.isUsed()))
+    for (auto [V, L] : llvm::zip(Given, U.getLayout(T)))
+      if (L.Element.isShownAsFloat() && !L.Length)
+        V = hidePayload(V);
   endLives(Scope, nullptr);
   B.createRet(Given);
 }

@@ -111,5 +111,6 @@ void Unit::inspectLinkage() {
 }
 
 bool Unit::holdsMessage(const ParmVarDecl *Parameter) const {
-  return Whole.Options.KeepsEffects && isMessageType(Parameter->getType());
+  return Whole.Options.KeepsEffects && !Whole.HasMemory &&
+         isMessageType(Parameter->getType());
 }

@@ -13,8 +13,9 @@ using namespace ts::notation;
 namespace {
 class PointerRules {
 public:
-  PointerRules(Instruction &I, BrokenRule Outcome)
-      : I(I), Outcome(Outcome), B(IRBuilder::before(I)),
+  using StartFinder = function_ref<Value *(IRBuilder &, Value *)>;
+  PointerRules(Instruction &I, BrokenRule Outcome, StartFinder GetStart)
+      : I(I), Outcome(Outcome), GetStart(GetStart), B(IRBuilder::before(I)),
         IsExempt{&B, B.getBool(false)} {}
   void state();
 
@@ -29,6 +30,7 @@ private:
 
   Instruction &I;
   BrokenRule Outcome;
+  StartFinder GetStart;
   IRBuilder B;
   /// A copy of no bytes needs no object.
   Expr IsExempt;
@@ -68,6 +70,8 @@ void PointerRules::stateAccess(Value *Pointer, Expr Length, bool Writes) {
   // Signed comparisons suit the analyses, and no size is negative.
   Expr Offset = inspect(Inspection::Offset, Pointer),
        Size = inspect(Inspection::Size, Pointer);
+  if (GetStart)
+    Offset = Offset - Expr{&B, GetStart(B, Pointer)};
   require(le(Length.like(0), Length) & le(Offset.like(0), Offset) &
               le(Offset, Size - Length),
           Verb + " outside its object");
@@ -136,7 +140,8 @@ void PointerRules::state() {
   }
 }
 
-void ts::statePointerRules(Function &F, BrokenRule Outcome) {
+void ts::statePointerRules(Function &F, BrokenRule Outcome,
+                           PointerRules::StartFinder GetStart) {
   for (Instruction *I : F.collect(std::mem_fn(&Instruction::usesMemory)))
-    PointerRules(*I, Outcome).state();
+    PointerRules(*I, Outcome, GetStart).state();
 }

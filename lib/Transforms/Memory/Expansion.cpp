@@ -93,10 +93,11 @@ void CopyExpander::forEachUse(
   for (const Value *Pointer :
        I.operands().take_front(I.is(Opcode::Copy) ? 2 : 1))
     for (const auto &[Site, Ours] : Pointers.getExtents(Pointer, Bytes, Delta))
-      Pointers.getUses(Site).forOverlapping(
-          Ours, [&](const Extent &Theirs, const PointsTo::Use &How) {
-            Visit(Ours, Theirs, How);
-          });
+      if (!Pointers.sites()[Site].IsShared)
+        Pointers.getUses(Site).forOverlapping(
+            Ours, [&](const Extent &Theirs, const PointsTo::Use &How) {
+              Visit(Ours, Theirs, How);
+            });
 }
 
 static bool holdsPointers(const PointsTo::Use &How) {
@@ -141,12 +142,13 @@ Type CopyExpander::chooseElement() const {
   for (const Value *Pointer :
        I.operands().take_front(I.is(Opcode::Copy) ? 2 : 1))
     for (const auto &[Site, Ours] : Pointers.getExtents(Pointer, 1))
-      Pointers.getUses(Site).forOverlapping(
-          {Ours.First, Machine.getMaxSize(), 1, 1},
-          [&](const Extent &Theirs, const PointsTo::Use &How) {
-            HasPointers |= holdsPointers(How);
-            Narrowest = std::min(Narrowest, llvm::bit_floor(Theirs.Width));
-          });
+      if (!Pointers.sites()[Site].IsShared)
+        Pointers.getUses(Site).forOverlapping(
+            {Ours.First, Machine.getMaxSize(), 1, 1},
+            [&](const Extent &Theirs, const PointsTo::Use &How) {
+              HasPointers |= holdsPointers(How);
+              Narrowest = std::min(Narrowest, llvm::bit_floor(Theirs.Width));
+            });
   if (HasPointers && DividesLength(Machine.getPointerBytes()))
     return Type::getPointer();
   while (Narrowest > 1 && !DividesLength(Narrowest))
@@ -185,8 +187,12 @@ void CopyExpander::loop() {
     auto OffsetOf = [&](Value *Pointer) {
       return Expr{&B, B.createInspect(Inspection::Offset, Pointer)};
     };
-    GoesDown = Expr{&B, B.createSameObject(To, From)} &
-               lt(OffsetOf(From), OffsetOf(To));
+    // Two shared objects can overlap. If two do not, either way is right.
+    if (llvm::any_of(Pointers.sites(), std::mem_fn(&AllocationSite::IsShared)))
+      GoesDown = ult(OffsetOf(To) - OffsetOf(From) - 1, Length - 1);
+    else
+      GoesDown = Expr{&B, B.createSameObject(To, From)} &
+                 lt(OffsetOf(From), OffsetOf(To));
   }
   BasicBlock *Before = &B.getBlock(), &After = B.split("copied"),
              *Header = F.createBlock("copy"), *Body = F.createBlock("piece");

@@ -3,22 +3,18 @@
 #include "ts/Analysis/CallGraph.h"
 #include "ts/IR/Clone.h"
 #include "ts/IR/Effects.h"
-#include "ts/Support/Diagnostics.h"
 #include "ts/Transforms/Memory.h"
 #include "llvm/ADT/SetVector.h"
 #include <map>
 
 using namespace ts;
 
-static constexpr StringRef OnlyMessages =
-    "programs can be compared only if their pointers are messages";
-
 namespace {
 class MessageBinder {
 public:
   explicit MessageBinder(Module &M) : M(M) {}
-  /// \returns an instruction that uses memory in another way, or null.
-  const Instruction *run();
+  /// \returns false if an instruction uses memory in another way.
+  bool run();
 
 private:
   /// By parameter: the object that it points to, or null if it is no pointer.
@@ -101,7 +97,7 @@ bool MessageBinder::rewriteCall(Instruction &Call,
   return true;
 }
 
-const Instruction *MessageBinder::run() {
+bool MessageBinder::run() {
   // What the entry is given is known by its position.
   if (const Function &Entry = M.getEntry();
       llvm::any_of(Entry.arguments(), isPointer)) {
@@ -122,31 +118,29 @@ const Instruction *MessageBinder::run() {
     for (Instruction *Call : F.collect(Opcode::Call))
       if (llvm::any_of(Call->operands(), isPointer) &&
           !rewriteCall(*Call, Replacements))
-        return Call;
+        return false;
     F.replaceUses(Replacements);
     for (Instruction *Address : F.collect(Opcode::Address))
       Address->erase();
-    if (std::vector<Instruction *> Left = F.collect([](const Instruction &I) {
-          return I.usesMemory() || isPointer(&I) ||
-                 llvm::any_of(I.operands(), isPointer);
-        });
-        !Left.empty())
-      return Left.front();
+    if (!F.collect([](const Instruction &I) {
+            return I.usesMemory() || isPointer(&I) ||
+                   llvm::any_of(I.operands(), isPointer);
+          }).empty())
+      return false;
     for (const Instruction *Call : F.collect(Opcode::Call))
       Reached.insert(Call->getCallee());
   }
-  return nullptr;
+  return true;
 }
 
-Expected<std::unique_ptr<Module>> ts::bindMessages(std::unique_ptr<Module> M) {
+std::unique_ptr<Module> ts::bindMessages(std::unique_ptr<Module> M) {
   if (!M->Memory)
     return M;
-  if (const Instruction *Other = MessageBinder(*M).run())
-    return makeError(M->getFileName(Other->getLoc()), Other->getLoc(),
-                     OnlyMessages);
-  for (const Slot *Global : M->globals())
-    if (Global->getType().isPointer())
-      return makeError(M->getSourceName(), {}, OnlyMessages);
+  if (!MessageBinder(*M).run() ||
+      llvm::any_of(M->globals(), [](const Slot *Global) {
+        return Global->getType().isPointer();
+      }))
+    return nullptr;
   M->dropMemory();
   return extractProgram(M->getEntry());
 }

@@ -204,6 +204,8 @@ Expr FunctionMemoryLowering::isAligned(const Part &In, Expr Offset) {
 }
 
 Expr FunctionMemoryLowering::loadObject(const Part &In, SplitPointer From) {
+  if (!In.Objects)
+    return ObjectTable::getNumber(B, WrittenAsNumber);
   Expr IsAligned = isAligned(In, From.Offset);
   if (!In.IsAligned)
     From.Offset = From.Offset & -int64_t(Shared.Machine.getPointerBytes());

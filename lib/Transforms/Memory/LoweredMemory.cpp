@@ -7,6 +7,7 @@
 #include "Expansion.h"
 #include "Planner.h"
 #include "ts/Analysis/CallGraph.h"
+#include "ts/IR/Effects.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Diagnostics.h"
 #include "ts/Support/Text.h"
@@ -20,11 +21,11 @@ using namespace ts;
 /// rest.
 static constexpr uint64_t MaxSpeltElements = 1 << 16;
 
-static void resolveCalls(Module &M) {
+static void resolveCalls(Module &M, const SharedSites &Shared) {
   if (llvm::any_of(M.functions(), [](const Function *F) {
         return !F->collect(Opcode::CallPointer).empty();
       })) {
-    PointsTo Pointers(M);
+    PointsTo Pointers(M, Shared.Objects);
     for (Function *F : M.functions())
       expandIndirectCalls(*F, Pointers);
   }
@@ -35,14 +36,15 @@ static void resolveCalls(Module &M) {
 }
 
 /// Each call gets sites of its own, and each constant argument is known.
-static void flatten(Module &M) {
+static void flatten(Module &M, bool KeepsEffects) {
   // The entry sets up the module's objects, so it must run only once.
   wrapRecursiveEntry(M);
   for (Function *F : M.functions())
     removeUnreachableBlocks(*F);
-  inlineCalls(M.getEntry());
+  auto IsKept = [&](const Function &F) { return KeepsEffects && getEffect(F); };
+  inlineCalls(M.getEntry(), IsKept);
   for (Function *Recursive : findCallees(M.getEntry()))
-    inlineCalls(*Recursive);
+    inlineCalls(*Recursive, IsKept);
   std::vector<Function *> Callees = findCallees(M.getEntry());
   M.eraseFunctions([&](const Function &F) {
     return &F != &M.getEntry() && !llvm::is_contained(Callees, &F);
@@ -64,11 +66,10 @@ static void copyOffsets(Function &F) {
   }
 }
 
-LoweredMemory::LoweredMemory(Module &M) {
-  for (Function *F : M.functions())
-    statePointerRules(*F, BrokenRule::DiscardsRun);
-  resolveCalls(M);
-  flatten(M);
+LoweredMemory::LoweredMemory(Module &M, const SharedSites &Shared) {
+  bool IsCompared = Shared.Bytes;
+  resolveCalls(M, Shared);
+  flatten(M, /*KeepsEffects=*/IsCompared);
   Inlined = M.clone();
 
   llvm::DenseMap<const Instruction *, const Instruction *> Copies;
@@ -83,16 +84,17 @@ LoweredMemory::LoweredMemory(Module &M) {
         !F->collect(Opcode::Copy).empty() || !F->collect(Opcode::Fill).empty();
   }
   if (MovesBlocks) {
-    PointsTo Guide(M);
+    PointsTo Guide(M, Shared.Objects);
     for (Function *F : M.functions())
       expandCopies(*F, Guide);
   }
-  Partition Plan = planMemory(M, PointsTo(M), Inputs);
+  Partition Plan = planMemory(M, PointsTo(M, Shared.Objects), Inputs, Shared);
   for (auto [Number, Site] : llvm::enumerate(Plan.Sites))
     if (Site.Alloc)
       SiteOf[Copies.at(Site.Alloc)] = Number;
   lowerMemory(M, Plan);
-  spillResults(M);
+  if (!IsCompared)
+    spillResults(M);
   for (Function *F : M.functions()) {
     promoteSlots(*F);
     combineInstructions(*F);
@@ -109,7 +111,13 @@ Expected<std::unique_ptr<LoweredMemory>> LoweredMemory::lower(Module &M) {
       return makeError(M.getSourceName(), {},
                        "the entry cannot take a pointer, as " +
                            quote(A->getName()) + " is");
-  return std::unique_ptr<LoweredMemory>(new LoweredMemory(M));
+  for (Function *F : M.functions())
+    statePointerRules(*F, BrokenRule::DiscardsRun);
+  return std::unique_ptr<LoweredMemory>(new LoweredMemory(M, {}));
+}
+
+void LoweredMemory::lower(Module &M, const SharedSites &Shared) {
+  LoweredMemory Lowering(M, Shared);
 }
 
 /// The array of the bytes that an object starts with in \p Run. In the arrays

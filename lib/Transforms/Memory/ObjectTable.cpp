@@ -22,6 +22,8 @@ ObjectTable::ObjectTable(Module &M, const Partition &Plan)
   for (auto [Number, Site, Own] : llvm::enumerate(Plan.Sites, BySite)) {
     if (Site.IsExposed)
       Exposed.push_back(Number);
+    if (Site.IsOutside)
+      Outside = Number;
     if (!Site.Alloc)
       continue;
     auto Create = [&](Type Ty, StringRef What) {
@@ -98,7 +100,7 @@ Expr ObjectTable::isFrom(unsigned Site, Expr Object) const {
 }
 
 Expr ObjectTable::getOffsetIn(unsigned Site, SplitPointer P) const {
-  while (isKnownChoice(P.Object.V)) {
+  while (isKnownChoice(P.Object.V) && !Plan.Sites[Site].IsShared) {
     bool MayBeFirst = canChoose(getOperandOf(P.Object, 1).V, Site);
     if (MayBeFirst == canChoose(getOperandOf(P.Object, 2).V, Site))
       break;
@@ -262,8 +264,10 @@ SplitPointer ObjectTable::toPointer(Expr Address) {
         return Plan.Sites[Site].IsRepeated;
       })) {
     if (!Guesses) {
-      Guesses =
-          M.createGlobal(Type::getArray(ObjectType, ObjectType), "*guesses");
+      // Like an address, it belongs to one program alone.
+      Guesses = M.createGlobal(Type::getArray(ObjectType, ObjectType),
+                               Plan.Addresses.at(Exposed.back())->getName() +
+                                   ".guesses");
       NumGuesses = M.createShadow(ObjectType, "*guesses.count", 0);
     }
     Expr Count = loadSlot(B, NumGuesses);
@@ -271,6 +275,8 @@ SplitPointer ObjectTable::toPointer(Expr Address) {
     B.createStore(NumGuesses, (Count + 1).V);
   }
   SplitPointer Result{getNumber(B, 0), Address};
+  if (Outside != PointsTo::NoObject)
+    Result.Object = choose(eq(Address, 0), Result.Object, Outside);
   for (unsigned Site : Exposed) {
     Expr Object = Plan.Sites[Site].IsRepeated ? Guess : getNumber(B, Site);
     Expr Offset = Address - getAddress(Site, Object);
@@ -283,6 +289,11 @@ SplitPointer ObjectTable::toPointer(Expr Address) {
 }
 
 Expr ObjectTable::areEqual(Parts Among, SplitPointer A, SplitPointer B) const {
+  for (const Partition::Part &Part : Among)
+    if (Plan.Sites[Part.Site].IsShared && Part.Site != Outside)
+      for (Expr *Object : {&A.Object, &B.Object})
+        *Object =
+            choose(isFrom(Part.Site, *Object), Object->like(Outside), *Object);
   Expr AreSame = eq(A.Object, B.Object) & eq(A.Offset, B.Offset);
   if (Among.empty() || Among.front().Site != PointsTo::NoObject)
     return AreSame;

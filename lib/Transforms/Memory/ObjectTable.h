@@ -70,6 +70,8 @@ private:
   const Type Word;
   std::vector<Slots> BySite;
   std::vector<unsigned> Exposed;
+  /// The site of an address that no other has.
+  unsigned Outside = PointsTo::NoObject;
   /// An input that guesses the object of each address that becomes a pointer.
   Slot *Guesses = nullptr, *NumGuesses = nullptr;
 };

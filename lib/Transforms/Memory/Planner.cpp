@@ -25,13 +25,15 @@ struct Group {
 
 class Planner {
 public:
-  Planner(Module &M, const PointsTo &Pointers, std::vector<SiteInputs> &Inputs)
+  Planner(Module &M, const PointsTo &Pointers, std::vector<SiteInputs> &Inputs,
+          const SharedSites &Shared)
       : M(M), Machine(*M.Memory), Pointers(Pointers), Inputs(Inputs),
-        Numbers(Pointers.sites().size()) {}
+        Shared(Shared), Numbers(Pointers.sites().size()) {}
   Partition run();
 
 private:
   void addSites();
+  void addSharedRegion();
   void findGroups(ArrayRef<const Instruction *> Accesses);
   void addRegions(Group &G);
   void setArbitraryContents(const Group &G, Region &R);
@@ -45,6 +47,7 @@ private:
   const Target Machine;
   const PointsTo &Pointers;
   std::vector<SiteInputs> &Inputs;
+  const SharedSites &Shared;
   /// By site, a number for each extent, from 1; and by that number, its group.
   std::vector<ExtentMap<unsigned>> Numbers;
   llvm::IntEqClasses GroupOf;
@@ -61,11 +64,22 @@ void Planner::addSites() {
     Own.FirstObject = getFirstObject(Plan.Sites, Number);
     if (!Site.IsExposed)
       continue;
-    Type Word = Machine.getOffsetType();
-    Own.Address = Plan.Addresses[Number] = M.createGlobal(
-        Site.IsRepeated ? Type::getArray(Type::getBits(64), Word) : Word,
-        "&" + nameSite(Site));
+    Type Word = Machine.getOffsetType(),
+         Ty = Site.IsRepeated ? Type::getArray(Type::getBits(64), Word) : Word;
+    Own.Address = Plan.Addresses[Number] =
+        Shared.Bytes ? Shared.CreateAddress(Site, Ty)
+                     : M.createGlobal(Ty, "&" + nameSite(Site));
   }
+}
+
+/// It is the first, and serves all shared sites.
+void Planner::addSharedRegion() {
+  Region All{.OffsetWidth = Machine.PointerWidth, .Given = Shared.Bytes};
+  All.Indexed.insert({0, UINT64_MAX});
+  All.Unviewed = All.Indexed;
+  Plan.Regions.emplace_back(Shared.Objects[0]->getIndex() + 1, std::move(All));
+  for (auto [O, Address] : llvm::zip_equal(Shared.Objects, Shared.Addresses))
+    Inputs[O->getIndex() + 1].Address = Address;
 }
 
 void Planner::findGroups(ArrayRef<const Instruction *> Accesses) {
@@ -213,7 +227,10 @@ static void setFilledContents(Region &R, uint8_t Filler, bool IsRepeated) {
 void Planner::setInitialObjects(const Group &G, Region &R) {
   const Object *O = Plan.Sites[G.Site].Global;
   if (!O || O->References.empty())
-    return setFilledContents(R, 0, Plan.Sites[G.Site].IsRepeated);
+    // All ones mark a word that was written as a number.
+    return setFilledContents(R,
+                             Plan.Sites[G.Site].StartsWithAddresses ? 0xff : 0,
+                             Plan.Sites[G.Site].IsRepeated);
   ArrayValue Objects;
   for (const Object::Reference &Held : O->References)
     Objects.Elements.emplace_back(Held.At / Machine.getPointerBytes() * 8,
@@ -230,6 +247,8 @@ void Planner::setInitialObjects(const Group &G, Region &R) {
 
 void Planner::addRegions(Group &G) {
   const AllocationSite &Site = Plan.Sites[G.Site];
+  if (Site.IsShared)
+    return;
   const Extent &Any = G.Extents.front();
   bool Agrees = llvm::all_of(G.Extents, [&](const Extent &Where) {
     return Where.Width == Any.Width && Where.isCongruent(Any.First, Any.Width);
@@ -271,6 +290,8 @@ void Planner::addRegions(Group &G) {
 
 Partition::Part Planner::getPart(const Instruction &Access, unsigned Site,
                                  const Extent &Where) {
+  if (Plan.Sites[Site].IsShared)
+    return {.Site = Site, .MayBeNumber = true};
   const Group &G = Groups[GroupOf[Numbers[Site][Where]]];
   unsigned WordBytes = Machine.getPointerBytes();
   Partition::Part Part{.Site = Site,
@@ -283,6 +304,7 @@ Partition::Part Planner::getPart(const Instruction &Access, unsigned Site,
     return Part;
 
   Part.Objects = {G.Objects};
+  Part.MayBeNumber = Plan.Sites[Site].StartsWithAddresses;
   Pointers.getUses(Site).forOverlapping(
       Where, [&](const Extent &, const PointsTo::Use &Other) {
         Part.MayBeNumber |=
@@ -311,6 +333,8 @@ void Planner::addSitesOf(const Instruction &I) {
 
 Partition Planner::run() {
   addSites();
+  if (Shared.Bytes)
+    addSharedRegion();
   std::vector<const Instruction *> Accesses;
   for (const Function *F : M.functions())
     for (const BasicBlock *Block : F->blocks())
@@ -325,14 +349,22 @@ Partition Planner::run() {
   findGroups(Accesses);
   for (Group &G : llvm::drop_begin(Groups))
     addRegions(G);
-  for (const Instruction *Access : Accesses)
-    for (const auto &[Site, Where] : Pointers.getExtents(*Access))
+  for (const Instruction *Access : Accesses) {
+    auto Extents = Pointers.getExtents(*Access);
+    // Shared sites need no choice among themselves.
+    if (Extents.size() > 1 && llvm::all_of(Extents, [&](const auto &Entry) {
+          return Plan.Sites[Entry.first].IsShared;
+        }))
+      Extents.truncate(1);
+    for (const auto &[Site, Where] : Extents)
       Plan.Parts[Access].push_back(getPart(*Access, Site, Where));
+  }
   Plan.Start = &*M.getEntry().getEntryBlock().begin();
   return std::move(Plan);
 }
 
 Partition ts::planMemory(Module &M, const PointsTo &Pointers,
-                         std::vector<SiteInputs> &Inputs) {
-  return Planner(M, Pointers, Inputs).run();
+                         std::vector<SiteInputs> &Inputs,
+                         const SharedSites &Shared) {
+  return Planner(M, Pointers, Inputs, Shared).run();
 }

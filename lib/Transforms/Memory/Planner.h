@@ -23,12 +23,25 @@ struct SiteInputs {
   int64_t FirstObject = 0;
 };
 
+/// The objects whose bytes lie in the caller's memory; see AllocationSite.
+struct SharedSites {
+  /// The first is the outside.
+  std::vector<Object *> Objects;
+  /// Where each starts; null for the outside.
+  std::vector<Slot *> Addresses;
+  /// That memory: an array of bytes by address.
+  Slot *Bytes = nullptr;
+  /// Makes the input that is the address of an exposed site.
+  std::function<Slot *(const AllocationSite &, Type)> CreateAddress;
+};
+
 /// Makes regions of the accesses that may overlap, and gives each the cheapest
 /// form: views if it has few offsets, an array of words if its accesses agree,
 /// and else an array of bytes. \p Inputs, by site, is complete once the memory
 /// has been lowered, and must last until then.
 Partition planMemory(Module &M, const PointsTo &Pointers,
-                     std::vector<SiteInputs> &Inputs);
+                     std::vector<SiteInputs> &Inputs,
+                     const SharedSites &Shared);
 } // namespace ts
 
 #endif // TS_LIB_TRANSFORMS_MEMORY_PLANNER_H

@@ -71,7 +71,7 @@ RegionStorage::RegionStorage(Module &M, const AllocationSite &Site,
       HasManyAtOnce(Site.IsRepeated && !Site.IsExclusive),
       IsConstant(!Site.isWritable() && Site.Global->Bytes) {
   if (!Plan.Indexed.empty() && !IsConstant)
-    Array = createSlot(getArrayType(), Plan.Name);
+    Array = Plan.Given ? Plan.Given : createSlot(getArrayType(), Plan.Name);
 }
 
 Slot *RegionStorage::createSlot(Type Ty, const Twine &Name) {
@@ -105,7 +105,7 @@ void RegionStorage::initialize(IRBuilder &B) {
     if (HasManyAtOnce || !IsRepeated)
       B.createStore(Views.at(Key),
                     Plan.GetFirstView(B, rangeAt(Key.first, Key.second)));
-  if (Array)
+  if (Array && !Plan.Given)
     B.createStore(Array, Plan.GetFirstArray(B, Array->getType()));
 }
 

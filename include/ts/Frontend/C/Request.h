@@ -21,6 +21,10 @@ inline constexpr size_t MaxGeneratedBytes = 256 << 20;
 
 inline constexpr StringRef CompileCommands = "compile_commands.json";
 
+/// Under KeepsEffects, a helper that nothing calls. It loads each global slot
+/// that a function with no body can reach; there may be no such helper.
+inline constexpr StringRef ReachedFromOutside = "outside.reaches";
+
 /// Each field holds a flag's value as it was typed.
 struct CompileOptions {
   std::string Standard, Entry, IntWidth;
@@ -30,6 +34,11 @@ struct CompileOptions {
   /// For comparing programs: exit() and calls of functions with no body become
   /// effects, and globals exist even if nothing uses them.
   bool KeepsEffects = false;
+  /// The two sides of a comparison must agree on these. The second says that
+  /// pointers come from outside, and may lead to the globals that can be seen
+  /// there; the third names more globals that must be objects.
+  bool UsesMemory = false, TakesPointers = false;
+  std::vector<std::string> InMemory;
 
   /// A triple, or "32" or "64" for that variant of this machine's.
   std::string Target, Competition;

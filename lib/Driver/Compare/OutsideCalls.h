@@ -1,0 +1,30 @@
+//===- OutsideCalls.h - What functions with no body can reach ---*- C++ -*-===//
+#ifndef TS_LIB_DRIVER_COMPARE_OUTSIDECALLS_H
+#define TS_LIB_DRIVER_COMPARE_OUTSIDECALLS_H
+
+#include "ts/Driver/Compare/Compare.h"
+#include "ts/Runtime/Stubs.h"
+#include "ts/Transforms/SharedMemory.h"
+#include <set>
+
+namespace ts {
+/// What the event \p Name can do with the memory that the sides share.
+EventReach findReach(ArrayRef<Stub> Stubs, StringRef Name);
+
+/// The globals outside that memory which code outside the programs may use.
+class OutsideGlobals {
+public:
+  /// Notes what the front end has found, in a module as it came from there.
+  void read(const Module &M);
+  /// Gives both sides those, and finds what a callback can reach besides. This
+  /// comes before memory is lowered.
+  void match(ProgramPair &Programs);
+  /// Has each event that can reach some show them, and leave any values there.
+  void exposeToEvents(ProgramPair &Programs, ArrayRef<Stub> Stubs) const;
+
+private:
+  std::set<std::string> OfAnyCall, OfCallbacks;
+};
+} // namespace ts
+
+#endif // TS_LIB_DRIVER_COMPARE_OUTSIDECALLS_H

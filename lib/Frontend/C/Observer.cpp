@@ -1,0 +1,175 @@
+//===- Observer.cpp - What a comparison sees of a program -----------------===//
+
+#include "Environment.h"
+#include "FunctionLowering.h"
+#include "SystemLibrary.h"
+#include "ts/IR/Effects.h"
+#include "ts/IR/Expr.h"
+#include "ts/SMT/ArrayValue.h"
+#include "ts/Support/Text.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+using namespace ts::c;
+using ts::Value;
+
+/// No caller can pass a pointer that is not aligned for its type.
+void FunctionLowering::assumeCallIsValid() {
+  ArrayRef<Argument *> Given = F.arguments();
+  // A value that needs memory comes as a pointer to it.
+  auto AssumePresent = [&] {
+    B.createAssume(B.createInspect(Inspection::HasObject, Given.front()));
+  };
+  if (!U.isFlat(Definition.getReturnType())) {
+    AssumePresent();
+    Given = Given.drop_front();
+  }
+  for (const ParmVarDecl *Parameter : Definition.parameters()) {
+    QualType T = Parameter->getType();
+    if (!U.isFlat(T))
+      AssumePresent();
+    if (QualType Pointee = T->getPointeeType();
+        T->isPointerType() && !Pointee->isIncompleteType() &&
+        !Pointee->isFunctionType() && U.getAlignment(Pointee) > 1) {
+      notation::Expr Address{&B, B.createInspect(Inspection::Offset, Given[0])};
+      B.createAssume(eq(Address & int64_t(U.getAlignment(Pointee) - 1), 0).V);
+    }
+    Given = Given.drop_front(U.getLayout(T).size());
+  }
+}
+
+static const ts::Object *getAddressedObject(const Value *Pointer) {
+  const auto *I = llvm::dyn_cast_or_null<ts::Instruction>(Pointer);
+  return I ? I->getObject() : nullptr;
+}
+
+Value *FunctionLowering::gatherBytes(Value *Pointer, Value *Limit,
+                                     bool StopsAtZero) {
+  Type Byte = Type::getBits(8), Ty = Type::getArray(B.getOffsetType(), Byte);
+  if (const Object *O = getAddressedObject(Pointer);
+      O && O->IsConstant && O->Bytes && O->References.empty() && StopsAtZero &&
+      O->Bytes->contains('\0') && notation::Expr{&B, Limit}.is(-1)) {
+    ArrayValue Text;
+    for (auto [Index, Letter] : llvm::enumerate(O->Bytes->split('\0').first))
+      Text.Elements.emplace_back(Index, int8_t(Letter));
+    return B.getConstant(Ty, Text.pack(Ty));
+  }
+
+  Slot *Text = F.createLocal(Ty, "text"),
+       *Length = F.createLocal(B.getOffsetType(), "length");
+  B.createStore(Text, B.getConstant(Ty, 0));
+  B.createStore(Length, B.getOffset(0));
+  BasicBlock *Header = F.createBlock("gather"), *Read = F.createBlock("read"),
+             *Keep = F.createBlock("keep"), *Done = F.createBlock("gathered");
+  enter(Header);
+  notation::Expr Index{&B, B.createLoad(Length)};
+  B.createCondBr(ult(Index, notation::Expr{&B, Limit}).V, Read, Done);
+  B.moveToEnd(*Read);
+  notation::Expr Next{&B,
+                      B.createLoadFrom(B.createOffset(Pointer, Index.V), Byte)};
+  if (StopsAtZero)
+    B.createCondBr(ne(Next, 0).V, Keep, Done);
+  else
+    B.createBr(Keep);
+  B.moveToEnd(*Keep);
+  B.createStore(Text,
+                B.createOp(Op::Write, {B.createLoad(Text), Index.V, Next.V}));
+  B.createStore(Length, (Index + 1).V);
+  B.createBr(Header);
+  B.moveToEnd(*Done);
+  return B.createLoad(Text);
+}
+
+auto FunctionLowering::receiveResult(QualType T, StringRef Name) -> Values {
+  if (!U.isFlat(T)) {
+    doubt(B.getBool(false),
+          "a result of this type from " + quote(Name) + ", which has no body,");
+    return choose(T, Name);
+  }
+  // A stub looks for the choices just after the event.
+  Values Result;
+  for (const Leaf &L : U.getLayout(T)) {
+    Result.push_back(B.createHavoc(L.Element.isPointer() ? B.getOffsetType()
+                                                         : U.getType(L)));
+    Result.back()->setName(F.getModule().save(Name + "()" + L.Path));
+  }
+  for (auto [V, L] : llvm::zip_equal(Result, U.getLayout(T)))
+    if (L.Element.isPointer())
+      V = B.createToPointer(V);
+  return Result;
+}
+
+StringRef FunctionLowering::findStream(const Place &At) const {
+  const Object *O = getAddressedObject(At.Address);
+  return O && Whole.Options.KeepsEffects && !O->Bytes &&
+                 llvm::is_contained({"stdin", "stdout", "stderr"}, O->getName())
+             ? O->getName()
+             : "";
+}
+
+/// The functions and variables whose addresses some function of the file, which
+/// may have run before the entry, passes to one with no body; and all that
+/// those name in turn.
+static llvm::SetVector<const Decl *> findLent(Linker &Whole) {
+  llvm::SetVector<const Decl *> Lent;
+  auto AddNamed = [&](const Stmt *S) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+      Lent.insert(Name->getDecl());
+    return true;
+  };
+  auto AddPassed = [&](const Stmt *S) {
+    const auto *Call = dyn_cast<CallExpr>(S);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    if (!Callee || Callee->hasBody())
+      return true;
+    for (const Expr *Argument : Call->arguments()) {
+      // The C library keeps handlers, and no other pointers.
+      if (!Argument->getType()->isFunctionPointerType() &&
+          (!Argument->getType()->isPointerType() || Callee->getBuiltinID() ||
+           findOrigin(*Callee) != Origin::Unknown))
+        continue;
+      walk(Argument, AddNamed);
+    }
+    return true;
+  };
+  const ASTContext &AST = Whole.Files.Linked.front().AST;
+  for (const Decl *D : AST.getTranslationUnitDecl()->decls())
+    if (D->hasBody() &&
+        !AST.getSourceManager().isInSystemHeader(D->getLocation()))
+      walk(D->getBody(), AddPassed);
+  for (size_t Next = 0; Next < Lent.size(); ++Next)
+    if (const auto *Variable = dyn_cast<VarDecl>(Lent[Next]))
+      walk(Variable->getAnyInitializer(), AddNamed);
+    else
+      walk(Lent[Next]->getBody(), AddNamed);
+  return Lent;
+}
+
+void ts::c::addEffectsForComparison(Linker &Whole) {
+  Module &M = Whole.getModule();
+  Object *Errno = M.findObject("__ts_errno");
+  for (Instruction *Call : Whole.ErrnoWriters)
+    if (Errno && Call->getParent()) {
+      IRBuilder B = IRBuilder::after(*Call);
+      Type Ty = Type::getBits(8 * Errno->Size);
+      SmallVector<Value *> Given(Call->operands());
+      Given.push_back(B.createLoadFrom(B.createAddress(Errno), Ty));
+      Value *After = createOpaque(
+          B, "errno after " + Call->getCallee()->getLabel(), Ty, Given);
+      B.createStoreTo(B.createAddress(Errno), After);
+    }
+
+  std::vector<Slot *> Reached = Whole.Globals.UndefinedSlots;
+  for (const Decl *D : findLent(Whole))
+    if (const auto *Variable = dyn_cast<VarDecl>(D);
+        Variable && Variable->hasGlobalStorage())
+      llvm::append_range(Reached, Whole.Globals.findSlots(*Variable));
+  if (Reached.empty())
+    return;
+  IRBuilder B = IRBuilder::atEnd(
+      *M.createFunction(ReachedFromOutside, Type(), FunctionKind::Helper)
+           ->createBlock("entry"));
+  for (Slot *Variable : Reached)
+    B.createLoad(Variable);
+  B.createRet();
+}

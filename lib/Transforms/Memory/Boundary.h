@@ -1,0 +1,56 @@
+//===- Boundary.h - Where a program meets its caller's memory ---*- C++ -*-===//
+#ifndef TS_LIB_TRANSFORMS_MEMORY_BOUNDARY_H
+#define TS_LIB_TRANSFORMS_MEMORY_BOUNDARY_H
+
+#include "Planner.h"
+#include "ts/Transforms/SharedMemory.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace ts {
+/// Makes one side of a comparison ready for the lowering of its memory. The
+/// steps come in the order in which they stand here.
+class Boundary {
+public:
+  Boundary(Module &M, const SharingOptions &Options);
+
+  /// Puts the bytes of \p O in the shared memory, at what \p Address holds.
+  void share(Object &O, Slot &Address);
+  /// Gives the module an entry that takes addresses for pointers.
+  void addCaller();
+  /// Whether a block of the heap may be seen from outside. This is a guess.
+  bool leaksHeap() const;
+  void shareHeap();
+  /// Moves to the shared memory the locals that code outside is given.
+  /// \returns whether there are any.
+  bool shareLentLocals();
+  /// Leaves no pointer in an effect or in a result of the entry, and states the
+  /// rules of memory. No effect gets the shared memory unless that \p IsUsed.
+  void close(bool IsUsed);
+
+  Module &M;
+  SharedSites Shared;
+  /// For each constant that is known by its contents, a number from 1.
+  llvm::MapVector<Object *, unsigned> Numbers;
+
+private:
+  using Expr = notation::Expr;
+
+  Expr pointsInto(IRBuilder &B, Value *Pointer, Object *O) const;
+  /// Whether its offset is an address: it is null, or its object is shared.
+  Expr isAddress(IRBuilder &B, Value *Pointer) const;
+  /// The address of the global that it points into, or else 0.
+  Expr getStart(IRBuilder &B, Value *Pointer) const;
+  Value *describe(IRBuilder &B, Value *Pointer, const Twine &Otherwise) const;
+
+  Value *createBlock(IRBuilder &B, Instruction &Alloc, StringRef Stream) const;
+  void rebase(Function &F);
+  void joinSharedObjects(Function &F);
+  void divertToCaller(Instruction &I, std::vector<Value *> &Replacements);
+  Value *closeEffect(Instruction &Call, IRBuilder &B, bool IsUsed);
+  void closeResults();
+
+  const SharingOptions &Options;
+};
+} // namespace ts
+
+#endif // TS_LIB_TRANSFORMS_MEMORY_BOUNDARY_H
