@@ -17,6 +17,7 @@ bool CircuitSolver::load(ArrayRef<Term> Formulas) {
   for (Term Formula : Formulas)
     Copies.push_back(Copy(Formula));
   Term Plain = Remover.remove(Terms.conjoin(Copies));
+  Owner.chargeFor(Terms);
   if (Plain)
     Backend.add(Plain);
   return Plain != nullptr;

@@ -10,7 +10,7 @@ namespace ts {
 class CircuitSolver {
 public:
   CircuitSolver(std::shared_ptr<Z3Context> Context, Deadline Limit)
-      : Backend(std::move(Context), Limit) {}
+      : Owner(Context->Owner), Backend(std::move(Context), Limit) {}
 
   /// \returns false if \p Formulas have no arrays, or cannot be rid of them.
   bool load(ArrayRef<Term> Formulas);
@@ -19,6 +19,7 @@ public:
   BigInt getValue(Term T);
 
 private:
+  SolverContext &Owner;
   TermBuilder Terms;
   Substitution Copy{Terms, [this](Term V) {
                       return Terms.createVariable(V->getSort(), V->getName());

@@ -8,4 +8,5 @@ add_ts_library(TSVCGen
   SymbolicExecutor.cpp
   Trend.cpp
   VerificationCondition.cpp
+  WriteIndex.cpp
   LINK TSAnalysis TSInterpreter)

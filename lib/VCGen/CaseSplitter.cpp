@@ -26,6 +26,8 @@ Term CaseSplitter::split(Op O, Term A, Term B, Sort Target) {
   for (Term T : {A, B})
     if (Branches(T) && (!Top || T->getOperand(0)->getId() > Top->getId()))
       Top = T->getOperand(0);
+  if (!Top && O == Op::Read)
+    A = Writes.skipOtherWrites(A, B);
   if (!Top)
     return Terms.apply(O, ArrayRef<Term>({A, B}).take_front(getArity(O)),
                        Target);

@@ -2,7 +2,7 @@
 #ifndef TS_VCGEN_CASESPLITTER_H
 #define TS_VCGEN_CASESPLITTER_H
 
-#include "ts/SMT/Term.h"
+#include "ts/VCGen/WriteIndex.h"
 
 namespace ts {
 /// Applies operations to the leaves of choices among constants, as a decision
@@ -19,6 +19,7 @@ private:
   Term split(Op O, Term A, Term B, Sort Target);
 
   TermBuilder &Terms;
+  WriteIndex Writes;
   llvm::DenseMap<Term, bool> IsDiagram;
   /// For the operation at hand.
   llvm::DenseMap<std::pair<Term, Term>, Term> Results;

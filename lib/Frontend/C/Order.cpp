@@ -34,8 +34,11 @@ struct GlobalUses {
 void FunctionLowering::warnOfOrder(ArrayRef<const Expr *> Operands) {
   constexpr unsigned MaxDepth = 16;
   auto HasEffects = [&](const Expr *E) { return E->HasSideEffects(U.AST); };
-  if (Operands.size() < 2 || Depth >= MaxDepth || U.IsLibrary ||
-      llvm::none_of(Operands, HasEffects))
+  auto IsLiteral = [](const Expr *E) {
+    return isa<IntegerLiteral>(E->IgnoreParenCasts());
+  };
+  if (Operands.size() - llvm::count_if(Operands, IsLiteral) < 2 ||
+      Depth >= MaxDepth || U.IsLibrary || llvm::none_of(Operands, HasEffects))
     return;
   SmallVector<GlobalUses, 2> Uses;
   llvm::SmallDenseMap<const VarDecl *, unsigned> NumUsers;

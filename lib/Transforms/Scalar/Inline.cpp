@@ -3,20 +3,49 @@
 #include "ts/IR/Clone.h"
 #include "ts/IR/IRBuilder.h"
 #include "ts/Transforms/Scalar.h"
-#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SCCIterator.h"
+#include <map>
 
 using namespace ts;
 
 static constexpr unsigned MaxInlinedValues = 1 << 22;
 
-static bool isRecursive(const Function &F) {
-  llvm::SmallPtrSet<const Function *, 8> Seen;
-  for (SmallVector<const Function *> Worklist{&F}; !Worklist.empty();)
-    for (const Instruction *Call :
-         Worklist.pop_back_val()->collect(Opcode::Call))
-      if (Seen.insert(Call->getCallee()).second)
-        Worklist.push_back(Call->getCallee());
-  return Seen.contains(&F);
+namespace {
+struct CallNode {
+  const Function *Caller = nullptr;
+  std::vector<CallNode *> Callees;
+};
+} // namespace
+
+template <> struct llvm::GraphTraits<CallNode *> {
+  using NodeRef = CallNode *;
+  using ChildIteratorType = std::vector<CallNode *>::iterator;
+  static NodeRef getEntryNode(NodeRef N) { return N; }
+  // NOLINTBEGIN(readability-identifier-naming)
+  static ChildIteratorType child_begin(NodeRef N) { return N->Callees.begin(); }
+  static ChildIteratorType child_end(NodeRef N) { return N->Callees.end(); }
+  // NOLINTEND(readability-identifier-naming)
+};
+
+/// Of \p Root and the functions that it reaches, those that reach themselves.
+static llvm::DenseSet<const Function *> findRecursive(const Function &Root) {
+  std::map<const Function *, CallNode> Nodes{{&Root, {&Root}}};
+  for (SmallVector<CallNode *> Worklist{&Nodes[&Root]}; !Worklist.empty();)
+    for (CallNode &From = *Worklist.pop_back_val();
+         const Instruction *Call : From.Caller->collect(Opcode::Call)) {
+      const Function *Callee = Call->getCallee();
+      auto [To, IsNew] = Nodes.try_emplace(Callee, CallNode{Callee});
+      From.Callees.push_back(&To->second);
+      if (IsNew)
+        Worklist.push_back(&To->second);
+    }
+  llvm::DenseSet<const Function *> Recursive;
+  for (auto Group = llvm::scc_begin(&Nodes[&Root]); !Group.isAtEnd(); ++Group)
+    if (Group.hasCycle())
+      for (const CallNode *Member : *Group)
+        Recursive.insert(Member->Caller);
+  return Recursive;
 }
 
 static void inlineCall(Instruction &Call, std::vector<Instruction *> &NewCalls,
@@ -68,7 +97,7 @@ const Instruction *
 ts::inlineCalls(Function &F, function_ref<bool(const Function &)> IsKept) {
   std::vector<Instruction *> Worklist = F.collect(Opcode::Call);
   std::vector<Value *> Replacements;
-  llvm::DenseMap<const Function *, bool> Recursive;
+  llvm::DenseSet<const Function *> Recursive = findRecursive(F);
   const Instruction *Left = nullptr;
   bool Changed = false;
   // Last first, so that splitting a long block moves each instruction once.
@@ -78,9 +107,7 @@ ts::inlineCalls(Function &F, function_ref<bool(const Function &)> IsKept) {
     const Function &Callee = *Call.getCallee();
     if (IsKept(Callee))
       continue;
-    if (!Recursive.contains(&Callee))
-      Recursive[&Callee] = isRecursive(Callee);
-    if (Recursive[&Callee] ||
+    if (Recursive.contains(&Callee) ||
         F.getNumIds() + Callee.getNumIds() > MaxInlinedValues) {
       Left = &Call;
       continue;
@@ -98,7 +125,7 @@ ts::inlineCalls(Function &F, function_ref<bool(const Function &)> IsKept) {
 
 void ts::wrapRecursiveEntry(Module &M) {
   Function &Entry = M.getEntry();
-  if (!isRecursive(Entry) && !M.findObject(Entry.getName()))
+  if (!findRecursive(Entry).contains(&Entry) && !M.findObject(Entry.getName()))
     return;
   Function &Outer = *M.createFunction(Entry.getName() + ".start", Entry,
                                       FunctionKind::Helper);

@@ -14,6 +14,7 @@
 #include "Engines/Generalizer.h"
 #include "ts/Analysis/Liveness.h"
 #include "ts/SMT/ArrayValue.h"
+#include "ts/VCGen/WriteIndex.h"
 #include "ts/Verify/Engine.h"
 #include "llvm/ADT/MapVector.h"
 #include <deque>
@@ -103,6 +104,8 @@ private:
   Problem &P;
   TermBuilder Terms;
   PathReasoner Reasoner;
+  WriteIndex Writes;
+  uint64_t QueriesAtResume = 0;
   Generalizer Forgetter;
   std::vector<std::vector<const Value *>> Live;
   llvm::MapVector<const Value *, Term> Inputs;
@@ -176,6 +179,8 @@ void PathsEngine::apply(const Instruction &I) {
                            ? D.Symbolic
                            : Terms.getConstant(Operand->getType(), D.Number));
   }
+  if (I.is(Op::Read) && Operands[1]->isConstant())
+    Operands[0] = Writes.skipOtherWrites(Operands[0], Operands[1]);
   Term T = Terms.apply(I.getOp(), Operands, I.getType());
   // A read looks back through the writes.
   NumSteps += I.is(Op::Read) ? 60 : 20;
@@ -340,7 +345,8 @@ bool PathsEngine::enter(const BasicBlock &To, const BasicBlock &From) {
     const Loop &L = P.getNest().getLoopFor(&To);
     if (!P.leadsToOpenAssertion(L))
       return false;
-    if (Unsaved == 0) {
+    // A turn can end only at a saved state, and a query may have used it up.
+    if (Unsaved == 0 || Reasoner.NumQueries > QueriesAtResume) {
       std::vector<Datum> Values(Incoming.begin(), Incoming.end());
       for (const Value *V : llvm::drop_begin(Live[L.Index], Incoming.size()))
         Values.push_back(read(V));
@@ -395,6 +401,7 @@ void PathsEngine::resume(HeaderState &State) {
     Registers[V->getId()] = D;
   NumSteps += State.Values.size();
   Unsaved = MaxUnsaved;
+  QueriesAtResume = Reasoner.NumQueries;
   Forks.push_back({&*State.Where->Header->begin(), nullptr, State.Way});
 }
 
