@@ -94,6 +94,9 @@ static Error mapSections(Image &File, const Tables &From,
     Section S{Header.Name.str(), *Range, Header.Bytes};
     bool IsMapped = Header.sh_flags & ELF::SHF_ALLOC;
     bool IsWritable = Header.sh_flags & ELF::SHF_WRITE;
+    S.IsMapped = IsMapped && !(Header.sh_flags & ELF::SHF_TLS &&
+                               Header.sh_type == ELF::SHT_NOBITS);
+    S.HoldsCode = Header.sh_flags & ELF::SHF_EXECINSTR;
     S.HoldsConstants = IsMapped && (S.Name.starts_with(".rodata") ||
                                     S.Name.starts_with(".data.rel.ro"));
     if (IsMapped && Header.sh_type == ELF::SHT_PROGBITS &&

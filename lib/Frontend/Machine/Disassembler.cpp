@@ -1,6 +1,7 @@
 //===- Disassembler.cpp - LLVM's decoder and printer ----------------------===//
 
 #include "Disassembler.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"
@@ -76,6 +77,41 @@ std::string Disassembler::print(const MachineInstruction &I, uint64_t Address) {
 
 StringRef Disassembler::getOpcodeName(const MachineInstruction &I) const {
   return I.IsValid ? MC->Instructions->getName(I.Inst.getOpcode()) : "";
+}
+
+/// LLVM names general registers alike on all targets, and numbers them as
+/// their encodings do.
+static bool isGeneralName(StringRef Name) {
+  return Name == "SP" || Name == "LR" || Name == "FP" ||
+         (StringRef("RWX").contains(Name.front()) && Name.size() > 1 &&
+          llvm::all_of(Name.drop_front(), llvm::isDigit));
+}
+
+std::optional<Mentions>
+Disassembler::listMentions(const MachineInstruction &I) const {
+  if (!I.IsValid)
+    return std::nullopt;
+  const llvm::MCRegisterInfo &Registers = *MC->Registers;
+  const llvm::MCInstrDesc &Form = MC->Instructions->get(I.Inst.getOpcode());
+  if (Form.isBranch() || Form.isCall() || Form.isReturn() ||
+      llvm::any_of(Form.operands(), [](const llvm::MCOperandInfo &Role) {
+        return Role.OperandType == llvm::MCOI::OPERAND_PCREL;
+      }))
+    return std::nullopt;
+  Mentions Found;
+  for (auto [Index, Operand] : llvm::enumerate(I.Inst)) {
+    if (!Operand.isReg() || !Operand.getReg())
+      continue;
+    for (llvm::MCPhysReg Part : Registers.subregs_inclusive(Operand.getReg())) {
+      StringRef Name = Registers.getName(Part);
+      if (Name == "PC")
+        return std::nullopt;
+      if (isGeneralName(Name))
+        (Index < Form.getNumDefs() ? Found.Written : Found.Read)
+            .push_back(Registers.getEncodingValue(Part));
+    }
+  }
+  return Found;
 }
 
 const llvm::MCInstrInfo &Disassembler::getInstructions() const {

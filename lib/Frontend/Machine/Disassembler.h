@@ -21,6 +21,8 @@ public:
   std::string print(const MachineInstruction &I, uint64_t Address);
   /// Empty if \p I is not valid.
   StringRef getOpcodeName(const MachineInstruction &I) const;
+  /// For Lifter::listMentions.
+  std::optional<Mentions> listMentions(const MachineInstruction &I) const;
   const llvm::MCInstrInfo &getInstructions() const;
   const llvm::MCRegisterInfo &getRegisters() const;
 

@@ -39,6 +39,7 @@ struct Section {
   /// Whether it holds constants of the program, rather than code or tables for
   /// the linker.
   bool HoldsConstants = false;
+  bool IsMapped = false, HoldsCode = false;
 };
 
 struct Symbol {

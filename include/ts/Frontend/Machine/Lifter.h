@@ -88,6 +88,11 @@ struct Effect {
   Value *Target = nullptr;
 };
 
+/// The general registers that an instruction names.
+struct Mentions {
+  SmallVector<Register, 4> Read, Written;
+};
+
 class Lifter {
 public:
   static std::unique_ptr<Lifter> create(Architecture Arch);
@@ -106,6 +111,13 @@ public:
   /// The second half of \p I: what it does when its guard holds. It uses no
   /// value of the first half, and is unsupported if \p I is not valid.
   virtual Effect lift(const MachineInstruction &I, Environment &Env) = 0;
+
+  /// What can be said of \p I even if it cannot be lifted. Nothing if it may
+  /// jump or depend on its own address.
+  virtual std::optional<Mentions>
+  listMentions(const MachineInstruction &) const {
+    return std::nullopt;
+  }
 
   /// LLVM's name for the opcode of \p I.
   virtual StringRef getOpcodeName(const MachineInstruction &I) const = 0;

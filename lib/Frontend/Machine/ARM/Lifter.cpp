@@ -144,6 +144,11 @@ public:
     return Table.run(getOpcodeName(I), E);
   }
 
+  std::optional<Mentions>
+  listMentions(const MachineInstruction &I) const override {
+    return ARM.listMentions(I);
+  }
+
   StringRef getOpcodeName(const MachineInstruction &I) const override {
     return ARM.getOpcodeName(I);
   }

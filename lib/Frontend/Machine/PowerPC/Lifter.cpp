@@ -71,6 +71,11 @@ public:
     return Table.run(getOpcodeName(I), E);
   }
 
+  std::optional<Mentions>
+  listMentions(const MachineInstruction &I) const override {
+    return MC.listMentions(I);
+  }
+
   StringRef getOpcodeName(const MachineInstruction &I) const override {
     return MC.getOpcodeName(I);
   }
