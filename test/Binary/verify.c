@@ -21,10 +21,12 @@ void sometimes(unsigned x) {
 
 // What is not modelled proves nothing, and refutes nothing.
 // RUN: %exits 3 ts-verify -timeout=0.5 -entry=privileged code.c | grep 'what is not supported'
-// RUN: %exits 3 ts-verify -timeout=0.5 -entry=rounds code.c | grep 'which is not modelled'
 void privileged(void) { __asm__ volatile("mcr p15, 0, r0, c1, c0, 0"); }
+
+// Floating point is exact.
+// RUN: %exits 1 ts-verify -entry=rounds code.c
 void rounds(float x) {
-  if (x * x < -1.0f)
+  if (x + 1.0f == x)
     __builtin_trap();
 }
 

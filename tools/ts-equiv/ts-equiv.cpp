@@ -24,16 +24,24 @@ struct BinaryOptions {
                       .Unstubbed = Unstubbed,
                       .SkippedSegments = Skipped,
                       .ReadOnlySegments = ReadOnly,
+                      .Architecture = Architecture,
                       .DefaultsToThumb = Mode == Other,
                       .ObservesFinalMemory = Observation == Other,
                       .ObservesReturn = ObservesReturn,
                       .SkipsUnsupported = Unsupported == Other};
+    if (Base.getNumOccurrences())
+      Flags.Base = Base;
     append_range(Flags.Hints[equiv::Original], OriginalHints);
     append_range(Flags.Hints[equiv::Patched], PatchedHints);
     return Flags;
   }
 
   cl::cat Ours{toolCategory()};
+  cl::opt<std::string> Architecture{
+      "arch", Help("The target of a raw or Intel HEX image, as cortex-m"),
+      Takes("target"), Ours};
+  cl::opt<uint64_t> Base{"base", Help("The address of a raw image"),
+                         Takes("address"), Ours};
   Texts Hints{"hints", Help("ELF: name functions, in CSV or JSON"),
               Takes("file"), Ours};
   Texts OriginalHints{"original-hints", Help("ELF: the same, for one side"),
@@ -112,8 +120,8 @@ int main(int Argc, char **Argv) {
   Text Stubs("stubs", Help("Replace calls as this file says"), Takes("file"),
              Ours);
   Texts Ignored("ignore-function",
-                Help("Make the calls of a function do nothing"), Takes("name"),
-                Ours);
+                Help("Make the calls of a function do nothing"),
+                Takes("name|address"), Ours);
   Texts SyncPoints("sync",
                    Help("Have the sides wait for each other at two places"),
                    Takes("line[:column],line[:column]"), Ours);

@@ -3,6 +3,7 @@
 #include "common/Tool.h"
 #include "ts/Binary/Binary.h"
 #include "ts/Frontend/C/Request.h"
+#include "ts/Frontend/ELF/Coverage.h"
 #include "ts/IR/TextFormat.h"
 
 using namespace ts;
@@ -25,6 +26,9 @@ int main(int Argc, char **Argv) {
           clEnumValN(binary::Stage::Lowered, "lowered",
                      "no memory, as the other tools get it (default)")),
       cl::cat(toolCategory()));
+  cl::opt<bool> Coverage(
+      "coverage", cl::desc("Count the instructions that cannot be lifted"),
+      cl::cat(toolCategory()));
   parseCommandLine(Argc, Argv, "Lifts an executable to the IR\n");
   if (Serve) {
     auto Lift = [](StringRef Name, std::string Bytes,
@@ -36,6 +40,13 @@ int main(int Argc, char **Argv) {
   }
   if (Path.empty())
     return reportError("name an executable");
+  if (Coverage) {
+    Expected<elf::Image> File = elf::Image::read(Path);
+    if (!File)
+      return reportError(File.takeError());
+    elf::printCoverage(elf::measureCoverage(*File), llvm::outs());
+    return finish(ExitStatus::Holds);
+  }
   Expected<std::string> Bytes = readFile(Path, c::MaxGeneratedBytes);
   Expected<std::unique_ptr<Module>> M =
       Bytes ? binary::liftFile(Path, std::move(*Bytes), Entry, LastStage)

@@ -1,21 +1,20 @@
 //===- Evaluator.cpp - Running lifted IR on numbers -----------------------===//
 
 #include "Execution.h"
+#include "ts/SMT/Float.h"
 #include "ts/Support/Random.h"
-#include "llvm/ADT/bit.h"
-#include <cmath>
 #include <gtest/gtest.h>
 
 namespace ts::machine {
-uint8_t Setup::readByte(uint32_t Address) const {
-  uint32_t Offset = Address - I.At.Address;
+uint8_t Setup::readByte(uint64_t Address) const {
+  Address &= AddressMask;
+  uint64_t Offset = Address - I.At.Address;
   if (Offset < Bytes.size())
     return Bytes[Offset];
   // Unicorn translates PowerPC up to the next branch, so fill the page with
   // them.
-  if (Arch == Architecture::PPC32 &&
-      Address - Emulator::CodePage < Emulator::PageSize)
-    return Address % 4 ? 0 : 0x48;
+  if (Address - CodePage < PageSize && describe(Arch).WidensFloats)
+    return Address % 4 == (describe(Arch).IsBigEndian ? 0 : 3) ? 0x48 : 0;
   // Runs of zeros and ones make subnormal and infinite numbers.
   uint64_t Noise = Random(Address).next();
   return Noise >> 62 ? Noise : Noise >> 61 ? 0 : 0xff;
@@ -25,20 +24,6 @@ Register findRegister(Architecture Arch, StringRef Name) {
   const std::vector<RegisterInfo> &All = describe(Arch).Registers;
   return llvm::find_if(All, [&](auto &R) { return R.Name == Name; }) -
          All.begin();
-}
-
-template <typename T> static T calculate(StringRef Name, T A, T B, T C) {
-  if (Name.consume_front("fn"))
-    return -calculate(("f" + Name).str(), A, B, C);
-  const std::map<StringRef, T> Results = {{"fadd", A + B},
-                                          {"fsub", A - B},
-                                          {"fmul", A * B},
-                                          {"fdiv", A / B},
-                                          {"fmadd", std::fma(A, B, C)},
-                                          {"fmsub", std::fma(A, B, -C)},
-                                          {"fsqrt", std::sqrt(A)},
-                                          {"fconvert", A}};
-  return Results.at(Name);
 }
 
 namespace {
@@ -52,8 +37,11 @@ public:
   IRBuilder &getBuilder() override { return Builder; }
 
   Value *read(Register R) override {
-    return supply(describe(S.Arch).Registers.at(R).Ty, Result.Registers[R],
-                  ConstantMask >> R % 64 & 1);
+    // A folded float would hide that it has been a NaN.
+    Type Ty = describe(S.Arch).Registers.at(R).Ty;
+    bool MayFold = Ty.isBool() || describe(S.Arch).isGeneral(R);
+    return supply(Ty, Result.Registers[R],
+                  MayFold && ConstantMask >> R % 64 & 1);
   }
 
   void write(Register R, Value *V) override {
@@ -77,9 +65,18 @@ public:
       Result.Stored[locate(Address, I, Bytes)] = getBits(V) >> 8 * I;
   }
 
-  Value *apply(StringRef Name, Type Ty, ArrayRef<Value *> Arguments) override;
-  Value *choose(StringRef, Type Ty) override { return supply(Ty, 1); }
-  void signal(StringRef, ArrayRef<Value *>) override { ++NumEffects; }
+  /// Anything is allowed, and the lifters pass the emulator's choice first.
+  Value *apply(StringRef, Type Ty, ArrayRef<Value *> Arguments) override {
+    return supply(Ty, getBits(Arguments[0]));
+  }
+  Value *choose(StringRef, Type Ty) override { return supply(Ty, 0); }
+
+  void signal(StringRef Name, ArrayRef<Value *> Arguments) override {
+    ++NumEffects;
+    Result.Event = Name;
+    for (Value *Each : Arguments)
+      Result.Event += " " + std::to_string(getBits(Each));
+  }
 
   uint64_t getBits(Value *V) {
     unsigned Width = V->getType().isBool() ? 1 : V->getType().getWidth();
@@ -100,15 +97,16 @@ private:
   }
 
   /// Where the \p Index th least significant byte lies.
-  uint32_t locate(Value *Address, unsigned Index, unsigned Bytes) {
-    EXPECT_TRUE(Address->getType() == Type::getBits(32) && Bytes <= 4);
-    return getBits(Address) +
-           (describe(S.Arch).IsBigEndian ? Bytes - 1 - Index : Index);
+  uint64_t locate(Value *Address, unsigned Index, unsigned Bytes) {
+    const Description &Target = describe(S.Arch);
+    EXPECT_TRUE(Address->getType() == Target.getWordType() &&
+                Bytes <= Target.getWordBytes());
+    return AddressMask &
+           Target.wrap(getBits(Address) +
+                       (Target.IsBigEndian ? Bytes - 1 - Index : Index));
   }
 
   BigInt getNumber(Value *V);
-  uint64_t applyFloat(StringRef Name, StringRef Format, unsigned Width,
-                      ArrayRef<uint64_t> Bits);
 
   const Setup &S;
   uint64_t ConstantMask;
@@ -126,60 +124,18 @@ BigInt Evaluator::getNumber(Value *V) {
     return Found->second;
   auto *I = cast<Instruction>(V);
   SmallVector<Type, 3> Types;
-  SmallVector<BigInt, 3> In;
-  for (Value *Each : I->operands()) {
+  for (Value *Each : I->operands())
     Types.push_back(Each->getType());
-    In.push_back(getNumber(Each));
-  }
   EXPECT_FALSE(inferSort(I->getOp(), Types, I->getType()).isVoid());
-  return Known[V] = I->is(Op::Ite) ? In[In[0].isZero() ? 2 : 1]
-                                   : evaluate(I->getOp(), I->getType(),
-                                              Types[0], In[0], In.back());
-}
-
-/// The host's arithmetic stands in for the uninterpreted functions, which shows
-/// that they get the right arguments in the right order.
-uint64_t Evaluator::applyFloat(StringRef Name, StringRef Format, unsigned Width,
-                               ArrayRef<uint64_t> Bits) {
-  double In[3] = {};
-  for (auto [Index, Each] : llvm::enumerate(Bits))
-    In[Index] = Format == "f32" ? llvm::bit_cast<float>(uint32_t(Each))
-                                : llvm::bit_cast<double>(Each);
-  double Out;
-  if (Name.ends_with("tofp"))
-    Out = Name == "sitofp" ? int64_t(int32_t(Bits[0])) : int64_t(Bits[0]);
-  else if (Name == "fptoui")
-    Out = std::clamp<double>(In[0], 0, UINT32_MAX);
-  else if (Name == "fptosi" || Name == "fctiwz")
-    Out = std::clamp<double>(In[0], INT32_MIN, INT32_MAX);
-  else if (Format == "f32")
-    Out = calculate<float>(Name, In[0], In[1], In[2]);
-  else
-    Out = calculate(Name, In[0], In[1], In[2]);
-
-  // The emulator's fctiwz wrongly treats a large number as a NaN.
-  if (std::isnan(Out) || (Name == "fctiwz" && std::abs(Out) >= INT32_MAX)) {
+  BigInt First = getNumber(I->getOperand(0));
+  if (I->is(Op::Ite))
+    return Known[V] = getNumber(I->getOperand(First.isZero() ? 2 : 1));
+  BigInt Number = evaluate(I->getOp(), I->getType(), Types[0], First,
+                           getNumber(I->operands().back()));
+  if (isOnFloats(I->getOp()) && !I->is(Op::FToI) &&
+      Number == FloatFormat(I->getType()).getNaN())
     Result.IsDetermined = false;
-    return 0;
-  }
-  if (Name.starts_with("fpto") || Name == "fctiwz")
-    return static_cast<int64_t>(Out);
-  if (Width == 32)
-    return llvm::bit_cast<uint32_t>(float(Out));
-  return llvm::bit_cast<uint64_t>(Format == "rounded" ? float(Out) : Out);
-}
-
-Value *Evaluator::apply(StringRef Name, Type Ty, ArrayRef<Value *> Arguments) {
-  SmallVector<uint64_t, 3> Bits;
-  for (Value *Each : Arguments)
-    Bits.push_back(getBits(Each));
-  auto [First, Second] = Name.split('.');
-  if (First != "unspecified")
-    return supply(Ty, applyFloat(First, Second, Ty.getWidth(), Bits));
-  // Anything is allowed, and these are the emulator's choices.
-  if (Second == "stfs")
-    return supply(Ty, Bits[0] >> 63 << 31);
-  return supply(Ty, Second == "mfocrf" ? 0 : Bits[0]);
+  return Known[V] = Number;
 }
 
 Outcome evaluateLifted(Lifter &L, const Setup &S, uint64_t ConstantMask) {

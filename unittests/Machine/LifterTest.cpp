@@ -40,7 +40,7 @@ TEST(LifterTest, WhatIsUnsupportedChangesNothing) {
   // ldm r0!, {r1, r2, pc}^ returns from an exception.
   machine::Setup S{.Arch = Architecture::ARM,
                    .Bytes = {0x06, 0x80, 0xf0, 0xe8}};
-  S.I = L->decode(S.Bytes, {Emulator::CodePage});
+  S.I = L->decode(S.Bytes, {CodePage});
   S.Registers.resize(describe(S.Arch).Registers.size());
   Outcome Lifted = evaluateLifted(*L, S, 0);
   EXPECT_EQ(Lifted.Kind, Effect::Unsupported);

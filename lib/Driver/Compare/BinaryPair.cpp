@@ -17,10 +17,14 @@ static Error loadExecutables(const CompareOptions &Options,
                              const PerSide<std::string> &Contents,
                              Executables &Both) {
   const BinaryFlags &Flags = Options.Binary;
+  elf::LoadOptions Loading{Flags.AddedSections, Flags.SkippedSegments,
+                           Flags.ReadOnlySegments, std::nullopt, Flags.Base};
+  if (!Flags.Architecture.empty())
+    if (Error E =
+            machine::findTarget(Flags.Architecture).moveInto(Loading.Arch))
+      return E;
   for (Side S : BothSides) {
-    if (Error E = elf::Image::load(Options.Paths[S], Contents[S],
-                                   {Flags.AddedSections, Flags.SkippedSegments,
-                                    Flags.ReadOnlySegments})
+    if (Error E = elf::Image::load(Options.Paths[S], Contents[S], Loading)
                       .moveInto(Both.Files[S]))
       return E;
     for (const std::string &Path : Flags.Hints[S]) {
@@ -30,10 +34,14 @@ static Error loadExecutables(const CompareOptions &Options,
                           : Hints.takeError())
         return E;
     }
+    for (const std::string &Name : Options.IgnoredFunctions)
+      elf::nameByAddress(Both.Files[S], Name, Flags.DefaultsToThumb);
   }
   if (Both.Files[Original].Arch != Both.Files[Patched].Arch)
-    return makeError(Options.Paths[Patched], {},
-                     "one file is for ARM, and the other for PowerPC");
+    return makeError(
+        Options.Paths[Patched], {},
+        "one file is for " + Both.Files[Original].getTarget().Title +
+            ", and the other for " + Both.Files[Patched].getTarget().Title);
   for (const std::string &Name : llvm::concat<const std::string>(
            Flags.AddedSections, Flags.ObservedSections))
     if (!Both.hasSection(Name))

@@ -84,7 +84,9 @@ Expected<ProgramPair> CompareCommand::load(StringRef Entry) const {
   auto [First, Second] = Entry.split(':');
   PerSide<std::string> Names{First.str(),
                              (Second.empty() ? First : Second).str()};
-  if (llvm::any_of(Contents, elf::hasMagic))
+  if (llvm::any_of(Contents, elf::hasMagic) ||
+      llvm::any_of(Contents, elf::isIntelHex) ||
+      !Options.Binary.Architecture.empty() || Options.Binary.Base)
     return loadBinaryPair(Options, Contents, Names);
   if (Options.Binary != BinaryFlags())
     return makeError(Options.Paths[Original], {},

@@ -1,7 +1,10 @@
 add_ts_library(TSELF
+  Coverage.cpp
+  Firmware.cpp
   Functions.cpp
   Hints.cpp
   Image.cpp
+  IntelHex.cpp
   Linker.cpp
   Loader.cpp
   SourceLines.cpp

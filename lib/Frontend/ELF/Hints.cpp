@@ -145,6 +145,22 @@ static Expected<std::vector<Symbol>> parseJSONHints(const SourceFile &Hints,
   return Functions;
 }
 
+static Symbol resolveHint(const Image &Target, Symbol S, bool DefaultsToThumb) {
+  S.IsCode = true;
+  resolveFunction(Target, S);
+  S.IsThumb |= Target.isThumbAt(S.Address).value_or(DefaultsToThumb);
+  return S;
+}
+
+void elf::nameByAddress(Image &Target, StringRef Spelling,
+                        bool DefaultsToThumb) {
+  uint64_t Address = 0;
+  if (!Spelling.getAsInteger(0, Address) &&
+      !Target.getCode(Target.findCallee(Address)).empty())
+    Target.Symbols.push_back(
+        resolveHint(Target, {Spelling.str(), Address}, DefaultsToThumb));
+}
+
 Error elf::addHints(Image &Target, const SourceFile &Hints,
                     bool DefaultsToThumb) {
   const machine::Description &Machine = Target.getTarget();
@@ -154,11 +170,10 @@ Error elf::addHints(Image &Target, const SourceFile &Hints,
           : parseCSVHints(Hints, Machine.WordBits);
   if (!Functions)
     return Functions.takeError();
-  for (Symbol &S : *Functions) {
-    S.IsCode = true;
-    resolveFunction(Target, S);
-    S.IsThumb |= Target.isThumbAt(S.Address).value_or(DefaultsToThumb);
-  }
-  llvm::append_range(Target.Symbols, *Functions);
+  // One hint says nothing of the mode of the next.
+  std::vector<Symbol> Resolved;
+  for (const Symbol &S : *Functions)
+    Resolved.push_back(resolveHint(Target, S, DefaultsToThumb));
+  llvm::append_range(Target.Symbols, Resolved);
   return Error::success();
 }

@@ -147,9 +147,16 @@ static Error loadELF(Image &File, const LoadOptions &Options) {
   Expected<Tables> From = Tables::read(*File.Contents);
   if (!From)
     return From.takeError();
-  File.Arch = From->Target->Arch;
+  File.Arch = Options.Arch.value_or(From->Target->Arch);
+  // Only the profile of ARM may go unstated.
+  if (File.Arch != From->Target->Arch &&
+      !(File.getTarget().IsThumbOnly && From->Target->HasThumb))
+    return createStringError("this file is for " + From->Target->Name +
+                             ", but -arch is " + File.getTarget().Name);
   File.IsPositionIndependent = From->IsPositionIndependent;
   if (Error E = mapSegments(File, *From, Options))
+    return E;
+  if (Error E = mapInitialData(File, *From))
     return E;
   if (Error E = mapSections(File, *From, Options))
     return E;
@@ -159,7 +166,28 @@ static Error loadELF(Image &File, const LoadOptions &Options) {
   if (Error E = link(File, *From, Versions))
     return E;
   readSymbols(File, *From, Versions);
+  readVectors(File);
   return Error::success();
+}
+
+static Error loadHeadless(Image &File, const LoadOptions &Options) {
+  bool IsHex = isIntelHex(*File.Contents) ||
+               StringRef(File.Name).ends_with_insensitive(".hex");
+  if (!Options.Arch)
+    return createStringError(
+        IsHex
+            ? "an Intel HEX file does not name its processor; give -arch"
+            : "this is not an ELF file; for a raw image, give -arch and -base");
+  File.Arch = *Options.Arch;
+  if (!IsHex && !Options.Base)
+    return createStringError("this is neither an ELF file nor Intel HEX; for a "
+                             "raw image, give its address with -base");
+  if (!IsHex)
+    return loadROM(File, {{{*Options.Base, *File.Contents}}});
+  Expected<SourceFile> Text =
+      SourceFile::create(File.Name, *File.Contents, MaxImageBytes);
+  Expected<HexContents> Pieces = Text ? readIntelHex(*Text) : Text.takeError();
+  return Pieces ? loadROM(File, *Pieces) : Pieces.takeError();
 }
 
 bool elf::hasMagic(StringRef Contents) {
@@ -171,9 +199,11 @@ Expected<Image> Image::load(StringRef Name, std::string Contents,
   Image Result;
   Result.Name = Name;
   Result.Contents = std::make_unique<std::string>(std::move(Contents));
-  if (!hasMagic(*Result.Contents))
-    return makeError(Name, {}, "this is not an ELF file");
-  if (Error E = loadELF(Result, Options))
+  Error E = hasMagic(*Result.Contents) ? loadELF(Result, Options)
+                                       : loadHeadless(Result, Options);
+  if (E.isA<DiagnosticError>())
+    return E;
+  if (E)
     return makeError(Name, {}, printable(llvm::toString(std::move(E))));
   return Result;
 }

@@ -4,6 +4,7 @@
 
 #include "Tables.h"
 #include "ts/Frontend/ELF/Image.h"
+#include "ts/Support/SourceFile.h"
 
 namespace ts::elf {
 /// Fails if the range runs past the end of the target's memory.
@@ -24,6 +25,19 @@ std::vector<StringRef> readVersions(const Image &File, const Tables &From);
 void readSymbols(Image &File, const Tables &From, ArrayRef<StringRef> Versions);
 /// Moves \p Function from where a pointer to it leads to where its code is.
 void resolveFunction(const Image &File, Symbol &Function);
+
+/// Bytes by their address, as a HEX file has them.
+struct HexContents {
+  std::map<uint64_t, std::string> Runs;
+  std::optional<uint64_t> Entry;
+};
+Expected<HexContents> readIntelHex(const SourceFile &Source);
+/// Maps \p Pieces as code that cannot be written, beside the target's RAM.
+Error loadROM(Image &File, const HexContents &Pieces);
+/// Maps the first contents of variables where start-up code copies them from.
+Error mapInitialData(Image &File, const Tables &From);
+/// Names and exports the handlers, if the target and the file have a table.
+void readVectors(Image &File);
 } // namespace ts::elf
 
 #endif // TS_LIB_FRONTEND_ELF_LOADING_H

@@ -1,7 +1,19 @@
 add_ts_library(TSMachine
   Disassembler.cpp
   Emitter.cpp
+  Expr.cpp
+  Flags.cpp
+  Float.cpp
+  Lanes.cpp
   Targets.cpp
+  AArch64/Arithmetic.cpp
+  AArch64/Control.cpp
+  AArch64/Description.cpp
+  AArch64/Float.cpp
+  AArch64/Lifter.cpp
+  AArch64/Memory.cpp
+  AArch64/Shuffle.cpp
+  AArch64/Vector.cpp
   ARM/Arithmetic.cpp
   ARM/Control.cpp
   ARM/Description.cpp
@@ -9,10 +21,13 @@ add_ts_library(TSMachine
   ARM/Lifter.cpp
   ARM/Media.cpp
   ARM/Memory.cpp
+  ARM/Microcontroller.cpp
   PowerPC/Arithmetic.cpp
   PowerPC/Control.cpp
   PowerPC/Description.cpp
   PowerPC/Float.cpp
   PowerPC/Lifter.cpp
   PowerPC/Memory.cpp
-  LINK TSIR LLVMARMDisassembler LLVMPowerPCDisassembler LLVMPowerPCDesc)
+  PowerPC/Rotate.cpp
+  PowerPC/Vector.cpp
+  LINK TSIR LLVMAArch64Disassembler LLVMARMDisassembler LLVMPowerPCDisassembler LLVMPowerPCDesc)

@@ -22,14 +22,13 @@ struct Disassembler::Parts {
   std::unique_ptr<llvm::MCInstPrinter> Printer;
 };
 
-static const llvm::Target &findTarget(StringRef Triple) {
+static const llvm::Target &findLLVMTarget(StringRef Triple) {
   [[maybe_unused]] static const bool Registered = [] {
-    LLVMInitializeARMTargetInfo();
-    LLVMInitializeARMTargetMC();
-    LLVMInitializeARMDisassembler();
-    LLVMInitializePowerPCTargetInfo();
-    LLVMInitializePowerPCTargetMC();
-    LLVMInitializePowerPCDisassembler();
+#define TS_LLVM_TARGET(Name)                                                   \
+  LLVMInitialize##Name##TargetInfo();                                          \
+  LLVMInitialize##Name##TargetMC();                                            \
+  LLVMInitialize##Name##Disassembler();
+#include "ts/Frontend/Machine/Targets.def"
     return true;
   }();
   std::string Error;
@@ -38,7 +37,7 @@ static const llvm::Target &findTarget(StringRef Triple) {
 
 Disassembler::Disassembler(StringRef Triple, StringRef Features)
     : MC(std::make_unique<Parts>()) {
-  const llvm::Target &T = findTarget(Triple);
+  const llvm::Target &T = findLLVMTarget(Triple);
   llvm::Triple Parsed(Triple);
   MC->Registers.reset(T.createMCRegInfo(Triple));
   MC->Instructions.reset(T.createMCInstrInfo());

@@ -2,6 +2,8 @@
 
 #include "Targets.h"
 #include "ts/Frontend/Machine/Lifter.h"
+#include "ts/Support/Text.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace ts::machine {
 void addRegister(Description &D, const Twine &Name, Type Ty) {
@@ -32,6 +34,19 @@ ArrayRef<Description> getTargets() {
 
 const Description &describe(Architecture Arch) {
   return getTargets()[static_cast<size_t>(Arch)];
+}
+
+Expected<Architecture> findTarget(StringRef Name) {
+  SmallVector<StringRef> Known;
+  for (const Description &Target : getTargets()) {
+    if (Name.equals_insensitive(Target.Name) ||
+        llvm::is_contained(Target.OtherNames, Name.lower()))
+      return Target.Arch;
+    Known.push_back(Target.Name);
+  }
+  return llvm::createStringError(
+      "there is no target " + quote(Name) +
+      "; these are supported: " + llvm::join(Known, ", "));
 }
 
 std::unique_ptr<Lifter> Lifter::create(Architecture Arch) {

@@ -15,6 +15,8 @@ struct BinaryFlags {
   equiv::PerSide<std::vector<std::string>> Hints;
   std::vector<std::string> ObservedSections, AddedSections, Unstubbed;
   std::vector<unsigned> SkippedSegments, ReadOnlySegments;
+  std::string Architecture;
+  std::optional<uint64_t> Base;
   bool DefaultsToThumb = false, ObservesFinalMemory = false,
        ObservesReturn = false, SkipsUnsupported = false;
   friend bool operator==(const BinaryFlags &, const BinaryFlags &) = default;

@@ -10,6 +10,9 @@ namespace ts::elf {
 /// Thumb code if its address is odd; otherwise the file's own symbols decide,
 /// or failing them \p DefaultsToThumb.
 Error addHints(Image &Target, const SourceFile &Hints, bool DefaultsToThumb);
+/// If \p Spelling is an address in the code, as "0x8000", makes it also a name
+/// of the function there.
+void nameByAddress(Image &Target, StringRef Spelling, bool DefaultsToThumb);
 } // namespace ts::elf
 
 #endif // TS_FRONTEND_ELF_HINTS_H

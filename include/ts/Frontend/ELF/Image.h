@@ -107,13 +107,18 @@ struct LoadOptions {
   std::vector<std::string> AddedSections;
   /// Positions in the table of program headers.
   std::vector<unsigned> SkippedSegments, ReadOnlySegments;
+  /// The target of an image that is not ELF, and where a raw one lies.
+  std::optional<Architecture> Arch;
+  std::optional<uint64_t> Base;
 };
 
 /// Whether \p Contents begins as an ELF file does.
 bool hasMagic(StringRef Contents);
+bool isIntelHex(StringRef Contents);
 
 struct Image {
-  /// Maps an executable, or a PIE or library at base 0, and relocates it.
+  /// Maps an executable, or a PIE or library at base 0, and relocates it. With
+  /// a target in \p Options, it also takes Intel HEX, or else raw bytes.
   static Expected<Image> load(StringRef Name, std::string Contents,
                               const LoadOptions &Options = {});
   static Expected<Image> read(StringRef Path, const LoadOptions &Options = {});
@@ -162,6 +167,8 @@ struct Image {
   /// Whether it can be loaded anywhere, so that each address in its data has a
   /// relocation; and whether it is also a library rather than a program.
   bool IsPositionIndependent = false, IsLibrary = false;
+  /// Whether it has a vector table, whose handlers are its exports.
+  bool HasVectors = false;
   /// A code pointer.
   uint64_t Entry = 0;
   /// Only headers and the linker's tables lie below this.

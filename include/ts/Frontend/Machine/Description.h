@@ -7,6 +7,7 @@
 
 #include "ts/IR/Value.h"
 #include "ts/Support/Ranges.h"
+#include "llvm/Support/Error.h"
 #include <map>
 #include <vector>
 
@@ -102,6 +103,7 @@ struct Description {
   Architecture Arch;
   /// As `-arch` spells it, and as prose does.
   StringRef Name, Title;
+  std::vector<StringRef> OtherNames;
   /// Of an address and of a general register: 32 or 64.
   unsigned WordBits = 32;
   bool IsBigEndian = false;
@@ -126,6 +128,9 @@ struct Description {
   std::vector<Register> Arguments, Results;
   /// Where these have 32 bits, a double takes two, with the low word first.
   std::vector<Register> FloatArguments, FloatResults;
+  /// What else a call may pass or return: a `long double`, a vector, a
+  /// structure of floats, or the address for a large result.
+  std::vector<Register> OtherArguments, OtherResults;
   /// Whether a register holds a `float` as a `double`, not in its low bits.
   bool WidensFloats = false;
   /// Whether an `int` is extended to the word, by its signedness, when it is
@@ -166,6 +171,8 @@ struct Description {
 
 const Description &describe(Architecture Arch);
 ArrayRef<Description> getTargets();
+/// By Description::Name, in any letter case. The error lists the names.
+Expected<Architecture> findTarget(StringRef Name);
 } // namespace ts::machine
 
 #endif // TS_FRONTEND_MACHINE_DESCRIPTION_H

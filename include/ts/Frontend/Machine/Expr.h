@@ -9,11 +9,14 @@ using namespace notation;
 
 Expr testBit(Expr A, unsigned Index);
 /// The bits of \p New that \p Mask selects, and the others of \p Old.
-Expr merge(Expr Old, Expr New, uint32_t Mask);
+Expr merge(Expr Old, Expr New, uint64_t Mask);
 /// \p Amount is at most the width.
 Expr rotateRight(Expr A, ExprOrNumber Amount);
 Expr reverseBytes(Expr A);
-Expr countLeadingZeros(Expr Word);
+Expr reverseBits(Expr A);
+Expr countLeadingZeros(Expr A);
+Expr countOnes(Expr A);
+/// The whole product, of twice the width.
 Expr multiplyWide(Expr A, Expr B, bool IsSigned);
 } // namespace ts::machine
 

@@ -52,11 +52,9 @@ public:
   /// split into words, in ascending order of address.
   virtual Value *load(Value *Address, unsigned Bytes) = 0;
   virtual void store(Value *Address, Value *V) = 0;
-  /// An uninterpreted function, for floating-point arithmetic. \p Name decides
-  /// the signature: one to three arguments and a result, each `i32` or `i64`.
-  /// The rounding mode is no argument, as what changes it is unsupported.
-  /// A name that starts with "unspecified." stands for a result that the
-  /// architecture leaves open, so that any function is a possible machine.
+  /// An uninterpreted function of up to three arguments. \p Name starts with
+  /// "unspecified.", and stands for a result that the architecture leaves open,
+  /// so that any function is a possible machine.
   virtual Value *apply(StringRef Name, Type Result,
                        ArrayRef<Value *> Arguments) = 0;
   /// Any value, but the same for the nth choice of \p Name in each program: as

@@ -2,7 +2,7 @@
 #ifndef TS_LIB_FRONTEND_MACHINE_ARM_H
 #define TS_LIB_FRONTEND_MACHINE_ARM_H
 
-#include "../Emitter.h"
+#include "../Flags.h"
 
 namespace ts::machine {
 class Disassembler;
@@ -19,6 +19,11 @@ constexpr Register FirstFloatFlag = 19;
 constexpr Register FirstGE = 23, ThreadPointer = 27;
 /// The 64 words of d0 to d31, low word first. The first 32 are s0 to s31.
 constexpr Register FirstFloat = 28;
+constexpr Register Monitor = 92;
+/// Only on Cortex-M: the masks of interrupts, the number of the exception that
+/// is being handled, the mode, and the stack pointer that is not in use.
+constexpr Register PriorityMask = 93, BasePriority = 94, FaultMask = 95,
+                   Exception = 96, Control = 97, OtherStack = 98;
 
 /// LLVM's numbering, which it keeps in the operands.
 enum class Shift : uint8_t { None, ASR, LSL, LSR, ROR, RRX };
@@ -35,8 +40,8 @@ struct Operand {
 /// Operands are numbered as in LLVM, without the condition and the S bit.
 class ARMEmitter : public Emitter {
 public:
-  ARMEmitter(const MachineInstruction &I, Environment &Env,
-             const Disassembler &MC);
+  ARMEmitter(const Description &Target, const MachineInstruction &I,
+             Environment &Env, const Disassembler &MC);
 
   bool isThumb() const { return I.At.IsThumb; }
   uint32_t getPC() const { return I.At.Address + (isThumb() ? 4 : 8); }
@@ -69,12 +74,21 @@ void addControlRules(Rules &Table);
 void addFloatRules(Rules &Table);
 void addMediaRules(Rules &Table);
 void addMemoryRules(Rules &Table);
+/// These replace some of the others.
+void addMicrocontrollerRules(Rules &Table);
+/// What FPv5 adds to VFPv4.
+void addRoundingRules(Rules &Table);
 
 /// Adds \p Name for ARM, and Thumb-2's opcode of that name.
 void addWithThumb(Rules &Table, const Twine &Name, const Rules::Rule &R);
 /// The `bool` that decides whether the instruction runs; null if it always
 /// does.
 Expr liftCondition(ARMEmitter &E, StringRef Opcode);
+/// An exclusive access, or one that acquires or releases.
+void liftOrderedAccess(ARMEmitter &E, bool IsLoad, unsigned Bytes,
+                       bool IsExclusive);
+/// The guard of `strex`, under the \p Condition that it has, if any.
+Expr liftExclusiveGuard(ARMEmitter &E, Expr Condition);
 
 std::unique_ptr<Lifter> createLifter(const Description &Target);
 } // namespace arm

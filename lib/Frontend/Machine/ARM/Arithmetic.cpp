@@ -137,26 +137,6 @@ static Shifted liftSecondInput(ARMEmitter &E, DataForm Form, unsigned At,
   llvm_unreachable("unknown input");
 }
 
-/// Sets the flags of \p Result, which is A - B - 1 + NoBorrow, as comparisons
-/// of \p A with \p B. An addition subtracts the complement.
-static void setDifferenceFlags(ARMEmitter &E, Expr Result, Expr A, Expr B,
-                               Expr NoBorrow) {
-  auto Pick = [&](Op IfSet, Op IfClear, Expr X, Expr Y) {
-    if (isa<Constant>(NoBorrow.V))
-      return emit(NoBorrow.is(0) ? IfClear : IfSet, X, Y);
-    return choose(NoBorrow, emit(IfSet, X, Y), emit(IfClear, X, Y));
-  };
-  E.write(Negative, lt(Result, 0));
-  if (NoBorrow.is(1))
-    E.write(Zero, eq(A, B));
-  else if (NoBorrow.is(0) && isa<Constant>(B.V))
-    E.write(Zero, eq(A, B + 1));
-  else
-    E.write(Zero, eq(Result, 0));
-  E.write(Carry, Pick(Op::ULe, Op::ULt, B, A));
-  E.write(Less, Pick(Op::Lt, Op::Le, A, B));
-}
-
 static Expr liftSum(ARMEmitter &E, ALU Operation, Expr A, Expr B) {
   if (Operation == ALU::Rsb || Operation == ALU::Rsc)
     std::swap(A, B);
@@ -167,7 +147,7 @@ static Expr liftSum(ARMEmitter &E, ALU Operation, Expr A, Expr B) {
   Expr Result =
       Adds ? A + B + extend(CarryIn, 32) : A - B - extend(~CarryIn, 32);
   if (E.SetsFlags)
-    setDifferenceFlags(E, Result, A, Adds ? ~B : B, CarryIn);
+    Flags::ofDifference(Result, A, Adds ? ~B : B, CarryIn).write(E, Negative);
   return Result;
 }
 

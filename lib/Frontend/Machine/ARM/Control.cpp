@@ -3,33 +3,15 @@
 #include "ARM.h"
 
 namespace ts::machine::arm {
-/// Conditions come in pairs, of which the odd one is the negation.
-static Expr liftEvenCondition(ARMEmitter &E) {
-  switch (E.Condition / 2) {
-  case 0:
-    return E.read(Zero);
-  case 1:
-    return E.read(Carry);
-  case 2:
-    return E.read(Negative);
-  case 3:
-    return E.read(Negative) ^ E.read(Less);
-  case 4:
-    return E.read(Carry) & ~E.read(Zero);
-  case 5:
-    return ~E.read(Less);
-  default:
-    return ~(E.read(Less) | E.read(Zero));
-  }
-}
-
 Expr liftCondition(ARMEmitter &E, StringRef Opcode) {
   if (Opcode == "tCBZ" || Opcode == "tCBNZ")
     return emit(Opcode == "tCBZ" ? Op::Eq : Op::Ne, E.get(0), 0);
-  if (E.Condition == ARMEmitter::Always)
-    return {};
-  Expr Even = liftEvenCondition(E);
-  return E.Condition % 2 ? ~Even : Even;
+  Expr Holds = E.Condition == ARMEmitter::Always
+                   ? Expr()
+                   : testCondition(E, Negative, E.Condition);
+  return Opcode.contains("STREX") || Opcode.contains("STLEX")
+             ? liftExclusiveGuard(E, Holds)
+             : Holds;
 }
 
 /// A target in the same mode, at the offset in operand \p Index.

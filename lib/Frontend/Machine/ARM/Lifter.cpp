@@ -22,16 +22,29 @@ static Operand readOperand(const llvm::MCOperand &Given,
   return {Name.size() <= 3 ? Operand::General : Operand::Other, Number};
 }
 
-ARMEmitter::ARMEmitter(const MachineInstruction &I, Environment &Env,
-                       const Disassembler &MC)
-    : Emitter(I, Env) {
+/// A pair of general registers, as R0_R1, counts as two operands.
+static void addOperand(SmallVectorImpl<Operand> &Operands,
+                       const llvm::MCOperand &Given,
+                       const llvm::MCRegisterInfo &Registers) {
+  Operand Read = readOperand(Given, Registers);
+  if (Read.TheKind == Operand::Other &&
+      Registers.getName(Given.getReg())[0] == 'R')
+    Operands.append(
+        {{Operand::General, Read.Number}, {Operand::General, Read.Number + 1}});
+  else
+    Operands.push_back(Read);
+}
+
+ARMEmitter::ARMEmitter(const Description &Target, const MachineInstruction &I,
+                       Environment &Env, const Disassembler &MC)
+    : Emitter(Target, I, Env) {
   auto Roles = MC.getInstructions().get(I.Inst.getOpcode()).operands();
   for (auto [Index, Given] : llvm::enumerate(I.Inst)) {
     bool HasRole = Index < Roles.size();
     if (HasRole && Roles[Index].isOptionalDef())
       SetsFlags = Given.isReg() && Given.getReg();
     else if (!HasRole || !Roles[Index].isPredicate())
-      Operands.push_back(readOperand(Given, MC.getRegisters()));
+      addOperand(Operands, Given, MC.getRegisters());
     else if (Given.isImm())
       Condition = Given.getImm();
   }
@@ -100,15 +113,24 @@ static bool hasUnpredictableBits(const MachineInstruction &I) {
          (IsHalfProduct && !Is(0xf000, 0)) || (IsMove && !Is(0xf0000, 0));
 }
 
+static Rules makeRules(bool IsMicrocontroller) {
+  Rules Table;
+  for (auto *Add : {addArithmeticRules, addControlRules, addFloatRules,
+                    addMediaRules, addMemoryRules})
+    Add(Table);
+  if (IsMicrocontroller)
+    addMicrocontrollerRules(Table);
+  return Table;
+}
+
 namespace {
 class ARMLifter final : public Lifter {
 public:
-  ARMLifter() {
-    addArithmeticRules(Table);
-    addControlRules(Table);
-    addFloatRules(Table);
-    addMediaRules(Table);
-    addMemoryRules(Table);
+  ARMLifter(const Description &Target, const Rules &Table, StringRef Triple,
+            StringRef Features)
+      : Target(Target), Table(Table), Thumb(Triple, Features) {
+    if (!Target.IsThumbOnly)
+      ARM.emplace("armv7a-linux-gnueabihf", Features);
   }
 
   MachineInstruction decode(ArrayRef<uint8_t> Bytes, Position At) override {
@@ -118,39 +140,40 @@ public:
       return I;
     }
     I.Next.Address += 4;
-    if (Bytes.size() >= 4 && At.Address % 4 == 0) {
+    if (ARM && Bytes.size() >= 4 && At.Address % 4 == 0) {
       I.Encoding = llvm::support::endian::read32le(Bytes.data());
       I.IsValid =
-          ARM.decode(Bytes.take_front(4), I.Inst) && !hasUnpredictableBits(I);
+          ARM->decode(Bytes.take_front(4), I.Inst) && !hasUnpredictableBits(I);
     }
     return I;
   }
 
   std::string print(const MachineInstruction &I) override {
-    return (I.At.IsThumb ? Thumb : ARM).print(I, I.At.Address);
+    return (I.At.IsThumb || !ARM ? Thumb : *ARM).print(I, I.At.Address);
   }
 
   Value *liftGuard(const MachineInstruction &I, Environment &Env) override {
     if (!I.IsValid)
       return nullptr;
-    ARMEmitter E(I, Env, ARM);
-    return liftCondition(E, getOpcodeName(I)).V;
+    ARMEmitter E(Target, I, Env, Thumb);
+    Expr Guard = liftCondition(E, getOpcodeName(I));
+    return E.finish().TheKind == Effect::Unsupported ? nullptr : Guard.V;
   }
 
   Effect lift(const MachineInstruction &I, Environment &Env) override {
     if (!I.IsValid)
       return {Effect::Unsupported};
-    ARMEmitter E(I, Env, ARM);
+    ARMEmitter E(Target, I, Env, Thumb);
     return Table.run(getOpcodeName(I), E);
   }
 
   std::optional<Mentions>
   listMentions(const MachineInstruction &I) const override {
-    return ARM.listMentions(I);
+    return Thumb.listMentions(I);
   }
 
   StringRef getOpcodeName(const MachineInstruction &I) const override {
-    return ARM.getOpcodeName(I);
+    return Thumb.getOpcodeName(I);
   }
 
   std::vector<StringRef> getSupportedOpcodes() const override {
@@ -165,10 +188,10 @@ private:
     Thumb.decode({LowByte, 0xbf}, Ignored);
   }
 
-  static constexpr StringRef Features = "+vfp4,+neon,+hwdiv,+hwdiv-arm,+mp";
-  Disassembler ARM{"armv7a-linux-gnueabihf", Features};
-  Disassembler Thumb{"thumbv7a-linux-gnueabihf", Features};
-  Rules Table;
+  const Description &Target;
+  const Rules &Table;
+  Disassembler Thumb;
+  std::optional<Disassembler> ARM;
 };
 } // namespace
 
@@ -213,13 +236,21 @@ void ARMLifter::decodeThumb(ArrayRef<uint8_t> Bytes, MachineInstruction &I) {
     feed(0);
 
   // In a block these ignore the condition, or are unpredictable.
-  if (State && llvm::is_contained<StringRef>(
-                   {"tBKPT", "tMOVSr", "tCBZ", "tCBNZ", "tBcc", "t2Bcc"},
-                   getOpcodeName(I)))
+  if (State && llvm::is_contained<StringRef>({"tBKPT", "tMOVSr", "tCBZ",
+                                              "tCBNZ", "tBcc", "t2Bcc", "tCPS"},
+                                             getOpcodeName(I)))
     I.IsValid = false;
 }
 
-std::unique_ptr<Lifter> createLifter(const Description &) {
-  return std::make_unique<ARMLifter>();
+std::unique_ptr<Lifter> createLifter(const Description &Target) {
+  // ARMv8-M has all that the earlier microcontrollers have.
+  if (Target.IsThumbOnly) {
+    static const Rules Table = makeRules(/*IsMicrocontroller=*/true);
+    return std::make_unique<ARMLifter>(Target, Table, "thumbv8m.main-none-eabi",
+                                       "+dsp,+fp-armv8d16");
+  }
+  static const Rules Table = makeRules(/*IsMicrocontroller=*/false);
+  return std::make_unique<ARMLifter>(Target, Table, "thumbv7a-linux-gnueabihf",
+                                     "+vfp4,+neon,+hwdiv,+hwdiv-arm,+mp");
 }
 } // namespace ts::machine::arm

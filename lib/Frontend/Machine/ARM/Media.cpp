@@ -134,13 +134,6 @@ static void addExtensionRules(Rules &Table, bool IsSigned) {
   });
 }
 
-static Expr reverseBits(Expr A) {
-  for (auto [Step, Mask] :
-       {std::pair{1, 0x55555555}, {2, 0x33333333}, {4, 0x0f0f0f0f}})
-    A = (lshr(A, Step) & Mask) | (A & Mask) << Step;
-  return reverseBytes(A);
-}
-
 static void addBitRules(Rules &Table) {
   // The operand is the mask of the bits that stay.
   addWithThumb(Table, "BFC",

@@ -206,7 +206,68 @@ static void liftFloatAccess(ARMEmitter &E, bool IsLoad) {
   }
 }
 
+/// The status is written first, so the store may not need its register. After
+/// the status come the data, which may be a pair, and the base.
+static void requireDistinctStatus(ARMEmitter &E) {
+  for (const Operand &Each : llvm::drop_begin(E.Operands))
+    E.require(Each.TheKind != Operand::General ||
+              (Each.Number != E.number(0) && Each.Number != PC));
+  E.require(!E.isPC(0));
+}
+
+Expr liftExclusiveGuard(ARMEmitter &E, Expr Condition) {
+  requireDistinctStatus(E);
+  if (E.isPC(0))
+    return {};
+  Expr Succeeds = E.claimReservation(Monitor);
+  if (!Condition.V) {
+    E.set(0, E.word(1));
+    return Succeeds;
+  }
+  E.write(Monitor, E.read(Monitor) & ~Condition);
+  E.set(0, choose(Condition, E.word(1), E.get(0)));
+  return Condition & Succeeds;
+}
+
+void liftOrderedAccess(ARMEmitter &E, bool IsLoad, unsigned Bytes,
+                       bool IsExclusive) {
+  unsigned Count = Bytes == 8 ? 2 : 1, Size = Bytes / Count;
+  unsigned DataAt = !IsLoad && IsExclusive, BaseAt = DataAt + Count;
+  Expr Address = E.get(BaseAt);
+  if (BaseAt + 1 < E.Operands.size())
+    Address = Address + 4 * int64_t(E.number(BaseAt + 1));
+  for (unsigned At = DataAt; At < BaseAt; ++At)
+    E.require(!E.isPC(At) &&
+              (!IsLoad || At == 0 || E.number(0) != E.number(At)));
+  if (IsExclusive && IsLoad) {
+    E.write(Monitor, E.truth(true));
+  } else if (IsExclusive) {
+    requireDistinctStatus(E);
+    E.set(0, E.word(0));
+  }
+  for (unsigned I = 0; I < Count; ++I) {
+    Expr Place = Address + 4 * int64_t(I);
+    if (IsLoad)
+      E.set(I, extend(E.load(Place, Size), 32));
+    else
+      E.store(Place, resize(E.get(DataAt + I), 8 * Size));
+  }
+}
+
+static void addExclusiveRules(Rules &Table) {
+  for (auto [Size, Bytes] :
+       {std::pair{"B", 1u}, {"H", 2u}, {"", 4u}, {"D", 8u}})
+    for (bool IsLoad : {false, true})
+      Table.add("{,t2}" + Twine(IsLoad ? "LDREX" : "STREX") + Size,
+                [IsLoad, Bytes = Bytes](ARMEmitter &E) {
+                  liftOrderedAccess(E, IsLoad, Bytes, /*IsExclusive=*/true);
+                });
+  Table.add("{,t2}CLREX",
+            [](ARMEmitter &E) { E.write(Monitor, E.truth(false)); });
+}
+
 void addMemoryRules(Rules &Table) {
+  addExclusiveRules(Table);
   static constexpr Access Accesses[] = {
       {"LDR", true, 4},  {"LDRB", true, 1},        {"LDRH", true, 2},
       {"LDRD", true, 8}, {"LDRSB", true, 1, true}, {"LDRSH", true, 2, true},

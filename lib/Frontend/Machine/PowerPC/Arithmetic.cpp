@@ -3,18 +3,6 @@
 #include "PPC.h"
 
 namespace ts::machine::ppc {
-/// Adds \p Name and its record form.
-static void addRecording(Rules &Table, const Twine &Name,
-                         const Rules::Rule &R) {
-  Table.add(Name + " " + Name + "_rec", R);
-}
-
-/// Adds also the forms that track overflow.
-static void addOverflowing(Rules &Table, StringRef Name, const Rules::Rule &R) {
-  addRecording(Table, Name, R);
-  addRecording(Table, Name + "O", R);
-}
-
 static bool tracksOverflow(const PPCEmitter &E) {
   return E.field(26, 6) == 31 && E.field(10, 1);
 }
@@ -40,8 +28,8 @@ static void liftSum(PPCEmitter &E, SumForm Form) {
                : E.word(Form.B == SumForm::Zero ? 0 : -1);
   bool Extends = Form.Use == SumForm::Extends;
   Expr CarryIn = Extends ? E.read(Carry) : E.truth(Form.Subtracts);
-  Expr Result = Form.Subtracts ? B - A - extend(~CarryIn, 32)
-                               : A + B + extend(CarryIn, 32);
+  Expr Result = Form.Subtracts ? B - A - extend(~CarryIn, A.getWidth())
+                               : A + B + extend(CarryIn, A.getWidth());
   if (Form.Use != SumForm::Keeps) {
     Expr Low = Form.Subtracts ? A : ~B, High = Form.Subtracts ? B : A;
     E.write(Carry, Extends
@@ -76,7 +64,7 @@ static void addSumRules(Rules &Table) {
     if (Form.B == Immediate)
       Table.add(Form.Name, R);
     else
-      addOverflowing(Table, Form.Name, R);
+      Table.add(Form.Name + "{,O}{,_rec}", R);
   }
   Table.add("LI", [](PPCEmitter &E) { E.setResult(E.signedHalf(1)); });
   Table.add("LIS", [](PPCEmitter &E) { E.setResult(E.signedHalf(1) << 16); });
@@ -87,37 +75,62 @@ static void addSumRules(Rules &Table) {
   });
 }
 
-static void liftDivision(PPCEmitter &E, bool IsSigned) {
-  Expr A = E.get(1), B = E.get(2), Fails = eq(B, 0);
-  if (IsSigned)
-    Fails = Fails | (eq(A, INT32_MIN) & eq(B, -1));
-  E.setResult(E.unlessOpen(Fails, emit(IsSigned ? Op::Div : Op::UDiv, A, B),
-                           IsSigned ? "divw" : "divwu", {A, B}),
-              tracksOverflow(E) ? Fails : Expr());
+/// With 64 bits, the architecture leaves open the upper half of such a word,
+/// and how the whole compares with zero.
+static void setOpenWord(PPCEmitter &E, Expr Result, Expr Overflows = {}) {
+  if (Result.getWidth() < E.Target.WordBits)
+    Result = concatenate(
+        {Result, E.unspecified("upper half", 32, {Result.like(0), Result})});
+  E.setResult(Result, Overflows);
 }
 
-static void addProductRules(Rules &Table) {
-  Table.add("MULLI",
-            [](PPCEmitter &E) { E.setResult(E.get(1) * E.signedHalf(2)); });
-  addOverflowing(Table, "MULLW", [](PPCEmitter &E) {
-    Expr A = E.get(1), B = E.get(2), Result = A * B, Overflows;
+static Expr failsToDivide(Expr A, Expr B, bool IsSigned) {
+  Expr Least = A.like(1) << (A.getWidth() - 1);
+  return IsSigned ? eq(B, 0) | (eq(A, Least) & eq(B, -1)) : eq(B, 0);
+}
+
+/// \p Size is W or D, for operands of \p Width.
+static void addProductRules(Rules &Table, StringRef Size, unsigned Width,
+                            unsigned WordBits) {
+  Table.add("MULL" + Size + "{,O}{,_rec}", [=](PPCEmitter &E) {
+    Expr A = E.get(1, Width), B = E.get(2, Width), Overflows;
     if (tracksOverflow(E))
       Overflows = ne(multiplyWide(A, B, /*IsSigned=*/true),
-                     extend(Result, 64, /*IsSigned=*/true));
-    E.setResult(Result, Overflows);
+                     extend(A * B, 2 * Width, /*IsSigned=*/true));
+    E.setResult(Width == WordBits ? A * B
+                                  : multiplyWide(A, B, /*IsSigned=*/true),
+                Overflows);
   });
+  StringRef Records = Width == WordBits ? "{,_rec}" : "";
   for (bool IsSigned : {false, true}) {
-    addRecording(Table, IsSigned ? "MULHW" : "MULHWU", [=](PPCEmitter &E) {
-      E.setResult(extract(multiplyWide(E.get(1), E.get(2), IsSigned), 32, 32));
+    std::string Kind = (Size + (IsSigned ? "" : "U")).str();
+    Table.add("MULH" + Kind + Records, [=](PPCEmitter &E) {
+      Expr Whole = multiplyWide(E.get(1, Width), E.get(2, Width), IsSigned);
+      setOpenWord(E, extract(Whole, Width, Width));
     });
-    addOverflowing(Table, IsSigned ? "DIVW" : "DIVWU",
-                   [=](PPCEmitter &E) { liftDivision(E, IsSigned); });
+    Table.add("DIV" + Kind + "{,O}" + Records, [=](PPCEmitter &E) {
+      Expr A = E.get(1, Width), B = E.get(2, Width);
+      Expr Fails = failsToDivide(A, B, IsSigned);
+      setOpenWord(E,
+                  E.unlessOpen(Fails, emit(IsSigned ? Op::Div : Op::UDiv, A, B),
+                               "div" + StringRef(Kind).lower(), {A, B}),
+                  tracksOverflow(E) ? Fails : Expr());
+    });
+    if (WordBits == 64)
+      Table.add((IsSigned ? "MODS" : "MODU") + Size, [=](PPCEmitter &E) {
+        Expr A = E.get(1, Width), B = E.get(2, Width);
+        Expr Rest =
+            E.unlessOpen(failsToDivide(A, B, IsSigned),
+                         emit(IsSigned ? Op::Rem : Op::URem, A, B),
+                         "mod" + StringRef(Kind).lower(), {A.like(0), A, B});
+        E.setResult(extend(Rest, 64, IsSigned));
+      });
   }
 }
 
 static void addLogicRules(Rules &Table) {
   for (BitwiseForm Form : BitwiseForms)
-    addRecording(Table, Form.Name, [Form](PPCEmitter &E) {
+    Table.add(Form.Name + "{,_rec}", [Form](PPCEmitter &E) {
       Expr A = E.get(1);
       E.setResult(Form.emit(A, E.number(1) == E.number(2) ? A : E.get(2)));
     });
@@ -126,82 +139,55 @@ static void addLogicRules(Rules &Table) {
       Table.add(getName(O).upper() + (Shift ? "IS" : "I") +
                     (O == Op::And ? "_rec" : ""),
                 [=](PPCEmitter &E) {
-                  E.setResult(emit(O, E.get(1), E.number(2) << Shift));
+                  E.setResult(emit(O, E.get(1),
+                                   uint64_t(E.number(2) & 0xffff) << Shift));
                 });
-  for (unsigned Width : {8, 16})
-    addRecording(Table, Width == 8 ? "EXTSB" : "EXTSH", [=](PPCEmitter &E) {
-      E.setResult(extend(extract(E.get(1), 0, Width), 32, /*IsSigned=*/true));
-    });
-  addRecording(Table, "CNTLZW",
-               [](PPCEmitter &E) { E.setResult(countLeadingZeros(E.get(1))); });
 }
 
-/// Operands \p At and the next are its first and last bit, from the top.
-static uint32_t getMask(const PPCEmitter &E, unsigned At) {
-  uint32_t From = ~0u >> E.number(At), To = ~0u << (31 - E.number(At + 1));
-  return E.number(At) <= E.number(At + 1) ? From & To : From | To;
-}
-
-/// Leaves out the half of the rotation that \p Mask hides, so that the shifts
-/// which this encodes come out as shifts.
-static Expr rotateAndMask(Expr A, unsigned Amount, uint32_t Mask) {
-  uint32_t Upper = ~0u << Amount;
-  if (!(Mask & ~Upper))
-    return (A << Amount) & (Mask == Upper ? ~0u : Mask);
-  if (!(Mask & Upper))
-    return lshr(A, 32 - Amount) & (Mask == ~Upper ? ~0u : Mask);
-  return rotateRight(A, 32 - Amount) & Mask;
-}
-
-static void liftArithmeticShift(PPCEmitter &E, Expr Amount) {
-  Expr A = E.get(1);
-  E.write(Carry, lt(A, 0) & ne(A & ~(E.word(-1) << Amount), 0));
-  E.setResult(ashr(A, Amount));
-}
-
-static void addShiftRules(Rules &Table) {
-  addRecording(Table, "SLW",
-               [](PPCEmitter &E) { E.setResult(E.get(1) << (E.get(2) & 63)); });
-  addRecording(Table, "SRW", [](PPCEmitter &E) {
-    E.setResult(lshr(E.get(1), E.get(2) & 63));
-  });
-  addRecording(Table, "SRAW",
-               [](PPCEmitter &E) { liftArithmeticShift(E, E.get(2) & 63); });
-  addRecording(Table, "SRAWI", [](PPCEmitter &E) {
-    liftArithmeticShift(E, E.word(E.number(2)));
-  });
-  addRecording(Table, "RLWINM", [](PPCEmitter &E) {
-    E.setResult(rotateAndMask(E.get(1), E.number(2), getMask(E, 3)));
-  });
-  addRecording(Table, "RLWIMI", [](PPCEmitter &E) {
-    uint32_t Mask = getMask(E, 4);
-    E.setResult((E.get(1) & ~Mask) |
-                rotateAndMask(E.get(2), E.number(3), Mask));
-  });
-  addRecording(Table, "RLWNM", [](PPCEmitter &E) {
-    E.setResult(rotateRight(E.get(1), E.word(32) - (E.get(2) & 31)) &
-                getMask(E, 3));
+static void addExtensionRule(Rules &Table, StringRef Size, unsigned Width) {
+  Table.add("EXTS" + Size + "{,_rec}", [Width](PPCEmitter &E) {
+    E.setResult(extend(E.get(1, Width), E.Target.WordBits, /*IsSigned=*/true));
   });
 }
 
-static void liftComparison(PPCEmitter &E, Op Less, Expr B) {
-  Expr A = E.get(1);
-  E.setField(E.number(0), {emit(Less, A, B), emit(Less, B, A), eq(A, B),
-                           E.read(SummaryOverflow)});
+static void addComparisonRules(Rules &Table, StringRef Size, unsigned Width) {
+  Table.add("CMP{,L}" + Size + "{,I}", [Width](PPCEmitter &E) {
+    bool IsSigned = !E.Opcode.contains('L');
+    Op Less = IsSigned ? Op::Lt : Op::ULt;
+    Expr A = E.get(1, Width);
+    Expr B = !E.Opcode.ends_with("I") ? E.get(2, Width)
+             : IsSigned               ? A.like(E.signedField(0, 16))
+                                      : A.like(E.field(0, 16));
+    E.setField(E.number(0), {emit(Less, A, B), emit(Less, B, A), eq(A, B),
+                             E.read(SummaryOverflow)});
+  });
 }
 
-void addArithmeticRules(Rules &Table) {
+void addArithmeticRules(Rules &Table, unsigned WordBits) {
   addSumRules(Table);
-  addProductRules(Table);
   addLogicRules(Table);
-  addShiftRules(Table);
-  Table.add("CMPW", [](PPCEmitter &E) { liftComparison(E, Op::Lt, E.get(2)); });
-  Table.add("CMPLW",
-            [](PPCEmitter &E) { liftComparison(E, Op::ULt, E.get(2)); });
-  Table.add("CMPWI",
-            [](PPCEmitter &E) { liftComparison(E, Op::Lt, E.signedHalf(2)); });
-  Table.add("CMPLWI", [](PPCEmitter &E) {
-    liftComparison(E, Op::ULt, E.word(E.number(2)));
+  Table.add("MULLI",
+            [](PPCEmitter &E) { E.setResult(E.get(1) * E.signedHalf(2)); });
+  addProductRules(Table, "W", 32, WordBits);
+  addExtensionRule(Table, "B", 8);
+  addExtensionRule(Table, "H", 16);
+  addComparisonRules(Table, "W", 32);
+  if (WordBits == 32)
+    return;
+  addProductRules(Table, "D", 64, WordBits);
+  addExtensionRule(Table, "W", 32);
+  addComparisonRules(Table, "D", 64);
+  Table.add("ADDPCIS", [](PPCEmitter &E) {
+    int64_t High =
+        E.signedField(6, 10) * 64 + (E.field(16, 5) << 1 | E.field(0, 1));
+    E.setResult(E.word(E.I.Next.Address + High * 0x10000));
+  });
+  Table.add("MADDLD",
+            [](PPCEmitter &E) { E.setResult(E.get(1) * E.get(2) + E.get(3)); });
+  Table.add("CMPB", [](PPCEmitter &E) {
+    E.setResult(concatenate(
+        zipLanes(regroup(E.get(1), 8), regroup(E.get(2), 8),
+                 [](Expr A, Expr B) { return spread(eq(A, B), A); })));
   });
 }
 } // namespace ts::machine::ppc

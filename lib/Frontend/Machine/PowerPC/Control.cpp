@@ -47,8 +47,12 @@ static Expr liftBranchCondition(PPCEmitter &E, Branch B) {
   return Taken;
 }
 
-static Expr liftTrapCondition(PPCEmitter &E, bool HasImmediate) {
-  Expr A = E.get(1), B = HasImmediate ? E.signedHalf(2) : E.get(2);
+static Expr liftTrapCondition(PPCEmitter &E) {
+  unsigned Width = E.Opcode[1] == 'D' ? 64 : 32;
+  E.require(Width <= E.Target.WordBits);
+  Expr A = E.get(1, Width);
+  Expr B =
+      E.Opcode.ends_with("I") ? A.like(E.signedField(0, 16)) : E.get(2, Width);
   Expr Traps = E.truth(false);
   unsigned Bit = 0;
   for (Expr Each : {ult(B, A), ult(A, B), eq(A, B), lt(B, A), lt(A, B)})
@@ -57,13 +61,18 @@ static Expr liftTrapCondition(PPCEmitter &E, bool HasImmediate) {
   return Traps;
 }
 
-Expr liftCondition(PPCEmitter &E) {
-  if (Branch B(E); B.Target != Branch::None)
-    return B.isConditional() ? liftBranchCondition(E, B) : Expr();
-  bool IsTWI = E.field(26, 6) == 3;
-  bool IsTW = E.field(26, 6) == 31 && E.field(1, 10) == 4;
-  if ((IsTWI || IsTW) && E.field(21, 5) != 31)
-    return liftTrapCondition(E, IsTWI);
+Expr PPCEmitter::liftGuard() {
+  if (Branch B(*this); B.Target != Branch::None)
+    return B.isConditional() ? liftBranchCondition(*this, B) : Expr();
+  if (llvm::is_contained<StringRef>({"TW", "TWI", "TD", "TDI"}, Opcode))
+    return field(21, 5) == 31 ? Expr() : liftTrapCondition(*this);
+  if (Opcode == "STWCX" ||
+      (Target.WordBits == 64 &&
+       llvm::is_contained<StringRef>({"STBCX", "STHCX", "STDCX"}, Opcode))) {
+    Expr No = truth(false);
+    setField(0, {No, No, No, read(SummaryOverflow)});
+    return claimReservation(Monitor);
+  }
   return {};
 }
 
@@ -74,8 +83,8 @@ static void liftBranch(PPCEmitter &E) {
   if (B.Target == Branch::ToLink || B.Target == Branch::ToCount) {
     Target = E.read(B.Target == Branch::ToLink ? LR : CTR);
   } else {
-    uint32_t Distance = llvm::SignExtend32(E.I.Encoding & ~3u,
-                                           B.Target == Branch::Long ? 26 : 16);
+    int64_t Distance = llvm::SignExtend64(E.I.Encoding & ~3u,
+                                          B.Target == Branch::Long ? 26 : 16);
     Target = E.word(Distance + (E.field(1, 1) ? 0 : E.I.At.Address));
   }
   if (!B.Links)
@@ -90,14 +99,11 @@ static void addBranchRules(Rules &Table) {
   Table.add("B BA BL BLA BLR BLRL BCTR BCTRL gBC gBCA gBCL gBCLA gBCLR gBCLRL "
             "gBCCTR gBCCTRL",
             liftBranch);
-  for (StringRef Count : {"BDNZ", "BDZ"})
-    for (StringRef Target : {"", "A", "L", "LA", "LR"})
-      for (StringRef Hint : {"", "m", "p"})
-        Table.add(Count + Target + Hint, liftBranch);
+  Table.add("BD{NZ,Z}{,A,L,LA,LR}{,m,p}", liftBranch);
 }
 
 static Expr packConditions(PPCEmitter &E, unsigned First, unsigned Count) {
-  Expr Packed = E.word(0);
+  Expr Packed = E.constant(32, 0);
   for (unsigned Bit = First; Bit < First + Count; ++Bit)
     Packed = Packed | extend(E.read(FirstCondition + Bit), 32) << (31 - Bit);
   return Packed;
@@ -126,22 +132,22 @@ static void addConditionRules(Rules &Table) {
   Table.add("MFOCRF", [](PPCEmitter &E) {
     E.require(llvm::isPowerOf2_32(E.field(12, 8)));
     Expr All = packConditions(E, 0, 32);
-    E.setResult(
-        merge(E.apply("unspecified.mfocrf", 32, {All, E.word(E.number(1))}),
-              All, 0xf0000000 >> 4 * E.number(1)));
+    E.setResult(merge(
+        E.unspecified("mfocrf", 32, {All.like(0), All, All.like(E.number(1))}),
+        All, 0xf0000000 >> 4 * E.number(1)));
   });
   Table.add("MTCRF", [](PPCEmitter &E) {
     for (unsigned Field = 0; Field < 8; ++Field)
       if (E.number(0) & 0x80 >> Field)
-        unpackField(E, Field, E.get(1));
+        unpackField(E, Field, E.get(1, 32));
   });
   Table.add("MTOCRF", [](PPCEmitter &E) {
     E.require(llvm::isPowerOf2_32(E.field(12, 8)));
-    unpackField(E, E.number(0), E.get(1));
+    unpackField(E, E.number(0), E.get(1, 32));
   });
 }
 
-void addControlRules(Rules &Table) {
+void addControlRules(Rules &Table, unsigned WordBits) {
   addBranchRules(Table);
   addConditionRules(Table);
   for (Register R : {LR, CTR}) {
@@ -156,5 +162,16 @@ void addControlRules(Rules &Table) {
   Table.add("TW TWI TRAP", [](PPCEmitter &E) { E.leave(Effect::Trap); });
   // One thread sees nothing of barriers and preloads.
   Table.add("NOP SYNC ISYNC EnforceIEIO DCBT DCBTST", [](PPCEmitter &) {});
+  if (WordBits == 32)
+    return;
+  Table.add("TD TDI", [](PPCEmitter &E) { E.leave(Effect::Trap); });
+  Table.add("ISEL", [](PPCEmitter &E) {
+    Expr Holds = E.read(FirstCondition + E.field(6, 5));
+    E.setResult(choose(Holds, E.getBase(1), E.get(2)));
+  });
+  Table.add("SETB", [](PPCEmitter &E) {
+    Register Less = FirstCondition + 4 * E.field(18, 3);
+    E.setResult(choose(E.read(Less), E.word(-1), extend(E.read(Less + 1), 64)));
+  });
 }
 } // namespace ts::machine::ppc

@@ -1,13 +1,12 @@
 //===- Lifter.cpp - Decoding PowerPC --------------------------------------===//
 
-#include "../Disassembler.h"
+#include "../WordLifter.h"
 #include "PPC.h"
-#include "llvm/Support/Endian.h"
 
 namespace ts::machine::ppc {
-PPCEmitter::PPCEmitter(const MachineInstruction &I, Environment &Env,
-                       const Disassembler &MC)
-    : Emitter(I, Env), Records(MC.getOpcodeName(I).ends_with("_rec")) {
+PPCEmitter::PPCEmitter(const Description &Target, const MachineInstruction &I,
+                       Environment &Env, const Disassembler &MC)
+    : Emitter(Target, I, Env), Opcode(MC.getOpcodeName(I)) {
   for (const llvm::MCOperand &Given : I.Inst)
     Operands.push_back(Given.isReg()
                            ? MC.getRegisters().getEncodingValue(Given.getReg())
@@ -20,7 +19,9 @@ void PPCEmitter::setField(unsigned Field, ArrayRef<Expr> Bits) {
 }
 
 void PPCEmitter::setResult(Expr Result, Expr Overflows) {
+  Result = extend(Result, Target.WordBits);
   write(number(0), Result);
+  bool Records = Opcode.ends_with("_rec");
   if (!Records && !Overflows.V)
     return;
   Expr Summary = read(SummaryOverflow);
@@ -33,64 +34,25 @@ void PPCEmitter::setResult(Expr Result, Expr Overflows) {
     setField(0, {lt(Result, 0), lt(word(0), Result), eq(Result, 0), Summary});
 }
 
-namespace {
-class PPCLifter final : public Lifter {
-public:
-  PPCLifter() {
-    addArithmeticRules(Table);
-    addControlRules(Table);
-    addFloatRules(Table);
-    addMemoryRules(Table);
-  }
-
-  MachineInstruction decode(ArrayRef<uint8_t> Bytes, Position At) override {
-    MachineInstruction I{At, {At.Address + 4}};
-    if (Bytes.size() >= 4 && At.Address % 4 == 0) {
-      I.Encoding = llvm::support::endian::read32be(Bytes.data());
-      I.IsValid = MC.decode(Bytes.take_front(4), I.Inst);
-    }
-    return I;
-  }
-
-  std::string print(const MachineInstruction &I) override {
-    return MC.print(I, I.At.Address);
-  }
-
-  Value *liftGuard(const MachineInstruction &I, Environment &Env) override {
-    if (!I.IsValid)
-      return nullptr;
-    PPCEmitter E(I, Env, MC);
-    Expr Guard = liftCondition(E);
-    return E.finish().TheKind == Effect::Unsupported ? nullptr : Guard.V;
-  }
-
-  Effect lift(const MachineInstruction &I, Environment &Env) override {
-    if (!I.IsValid)
-      return {Effect::Unsupported};
-    PPCEmitter E(I, Env, MC);
-    return Table.run(getOpcodeName(I), E);
-  }
-
-  std::optional<Mentions>
-  listMentions(const MachineInstruction &I) const override {
-    return MC.listMentions(I);
-  }
-
-  StringRef getOpcodeName(const MachineInstruction &I) const override {
-    return MC.getOpcodeName(I);
-  }
-
-  std::vector<StringRef> getSupportedOpcodes() const override {
-    return Table.getNames();
-  }
-
-private:
-  Disassembler MC{"powerpc-linux-gnu", ""};
+static Rules makeRules(unsigned WordBits) {
   Rules Table;
-};
-} // namespace
+  for (auto *Add : {addArithmeticRules, addControlRules, addFloatRules,
+                    addMemoryRules, addRotateRules})
+    Add(Table, WordBits);
+  if (WordBits == 64)
+    addVectorRules(Table);
+  return Table;
+}
 
-std::unique_ptr<Lifter> createLifter(const Description &) {
-  return std::make_unique<PPCLifter>();
+std::unique_ptr<Lifter> createLifter(const Description &Target) {
+  if (Target.WordBits == 32) {
+    static const Rules Table = makeRules(32);
+    return std::make_unique<WordLifter<PPCEmitter>>(Target, Table,
+                                                    "powerpc-linux-gnu", "");
+  }
+  static const Rules Table = makeRules(64);
+  return std::make_unique<WordLifter<PPCEmitter>>(
+      Target, Table,
+      Target.IsBigEndian ? "powerpc64-linux-gnu" : "powerpc64le-linux-gnu", "");
 }
 } // namespace ts::machine::ppc
