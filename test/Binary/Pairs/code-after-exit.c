@@ -3,6 +3,6 @@
 #include "pair.h"
 
 void _start(void) {
-  systemCall(1, 0, PATCH(&x, &y), PATCH(1, 2));
+  systemCall(SYSTEM_EXIT, 0, PATCH(&x, &y), PATCH(1, 2));
   out = PATCH(1, 2);
 }

@@ -4,5 +4,5 @@
 
 void _start(void) {
   char text[2] = {x, PATCH('a', 'b')};
-  systemCall(4, 1, text, 2);
+  systemCall(SYSTEM_WRITE, 1, text, 2);
 }
