@@ -17,8 +17,12 @@ static Error loadExecutables(const CompareOptions &Options,
                              const PerSide<std::string> &Contents,
                              Executables &Both) {
   const BinaryFlags &Flags = Options.Binary;
-  elf::LoadOptions Loading{Flags.AddedSections, Flags.SkippedSegments,
-                           Flags.ReadOnlySegments, std::nullopt, Flags.Base};
+  elf::LoadOptions Loading{Flags.AddedSections,
+                           Flags.SkippedSegments,
+                           Flags.ReadOnlySegments,
+                           std::nullopt,
+                           Flags.Base,
+                           Options.Entries.empty()};
   if (!Flags.Architecture.empty())
     if (Error E =
             machine::findTarget(Flags.Architecture).moveInto(Loading.Arch))
@@ -35,7 +39,8 @@ static Error loadExecutables(const CompareOptions &Options,
         return E;
     }
     for (const std::string &Name : Options.IgnoredFunctions)
-      elf::nameByAddress(Both.Files[S], Name, Flags.DefaultsToThumb);
+      elf::nameByAddress(Both.Files[S], Name, /*IsSecond=*/S == Patched,
+                         Flags.DefaultsToThumb);
   }
   if (Both.Files[Original].Arch != Both.Files[Patched].Arch)
     return makeError(

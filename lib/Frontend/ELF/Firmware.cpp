@@ -78,7 +78,7 @@ Error elf::mapInitialData(Image &File, const Tables &From) {
   return Error::success();
 }
 
-Error elf::loadROM(Image &File, const HexContents &Pieces) {
+Error elf::loadROM(Image &File, const HexContents &Pieces, bool NeedsVectors) {
   constexpr size_t MaxSegments = 4096;
   const machine::Description &Target = File.getTarget();
   std::string Joined;
@@ -111,5 +111,11 @@ Error elf::loadROM(Image &File, const HexContents &Pieces) {
   File.ProgramStart = Ranges.front().start();
   File.Entry = Pieces.Entry.value_or(File.ProgramStart) | Target.IsThumbOnly;
   readVectors(File);
+  // With the wrong address, all would be compared as noise.
+  if (!Target.Vectors.empty() && !File.HasVectors && !Pieces.Entry &&
+      NeedsVectors)
+    return createStringError(
+        "the image has no vector table at " + formatAddress(File.ProgramStart) +
+        "; check -base, or give the address of a function with -entry");
   return Error::success();
 }

@@ -152,10 +152,12 @@ static Symbol resolveHint(const Image &Target, Symbol S, bool DefaultsToThumb) {
   return S;
 }
 
-void elf::nameByAddress(Image &Target, StringRef Spelling,
+void elf::nameByAddress(Image &Target, StringRef Spelling, bool IsSecond,
                         bool DefaultsToThumb) {
   uint64_t Address = 0;
-  if (!Spelling.getAsInteger(0, Address) &&
+  auto [First, Second] = Spelling.split(':');
+  if (!(IsSecond && !Second.empty() ? Second : First)
+           .getAsInteger(0, Address) &&
       !Target.getCode(Target.findCallee(Address)).empty())
     Target.Symbols.push_back(
         resolveHint(Target, {Spelling.str(), Address}, DefaultsToThumb));

@@ -183,11 +183,13 @@ static Error loadHeadless(Image &File, const LoadOptions &Options) {
     return createStringError("this is neither an ELF file nor Intel HEX; for a "
                              "raw image, give its address with -base");
   if (!IsHex)
-    return loadROM(File, {{{*Options.Base, *File.Contents}}});
+    return loadROM(File, {{{*Options.Base, *File.Contents}}},
+                   Options.NeedsEntry);
   Expected<SourceFile> Text =
       SourceFile::create(File.Name, *File.Contents, MaxImageBytes);
   Expected<HexContents> Pieces = Text ? readIntelHex(*Text) : Text.takeError();
-  return Pieces ? loadROM(File, *Pieces) : Pieces.takeError();
+  return Pieces ? loadROM(File, *Pieces, Options.NeedsEntry)
+                : Pieces.takeError();
 }
 
 bool elf::hasMagic(StringRef Contents) {

@@ -33,7 +33,7 @@ struct HexContents {
 };
 Expected<HexContents> readIntelHex(const SourceFile &Source);
 /// Maps \p Pieces as code that cannot be written, beside the target's RAM.
-Error loadROM(Image &File, const HexContents &Pieces);
+Error loadROM(Image &File, const HexContents &Pieces, bool NeedsVectors);
 /// Maps the first contents of variables where start-up code copies them from.
 Error mapInitialData(Image &File, const Tables &From);
 /// Names and exports the handlers, if the target and the file have a table.

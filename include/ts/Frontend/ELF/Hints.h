@@ -11,8 +11,9 @@ namespace ts::elf {
 /// or failing them \p DefaultsToThumb.
 Error addHints(Image &Target, const SourceFile &Hints, bool DefaultsToThumb);
 /// If \p Spelling is an address in the code, as "0x8000", makes it also a name
-/// of the function there.
-void nameByAddress(Image &Target, StringRef Spelling, bool DefaultsToThumb);
+/// of the function there. Of two, as "0x8000:0x8010", \p IsSecond picks one.
+void nameByAddress(Image &Target, StringRef Spelling, bool IsSecond,
+                   bool DefaultsToThumb);
 } // namespace ts::elf
 
 #endif // TS_FRONTEND_ELF_HINTS_H

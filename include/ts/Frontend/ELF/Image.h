@@ -110,6 +110,8 @@ struct LoadOptions {
   /// The target of an image that is not ELF, and where a raw one lies.
   std::optional<Architecture> Arch;
   std::optional<uint64_t> Base;
+  /// Whether such an image must itself tell where it starts.
+  bool NeedsEntry = false;
 };
 
 /// Whether \p Contents begins as an ELF file does.

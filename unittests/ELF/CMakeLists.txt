@@ -1,0 +1,1 @@
+add_ts_unittest(ELFTests ImageTest.cpp LINK TSELF)
