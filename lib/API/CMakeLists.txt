@@ -11,7 +11,8 @@ target_include_directories(ts INTERFACE
 # Options and Result may grow, which keeps source but not binaries compatible.
 set_target_properties(ts PROPERTIES
   VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  # Programs that were linked against the first release look for this name.
+  SOVERSION 0.1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 install(TARGETS ts EXPORT tsTargets)

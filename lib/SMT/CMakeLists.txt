@@ -28,4 +28,4 @@ add_ts_library(TSSMT
   Z3Solver.cpp
   Z3Translator.cpp
   LINK TSSupport)
-target_link_libraries(TSSMT PRIVATE ${Z3_LIBRARY} Threads::Threads)
+target_link_libraries(TSSMT PRIVATE TSLazyZ3 Threads::Threads)

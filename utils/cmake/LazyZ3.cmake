@@ -1,15 +1,21 @@
-# Loading Z3 takes a third of a tool's start-up, and most checks never call it. So Z3_LIBRARY
-# becomes a library of forwarders, made from Z3's headers, the first of which to run loads it.
-find_path(Z3_INCLUDE_DIR z3_api.h REQUIRED)
-file(REAL_PATH ${Z3_LIBRARY} z3_file)
-cmake_path(GET z3_file FILENAME z3_name)
+# Loading Z3 takes a third of a tool's start-up, and most checks never call it. So TSLazyZ3 is
+# a library of forwarders, made from Z3's headers, the first of which to run loads it.
+if(TS_Z3_PREFIX)
+  set(z3_search PATHS ${TS_Z3_PREFIX} PATH_SUFFIXES include lib NO_DEFAULT_PATH)
+endif()
+find_path(z3_include z3_api.h ${z3_search} NO_CACHE REQUIRED)
+find_library(z3_link z3 ${z3_search} NO_CACHE REQUIRED)
+file(REAL_PATH ${z3_link} z3_name)
+if(NOT TS_Z3_PREFIX)
+  cmake_path(GET z3_name FILENAME z3_name)
+endif()
 
-file(STRINGS ${Z3_INCLUDE_DIR}/z3.h z3_headers REGEX "^#include *[\"<]z3_")
+file(STRINGS ${z3_include}/z3.h z3_headers REGEX "^#include *[\"<]z3_")
 list(TRANSFORM z3_headers REPLACE ".*(z3_[a-z0-9_]+\\.h).*" "\\1")
 set(z3_prototype "\n *([A-Za-z0-9_ ]+) Z3_API +(Z3_[A-Za-z0-9_]+) *\\(([^()]*)\\)")
 set(z3_forwarders "")
 foreach(header IN LISTS z3_headers)
-  file(READ ${Z3_INCLUDE_DIR}/${header} text)
+  file(READ ${z3_include}/${header} text)
   string(REGEX MATCHALL "${z3_prototype}" prototypes "${text}")
   foreach(prototype IN LISTS prototypes)
     string(REGEX REPLACE "([(,] *Z3_[a-z_]+)," "\\1 unnamed," prototype "${prototype}")
@@ -30,4 +36,4 @@ add_library(TSLazyZ3 STATIC ${PROJECT_BINARY_DIR}/LazyZ3.cpp)
 target_compile_options(TSLazyZ3 PRIVATE -O1 -ffunction-sections -fdata-sections)
 # Naming Support puts the forwarders ahead of the real Z3, which Debian's LLVM links.
 target_link_libraries(TSLazyZ3 PRIVATE TSSupport ${CMAKE_DL_LIBS})
-set(Z3_LIBRARY TSLazyZ3)
+target_include_directories(TSLazyZ3 SYSTEM PUBLIC ${z3_include})

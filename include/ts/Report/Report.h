@@ -24,7 +24,7 @@ void writeValues(StringRef Key, const NamedValues &Values,
 void writeWarnings(ArrayRef<std::string> Messages, llvm::json::OStream &J);
 
 struct SARIFRule {
-  StringRef Id, Description;
+  StringRef Id, Description, Remedy;
 };
 
 /// A SARIF 2.1.0 log is the header, results separated by commas, and the

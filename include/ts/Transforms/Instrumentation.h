@@ -37,6 +37,8 @@ struct Note {
 /// A policy adds shadow slots and assertions to the entry function.
 struct Policy {
   StringRef Name, Description;
+  /// How an author mends a violation.
+  StringRef Remedy;
   Error (*Instrument)(Function &, const PolicyOptions &) = nullptr;
   /// Tells a script's author how the violation came about, earliest first.
   std::vector<Note> (*Explain)(const Violation &,

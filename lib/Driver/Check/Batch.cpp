@@ -272,12 +272,14 @@ void BatchRun::showProgress(bool IsVisible) {
 
 ExitStatus BatchRun::run() {
   if (Batch.Format == ReportFormat::SARIF) {
-    SmallVector<SARIFRule> Rules{
-        {AssertionsProperty.Name, AssertionsProperty.Description}};
-    for (const Policy &P : getPolicies())
-      Rules.push_back({P.Name, P.Description});
+    SmallVector<SARIFRule> Rules;
+    auto AddRule = [&](const Policy &P) {
+      Rules.push_back({P.Name, P.Description, P.Remedy});
+    };
+    AddRule(AssertionsProperty);
+    llvm::for_each(getPolicies(), AddRule);
     if (Config.Infers == Inference::Steps)
-      Rules.push_back({StepsProperty.Name, StepsProperty.Description});
+      AddRule(StepsProperty);
     printSARIFHeader(Batch.ToolVersion, Rules, Out);
   }
   for (bool HasMore = true; HasMore || !Files.empty();) {

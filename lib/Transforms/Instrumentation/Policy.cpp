@@ -27,9 +27,10 @@ bool PolicyOptions::startsHidden(StringRef Name) const {
 
 ArrayRef<Policy> ts::getPolicies() {
   static constexpr Policy Policies[] = {
-#define TS_POLICY(Word, Pass, Explanation, Demand, ...)                        \
+#define TS_POLICY(Word, Pass, Explanation, Demand, Mend, ...)                  \
   {.Name = Word,                                                               \
    .Description = Demand,                                                      \
+   .Remedy = Mend,                                                             \
    .Instrument = Pass,                                                         \
    .Explain = Explanation,                                                     \
    __VA_ARGS__},

@@ -11,9 +11,13 @@
 namespace ts {
 /// Two properties add nothing to the program. The second is what -infer=steps
 /// answers for.
-inline constexpr Policy AssertionsProperty{"assertions", "no assertion fails"};
+inline constexpr Policy AssertionsProperty{
+    "assertions", "no assertion fails",
+    "Follow the run to the failed check. For C, -emit-test writes its inputs "
+    "for a debugger."};
 inline constexpr Policy StepsProperty{
-    "steps", "some bound holds for the steps of all runs"};
+    "steps", "some bound holds for the steps of all runs",
+    "Bound the inputs that the loops count to."};
 
 using PropertyList = llvm::SmallSetVector<const Policy *, 4>;
 
