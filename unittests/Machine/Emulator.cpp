@@ -123,13 +123,8 @@ Outcome Emulator::run(const Setup &S, const Outcome &Lifted) {
   Register Monitor = find("reserved");
   if (S.Registers[Monitor] && !Lifted.Registers[Monitor] &&
       !Lifted.Stored.empty()) {
-    uint64_t Address = Lifted.Stored.begin()->first;
-    // It must be aligned, and have none of the bits that are ignored here.
-    Result.IsDetermined =
-        Address % Lifted.Stored.size() == 0 &&
-        Lifted.Stored.contains(Address + Lifted.Stored.size() - 1) &&
-        Address >> 40 == 0;
-    reserve(Address, Lifted.Stored.size());
+    Result.IsDetermined = Lifted.FirstStore % Lifted.Stored.size() == 0;
+    reserve(Lifted.FirstStore, Lifted.Stored.size());
   }
   writeRegisters(S);
   execute(S.Bytes, S.I.At);

@@ -303,7 +303,8 @@ TEST(EmulatorTest, ARMAndThumbAgreeOnEveryOpcode) {
   C.explore(/*IsThumb=*/false,
             {0xe12fff1e, 0xe12fff33, 0xe1a0f00e, 0xe320f000, 0xe16f0f11,
              0xf57ff05b, 0xe7ffdefe, 0xef000000, 0xee1d0f70, 0xeef1fa10,
-             0xeeb50a40, 0xe1902f9f, 0xe1801f92, 0xf57ff01f});
+             0xeeb50a40, 0xe1902f9f, 0xe1801f92, 0xf57ff01f, 0xe7c7001f,
+             0xe0000291, 0xe1020051});
   C.explore(/*IsThumb=*/true, ThumbSeeds);
   C.checkAll(32);
 }

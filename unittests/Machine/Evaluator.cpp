@@ -61,6 +61,8 @@ public:
   void store(Value *Address, Value *V) override {
     ++NumEffects;
     unsigned Bytes = V->getType().getWidth() / 8;
+    if (Result.Stored.empty())
+      Result.FirstStore = getBits(Address);
     for (unsigned I = 0; I < Bytes; ++I)
       Result.Stored[locate(Address, I, Bytes)] = getBits(V) >> 8 * I;
   }

@@ -28,6 +28,8 @@ struct Outcome {
   Position Next;
   std::vector<uint64_t> Registers;
   std::map<uint64_t, uint8_t> Stored;
+  /// With all its bits, the address of the first store.
+  uint64_t FirstStore = 0;
   /// As in "set primask 1".
   std::string Event;
   /// If not, the outcome rests on which NaN an operation makes, or on whether

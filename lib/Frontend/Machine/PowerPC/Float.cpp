@@ -106,9 +106,11 @@ static void addToInteger(Rules &Table, const Twine &Names, bool IsSigned,
   });
 }
 
-/// The two conversions of VSX that keep a single as such, in the top word.
+/// The conversions of VSX that keep a single as such, in the top word.
 static void addPackedSingleRules(Rules &Table) {
   addOnB(Table, "XSCVSPDPN", [](Expr B) { return extract(B, 32, 32); });
+  addOnB(Table, "XSCVSPDP",
+         [](Expr B) { return resizeFloat(extract(B, 32, 32), 64); });
   Table.add("XSCVDPSPN", [](PPCEmitter &E) {
     Expr Single = narrowDouble(E, getFloatB(E));
     setFloat(E, concatenate({Single, Single}));

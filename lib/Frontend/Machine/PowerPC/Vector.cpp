@@ -1,4 +1,4 @@
-//===- Vector.cpp - AltiVec and VSX, on integers --------------------------===//
+//===- Vector.cpp - AltiVec and VSX ---------------------------------------===//
 
 // The manual numbers elements from the top, and Lanes from the bottom.
 
@@ -192,13 +192,45 @@ static void addElementRules(Rules &Table, StringRef Size, unsigned Width) {
   });
 }
 
+static void addVectorProductRules(Rules &Table) {
+  addLanewise(Table, "VMULUWM", 32, [](Expr A, Expr B) { return A * B; });
+  Table.add("VMLADDUHM", [](PPCEmitter &E) {
+    Lanes Sums = getC(E, 16);
+    for (auto [Sum, A, B] : llvm::zip(Sums, getA(E, 16), getB(E, 16)))
+      Sum = Sum + A * B;
+    setT(E, Sums);
+  });
+  // The even element of a pair is the upper one.
+  for (auto [Size, Width] : {std::pair{"B", 8u}, {"H", 16u}, {"W", 32u}})
+    for (StringRef Name : {"VMULES", "VMULOS", "VMULEU", "VMULOU"})
+      addLanewise(Table, Name + Size, 2 * Width, [Name](Expr A, Expr B) {
+        unsigned Half = A.getWidth() / 2, Low = Name[4] == 'E' ? Half : 0;
+        return multiplyWide(extract(A, Low, Half), extract(B, Low, Half),
+                            Name.back() == 'S');
+      });
+}
+
+static void addVectorFloatRules(Rules &Table) {
+  for (auto [Size, Width] : {std::pair{"SP", 32u}, {"DP", 64u}})
+    for (Op O : {Op::FAdd, Op::FSub, Op::FMul, Op::FDiv})
+      addLanewise(Table, "XV" + getName(O).drop_front().upper() + Size, Width,
+                  [O](Expr A, Expr B) { return emit(O, A, B); });
+  // Compilers make small constants with these.
+  Table.add("XVCV{S,U}XWDP", [](PPCEmitter &E) {
+    setT(E, mapLanes(getB(E, 64), [&](Expr Half) {
+           return convertToFloat(extract(Half, 32, 32), E.field(6, 1), 64);
+         }));
+  });
+}
+
 void addVectorRules(Rules &Table) {
   addVectorMemoryRules(Table);
   addPermutationRules(Table);
   for (auto [Size, Width] :
        {std::pair{"B", 8u}, {"H", 16u}, {"W", 32u}, {"D", 64u}})
     addElementRules(Table, Size, Width);
-  addLanewise(Table, "VMULUWM", 32, [](Expr A, Expr B) { return A * B; });
+  addVectorProductRules(Table);
+  addVectorFloatRules(Table);
   for (BitwiseForm Form : BitwiseForms)
     addLanewise(Table, "{V,XXL}" + Form.Name, 64,
                 [Form](Expr A, Expr B) { return Form.emit(A, B); });
