@@ -1,6 +1,7 @@
 add_ts_library(TSELF
   Coverage.cpp
   Firmware.cpp
+  Frames.cpp
   Functions.cpp
   Hints.cpp
   Image.cpp
@@ -13,4 +14,4 @@ add_ts_library(TSELF
   LINK TSMachine LLVMObject LLVMDebugInfoDWARF)
 
 # The DWARF reader brings in LLVM's own IR, whose flags clash with ts-opt's.
-set_source_files_properties(Functions.cpp SourceLines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(Frames.cpp SourceLines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,8 +1,7 @@
 //===- Functions.cpp - Where functions begin and end ----------------------===//
 
 #include "ts/Frontend/ELF/Functions.h"
-#include "llvm/DebugInfo/DWARF/DWARFDataExtractor.h"
-#include "llvm/DebugInfo/DWARF/DWARFDebugFrame.h"
+#include "Frames.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace ts;
@@ -21,7 +20,7 @@ private:
     bool IsThumb = File.getTarget().HasThumb && CodePointer & 1;
     add(CodePointer - IsThumb, 0, IsThumb);
   }
-  void readFrames(const Section &Table);
+  void addFrame(Frame Code);
   void readUnwindIndex(const Section &Table);
 
   const Image &File;
@@ -42,23 +41,13 @@ void FunctionFinder::add(uint64_t Address, uint64_t Size,
     Bounds.IsThumb = File.getTarget().HasThumb ? IsThumb : false;
 }
 
-void FunctionFinder::readFrames(const Section &Table) {
+void FunctionFinder::addFrame(Frame Code) {
   const machine::Description &Target = File.getTarget();
-  llvm::DWARFDebugFrame Frames(llvm::Triple::UnknownArch, /*IsEH=*/true,
-                               Table.Range.start());
-  llvm::consumeError(Frames.parse(llvm::DWARFDataExtractor(
-      Table.Bytes, !Target.IsBigEndian, Target.getWordBytes())));
-  for (const llvm::dwarf::FrameEntry &Entry : Frames.entries()) {
-    const auto *Frame = dyn_cast<llvm::dwarf::FDE>(&Entry);
-    if (!Frame)
-      continue;
-    uint64_t Start = Target.wrap(Frame->getInitialLocation());
-    Start -= Target.HasThumb && Start & 1;
-    uint64_t Prelude =
-        Target.Files.ReadPrelude ? File.findCallee(Start) - Start : 0;
-    if (Frame->getAddressRange() > Prelude)
-      add(Start + Prelude, Frame->getAddressRange() - Prelude, std::nullopt);
-  }
+  uint64_t Start = Code.Start - (Target.HasThumb && Code.Start & 1);
+  uint64_t Prelude =
+      Target.Files.ReadPrelude ? File.findCallee(Start) - Start : 0;
+  if (Code.Size > Prelude)
+    add(Start + Prelude, Code.Size - Prelude, std::nullopt);
 }
 
 /// Each entry of two words begins with a distance of 31 bits. Linkers merge the
@@ -79,8 +68,8 @@ std::map<uint64_t, FunctionBounds> FunctionFinder::run() {
   for (const Export &S : File.Exports)
     if (S.IsCode)
       add(S.Address, S.Size, S.IsThumb);
-  if (const Section *Table = File.findSection(".eh_frame"))
-    readFrames(*Table);
+  for (Frame Code : readFrames(File))
+    addFrame(Code);
   for (const Symbol &S : File.Symbols) {
     auto After = Found.upper_bound(S.Address);
     bool IsWithin = After != Found.begin() &&
