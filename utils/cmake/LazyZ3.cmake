@@ -2,6 +2,8 @@
 # a library of forwarders, made from Z3's headers, the first of which to run loads it.
 if(TS_Z3_PREFIX)
   set(z3_search PATHS ${TS_Z3_PREFIX} PATH_SUFFIXES include lib NO_DEFAULT_PATH)
+  # It may need the newer C++ library that lies beside it.
+  add_link_options(LINKER:-rpath,${TS_Z3_PREFIX}/lib)
 endif()
 find_path(z3_include z3_api.h ${z3_search} NO_CACHE REQUIRED)
 find_library(z3_link z3 ${z3_search} NO_CACHE REQUIRED)
