@@ -1,5 +1,10 @@
 //===- Solver.cpp - Choosing how Z3 sees a query --------------------------===//
 
+// A query on wrapping integers is put in turn as a circuit and as bounded
+// integers, since either can take seconds where the other takes a millisecond.
+// One on products of unbounded integers goes first to the ProductSolver, and
+// what that leaves open to Z3's own non-linear solvers.
+
 #include "CircuitSolver.h"
 #include "IntegerSolver.h"
 #include "ProductSolver.h"

@@ -4,7 +4,8 @@
 // task that will have done the least work at the end of it. So an answer that
 // one task finds alone in some time is found in that time multiplied by the
 // number of tasks at work. Work is counted and not timed, so the turns
-// repeat.
+// repeat: it is instructions run, terms built, and Z3's resource count weighted
+// by theory and size, in units of about a microsecond.
 
 #include "ts/Verify/Schedule.h"
 #include "llvm/Support/raw_ostream.h"
