@@ -28,6 +28,7 @@ add_ts_library(TSEquiv
   Proof/Strategies.cpp
   Proof/Widening.cpp
   Search.cpp
+  Testing/Footprint.cpp
   Testing/Fuzzer.cpp
   Testing/Runner.cpp
   Testing/Scenario.cpp

@@ -3,6 +3,7 @@
 #include "Conditions/Conditions.h"
 #include "Conditions/Threshold.h"
 #include "Interactive/Guidance.h"
+#include "Testing/Footprint.h"
 #include "ts/SMT/ArrayValue.h"
 
 using namespace ts;
@@ -89,6 +90,8 @@ Expected<Result> equiv::compare(const Module &OriginalProgram,
   if (Opts.Guide)
     Found = Guidance(P, Judge, Winner).run(std::move(Found));
 
+  if (Opts.MayBeOutOfBounds && Found.Answer == Verdict::Equivalent)
+    llvm::append_range(Found.Notes, noteLoneReads(P));
   if (P.HasAssumptions && (Found.Answer == Verdict::Equivalent ||
                            Found.Answer == Verdict::Conditional))
     Found.Notes.emplace_back("runs that break a precondition or an 'assume' of "

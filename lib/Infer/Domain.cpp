@@ -128,12 +128,36 @@ void Domain::findProducts(std::vector<Term> Free) {
   }
 }
 
+/// The 32-bit counters as the code extends them, if \p S has 64 bits. They are
+/// in terms of the variables that their group has left free.
+std::vector<Term> Domain::widenCounters(Sort S) {
+  constexpr size_t MaxCounters = 4;
+  if (S != Sort::getBits(64) || Words.Extensions.empty())
+    return {};
+  Substitution Solve = Known.getSolution(Terms);
+  llvm::SetVector<Term> Counters;
+  for (auto [Index, Leader] : llvm::enumerate(Leaders))
+    if (Words.IsCompared[Index] && !Constants[Index] &&
+        Counters.size() < MaxCounters &&
+        variables()[Index]->getSort() == Sort::getBits(32))
+      Counters.insert(Solve(variables()[Leader]));
+  std::vector<Term> Wide;
+  for (Op Extension : Words.Extensions)
+    for (Term Counter : Counters)
+      Wide.push_back(Terms.apply(Extension, Counter, S));
+  return Wide;
+}
+
 void Domain::findEquations(ArrayRef<size_t> Group) {
   constexpr size_t MaxColumns = 40, MaxQuadratic = 6;
-  std::vector<Term> Columns;
+  std::vector<Term> Columns =
+      widenCounters(variables()[Group.front()]->getSort());
   for (size_t Index : Group.take_back(MaxColumns))
     Columns.push_back(variables()[Index]);
   Equations Linear = fit(Columns);
+  // How the counters relate is for their own group to say.
+  std::erase_if(Linear.Solved, [](auto D) { return !D.first->isVariable(); });
+  std::erase_if(Columns, [](Term T) { return !T->isVariable(); });
   llvm::append_range(Known.Definitions, Linear.Solved);
   llvm::append_range(Known.Constraints, Linear.Unsolved);
   for (auto [Variable, Definition] : Linear.Solved)
@@ -206,11 +230,16 @@ void Domain::rebuild() {
   Known.Definitions.clear();
   Known.Constraints.clear();
   llvm::MapVector<uint32_t, std::vector<size_t>> Groups;
+  // Counters come before the addresses that they may define.
+  if (!Words.Extensions.empty())
+    Groups[Sort::getBits(32).getKey()];
   for (auto [Index, Variable] : llvm::enumerate(variables()))
     if (!Constants[Index] && Leaders[Index] == Index)
       Groups[Variable->getSort().getKey()].push_back(Index);
   if (Level > Richness::Equalities) {
     for (ArrayRef<size_t> Group : llvm::make_second_range(Groups)) {
+      if (Group.empty())
+        continue;
       Sort S = variables()[Group.front()]->getSort();
       if (S.isArray())
         findCellDifferences(Group);

@@ -67,12 +67,15 @@ static _Bool succeeds(void) {
 
 /* <stdlib.h>: allocation */
 
+/* A plain run chooses 0, and so gets its memory. */
+static _Bool allocation_fails(void) { return __ts_any_bool(); }
+
 static _Bool has_room(size_t size) {
   if (!MALLOC_MAY_FAIL) {
     __VERIFIER_assume((ptrdiff_t)size >= 0);
     return 1;
   }
-  if ((ptrdiff_t)size >= 0 && __ts_any_bool())
+  if ((ptrdiff_t)size >= 0 && !allocation_fails())
     return 1;
   __ts_errno = ENOMEM;
   return 0;

@@ -2,10 +2,24 @@
 
 #include "Z3Context.h"
 #include <climits>
+#include <cstdlib>
+#include <sys/mman.h>
 
 using namespace ts;
 
+/// A new context fills two tables of 8 MiB, which costs more in page faults
+/// than most queries take. A worker's heap keeps what is freed, so the tables
+/// come to lie in the room that is marked here.
+static void prepareHugePages() {
+  constexpr size_t HugePage = 2 << 20, Size = 8 * HugePage;
+  if (void *Room = std::aligned_alloc(HugePage, Size)) {
+    madvise(Room, Size, MADV_HUGEPAGE);
+    std::free(Room);
+  }
+}
+
 Z3Context::Z3Context(SolverContext &Owner) : Owner(Owner) {
+  prepareHugePages();
   Z3_config Config = Z3_mk_config();
   Handle = Z3_mk_context_rc(Config);
   Z3_del_config(Config);

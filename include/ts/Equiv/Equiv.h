@@ -64,6 +64,9 @@ struct Options {
   /// more than the real environment would.
   std::function<std::optional<BigInt>(StringRef Name, ArrayRef<BigInt>)>
       FixAnswer;
+  /// Whether an element of an array may lie outside the object that it stands
+  /// for. A proof then gets a note if tests find one that just one side reads.
+  std::function<bool(Type Array, const BigInt &Index)> MayBeOutOfBounds;
   /// Told where the work is, for a caller that may have to end it by force.
   std::function<void(StringRef Place)> OnProgress;
   /// Makes the decisions, and keeps the trace tree. It may be null.

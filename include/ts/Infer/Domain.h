@@ -31,6 +31,8 @@ public:
     /// What the code compares with, in ascending order, and what else it does.
     std::vector<BigInt> Limits;
     bool Multiplies = false, ComparesUnsigned = false;
+    /// The ways in which a 32-bit counter may be part of a 64-bit address.
+    std::vector<Op> Extensions;
   };
 
   Domain(TermBuilder &Terms, Vocabulary Words, Richness Level)
@@ -60,6 +62,7 @@ private:
   Equations fit(ArrayRef<Term> Columns) {
     return findAffineHull(Terms, States, States.getAllRows(), Columns);
   }
+  std::vector<Term> widenCounters(Sort S);
   void findEquations(ArrayRef<size_t> Group);
   void findProducts(std::vector<Term> Free);
   void findCellDifferences(ArrayRef<size_t> Group);

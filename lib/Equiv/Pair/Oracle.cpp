@@ -55,6 +55,31 @@ Satisfiability Oracle::decide(Term Formula, ModelReader Read) {
   return Answer;
 }
 
+/// Two sides mostly do the same to their floats, which takes no circuits to
+/// see.
+bool Oracle::isRefutedWithoutFloats(Term Formula) {
+  // Each two of a kind cost an axiom.
+  constexpr size_t MaxOperations = 64;
+  std::vector<Term> Operations = collectSubterms(Formula);
+  std::erase_if(Operations, [](Term T) {
+    return !T->isApplication() || !isOnFloats(T->getOp());
+  });
+  if (Operations.empty() || Operations.size() > MaxOperations)
+    return false;
+  Substitution Abstract(Terms);
+  for (Term T : Operations) {
+    SmallVector<Term, 2> Operands;
+    for (Term Operand : T->operands())
+      Operands.push_back(Abstract(Operand));
+    const Symbol &Unknown = Terms.getSymbol(
+        {.Name = "float operation " + std::to_string(unsigned(T->getOp())),
+         .Result = T->getSort()},
+        getSorts(Operands));
+    Abstract.set(T, Terms.call(Unknown, Operands));
+  }
+  return check(Abstract(Formula)) == Satisfiability::Unsat;
+}
+
 Satisfiability Oracle::check(Term Formula, Valuation *Model) {
   if (wasRefuted(Formula))
     return Satisfiability::Unsat;
@@ -72,7 +97,9 @@ Satisfiability Oracle::check(Term Formula, Valuation *Model) {
         Model->set(T, ValueOf(Calls.getStandIn(T)));
   };
   Satisfiability Answer =
-      decide(readDifferences(Terms, Calls.remove(Formula)), Read);
+      isRefutedWithoutFloats(Formula)
+          ? Satisfiability::Unsat
+          : decide(readDifferences(Terms, Calls.remove(Formula)), Read);
   if (Answer == Satisfiability::Unsat)
     Refuted.insert(Formula);
   return Answer;

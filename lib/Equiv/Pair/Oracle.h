@@ -33,6 +33,7 @@ public:
 
 private:
   using ModelReader = function_ref<void(function_ref<BigInt(Term)> ValueOf)>;
+  bool isRefutedWithoutFloats(Term Formula);
   Satisfiability decide(Term Formula, ModelReader Read);
 
   CallRemover Calls{Terms};

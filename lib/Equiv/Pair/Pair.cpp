@@ -169,6 +169,7 @@ void Pair::findInputs() {
 
 void Pair::survey(const Instruction &I) {
   UsesBits |= I.getType().isBits();
+  UsesFloats |= I.is(Opcode::Apply) && isOnFloats(I.getOp());
   ComparesUnsigned |= I.is(Op::ULe) || I.is(Op::ULt);
   Multiplies |=
       I.is(Op::Mul) && llvm::none_of(I.operands(), llvm::IsaPred<Constant>);
@@ -176,6 +177,12 @@ void Pair::survey(const Instruction &I) {
             llvm::any_of(ArrayRef<Op>{Op::Div, Op::UDiv, Op::Shl, Op::LShr,
                                       Op::AShr, Op::And},
                          [&](Op O) { return I.is(O); });
+  HasWideIndices |= (I.is(Op::Read) || I.is(Op::Write)) &&
+                    I.getOperand(1)->getType() == Type::getBits(64);
+  if ((I.is(Op::SExt) || I.is(Op::ZExt)) && I.getType() == Type::getBits(64) &&
+      I.getOperand(0)->getType() == Type::getBits(32) &&
+      !llvm::is_contained(Extensions, I.getOp()))
+    Extensions.push_back(I.getOp());
   HasAssumptions |= I.is(Opcode::Assume);
   if (std::optional<Effect> E = getEffect(I); E && asksEnvironment(*E))
     Asked.insert(&getSymbol(*I.getCallee()));

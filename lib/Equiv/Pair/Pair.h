@@ -88,8 +88,10 @@ public:
   PerSide<Subject> Sides;
   Oracle Logic;
   TermBuilder &Terms = Logic.Terms;
-  bool UsesBits = false, Multiplies = false, Shifts = false,
-       ComparesUnsigned = false, HasAssumptions = false;
+  bool UsesBits = false, UsesFloats = false, Multiplies = false, Shifts = false,
+       HasWideIndices = false, ComparesUnsigned = false, HasAssumptions = false;
+  /// How 32-bit words become 64-bit ones.
+  std::vector<Op> Extensions;
   std::vector<std::string> Notes;
   std::vector<PerSide<const BasicBlock *>> SyncPoints;
 

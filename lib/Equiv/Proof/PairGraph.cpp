@@ -135,6 +135,8 @@ void PairGraph::noteSite(Site &Where) {
   Domain::Vocabulary &Words = Where.Words;
   Words.Multiplies = P.Multiplies;
   Words.ComparesUnsigned = P.ComparesUnsigned;
+  if (How.WidensCounters)
+    Words.Extensions = P.Extensions;
   Words.Limits = P.getLimits();
   std::ranges::stable_sort(Words.Limits, {}, &BigInt::abs);
   Words.Limits.resize(std::min(Words.Limits.size(), MaxLimits));

@@ -40,6 +40,11 @@ std::vector<Strategy> equiv::planStrategies(Pair &P, Term Premise) {
   if (IsPaced)
     All.push_back({Paced});
   All.push_back({Plain});
+  bool Widens = HasLoops && P.HasWideIndices && !P.Extensions.empty();
+  if (Widens)
+    All.insert(All.end(),
+               {{.Pace = Paced, .WidensCounters = true},
+                {.Pace = Deepen(Paced, 1, 1), .WidensCounters = true}});
   if (HasLoops) {
     for (SlicePlan &Plan : All.emplace_back(Strategy{Plain}).Pace.Plans)
       Plan.Leaps = true;

@@ -22,6 +22,8 @@ struct Strategy {
   bool GuessesTerms = false;
   /// Also tries the candidates that the verifier would make of sample runs.
   bool GuessesFromSamples = false;
+  /// Lets equations relate addresses to narrower counters.
+  bool WidensCounters = false;
 
   /// Executes all runs that meet \p Premise, as far as \p Plan goes.
   static Strategy unrolling(const SlicePlan &Plan, Term Premise) {

@@ -211,6 +211,13 @@ bool PairGraph::coverByTerms(Node &N, const Departure &D, Term Context) {
   for (const Slice::Exit &Exit : Taken.Slices[Original].Exits) {
     const auto *Twin =
         std::ranges::find(Others, Exit.Guard, &Slice::Exit::Guard);
+    // With floats, a refutation is far cheaper than the model that a gap takes.
+    if (Twin == Others.end() && P.UsesFloats)
+      Twin = llvm::find_if(Others, [&](const Slice::Exit &Other) {
+        return !Exit.To == !Other.To &&
+               P.Logic.isUnsatisfiable(Terms.conjoin(
+                   {Context, Exit.Guard, Terms.negate(Other.Guard)}));
+      });
     if (Twin == Others.end())
       return false;
     Targets.push_back({Exit.To, Twin->To});

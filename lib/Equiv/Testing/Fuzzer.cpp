@@ -74,6 +74,7 @@ std::optional<Scenario> Fuzzer::step() {
 
   llvm::DenseMap<std::pair<const Instruction *, unsigned>, unsigned> Counts;
   auto Watch = [&](const Instruction &I, Frame Values) {
+    P.Logic.Solvers.charge(1);
     const BigInt &Right = Values[I.getOperand(1)];
     if (I.is(Op::Read)) {
       Child.Indices.push_back(Right);

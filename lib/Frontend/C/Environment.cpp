@@ -139,14 +139,20 @@ void ts::c::writeStart(Linker &Whole, const FunctionDecl &Entry,
                          "entries with variable arguments");
   bool HasPrecondition =
       llvm::any_of(getStatements(Entry.getBody()), isPreconditionMacro);
-  B.at({}).createCall(
+  Instruction *Call = B.at({}).createCall(
       Whole.getFunction({&Entry, /*IsUnchecked=*/false, HasPrecondition}),
       Arguments);
   B.at(U.locate(Entry.getEndLoc()));
   if (Whole.Globals.HasExitHandlers)
     B.createCall(getModel(Whole, "__ts_run_exit_handlers"));
   checkForLeaks(Whole, B, /*HasReturned=*/true);
-  B.createRet();
+  // A run shows the result, if that is one number.
+  if (!Entry.getReturnType()->isRealType() || Call->getResults().size() != 1) {
+    B.createRet();
+    return;
+  }
+  Start.addResult(Call->getType(), "");
+  B.createRet({Call});
 }
 
 /// Doubts that the program has left a way to its own objects in the \p T that

@@ -263,6 +263,7 @@ llvm::Expected<std::unique_ptr<ts::Module>> Linker::lower() {
     doubtEndlessRuns(*this);
   if (Options.KeepsEffects)
     for (Unit &U : Units)
-      Globals.addUnused(U);
+      if (!U.IsLibrary)
+        Globals.addUnused(U);
   return std::move(M);
 }

@@ -13,6 +13,24 @@ using namespace clang;
 using namespace ts::c;
 using ts::Value;
 
+/// A run in which two pointers lie close may break the promise of `restrict`,
+/// and so must show no difference. A proof still covers it.
+static void distrustIfNear(ts::IRBuilder &B, Value *First, Value *Second) {
+  using namespace ts;
+  constexpr int64_t Near = 2048;
+  notation::Expr A{&B, B.createInspect(Inspection::Offset, First)},
+      Z{&B, B.createInspect(Inspection::Offset, Second)},
+      AreNear = ult(A - Z + Near, 2 * Near);
+  AreNear = AreNear & ne(A, 0);
+  BasicBlock *Doubtful = B.getFunction().createBlock("near"),
+             *Rest = B.getFunction().createBlock("called");
+  B.createCondBr(AreNear.V, Doubtful, Rest);
+  B.moveToEnd(*Doubtful);
+  B.createAssume(createOpaque(B, "restrict", ts::Type::getBool(), {}));
+  B.createBr(Rest);
+  B.moveToEnd(*Rest);
+}
+
 /// No caller can pass a pointer that is not aligned for its type.
 void FunctionLowering::assumeCallIsValid() {
   ArrayRef<Argument *> Given = F.arguments();
@@ -24,8 +42,11 @@ void FunctionLowering::assumeCallIsValid() {
     AssumePresent();
     Given = Given.drop_front();
   }
+  SmallVector<std::pair<Value *, bool>> Pointers;
   for (const ParmVarDecl *Parameter : Definition.parameters()) {
     QualType T = Parameter->getType();
+    if (T->isPointerType())
+      Pointers.emplace_back(Given[0], T.isRestrictQualified());
     if (!U.isFlat(T))
       AssumePresent();
     if (QualType Pointee = T->getPointeeType();
@@ -36,6 +57,10 @@ void FunctionLowering::assumeCallIsValid() {
     }
     Given = Given.drop_front(U.getLayout(T).size());
   }
+  for (auto [Index, First] : llvm::enumerate(Pointers))
+    for (auto [Second, IsRestricted] : llvm::drop_begin(Pointers, Index + 1))
+      if (First.second || IsRestricted)
+        distrustIfNear(B, First.first, Second);
 }
 
 static const ts::Object *getAddressedObject(const Value *Pointer) {
