@@ -136,13 +136,16 @@ TurnEnd Search::testLongRuns(Budget B) {
 }
 
 TurnEnd Search::fuzz(Budget B) {
+  constexpr uint64_t StepsPerTurn = 256;
   if (!Breeder)
     Breeder.emplace(P);
   bool Differs = false;
-  for (uint64_t Left = B.scale(256);
+  for (uint64_t Left = StepsPerTurn;
        Left > 0 && !Differs && !P.Logic.Limit.hasPassed(); --Left)
     if (std::optional<Scenario> Given = Breeder->step())
       Differs = tryScenario(std::move(*Given), Fuzzer::Fuel, "testing");
+  if (!Differs && Breeder->getNumSteps() < B.scale(StepsPerTurn))
+    return TurnEnd::Paused;
   return log("fuzzing", Differs) ? TurnEnd::Decided : TurnEnd::RoundOver;
 }
 

@@ -44,9 +44,11 @@ static Error replaceCall(Instruction &Call, StringRef Name, StringRef Label,
   for (const std::string &Global :
        llvm::concat<const std::string>(S.Reads, S.Writes))
     if (!M.findGlobal(Global))
-      return makeError(M.getFileName(Call.getLoc()), Call.getLoc(),
-                       "the stub for " + quote(Name) + " names " +
-                           quote(Global) + ", which is no global here");
+      return makeError(
+          M.getFileName(Call.getLoc()), Call.getLoc(),
+          "the stub for " + quote(Name) + " names " + quote(Global) +
+              (M.findObject(Global) ? ", which lies in memory"
+                                    : ", which is no global here"));
   SmallVector<Value *> Data;
   if (S.ReadsArguments)
     llvm::append_range(Data, Call.operands());
@@ -115,6 +117,9 @@ Error ts::applyStubs(Module &M, ArrayRef<Stub> Stubs,
         if (Error Failure =
                 replaceCall(*Call, Name, Label, *Found, Replacements))
           return Failure;
+      } else if (E && Name == "volatile") {
+        Notes.emplace("each access of a volatile object is an event, and a "
+                      "read gives any value");
       } else if (E) {
         Notes.insert(
             quote(Name) +

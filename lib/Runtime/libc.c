@@ -111,7 +111,7 @@ void *realloc(void *block, size_t size) {
     return NULL;
   void *moved = __ts_allocate(size);
   if (block) {
-    size_t old = __ts_size(block);
+    size_t old = __ts_size(block) - __ts_offset(block);
     __ts_copy(moved, block, old < size ? old : size);
     __ts_release(block);
   }

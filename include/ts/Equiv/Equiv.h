@@ -60,6 +60,9 @@ struct Options {
   /// must be aligned. The arguments have the first positions.
   std::function<BigInt(size_t Position, StringRef Name, const BigInt &Drawn)>
       AdaptInput;
+  /// Changes the inputs of a difference to plainer ones, which are kept if the
+  /// sides still differ on them. They come with their names.
+  std::function<void(ArrayRef<StringRef>, MutableArrayRef<BigInt>)> TidyInputs;
   /// The answer that every run must get to a question, if the formulas allow
   /// more than the real environment would.
   std::function<std::optional<BigInt>(StringRef Name, ArrayRef<BigInt>)>

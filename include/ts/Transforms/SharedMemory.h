@@ -45,6 +45,9 @@ struct SharedLayout {
   /// The events that stand for freeing what lies there, and for a call through
   /// a pointer that leads there.
   static constexpr StringRef FreeName = "free", CallbackName = "*callback";
+  /// The function, of a pointer and the memory, that gives what is left once
+  /// that is freed. It may change any byte, as the block's size is not known.
+  static constexpr StringRef FreedName = "what free leaves";
   /// Of a pointer that is a result, or the operand of an effect. Its lowest 64
   /// bits are an address, if the rest are zero. Otherwise they are an offset,
   /// and the rest count from 1 among Constants.

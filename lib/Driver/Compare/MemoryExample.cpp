@@ -238,7 +238,8 @@ void ExampleReviewer::describe() {
   std::erase_if(Run.Answers, [](const NamedValue &V) {
     return V.Name.starts_with(SharedLayout::BlockName) ||
            V.Name.starts_with(SharedLayout::LocalName) ||
-           V.Name.starts_with(SharedLayout::DeadName);
+           V.Name.starts_with(SharedLayout::DeadName) ||
+           V.Name.starts_with(SharedLayout::FreedName);
   });
   for (NamedValue &V : Run.Answers)
     if (V.Name.starts_with(SharedLayout::AfterName)) {

@@ -13,7 +13,7 @@ using namespace ts;
 using namespace ts::equiv;
 
 EventReach ts::findReach(ArrayRef<Stub> Stubs, StringRef Name) {
-  if (findStub(Stubs, Name))
+  if (findStub(Stubs, Name) || Name.split(' ').first == "volatile")
     return EventReach::ReadsArguments;
   return findLibraryStub(Name) || Name == SharedLayout::FreeName
              ? EventReach::UsesArguments

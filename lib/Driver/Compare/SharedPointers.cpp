@@ -3,6 +3,7 @@
 #include "SharedPointers.h"
 #include "MemoryExample.h"
 #include "OutsideCalls.h"
+#include "ts/IR/IRBuilder.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -27,9 +28,7 @@ bool ts::widenRequest(const ProgramPair &Programs, c::CompileOptions &Request) {
 }
 
 bool ts::namesMemory(const Module &M, StringRef Name) {
-  return M.Memory &&
-         (Name == SharedLayout::MemoryName ||
-          M.findObject(Name.split('.').first) || M.findObject(Name));
+  return M.Memory && (Name == SharedLayout::MemoryName || M.findObject(Name));
 }
 
 /// Random pointers get a few pages, so that they often alias.
@@ -92,13 +91,57 @@ static BigInt adaptInput(const SharedLayout &Layout, Type Memory,
       .pack(Memory);
 }
 
-static std::optional<BigInt> placeBlock(unsigned PointerWidth, StringRef Name,
-                                        ArrayRef<BigInt> Arguments) {
+/// A solver's pointers may lie at the very ends of memory. This moves each to a
+/// page of its own, with the bytes and the other pointers that are near it.
+static void tidyInputs(const SharedLayout &Layout, Type Memory,
+                       ArrayRef<StringRef> Names,
+                       MutableArrayRef<BigInt> Inputs) {
+  std::vector<BigInt> Anchors;
+  auto Move = [&](const BigInt &Address) -> std::optional<BigInt> {
+    for (auto [Number, Anchor] : llvm::enumerate(Anchors))
+      if (BigInt Apart = normalize(Memory.getIndex(), Address - Anchor);
+          Apart.abs() < Page / 2)
+        return Apart + int64_t(Number + 1) * Page;
+    return std::nullopt;
+  };
+  for (unsigned Position : Layout.PointerArguments) {
+    BigInt &Pointer = Inputs[Position];
+    if (Pointer.isZero())
+      continue;
+    if (!Move(Pointer))
+      Anchors.push_back(Pointer);
+    Pointer = *Move(Pointer);
+  }
+  BigInt &Bytes =
+      Inputs[llvm::find(Names, SharedLayout::MemoryName) - Names.begin()];
+  ArrayValue Moved = ArrayValue::unpack(Bytes);
+  // Of two for one address, the later counts.
+  std::ranges::stable_partition(Moved.Elements, [&](const auto &Element) {
+    return !Move(Element.first);
+  });
+  for (int64_t &Address : llvm::make_first_range(Moved.Elements))
+    Address = Move(Address).value_or(Address).getSmall();
+  Bytes = Moved.pack(Memory);
+}
+
+/// A run frees only the bytes near the pointer.
+static BigInt spoilBlock(Type Memory, const BigInt &Start, BigInt Bytes) {
+  constexpr int64_t Length = 64, Spoilt = 0x5d;
+  for (int64_t Done = 0; Done < Length; ++Done)
+    Bytes = *writeElement(Bytes, normalize(Memory.getIndex(), Start + Done),
+                          Spoilt);
+  return Bytes;
+}
+
+static std::optional<BigInt> fixAnswer(Type Memory, StringRef Name,
+                                       ArrayRef<BigInt> Arguments) {
+  if (Name == SharedLayout::FreedName)
+    return spoilBlock(Memory, Arguments[0], Arguments[1]);
   bool IsLocal = Name.starts_with(SharedLayout::LocalName);
   if (!IsLocal && !Name.starts_with(SharedLayout::BlockName))
     return std::nullopt;
-  return getBlockAddress(PointerWidth, IsLocal, Arguments.front())
-      .wrapSigned(PointerWidth);
+  return getBlockAddress(Memory.getIndex().getWidth(), IsLocal, Arguments[0])
+      .wrapSigned(Memory.getIndex().getWidth());
 }
 
 static void addNotes(const SharedLayout &Layout,
@@ -123,16 +166,65 @@ static void addNotes(const SharedLayout &Layout,
                       getName(S).str() + " side has it");
 }
 
+/// Has \p M leave the bytes of a shared global in a result named \p Name.
+static void observeBytes(Module &M, const SharedLayout::Place &Global,
+                         StringRef Name) {
+  Slot *Memory = M.findGlobal(SharedLayout::MemoryName);
+  Type Word = Memory->getType().getIndex();
+  Slot *Result = M.createGlobal(Memory->getType(), Name);
+  Result->Initializer = 0;
+  for (Instruction *Ret : M.getEntry().collect(Opcode::Ret)) {
+    IRBuilder B = IRBuilder::before(*Ret);
+    Value *Start = B.getConstant(Word, int64_t(Global.Address)),
+          *All = B.createLoad(Memory), *Own = B.createLoad(Result);
+    if (!Global.Input.empty())
+      Start = B.createLoad(M.findGlobal(Global.Input));
+    for (uint64_t Done = 0; Done < Global.Size; ++Done) {
+      Value *Index = B.getConstant(Word, int64_t(Done)),
+            *Address = B.createOp(Op::Add, {Start, Index});
+      Own = B.createOp(Op::Write,
+                       {Own, Index, B.createOp(Op::Read, {All, Address})});
+    }
+    B.createStore(Result, Own);
+  }
+}
+
+/// Makes results of the shared memory, or of those \p Objects in it that
+/// -observe names.
+static Error observeMemory(ProgramPair &Programs, const SharedLayout &Layout,
+                           ArrayRef<std::string> Objects) {
+  constexpr uint64_t MaxBytes = 1024;
+  for (const std::string &Object : Objects) {
+    std::string Name = Object;
+    if (Object != SharedLayout::MemoryName) {
+      auto Global =
+          std::ranges::find(Layout.Places, Object, &SharedLayout::Place::Name);
+      if (Global == Layout.Places.end() || Global->Size > MaxBytes)
+        return llvm::createStringError(
+            "to be observed alone, a global in memory such as " +
+            quote(Object) +
+            " must be writable on both sides, and have at most " +
+            countOf(MaxBytes, "byte"));
+      Name = "bytes(&" + Object + ")";
+      for (std::unique_ptr<Module> &M : Programs.Modules)
+        observeBytes(*M, *Global, Name);
+    }
+    Programs.Question.Results->push_back({Name, Name});
+  }
+  return Error::success();
+}
+
 Error ts::sharePointers(ProgramPair &Programs, const CompareOptions &Options,
                         ArrayRef<Stub> Stubs, bool KeepsInitialBytes) {
   Module &Old = *Programs.Modules[Original], &New = *Programs.Modules[Patched];
   Expected<Dialect> Rules = Options.Common.Compilation.parseDialect();
   if (!Rules)
     return Rules.takeError();
-  bool IsObserved = Options.Observed.empty() ||
-                    llvm::any_of(Options.Observed, [&](StringRef Name) {
-                      return namesMemory(Old, Name) || namesMemory(New, Name);
-                    });
+  std::vector<std::string> Observed;
+  for (const std::string &Name : Options.Observed)
+    if ((namesMemory(Old, Name) || namesMemory(New, Name)) &&
+        !llvm::is_contained(Observed, Name))
+      Observed.push_back(Name);
   SharedLayout Layout;
   if (Error E = lowerSharedMemory(
                     {&Old, &New},
@@ -145,12 +237,14 @@ Error ts::sharePointers(ProgramPair &Programs, const CompareOptions &Options,
 
   equiv::Options &Question = Programs.Question;
   std::string Name = SharedLayout::MemoryName.str();
-  if (Layout.IsUsed && IsObserved)
-    Question.Results->push_back({Name, Name});
+  if (Layout.IsUsed && Options.Observed.empty())
+    Observed.push_back(Name);
+  if (Error E = observeMemory(Programs, Layout, Observed))
+    return E;
   Type Memory = Old.findGlobal(Name)->getType();
   Question.AdaptInput = std::bind_front(adaptInput, Layout, Memory);
-  Question.FixAnswer =
-      std::bind_front(placeBlock, Memory.getIndex().getWidth());
+  Question.TidyInputs = std::bind_front(tidyInputs, Layout, Memory);
+  Question.FixAnswer = std::bind_front(fixAnswer, Memory);
   if (!Layout.PointerArguments.empty())
     Question.MayBeOutOfBounds = [Memory](Type Array, const BigInt &Address) {
       return Array == Memory && Address >= Page / 2 &&

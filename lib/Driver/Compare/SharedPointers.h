@@ -10,7 +10,8 @@ namespace ts {
 /// \returns whether the sides must be lowered again for that.
 bool widenRequest(const ProgramPair &Programs, c::CompileOptions &Request);
 
-/// Whether \p Name, in -observe, stands for the memory that the sides share.
+/// Whether \p Name, in -observe, stands for the memory that the sides share,
+/// or for a global there.
 bool namesMemory(const Module &M, StringRef Name);
 
 /// Lowers the memory of both sides, and makes what they share a result.

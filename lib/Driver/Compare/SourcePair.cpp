@@ -2,6 +2,7 @@
 
 #include "OutsideCalls.h"
 #include "SharedPointers.h"
+#include "ts/Driver/Check/Rules.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/IR/Contracts.h"
 #include "ts/IR/Effects.h"
@@ -179,6 +180,19 @@ static void stopAtDoubts(Function &F) {
   }
 }
 
+/// -pre is about numbers, and what lies in memory has no type any more.
+static Error checkPreconditions(const Module &M,
+                                const CompareOptions &Options) {
+  for (StringRef Conjunct : Options.Common.Preconditions)
+    for (StringRef Name : tinyscript::findNames(Conjunct))
+      if (namesMemory(M, Name) &&
+          !namesParameter(Name, M.getEntry().arguments()))
+        return makeError("<-pre>", {},
+                         quote(Name) + " lies in memory, where pointers reach "
+                                       "it; state this with TS_REQUIRES");
+  return Error::success();
+}
+
 static Expected<PerSide<SourceLoc>> parseSyncPoint(StringRef Text) {
   PerSide<SourceLoc> Places;
   auto [First, Second] = Text.split(',');
@@ -269,6 +283,8 @@ Expected<ProgramPair> ts::loadSourcePair(const CompareOptions &Options,
     return E;
   for (Side S : BothSides) {
     Module &M = *Programs.Modules[S];
+    if (Error E = checkPreconditions(M, Options))
+      return E;
     if (Error E = applyStubs(M, Stubs, StubNotes))
       return E;
     lowerContracts(M, CallMeaning::RunsBody);

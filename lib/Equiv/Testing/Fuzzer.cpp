@@ -3,7 +3,9 @@
 // Random bytes seldom get far into a parser, and a solver is slow on pointers
 // that may alias. So, as in coverage-guided fuzzing, a scenario is kept if some
 // comparison comes out in a new way. Its children differ from it in a number or
-// in an element that it read, which often becomes what was compared with.
+// in an element that it read. As in Redqueen (Aschermann and others, 2019),
+// that is mostly one which equals an operand of a comparison, and becomes the
+// other.
 
 #include "Testing/Fuzzer.h"
 
@@ -31,30 +33,69 @@ BigInt Fuzzer::drawNumber(const Seed &Parent, Sort S) {
     return drawValue(Dice, S, Dice.oneIn(4) ? Spread::Wild : Spread::Tiny,
                      P.getLimits());
   int64_t Offset = Dice.oneIn(3) ? Dice.between(-1, 1) : 0;
-  return normalize(S, Dice.pick(ArrayRef(Parent.Compared)) + Offset);
+  return normalize(S, Dice.pick(ArrayRef(Parent.Compared)).first + Offset);
 }
 
-void Fuzzer::mutate(const Seed &Parent, Scenario &Given) {
-  bool HasCells = !Arrays.empty() && !Parent.Indices.empty();
-  if (!Numbers.empty() && (!HasCells || Dice.oneIn(3))) {
-    size_t Position = Dice.pick(ArrayRef(Numbers));
-    Term Input = P.inputs()[Position].Variable;
-    Given.Inputs[Position] = P.Opts.AdaptInput(
-        Position, Input->getName(), drawNumber(Parent, Input->getSort()));
-    return;
-  }
-  if (!HasCells)
-    return;
-  size_t Position = Dice.pick(ArrayRef(Arrays));
+void Fuzzer::setNumber(Scenario &Given, size_t Position,
+                       const BigInt &Number) const {
+  Term Input = P.inputs()[Position].Variable;
+  Given.Inputs[Position] = P.Opts.AdaptInput(
+      Position, Input->getName(), normalize(Input->getSort(), Number));
+}
+
+/// Bytes are often those of a word, whose lowest is taken to come first.
+void Fuzzer::setCells(Scenario &Given, size_t Position, const BigInt &Index,
+                      const BigInt &Word) {
   Sort S = P.inputs()[Position].Variable->getSort();
-  // Bytes are often those of a word, whose lowest is taken to come first.
-  int64_t Count = S.getWidth() == 8 && Dice.oneIn(3) ? 4 << Dice.oneIn(2) : 1;
-  BigInt First = Dice.pick(ArrayRef(Parent.Indices)) & BigInt(-Count);
-  BigInt Word = drawNumber(Parent, Type::getBits(S.getWidth() * Count));
+  bool IsWord = S.getWidth() == 8 && (Word.bitLength() > 8 || Dice.oneIn(3));
+  int64_t Count = IsWord ? 4 << Dice.oneIn(2) : 1;
+  BigInt First = Index & BigInt(-Count);
   for (int64_t I = 0; I < Count; ++I)
     Given.Inputs[Position] = *writeElement(
         Given.Inputs[Position], normalize(S.getIndex(), First + I),
         normalize(S.getElement(), Word >> 8 * I));
+}
+
+/// \returns false if the operand that it picks seems to come from no input.
+bool Fuzzer::meetComparison(const Seed &Parent, Scenario &Given) {
+  const auto &[From, To] = Dice.pick(ArrayRef(Parent.Compared));
+  // A position, and an index unless it is that of a number.
+  SmallVector<std::pair<size_t, const BigInt *>> Sources;
+  for (size_t Position : Numbers)
+    if (Given.Inputs[Position] == From)
+      Sources.emplace_back(Position, nullptr);
+  for (size_t Position : Arrays) {
+    BigInt Wanted =
+        normalize(P.inputs()[Position].Variable->getSort().getElement(), From);
+    for (const BigInt &Index : Parent.Indices)
+      if (readElement(Given.Inputs[Position], Index) == Wanted)
+        Sources.emplace_back(Position, &Index);
+  }
+  if (Sources.empty())
+    return false;
+  auto [Position, Index] = Dice.pick(ArrayRef(Sources));
+  BigInt Near = To + (Dice.oneIn(3) ? Dice.between(-1, 1) : 0);
+  if (Index)
+    setCells(Given, Position, *Index, Near);
+  else
+    setNumber(Given, Position, Near);
+  return true;
+}
+
+void Fuzzer::mutate(const Seed &Parent, Scenario &Given) {
+  if (!Parent.Compared.empty() && !Dice.oneIn(4) &&
+      meetComparison(Parent, Given))
+    return;
+  bool HasCells = !Arrays.empty() && !Parent.Indices.empty();
+  if (!Numbers.empty() && (!HasCells || Dice.oneIn(3))) {
+    size_t Position = Dice.pick(ArrayRef(Numbers));
+    setNumber(Given, Position,
+              drawNumber(Parent, P.inputs()[Position].Variable->getSort()));
+  } else if (HasCells) {
+    size_t Position = Dice.pick(ArrayRef(Arrays));
+    BigInt Index = Dice.pick(ArrayRef(Parent.Indices));
+    setCells(Given, Position, Index, drawNumber(Parent, Type::getBits(64)));
+  }
 }
 
 std::optional<Scenario> Fuzzer::step() {
@@ -73,20 +114,26 @@ std::optional<Scenario> Fuzzer::step() {
   }
 
   llvm::DenseMap<std::pair<const Instruction *, unsigned>, unsigned> Counts;
+  uint64_t NumWatched = 0;
   auto Watch = [&](const Instruction &I, Frame Values) {
-    P.Logic.Solvers.charge(1);
+    ++NumWatched;
     const BigInt &Right = Values[I.getOperand(1)];
     if (I.is(Op::Read)) {
       Child.Indices.push_back(Right);
       return true;
     }
     const BigInt &Left = Values[I.getOperand(0)];
-    if (++Counts[{&I, Left == Right ? 0 : Left < Right ? 1 : 2}] == 1)
-      llvm::append_values(Child.Compared, Left, Right);
+    if (++Counts[{&I, Left == Right  ? 0
+                      : Left < Right ? 1
+                                     : 2}] <= MaxCounted &&
+        Left != Right)
+      llvm::append_values(Child.Compared, std::pair(Left, Right),
+                          std::pair(Right, Left));
     return true;
   };
   Trace Old = Runners[Original].run(Child.Given, Fuel, Watch),
         New = Runners[Patched].run(Child.Given, Fuel, Watch);
+  P.Logic.Solvers.charge(NumWatched / 16);
   if (!Old.hasEnded() || !New.hasEnded())
     return std::nullopt;
   if (Old.End != New.End || Old.Results != New.Results ||
@@ -101,10 +148,10 @@ std::optional<Scenario> Fuzzer::step() {
         {Outcome.first, 3 * std::min(Count, MaxCounted) + Outcome.second});
   if (Covered.size() == Before)
     return std::nullopt;
-  for (std::vector<BigInt> *List : {&Child.Indices, &Child.Compared}) {
-    llvm::sort(*List);
-    List->erase(llvm::unique(*List), List->end());
-  }
+  llvm::sort(Child.Indices);
+  Child.Indices.erase(llvm::unique(Child.Indices), Child.Indices.end());
+  llvm::sort(Child.Compared);
+  Child.Compared.erase(llvm::unique(Child.Compared), Child.Compared.end());
   Seeds.push_back(std::move(Child));
   return std::nullopt;
 }

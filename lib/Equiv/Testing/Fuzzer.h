@@ -12,15 +12,22 @@ public:
   explicit Fuzzer(Pair &P);
   /// Runs one new scenario. \returns it if the sides seem to differ there.
   std::optional<Scenario> step();
+  uint64_t getNumSteps() const { return NumSteps; }
 
 private:
   /// A scenario that did something new, and what its runs looked at.
   struct Seed {
     Scenario Given;
-    std::vector<BigInt> Indices, Compared;
+    std::vector<BigInt> Indices;
+    /// The operands of comparisons, in both orders.
+    std::vector<std::pair<BigInt, BigInt>> Compared;
   };
 
   BigInt drawNumber(const Seed &Parent, Sort S);
+  void setNumber(Scenario &Given, size_t Position, const BigInt &Number) const;
+  void setCells(Scenario &Given, size_t Position, const BigInt &Index,
+                const BigInt &Word);
+  bool meetComparison(const Seed &Parent, Scenario &Given);
   void mutate(const Seed &Parent, Scenario &Given);
 
   Pair &P;

@@ -231,11 +231,20 @@ void Replayer::shrink(Scenario &Given, uint64_t Fuel, Finding Kept,
     }
     return false;
   };
+  if (Scenario Plainer = Given; P.Opts.TidyInputs) {
+    SmallVector<StringRef> Names;
+    for (const SharedInput &Input : P.inputs())
+      Names.push_back(Input.Variable->getName());
+    P.Opts.TidyInputs(Names, Plainer.Inputs);
+    if ((!Within || Plainer.evaluate(P).holds(Within)) &&
+        replay(Plainer, Fuel) == Kept)
+      Given = std::move(Plainer);
+  }
   // A whole memory that the environment has chosen is mostly noise.
   if (Scenario Plainer = Given; P.Opts.AdaptInput) {
     for (auto &[Asked, Answer] : Plainer.Answers)
       if (Asked.first->Result.isArray())
-        Answer = 0;
+        Answer = Scenario::findFixedAnswer(P, Asked).value_or(0);
     if (replay(Plainer, Fuel) == Kept)
       Given = std::move(Plainer);
   }

@@ -25,6 +25,10 @@ struct Scenario {
   /// The scenario in a model of \p Formula.
   static Scenario read(const Pair &P, Term Formula, Valuation &Model);
 
+  /// See Options::FixAnswer.
+  static std::optional<BigInt> findFixedAnswer(const Pair &P,
+                                               const Question &Asked);
+
   /// That the inputs which matter are as they are here.
   Term fixesInputs(Pair &P) const;
   const BigInt &answer(const Pair &P, Question Asked);

@@ -23,8 +23,8 @@ Scenario Scenario::generate(const Pair &P, uint64_t Number) {
   return Result;
 }
 
-static std::optional<BigInt> findFixedAnswer(const Pair &P,
-                                             const Scenario::Question &Asked) {
+std::optional<BigInt> Scenario::findFixedAnswer(const Pair &P,
+                                                const Question &Asked) {
   return P.Opts.FixAnswer ? P.Opts.FixAnswer(Asked.first->Name, Asked.second)
                           : std::nullopt;
 }

@@ -116,6 +116,16 @@ void GlobalTable::findAddressesTaken(const Decl &Root) {
   }
 }
 
+static bool holdsVolatile(QualType T) {
+  while (const ArrayType *Array = T->getAsArrayTypeUnsafe()) {
+    if (T.isVolatileQualified())
+      return true;
+    T = Array->getElementType();
+  }
+  const RecordDecl *Record = T->getAsRecordDecl();
+  return T.isVolatileQualified() || (Record && Record->hasVolatileMember());
+}
+
 bool GlobalTable::isInMemory(const VarDecl &Declared) {
   if (!Whole.HasMemory)
     return false;
@@ -130,6 +140,9 @@ bool GlobalTable::isInMemory(const VarDecl &Declared) {
        (Whole.Options.TakesPointers && Variable.hasExternalFormalLinkage() &&
         !T.isConstant(Variable.getASTContext()) &&
         !Whole.getUnit(Variable).IsLibrary)))
+    return true;
+  // Its accesses are events, which name it by its address.
+  if (IsGlobal && Whole.Options.KeepsEffects && holdsVolatile(T))
     return true;
   if (AddressIsTaken.contains(&Variable) || !Whole.getUnit(Variable).isFlat(T))
     return true;

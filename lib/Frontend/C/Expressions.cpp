@@ -109,10 +109,14 @@ Value *FunctionLowering::coerce(Value *V, bool IsSigned, Type To) {
     return Math.convert(B.createToInteger(V), false, To);
   if (!To.isPointer())
     return Math.convert(V, IsSigned, To);
-  // No constant is the address of an object.
+  // No constant is the address of an object, but a caller's memory has them
+  // all.
   Value *Address = Math.convert(V, IsSigned, B.getOffsetType());
-  return isa<Constant>(Address) ? B.createOffset(B.getNull(), Address)
-                                : B.createToPointer(Address);
+  return isa<Constant>(Address) &&
+                 (!Whole.Options.KeepsEffects ||
+                  cast<Constant>(Address)->getValue().isZero())
+             ? B.createOffset(B.getNull(), Address)
+             : B.createToPointer(Address);
 }
 
 auto FunctionLowering::lowerStatementExpression(const StmtExpr *E) -> Values {

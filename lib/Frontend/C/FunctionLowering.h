@@ -267,6 +267,10 @@ private:
   Value *gatherBytes(Value *Pointer, Value *Limit, bool StopsAtZero);
   /// What a function with no body returns.
   Values receiveResult(clang::QualType T, StringRef Name);
+  /// Whether an access of \p At is an event, as those of volatile objects are.
+  bool isSeenVolatile(const Place &At, clang::QualType T);
+  void showVolatile(const Place &At, ArrayRef<Value *> Written);
+  Values readVolatile(const Place &At, clang::QualType T);
   /// The standard stream whose variable \p At is, or nothing.
   StringRef findStream(const Place &At) const;
 

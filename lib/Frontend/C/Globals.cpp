@@ -270,9 +270,11 @@ void GlobalTable::initialize(Unit &U, Object &O, QualType T, const Expr *Init) {
         if (V.isInt() || V.isFloat())
           return WriteNumber(V.isInt() ? llvm::APInt(V.getInt())
                                        : V.getFloat().bitcastToAPInt());
-        if (V.isLValue() && !V.getLValueBase())
+        if (V.isLValue() && !V.getLValueBase()) {
+          HasConstantAddresses |= !V.getLValueOffset().isZero();
           return WriteNumber(
               llvm::APInt(64, V.getLValueOffset().getQuantity()));
+        }
         Object *Base = V.isLValue() && Width == Machine.PointerWidth &&
                                Part.BitOffset % Width == 0
                            ? getBase(U, V)

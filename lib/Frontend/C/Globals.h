@@ -59,6 +59,8 @@ public:
   std::vector<std::pair<Object *, const clang::VarDecl *>> UndefinedObjects;
   /// Whether a variable that is an object may hold a pointer.
   bool MayHoldPointers = false;
+  /// Whether one starts with a pointer that is a mere number, and not null.
+  bool HasConstantAddresses = false;
 
   // What findAddressesTaken() has seen.
   /// The variables that no file defines, and to which a pointer may lead.

@@ -133,7 +133,8 @@ auto FunctionLowering::accessUnlessDevice(const Place &At, QualType T,
                                           bool Reads,
                                           function_ref<Values()> Access)
     -> Values {
-  if (At.IsDevice != Place::Maybe || !T.isVolatileQualified() || !U.isFlat(T))
+  if (At.IsDevice != Place::Maybe || !T.isVolatileQualified() || !U.isFlat(T) ||
+      Whole.Options.KeepsEffects)
     return Access();
   // The first page is where a null pointer's members lie.
   constexpr int64_t FirstDevice = 4096;

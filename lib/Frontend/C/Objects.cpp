@@ -267,8 +267,8 @@ Value *FunctionLowering::fitToBitField(const Place &At, QualType T, Value *V) {
 auto FunctionLowering::load(const Place &From, QualType T) -> Values {
   if (U.hasFailed())
     return getZeros(T);
-  if (T.isVolatileQualified() && Whole.Options.KeepsEffects)
-    U.unsupported(Definition.getLocation(), "volatile objects");
+  if (isSeenVolatile(From, T))
+    return readVolatile(From, T);
   if (StringRef Stream = findStream(From); !Stream.empty())
     return {B.createToPointer(createAnswer(B, Stream, B.getOffsetType(), {}))};
   if (From.IsDevice == Place::Always && T.isVolatileQualified())
@@ -297,8 +297,8 @@ auto FunctionLowering::store(const Place &To, QualType T,
     return Values(Contents);
   if (!findStream(To).empty())
     U.unsupported(Definition.getLocation(), "changes to the standard streams");
-  if (To.Address && T.isVolatileQualified() && Whole.Options.KeepsEffects)
-    U.unsupported(Definition.getLocation(), "volatile objects");
+  if (isSeenVolatile(To, T))
+    showVolatile(To, Contents);
   if (To.Address) {
     Values Kept(Contents);
     accessUnlessDevice(To, T, /*Reads=*/false, [&] {

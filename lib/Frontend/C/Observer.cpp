@@ -124,6 +124,38 @@ auto FunctionLowering::receiveResult(QualType T, StringRef Name) -> Values {
   return Result;
 }
 
+bool FunctionLowering::isSeenVolatile(const Place &At, QualType T) {
+  if (!Whole.Options.KeepsEffects || !T.isVolatileQualified())
+    return false;
+  // Nothing else can know of a local that has no address.
+  if (!At.Address && llvm::all_of(At.Leaves, [](const Cell &C) {
+        return C.Home && C.Home->isLocal();
+      }))
+    return false;
+  if (!At.Address || !T->isScalarType())
+    U.unsupported(Definition.getLocation(), "volatile objects of this kind");
+  return !U.hasFailed();
+}
+
+void FunctionLowering::showVolatile(const Place &At,
+                                    ArrayRef<Value *> Written) {
+  std::string Label = Written.empty() ? "volatile read" : "volatile write";
+  if (At.BitWidth)
+    Label += " of " + countOf(At.BitWidth, "bit") + " from bit " +
+             std::to_string(At.BitOffset);
+  Values Data{B.createInspect(Inspection::Offset, At.Address)};
+  llvm::append_range(Data, Written);
+  createEvent(B, Label, Data);
+}
+
+auto FunctionLowering::readVolatile(const Place &At, QualType T) -> Values {
+  // The rules of memory hold for it too.
+  loadFromMemory(At, T);
+  showVolatile(At, {});
+  Values Any = receiveResult(T, "volatile read");
+  return At.BitWidth ? Values{fitToBitField(At, T, Any.front())} : Any;
+}
+
 StringRef FunctionLowering::findStream(const Place &At) const {
   const Object *O = getAddressedObject(At.Address);
   return O && Whole.Options.KeepsEffects && !O->Bytes &&
@@ -170,6 +202,25 @@ static llvm::SetVector<const Decl *> findLent(Linker &Whole) {
   return Lent;
 }
 
+/// Has each pointer that is loaded with no object lead to the caller's memory.
+static void resolveLoadedAddresses(ts::Function &F) {
+  using namespace ts;
+  std::vector<Value *> Replacements(F.getNumIds());
+  for (Instruction *Load : F.collect([](const Instruction &I) {
+         return I.is(Opcode::LoadFrom) && I.getType().isPointer();
+       })) {
+    IRBuilder B = IRBuilder::before(*Load);
+    Value *Held = B.createCopy(*Load),
+          *Number =
+              B.createToPointer(B.createInspect(Inspection::Offset, Held));
+    Replacements[Load->getId()] = B.createOp(
+        Op::Ite, {B.createInspect(Inspection::HasObject, Held), Held, Number});
+    Load->erase();
+  }
+  Replacements.resize(F.getNumIds());
+  F.replaceUses(Replacements);
+}
+
 void ts::c::addEffectsForComparison(Linker &Whole) {
   Module &M = Whole.getModule();
   Object *Errno = M.findObject("__ts_errno");
@@ -183,6 +234,10 @@ void ts::c::addEffectsForComparison(Linker &Whole) {
           B, "errno after " + Call->getCallee()->getLabel(), Ty, Given);
       B.createStoreTo(B.createAddress(Errno), After);
     }
+
+  if (Whole.Globals.HasConstantAddresses)
+    for (Function *F : M.functions())
+      resolveLoadedAddresses(*F);
 
   std::vector<Slot *> Reached = Whole.Globals.UndefinedSlots;
   for (const Decl *D : findLent(Whole))

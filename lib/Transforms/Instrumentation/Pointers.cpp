@@ -99,7 +99,8 @@ void PointerRules::stateCall() {
       IsCallable = IsCallable |
                    Expr{&B, B.createSameObject(Pointer, B.createAddress(O))};
   // A function that is called with other types may well work on a machine.
-  if (Outcome == BrokenRule::IsUndefined)
+  // Were that to fail on both sides of a comparison, it would hide the rest.
+  if (Outcome == BrokenRule::IsUndefined || GetStart)
     B.createAssert((IsCallable | ~inspect(Inspection::HasObject, Pointer)).V,
                    "a call of a function with other types",
                    AssertKind::Unsupported);

@@ -182,28 +182,75 @@ bool Boundary::leaksHeap() const {
   });
 }
 
+auto Boundary::addFence(bool IsOnHeap) -> Fence {
+  Type Word = M.Memory->getOffsetType();
+  Fence New{M.createObject("*block"), M.createShadow(Word, "*block.start", 0),
+            M.createShadow(Word, "*block.size", 0), IsOnHeap};
+  New.Base->Size = M.Memory->getMaxSize();
+  share(*New.Base, *New.Start);
+  return Fences.emplace_back(New);
+}
+
 /// The nth block of a stream has one address on both sides. It may overlap
-/// anything, which only adds runs.
-Value *Boundary::createBlock(IRBuilder &B, Instruction &Alloc,
-                             StringRef Stream) const {
+/// anything, which only adds runs. If none of \p Candidates is free, it has no
+/// bounds, like what the caller owns.
+Value *Boundary::createBlock(IRBuilder &B, Instruction &Alloc, StringRef Stream,
+                             ArrayRef<Fence> Candidates) const {
   Expr Address{&B, createChoice(B, B.getOffsetType(), Stream)};
   Address =
       Address & -cast<Constant>(Alloc.getOperand(1))->getValue().getSmall();
   B.createAssume(ne(Address, 0).V);
-  Value *Block =
-      B.createOffset(B.createAddress(Shared.Objects.front()), Address.V);
+  Value *Base = B.createAddress(Shared.Objects.front());
+  Expr Seeks{&B, B.getBool(true)}, Length{&B, Alloc.getOperand(0)};
+  for (const Fence &Next : Candidates) {
+    Expr Start{&B, B.createLoad(Next.Start)}, Size{&B, B.createLoad(Next.Size)};
+    Expr Takes = Seeks & eq(Size, 0);
+    B.createStore(Next.Start, choose(Takes, Address, Start).V);
+    B.createStore(Next.Size, choose(Takes, Length, Size).V);
+    Base = B.createOp(Op::Ite, {Takes.V, B.createAddress(Next.Base), Base});
+    Seeks = Seeks & ~Takes;
+  }
+  Value *Block = B.createOffset(Base, Address.V);
   if (Alloc.operands().size() > 2)
     B.create(Opcode::Fill, {},
              {Block, Alloc.getOperand(2), Alloc.getOperand(0)});
   return Block;
 }
 
+void Boundary::releaseFence(IRBuilder &B, Value *Pointer) const {
+  Expr Address{&B, B.createInspect(Inspection::Offset, Pointer)};
+  for (const Fence &Held : Fences) {
+    Expr IsHere = pointsInto(B, Pointer, Held.Base);
+    IsHere = IsHere & eq(Address, Expr{&B, B.createLoad(Held.Start)});
+    Expr Size{&B, B.createLoad(Held.Size)};
+    B.createStore(Held.Size, choose(IsHere, Size.like(0), Size).V);
+  }
+}
+
+void Boundary::measureFences(Function &F) {
+  rewriteEach(
+      F,
+      [](const Instruction &I) {
+        return I.is(Opcode::Inspect) && I.getInspection() == Inspection::Size;
+      },
+      [&](Instruction &I, IRBuilder &B) {
+        Expr Size{&B, B.createCopy(I)};
+        for (const Fence &Held : Fences) {
+          Expr IsHere = pointsInto(B, I.getOperand(0), Held.Base);
+          Size = choose(IsHere, {&B, B.createLoad(Held.Size)}, Size);
+        }
+        return Size.V;
+      });
+}
+
 void Boundary::shareHeap() {
+  std::array Candidates{addFence(/*IsOnHeap=*/true),
+                        addFence(/*IsOnHeap=*/true)};
   for (Function *F : M.functions().vec())
     rewriteEach(*F, isHeapAlloc, [&](Instruction &I, IRBuilder &B) {
       // The caller may use all of a block, so its size must be the same too.
       createEvent(B, SharedLayout::BlockName, I.getOperand(0));
-      return createBlock(B, I, SharedLayout::BlockName);
+      return createBlock(B, I, SharedLayout::BlockName, Candidates);
     });
 }
 
@@ -262,11 +309,13 @@ bool Boundary::shareLentLocals() {
         },
         [&](Instruction &I, IRBuilder &B) -> Value * {
           if (Lent.erase(&I))
-            return createBlock(B, I, SharedLayout::LocalName);
+            return createBlock(B, I, SharedLayout::LocalName,
+                               addFence(/*IsOnHeap=*/false));
           // What it held last is no result, and no value to rely on.
           Value *Junk =
               createChoice(B, Type::getBits(8), SharedLayout::DeadName);
           B.create(Opcode::Fill, {}, {I.getOperand(0), Junk, SizeFreed[&I]});
+          releaseFence(B, I.getOperand(0));
           SizeFreed.erase(&I);
           return nullptr;
         });
@@ -299,6 +348,9 @@ void Boundary::divertToCaller(Instruction &I,
   IRBuilder B = IRBuilder::before(I);
   Function &F = B.getFunction();
   Expr IsOutside = pointsInto(B, I.getOperand(0), Shared.Objects.front());
+  for (const Fence &Held : Fences)
+    if (Held.IsOnHeap && I.is(Opcode::Free))
+      IsOutside = IsOutside | pointsInto(B, I.getOperand(0), Held.Base);
   BasicBlock &Rest = B.split("done"), *Theirs = F.createBlock("outside"),
              *Ours = F.createBlock("inside");
   B.createCondBr(IsOutside.V, Theirs, Ours);
@@ -313,6 +365,8 @@ void Boundary::divertToCaller(Instruction &I,
   B.createBr(&Rest);
 
   B.moveToEnd(*Theirs);
+  if (I.is(Opcode::Free))
+    releaseFence(B, I.getOperand(0));
   createEvent(B, Label, I.operands());
   for (auto [Old, Inside] : llvm::zip(Results, Own))
     Replacements[Old->getId()] = IRBuilder::before(I).createPhi(
@@ -351,8 +405,11 @@ Value *Boundary::closeEffect(Instruction &Call, IRBuilder &B, bool IsUsed) {
                 E.Name + (MayReach ? " " + SharedLayout::MemoryName.str() : ""),
                 Data);
     if (MayReach && Reach != EventReach::ReadsArguments) {
-      Expr After{&B, createChoice(B, Before.V->getType(),
-                                  SharedLayout::AfterName + E.Name)};
+      Type Ty = Before.V->getType();
+      Expr After{&B,
+                 E.Name == SharedLayout::FreeName
+                     ? createAnswer(B, SharedLayout::FreedName, Ty, Data)
+                     : createChoice(B, Ty, SharedLayout::AfterName + E.Name)};
       B.createStore(Shared.Bytes, choose(Reaches, After, Before).V);
     }
     return nullptr;
@@ -406,6 +463,7 @@ void Boundary::close(bool IsUsed) {
       return closeEffect(Call, B, IsUsed);
     });
     statePointerRules(*F, Options.OnBrokenRule, FindStart);
+    measureFences(*F);
   }
   closeResults();
 }

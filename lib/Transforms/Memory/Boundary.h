@@ -34,6 +34,13 @@ public:
 
 private:
   using Expr = notation::Expr;
+  /// A shared object that stands for one block at a time, which so keeps its
+  /// bounds. It has no size while it stands for none.
+  struct Fence {
+    Object *Base;
+    Slot *Start, *Size;
+    bool IsOnHeap;
+  };
 
   Expr pointsInto(IRBuilder &B, Value *Pointer, Object *O) const;
   /// Whether its offset is an address: it is null, or its object is shared.
@@ -42,7 +49,11 @@ private:
   Expr getStart(IRBuilder &B, Value *Pointer) const;
   Value *describe(IRBuilder &B, Value *Pointer, const Twine &Otherwise) const;
 
-  Value *createBlock(IRBuilder &B, Instruction &Alloc, StringRef Stream) const;
+  Fence addFence(bool IsOnHeap);
+  Value *createBlock(IRBuilder &B, Instruction &Alloc, StringRef Stream,
+                     ArrayRef<Fence> Candidates) const;
+  void releaseFence(IRBuilder &B, Value *Pointer) const;
+  void measureFences(Function &F);
   void rebase(Function &F);
   void joinSharedObjects(Function &F);
   void divertToCaller(Instruction &I, std::vector<Value *> &Replacements);
@@ -50,6 +61,7 @@ private:
   void closeResults();
 
   const SharingOptions &Options;
+  std::vector<Fence> Fences;
 };
 } // namespace ts
 
