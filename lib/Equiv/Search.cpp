@@ -24,8 +24,12 @@ Search::Search(Pair &P, Replayer &Judge, Term Premise)
   addMethod(&Search::glance, 1);
   if (Repeats)
     addMethod(&Search::induct, 1);
-  if (P.Opts.AdaptInput)
+  if (P.Opts.AdaptInput) {
     addMethod(&Search::fuzz, 2);
+    // Where pointers may alias, even the first unrolling can take seconds.
+    constexpr Work FirstUnrollingCost = 60000;
+    LastUnrollingCost = Repeats ? FirstUnrollingCost : 0;
+  }
   // Half as deep again costs far more than half as much again.
   addMethod(&Search::unroll, Repeats ? 3 : 1,
             [this](Budget) { return 2 * LastUnrollingCost; });

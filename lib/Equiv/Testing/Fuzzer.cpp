@@ -32,8 +32,9 @@ BigInt Fuzzer::drawNumber(const Seed &Parent, Sort S) {
   if (Parent.Compared.empty() || Dice.oneIn(3))
     return drawValue(Dice, S, Dice.oneIn(4) ? Spread::Wild : Spread::Tiny,
                      P.getLimits());
+  const auto &[Left, Right] = Dice.pick(ArrayRef(Parent.Compared));
   int64_t Offset = Dice.oneIn(3) ? Dice.between(-1, 1) : 0;
-  return normalize(S, Dice.pick(ArrayRef(Parent.Compared)).first + Offset);
+  return normalize(S, (Dice.oneIn(2) ? Left : Right) + Offset);
 }
 
 void Fuzzer::setNumber(Scenario &Given, size_t Position,
@@ -57,8 +58,11 @@ void Fuzzer::setCells(Scenario &Given, size_t Position, const BigInt &Index,
 }
 
 /// \returns false if the operand that it picks seems to come from no input.
-bool Fuzzer::meetComparison(const Seed &Parent, Scenario &Given) {
-  const auto &[From, To] = Dice.pick(ArrayRef(Parent.Compared));
+bool Fuzzer::meetComparison(const Seed &Parent, Operands Compared,
+                            Scenario &Given) {
+  auto &[From, To] = Compared;
+  if (Dice.oneIn(2))
+    std::swap(From, To);
   // A position, and an index unless it is that of a number.
   SmallVector<std::pair<size_t, const BigInt *>> Sources;
   for (size_t Position : Numbers)
@@ -84,7 +88,7 @@ bool Fuzzer::meetComparison(const Seed &Parent, Scenario &Given) {
 
 void Fuzzer::mutate(const Seed &Parent, Scenario &Given) {
   if (!Parent.Compared.empty() && !Dice.oneIn(4) &&
-      meetComparison(Parent, Given))
+      meetComparison(Parent, Dice.pick(ArrayRef(Parent.Compared)), Given))
     return;
   bool HasCells = !Arrays.empty() && !Parent.Indices.empty();
   if (!Numbers.empty() && (!HasCells || Dice.oneIn(3))) {
@@ -98,21 +102,32 @@ void Fuzzer::mutate(const Seed &Parent, Scenario &Given) {
   }
 }
 
-std::optional<Scenario> Fuzzer::step() {
-  constexpr unsigned NumFirst = 16, MaxCounted = 3, MaxChanges = 3;
-  Seed Child;
-  if (++NumSteps <= NumFirst || Seeds.empty()) {
-    Child.Given = Scenario::generate(P, NumSteps);
-  } else {
-    // The newest have had the fewest turns.
-    size_t First = Dice.below(Seeds.size());
-    const Seed &Parent =
-        Seeds[std::max<size_t>(First, Dice.below(Seeds.size()))];
-    Child.Given = Parent.Given;
-    for (uint64_t Left = Dice.below(MaxChanges) + 1; Left > 0; --Left)
-      mutate(Parent, Child.Given);
+Scenario Fuzzer::breed() {
+  constexpr unsigned NumFirst = 16, MaxChanges = 3, MaxAims = 4;
+  if (NumSteps <= NumFirst || Seeds.empty())
+    return Scenario::generate(P, NumSteps);
+  for (unsigned Left = Dice.oneIn(2) ? MaxAims : 0;
+       Left > 0 && !Frontier.empty(); --Left) {
+    const Approach &Near = Dice.pick(
+        ArrayRef(Frontier.begin()[Dice.below(Frontier.size())].second));
+    if (Scenario Given = Seeds[Near.Parent].Given;
+        meetComparison(Seeds[Near.Parent], Near.Compared, Given))
+      return Given;
   }
+  // The newest have had the fewest turns.
+  size_t First = Dice.below(Seeds.size());
+  const Seed &Parent = Seeds[std::max<size_t>(First, Dice.below(Seeds.size()))];
+  Scenario Given = Parent.Given;
+  for (uint64_t Left = Dice.below(MaxChanges) + 1; Left > 0; --Left)
+    mutate(Parent, Given);
+  return Given;
+}
 
+std::optional<Scenario> Fuzzer::step() {
+  constexpr unsigned MaxCounted = 3;
+  ++NumSteps;
+  Seed Child{breed()};
+  std::vector<const Instruction *> Comparisons;
   llvm::DenseMap<std::pair<const Instruction *, unsigned>, unsigned> Counts;
   uint64_t NumWatched = 0;
   auto Watch = [&](const Instruction &I, Frame Values) {
@@ -126,9 +141,10 @@ std::optional<Scenario> Fuzzer::step() {
     if (++Counts[{&I, Left == Right  ? 0
                       : Left < Right ? 1
                                      : 2}] <= MaxCounted &&
-        Left != Right)
-      llvm::append_values(Child.Compared, std::pair(Left, Right),
-                          std::pair(Right, Left));
+        Left != Right) {
+      Child.Compared.emplace_back(Left, Right);
+      Comparisons.push_back(&I);
+    }
     return true;
   };
   Trace Old = Runners[Original].run(Child.Given, Fuel, Watch),
@@ -143,11 +159,18 @@ std::optional<Scenario> Fuzzer::step() {
     return Child.Given;
 
   size_t Before = Covered.size();
-  for (auto [Outcome, Count] : Counts)
-    Covered.insert(
-        {Outcome.first, 3 * std::min(Count, MaxCounted) + Outcome.second});
+  for (auto [Outcome, Count] : Counts) {
+    auto [Test, Order] = Outcome;
+    Covered.insert({Test, 3 * std::min(Count, MaxCounted) + Order});
+    if (Order == 0)
+      Met.insert(Test);
+  }
   if (Covered.size() == Before)
     return std::nullopt;
+  for (auto [Test, Compared] : llvm::zip_equal(Comparisons, Child.Compared))
+    Frontier[Test].push_back({Seeds.size(), Compared});
+  Frontier.remove_if(
+      [&](const auto &Entry) { return Met.contains(Entry.first); });
   llvm::sort(Child.Indices);
   Child.Indices.erase(llvm::unique(Child.Indices), Child.Indices.end());
   llvm::sort(Child.Compared);

@@ -3,6 +3,7 @@
 #define TS_LIB_EQUIV_TESTING_FUZZER_H
 
 #include "Testing/Runner.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace ts::equiv {
 class Fuzzer {
@@ -15,19 +16,25 @@ public:
   uint64_t getNumSteps() const { return NumSteps; }
 
 private:
+  using Operands = std::pair<BigInt, BigInt>;
   /// A scenario that did something new, and what its runs looked at.
   struct Seed {
     Scenario Given;
     std::vector<BigInt> Indices;
-    /// The operands of comparisons, in both orders.
-    std::vector<std::pair<BigInt, BigInt>> Compared;
+    std::vector<Operands> Compared;
+  };
+  /// Where a comparison that has never had equal operands was reached.
+  struct Approach {
+    size_t Parent;
+    Operands Compared;
   };
 
   BigInt drawNumber(const Seed &Parent, Sort S);
   void setNumber(Scenario &Given, size_t Position, const BigInt &Number) const;
   void setCells(Scenario &Given, size_t Position, const BigInt &Index,
                 const BigInt &Word);
-  bool meetComparison(const Seed &Parent, Scenario &Given);
+  bool meetComparison(const Seed &Parent, Operands Compared, Scenario &Given);
+  Scenario breed();
   void mutate(const Seed &Parent, Scenario &Given);
 
   Pair &P;
@@ -37,8 +44,11 @@ private:
   /// The positions of the inputs that matter.
   std::vector<size_t> Numbers, Arrays;
   std::vector<Seed> Seeds;
+  llvm::MapVector<const Instruction *, std::vector<Approach>> Frontier;
   /// Comparisons, each with an order of its operands and how often it saw that.
   llvm::DenseSet<std::pair<const Instruction *, unsigned>> Covered;
+  /// Those that have had equal operands.
+  llvm::DenseSet<const Instruction *> Met;
 };
 } // namespace ts::equiv
 
