@@ -1,0 +1,5 @@
+void swap(int *a, int *b) {
+  int old = *a;
+  *a = *b;
+  *b = old;
+}
