@@ -27,8 +27,10 @@ Search::Search(Pair &P, Replayer &Judge, Term Premise)
   if (P.Opts.AdaptInput) {
     addMethod(&Search::fuzz, 2);
     // Where pointers may alias, even the first unrolling can take seconds.
-    constexpr Work FirstUnrollingCost = 60000;
-    LastUnrollingCost = Repeats ? FirstUnrollingCost : 0;
+    constexpr Work PerValue = 64;
+    for (const Subject &Program : P.Sides)
+      if (Repeats)
+        LastUnrollingCost += PerValue * Program.getEntry().F.getNumIds();
   }
   // Half as deep again costs far more than half as much again.
   addMethod(&Search::unroll, Repeats ? 3 : 1,
