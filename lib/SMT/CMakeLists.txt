@@ -1,11 +1,13 @@
 add_ts_library(TSSMT
   ArrayRemover.cpp
   ArrayValue.cpp
+  BitBlaster.cpp
   CallRemover.cpp
   CircuitSolver.cpp
   Equations.cpp
   Float.cpp
   Fold.cpp
+  Gates.cpp
   HornSolver.cpp
   Implicant.cpp
   Infix.cpp
@@ -18,8 +20,9 @@ add_ts_library(TSSMT
   Printer.cpp
   ProductExpander.cpp
   ProductSolver.cpp
-  Simplify.cpp
   Readable.cpp
+  SatSolver.cpp
+  Simplify.cpp
   Solver.cpp
   Term.cpp
   Valuation.cpp
@@ -28,4 +31,4 @@ add_ts_library(TSSMT
   Z3Solver.cpp
   Z3Translator.cpp
   LINK TSSupport)
-target_link_libraries(TSSMT PRIVATE TSLazyZ3 Threads::Threads)
+target_link_libraries(TSSMT PRIVATE TSLazyZ3 ${CADICAL_LIBRARY} Threads::Threads)

@@ -1,7 +1,8 @@
-//===- Solver.cpp - Choosing how Z3 sees a query --------------------------===//
+//===- Solver.cpp - Choosing how a query is put ---------------------------===//
 
-// A query on wrapping integers is put in turn as a circuit and as bounded
-// integers, since either can take seconds where the other takes a millisecond.
+// A query on wrapping integers is put in turn as a circuit, to CaDiCaL and to
+// Z3, and as bounded integers, since each can take seconds where another takes
+// a millisecond.
 // One on products of unbounded integers goes first to the ProductSolver, and
 // what that leaves open to Z3's own non-linear solvers.
 
@@ -26,6 +27,8 @@ std::shared_ptr<Z3Context> SolverContext::acquire() {
 }
 
 struct Solver::State {
+  enum class View { Clauses, Circuit, Integers };
+
   State(SolverContext &Owner, Deadline Limit)
       : Owner(Owner), Context(Owner.acquire()), Limit(Limit) {}
   Satisfiability decideBits(uint64_t Budget);
@@ -36,9 +39,10 @@ struct Solver::State {
   Deadline Limit;
   Z3Solver Direct{Context, Limit};
   std::optional<IntegerSolver> Integers;
-  /// Stands in for Direct during one query, if that reads arrays.
+  /// For one query.
   std::optional<CircuitSolver> Circuit;
-  /// Which of the two gave the last answer, and so goes first.
+  /// In the order of their turns. The one that gave the last answer is first.
+  std::array<View, 3> Views{View::Clauses, View::Circuit, View::Integers};
   bool UsesIntegers = false;
   bool HasWonAsCircuit = false, KeepsBits = false;
   std::optional<ProductSolver> Products;
@@ -65,43 +69,44 @@ static uint64_t countCells(ArrayRef<Term> Formulas) {
   return Cells;
 }
 
-/// Either view can take seconds where the other takes a millisecond, so they
-/// take turns under a growing budget.
+/// The views take turns under a growing budget.
 Satisfiability Solver::State::decideBits(uint64_t Budget) {
   constexpr uint64_t FirstShare = 60000, Growth = 8;
   bool IsFirst = !Integers;
   bool SuitsIntegers = (IsFirst ? Integers.emplace(Context, Limit) : *Integers)
                            .suits(Direct.getFormulas());
-  UsesIntegers |= IsFirst && SuitsIntegers;
+  if (IsFirst && SuitsIntegers)
+    Views = {View::Integers, View::Clauses, View::Circuit};
   Circuit.reset();
-  bool IsLoaded = false;
-  auto Blast = [&](uint64_t Share) {
-    if (!std::exchange(IsLoaded, true) &&
-        !Circuit.emplace(Context, Limit).load(Direct.getFormulas()))
-      Circuit.reset();
-    return Circuit ? Circuit->check(Share) : Direct.check(Share);
-  };
-  // A unit of the budget takes several times longer on a multiplier, and Z3
-  // does not count the time to build one.
-  auto CheckCircuit = [&](uint64_t Share) {
+  auto Check = [&](View How, uint64_t Share) {
+    if ((UsesIntegers = How == View::Integers))
+      return Integers->check(Direct.getFormulas(), Share);
+    // A unit of the budget takes several times longer on a multiplier, and Z3
+    // does not count the time to build one.
     uint64_t Cells = countCells(Direct.getFormulas());
     if (SuitsIntegers && !HasWonAsCircuit && (Cells > 0 || Share <= FirstShare))
       Share = Share / 4 + 1;
-    Satisfiability Answer =
-        Cells <= Share / 2 ? Blast(Share) : Satisfiability::Unknown;
-    HasWonAsCircuit |= Answer != Satisfiability::Unknown;
-    return Answer;
+    if (Cells > Share / 2)
+      return Satisfiability::Unknown;
+    if (!Circuit)
+      Circuit.emplace(Direct, Context, Limit);
+    if (How == View::Clauses)
+      return Circuit->checkByCaDiCaL(Share);
+    // A multiplier that Z3's rewriting leaves is better searched by CaDiCaL.
+    bool IsSecondBest = Cells > 0 && Share > FirstShare && !Direct.sawFloats();
+    return Circuit->checkByZ3(IsSecondBest ? Share / 4 : Share);
   };
   uint64_t Most = Budget ? Budget : INT_MAX;
   for (uint64_t Share = FirstShare; !Limit.hasPassed(); Share *= Growth) {
     if (2 * Share > Most)
       Share = Most;
-    for (int Turn = 0; Turn < 2; ++Turn, UsesIntegers = !UsesIntegers)
-      if (Satisfiability Answer =
-              UsesIntegers ? Integers->check(Direct.getFormulas(), Share)
-                           : CheckCircuit(Share);
-          Answer != Satisfiability::Unknown)
+    for (View &How : Views)
+      if (Satisfiability Answer = Check(How, Share);
+          Answer != Satisfiability::Unknown) {
+        HasWonAsCircuit |= !UsesIntegers;
+        std::rotate(Views.begin(), &How, &How + 1);
         return Answer;
+      }
     if (Share == Most)
       break;
   }

@@ -26,6 +26,7 @@ public:
   /// Those that are in scope.
   ArrayRef<Term> getFormulas() const { return Formulas; }
   bool sawBits() const { return Translator.sawBits(); }
+  bool sawFloats() const { return Translator.sawFloats(); }
   bool sawProducts() const { return Translator.sawProducts(); }
 
 private:
