@@ -45,6 +45,7 @@ static size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
 void __ts_fill_with_any(void *to, size_t length) {
   if (!length)
     return;
+  __ts_require((ptrdiff_t)length > 0, "this writes outside its object");
   /* An overrun shows at once, however long it is. */
   ((byte *)to)[length - 1] = 0;
   byte fresh[length];
@@ -119,7 +120,7 @@ void *realloc(void *block, size_t size) {
 }
 
 void *aligned_alloc(size_t alignment, size_t size) {
-  __ts_doubt(alignment <= 16, "an alignment of over 16 bytes");
+  __ts_doubt(alignment <= 2 * sizeof(size_t), "an alignment of over two words");
   return allocate(size);
 }
 
@@ -162,6 +163,7 @@ static int with_sign_of(int difference, int result) {
 
 int memcmp(const void *first, const void *second, size_t length) {
   const byte *a = first, *b = second;
+  __ts_require((ptrdiff_t)length >= 0, "this reads outside its object");
   /* All of both may be read, wherever they differ. */
   if (length)
     (void)(a[length - 1] + b[length - 1]);
@@ -219,6 +221,7 @@ int strcmp(const char *a, const char *b) {
 }
 
 char *strcpy(char *to, const char *from) {
+  __ts_require(to != from, "this copies a string to itself");
   return memcpy(to, from, strlen(from) + 1);
 }
 
@@ -354,18 +357,27 @@ char *strerror(int number) {
 
 static int as_truth(_Bool holds, int some) { return !holds ? 0 : some ? some : 1; }
 
-int isupper(int c) { return as_truth(IS_UPPER(c), __ts_any_int_for(c)); }
-int islower(int c) { return as_truth(IS_LOWER(c), __ts_any_int_for(c)); }
-int isalpha(int c) { return as_truth(IS_ALPHA(c), __ts_any_int_for(c)); }
-int isdigit(int c) { return as_truth(IS_DIGIT(c), __ts_any_int_for(c)); }
-int isalnum(int c) { return as_truth(IS_ALNUM(c), __ts_any_int_for(c)); }
-int isxdigit(int c) { return as_truth(IS_XDIGIT(c), __ts_any_int_for(c)); }
-int isspace(int c) { return as_truth(IS_SPACE(c), __ts_any_int_for(c)); }
-int isblank(int c) { return as_truth(IS_BLANK(c), __ts_any_int_for(c)); }
-int iscntrl(int c) { return as_truth(IS_CNTRL(c), __ts_any_int_for(c)); }
-int isprint(int c) { return as_truth(IS_PRINT(c), __ts_any_int_for(c)); }
-int isgraph(int c) { return as_truth(IS_GRAPH(c), __ts_any_int_for(c)); }
-int ispunct(int c) { return as_truth(IS_PUNCT(c), __ts_any_int_for(c)); }
+/* They read a table. A comparison takes them as functions of any number. */
+#ifdef FOR_COMPARISON
+#define CLASSIFY(test) return as_truth(test(c), __ts_any_int_for(c))
+#else
+#define CLASSIFY(test)                                                         \
+  __ts_require(IS_WITHIN(c, -128, 255), "this is neither a character nor EOF"); \
+  return as_truth(test(c), __ts_any_int_for(c))
+#endif
+
+int isupper(int c) { CLASSIFY(IS_UPPER); }
+int islower(int c) { CLASSIFY(IS_LOWER); }
+int isalpha(int c) { CLASSIFY(IS_ALPHA); }
+int isdigit(int c) { CLASSIFY(IS_DIGIT); }
+int isalnum(int c) { CLASSIFY(IS_ALNUM); }
+int isxdigit(int c) { CLASSIFY(IS_XDIGIT); }
+int isspace(int c) { CLASSIFY(IS_SPACE); }
+int isblank(int c) { CLASSIFY(IS_BLANK); }
+int iscntrl(int c) { CLASSIFY(IS_CNTRL); }
+int isprint(int c) { CLASSIFY(IS_PRINT); }
+int isgraph(int c) { CLASSIFY(IS_GRAPH); }
+int ispunct(int c) { CLASSIFY(IS_PUNCT); }
 int toupper(int c) { return IS_LOWER(c) ? c - 32 : c; }
 int tolower(int c) { return IS_UPPER(c) ? c + 32 : c; }
 
@@ -435,6 +447,8 @@ static unsigned long long parse_magnitude(const char *text, char **end, int base
     next++;
   if (*next == '-' || *next == '+')
     *is_negative = *next++ == '-';
+  if ((base == 0 || base == 2) && next[0] == '0')
+    __ts_doubt((next[1] | 32) != 'b', "the prefix 0b, which only newer libraries read");
   if ((base == 0 || base == 16) && next[0] == '0' && (next[1] | 32) == 'x' && IS_XDIGIT(next[2])) {
     next += 2;
     base = 16;
@@ -602,7 +616,11 @@ static float fail_domain(_Bool was_nan) {
   /* Either of two zeros may be taken. */                                      \
   type fmin##f(type x, type y) { return x < y || y != y || (x == y && __ts_any_bool()) ? x : y; } \
   type fmax##f(type x, type y) { return x > y || y != y || (x == y && __ts_any_bool()) ? x : y; } \
-  type fdim##f(type x, type y) { return x <= y ? 0 : x - y; }                  \
+  type fdim##f(type x, type y) {                                               \
+    if (__builtin_isfinite(x) && __builtin_isfinite(y) && x - y == __builtin_inf()) \
+      __ts_errno = ERANGE;                                                     \
+    return x <= y ? 0 : x - y;                                                 \
+  }                                                                            \
   /* Each subtraction is exact. */                                             \
   type fmod##f(type x, type y) {                                               \
     type rest = __builtin_fabs##f(x), unit = __builtin_fabs##f(y), step = unit; \
@@ -630,24 +648,35 @@ ROUNDING(float, f, 0x1p23f)
 
 /* <stdio.h> and <unistd.h>: input, and output that reads a buffer */
 
+/* One that comes from outside has no object, and so no end to its life. */
+static void *closed_from_outside;
+
 void __ts_use_stream(void *stream) {
   __ts_require(stream != NULL, "this stream is null");
-  /* One that comes from outside has no object. */
-  __ts_require(__ts_same(stream, NULL) || __ts_is_live(stream), "this stream is closed");
+  if (__ts_same(stream, NULL)) {
+    __ts_doubt((size_t)__ts_offset(stream) >= 4096, "whether a small number is a stream");
+    __ts_doubt(stream != closed_from_outside, "whether a stream from outside is closed");
+    return;
+  }
+  __ts_require(__ts_is_live(stream), "this stream is closed");
+  __ts_doubt(__ts_size(stream) <= 1, "a stream that the library has not opened");
 }
 
-void *fopen(const char *path, const char *mode) {
-  strlen(path);
-  strlen(mode);
-  return succeeds() ? __ts_allocate_static(1) : NULL;
-}
+void *tmpfile(void) { return succeeds() ? __ts_allocate_static(1) : NULL; }
+void *fdopen(int descriptor, const char *mode) { return strlen(mode), tmpfile(); }
+void *fopen(const char *path, const char *mode) { return strlen(path), fdopen(0, mode); }
+void *popen(const char *command, const char *mode) { return fopen(command, mode); }
 
 int fclose(void *stream) {
   __ts_use_stream(stream);
   if (__ts_is_static(stream))
     __ts_release_static(stream);
+  else if (__ts_same(stream, NULL))
+    closed_from_outside = stream;
   return succeeds() ? 0 : EOF;
 }
+
+int pclose(void *stream) { return fclose(stream) ? -1 : __ts_any_int() & 0xffff; }
 
 static int receive_byte(void) { return succeeds() ? __ts_any_byte() : EOF; }
 int getchar(void) { return receive_byte(); }
@@ -677,7 +706,9 @@ ptrdiff_t read(int descriptor, void *buffer, size_t room) {
 }
 
 ptrdiff_t recv(int descriptor, void *buffer, size_t room, int flags) {
-  return read(descriptor, buffer, room);
+  ptrdiff_t length = read(descriptor, buffer, room);
+  /* With MSG_TRUNC it tells the whole length of a datagram. */
+  return flags & 0x20 && length >= 0 && (size_t)length == room ? length + (__ts_any_int() & __INT_MAX__) : length;
 }
 
 char *fgets(char *buffer, int room, void *stream) {
@@ -745,7 +776,9 @@ size_t __ts_put_byte(SINK, ptrdiff_t width, char c) {
 
 size_t __ts_put_string(SINK, ptrdiff_t width, ptrdiff_t precision, const char *text) {
   ptrdiff_t length = precision < 0 ? strlen(text) : strnlen(text, precision);
-  __ts_require(text != buffer, "this prints a buffer into itself");
+  ptrdiff_t apart = __ts_offset(text) - __ts_offset(buffer);
+  __ts_require(!__ts_same(text, buffer) || apart < -length || (apart > 0 && (size_t)apart >= lesser(room, at + length + 1)),
+               "this prints a buffer into itself");
   if (width > 0)
     at = pad(buffer, room, at, ' ', width - length);
   at = __ts_put_text(buffer, room, at, text, length);
@@ -895,6 +928,10 @@ void __ts_expect_string(const char *text) {
   do
     __ts_doubt(__CPROVER_r_ok(text, 1), "a string that has no end, for a function with no model");
   while (*text++);
+}
+
+void __ts_expect_object(const void *pointer, size_t size) {
+  __ts_doubt(!pointer || __CPROVER_r_ok(pointer, size), "an object that is freed or too small, for a function with no model");
 }
 
 /* What a function with no body may do to an object that it knows. */

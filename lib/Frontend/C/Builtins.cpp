@@ -1,8 +1,10 @@
 //===- Builtins.cpp - Lowering the built-in functions ---------------------===//
 
+#include "clang/Basic/Builtins.h"
 #include "FunctionLowering.h"
 #include "ts/IR/Effects.h"
 #include "ts/IR/Expr.h"
+#include "clang/Basic/TargetInfo.h"
 
 using namespace clang;
 using namespace ts::c;
@@ -80,6 +82,7 @@ auto FunctionLowering::lowerMemoryBuiltin(const CallExpr *E, StringRef Name)
         Math.convert(lowerInteger(E->getArg(0)),
                      isSigned(E->getArg(0)->getType()), B.getOffsetType());
     at(E->getExprLoc());
+    Math.checkLength(Size, isSigned(E->getArg(0)->IgnoreImpCasts()->getType()));
     return Values{
         convert(allocateForFunction(Size), U.AST.VoidPtrTy, E->getType())};
   }
@@ -147,7 +150,7 @@ auto FunctionLowering::lowerModelPrimitive(const CallExpr *E, StringRef Name)
     return Values{Math.convert(V, false, U.getIntegerType(E->getType()))};
   };
   if (Name.starts_with("allocate")) {
-    constexpr uint64_t Alignment = 16;
+    uint64_t Alignment = U.AST.getTargetInfo().getNewAlign() / 8;
     bool IsOnHeap = Name != "allocate_static";
     CountBlocks(IsOnHeap);
     Value *Block = B.createAlloc(
@@ -241,5 +244,8 @@ FunctionLowering::lowerBuiltin(const CallExpr *E) {
   if (Expr::EvalResult Result; E->EvaluateAsInt(Result, U.AST))
     return Values{B.getConstant(U.getIntegerType(E->getType()),
                                 toBigInt(Result.Val.getInt()))};
+  // As a compiler answers when it does not optimise.
+  if (E->getBuiltinCallee() == Builtin::BI__builtin_constant_p)
+    return getZeros(E->getType());
   return std::nullopt;
 }

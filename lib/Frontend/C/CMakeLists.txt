@@ -22,6 +22,7 @@ add_ts_library(TSCCompiler
   Objects.cpp
   Observer.cpp
   Order.cpp
+  Padding.cpp
   Pointers.cpp
   Scopes.cpp
   Statements.cpp

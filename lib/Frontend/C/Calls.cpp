@@ -122,8 +122,10 @@ bool ts::c::isMessage(const Expr *E) {
 
 StringRef ts::c::getStreamName(const Expr *E) {
   const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
-  StringRef Text = Name && Name->getType()->isPointerType()
-                       ? Name->getDecl()->getName()
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  StringRef Text = Variable && Variable->getType()->isPointerType() &&
+                           Variable->hasExternalStorage()
+                       ? Variable->getName()
                        : "";
   return Text == "stdout" || Text == "stderr" ? Text : "";
 }
@@ -148,6 +150,22 @@ auto FunctionLowering::call(Function &Target, ArrayRef<Value *> Arguments)
                    ->getResults()));
 }
 
+/// A value that is not flat is the address of its bytes, which the callee
+/// copies. If \p Copies, they are read at once.
+auto FunctionLowering::lowerArgument(const Expr *E, bool Copies) -> Values {
+  Values Given = lower(E);
+  if (Copies && !U.isFlat(E->getType()) && !U.hasFailed()) {
+    Value *Room = createTemporary(E->getType(), "argument");
+    copy(Room, std::exchange(Given.front(), Room), getSize(E->getType()));
+  }
+  return Given;
+}
+
+static bool haveEffects(ts::ArrayRef<const Expr *> All, const ASTContext &AST) {
+  return llvm::any_of(All,
+                      [&](const Expr *E) { return E->HasSideEffects(AST); });
+}
+
 auto FunctionLowering::lowerIndirectCall(const CallExpr *E) -> Values {
   if (!Whole.HasMemory)
     return unsupported(E, "calls through pointers");
@@ -160,7 +178,8 @@ auto FunctionLowering::lowerIndirectCall(const CallExpr *E) -> Values {
   if (!U.isFlat(T))
     Operands.push_back(createTemporary(T, "result"));
   for (const Expr *Argument : Given.take_front(NumNamed))
-    llvm::append_range(Operands, lower(Argument));
+    llvm::append_range(Operands,
+                       lowerArgument(Argument, haveEffects(Given, U.AST)));
   if (Prototype && Prototype->isVariadic())
     Operands.push_back(packArguments(Given.drop_front(NumNamed)));
 
@@ -208,7 +227,8 @@ auto FunctionLowering::lowerDirectCall(const CallExpr *E,
       Arguments.push_back(convert(lowerScalar(Argument), From, To, Home));
       Matches &= isFloat(From) == isFloat(To);
     } else {
-      llvm::append_range(Arguments, lower(Argument));
+      llvm::append_range(Arguments,
+                         lowerArgument(Argument, haveEffects(Given, U.AST)));
       Matches &= &Home != &U || U.AST.hasSameUnqualifiedType(From, To);
     }
   }

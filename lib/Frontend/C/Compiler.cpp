@@ -319,6 +319,8 @@ std::optional<ParsedFile> Reader::findLibrary(StringRef Name) {
   Arguments.insert(Arguments.end(), {"-std=gnu17", "-ffreestanding",
                                      std::string("-DMALLOC_MAY_FAIL=") +
                                          (Rules.MallocMayFail ? "1" : "0")});
+  if (Options.KeepsEffects)
+    Arguments.emplace_back("-DFOR_COMPARISON");
   const SourceFile &Source = Sources.emplace_back(
       llvm::cantFail(SourceFile::create("<libc>.c", LibraryModels.str())));
   Library.emplace(llvm::cantFail(parse(Source, Arguments))).IsLibrary = true;

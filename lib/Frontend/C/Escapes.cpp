@@ -35,6 +35,8 @@ static const Expr *getAddressed(const Stmt *S) {
 void GlobalTable::noteDealingsWithOutside(const Stmt *S) {
   if (const auto *Cast = dyn_cast<CastExpr>(S))
     TurnsPointersToIntegers |= Cast->getCastKind() == CK_PointerToIntegral;
+  if (const auto *E = dyn_cast<Expr>(S); E && !E->getType().isNull())
+    NamesVolatiles |= E->getType().isVolatileQualified();
   const auto *Name = dyn_cast<DeclRefExpr>(S);
   if (!Name)
     return;
@@ -116,7 +118,7 @@ void GlobalTable::findAddressesTaken(const Decl &Root) {
   }
 }
 
-static bool holdsVolatile(QualType T) {
+bool ts::c::holdsVolatile(QualType T) {
   while (const ArrayType *Array = T->getAsArrayTypeUnsafe()) {
     if (T.isVolatileQualified())
       return true;

@@ -112,11 +112,12 @@ Value *FunctionLowering::coerce(Value *V, bool IsSigned, Type To) {
   // No constant is the address of an object, but a caller's memory has them
   // all.
   Value *Address = Math.convert(V, IsSigned, B.getOffsetType());
-  return isa<Constant>(Address) &&
-                 (!Whole.Options.KeepsEffects ||
-                  cast<Constant>(Address)->getValue().isZero())
-             ? B.createOffset(B.getNull(), Address)
-             : B.createToPointer(Address);
+  if (const auto *Fixed = dyn_cast<Constant>(Address);
+      Fixed && (!Whole.Options.KeepsEffects || Fixed->getValue().isZero()))
+    return B.createOffset(B.getNull(), Address);
+  Value *Pointer = B.createToPointer(Address);
+  noteIfStray(Pointer);
+  return Pointer;
 }
 
 auto FunctionLowering::lowerStatementExpression(const StmtExpr *E) -> Values {
@@ -196,7 +197,12 @@ auto FunctionLowering::lowerCast(const CastExpr *E) -> Values {
   case CK_AtomicToNonAtomic:
   case CK_NonAtomicToAtomic:
     return lower(Operand);
-  case CK_ArrayToPointerDecay:
+  case CK_ArrayToPointerDecay: {
+    // The row past the last is safe to name only if no other part lies there.
+    const auto *Row = dyn_cast<ArraySubscriptExpr>(Operand->IgnoreParens());
+    return {lowerAddress(
+        Operand, Row && isa_and_nonnull<DeclRefExpr>(getIndexedArray(Row)))};
+  }
   case CK_FunctionToPointerDecay:
     return {lowerAddress(Operand)};
   case CK_NullToPointer:

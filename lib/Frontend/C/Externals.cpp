@@ -41,6 +41,7 @@ struct OutputFunction {
   std::optional<unsigned> Text;
   bool IsFormat = false;
   std::optional<unsigned> Stream;
+  bool TakesNull = false;
 };
 } // namespace
 
@@ -54,7 +55,9 @@ static std::optional<OutputFunction> findOutputFunction(StringRef Name) {
       .Case("puts", OutputFunction{0})
       .Case("fputs", OutputFunction{0, false, 1})
       .Cases("putc", "fputc", OutputFunction{.Stream = 1})
-      .Cases("perror", "putchar", "fflush", "fclose", OutputFunction{})
+      .Case("perror", OutputFunction{.Text = 0, .TakesNull = true})
+      .Case("fflush", OutputFunction{.Stream = 0, .TakesNull = true})
+      .Cases("putchar", "fclose", OutputFunction{})
       .Default(std::nullopt);
 }
 
@@ -74,8 +77,9 @@ static bool mayOverrun(const CallExpr &E, StringRef Name) {
            !Pointee.isConstQualified() &&
            !isa<clang::StringLiteral>(Argument->IgnoreParenImpCasts());
   };
-  return (Name.contains("scanf") || Name.contains("sprintf") ||
-          Name == "gets") &&
+  if (Name.contains("scanf"))
+    return !llvm::all_of(E.arguments(), isMessage);
+  return (Name.contains("sprintf") || Name == "gets") &&
          llvm::any_of(E.arguments(), IsText);
 }
 
@@ -93,16 +97,47 @@ void FunctionLowering::checkOutput(const CallExpr *E,
   };
   if (Whole.HasMemory && Arguments.size() != E->getNumArgs())
     return doubt(B.getBool(false), "printing a struct");
+  auto Use = [&](StringRef Model, ArrayRef<Value *> Given) {
+    if (Output.TakesNull)
+      when(Math.truth(Given.front()), [&] { callModel(Model, Given); });
+    else
+      callModel(Model, Given);
+  };
   if (Whole.HasMemory && IsPointerAt(Output.Stream) &&
       getStreamName(E->getArg(*Output.Stream)).empty())
-    callModel("__ts_use_stream", Arguments[*Output.Stream]);
+    Use("__ts_use_stream", Arguments[*Output.Stream]);
   if (!IsPointerAt(Output.Text))
     return;
   if (Output.IsFormat)
     checkFormat(E, *Output.Text, Arguments);
   else if (Whole.HasMemory && !isa<clang::StringLiteral>(
                                   E->getArg(*Output.Text)->IgnoreParenCasts()))
-    callModel("__ts_read_string", {Arguments[*Output.Text], B.getOffset(-1)});
+    Use("__ts_read_string", {Arguments[*Output.Text], B.getOffset(-1)});
+}
+
+/// What a function of the C library that has no model may do unseen.
+void FunctionLowering::doubtLibraryCall(const CallExpr *E) {
+  const FunctionDecl &Callee = *E->getDirectCallee();
+  StringRef Name = Callee.getName();
+  auto Doubt = [&](const Twine &Before, const Twine &After) {
+    doubt(B.getBool(false), Before + " " + quote(Name) + " " + After);
+  };
+  if (mayOverrun(*E, Name))
+    Doubt("how much", "writes");
+  if (Whole.Globals.HasExitHandlers &&
+      (Callee.isNoReturn() || Name == "error" || Name == "error_at_line"))
+    Doubt("whether", "runs what atexit was given");
+  if (findOrigin(Callee) == Origin::Unknown)
+    return;
+  for (auto [Argument, Parameter] :
+       llvm::zip(E->arguments(), Callee.parameters()))
+    if (QualType Pointee = Parameter->getType()->getPointeeType();
+        isa<clang::StringLiteral>(Argument->IgnoreParenCasts()) &&
+        !Pointee.isNull() &&
+        !(Pointee->isCharType() && Pointee.isConstQualified()))
+      Doubt("what", "does with a literal");
+  if (Whole.NumBlocks && E->getType()->isPointerType())
+    Doubt("whether what", "returns must be freed");
 }
 
 /// The C library keeps no pointer to a number or a struct. But it takes a
@@ -120,6 +155,8 @@ void FunctionLowering::lendToLibrary(const CallExpr *E, QualType Pointee,
   else if (MayBeMisused && IsBuffer)
     doubt(B.getBool(false),
           "how much of its buffer " + quote(getCalleeName(E)) + " uses");
+  else if (MayBeMisused && !Pointee->isIncompleteType())
+    callModel("__ts_expect_object", {Pointer, getSize(Pointee)});
   if (!Pointee.isConstQualified())
     callModel("__ts_scramble", Pointer);
 }
@@ -257,7 +294,9 @@ auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
   for (auto [Position, Argument] : llvm::enumerate(E->arguments())) {
     if (Whole.HasMemory ||
         (!isMessage(Argument) && getStreamName(Argument).empty()))
-      llvm::append_range(Data, trim(lower(Argument), Argument->getType()));
+      llvm::append_range(
+          Data, trim(lowerArgument(Argument, !Whole.Options.KeepsEffects),
+                     Argument->getType()));
     else if (Whole.Options.KeepsEffects)
       Data.push_back(lowerMessage(Argument));
     Positions.resize(Data.size(), Position);
@@ -283,15 +322,15 @@ auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
   }
   if (Output)
     checkOutput(E, Data);
-  if (Whole.HasMemory && !Output) {
-    if (mayOverrun(*E, Name))
-      doubt(B.getBool(false), "how much " + quote(Name) + " writes");
-    for (auto [V, Position] : llvm::zip_equal(Data, Positions))
+  else
+    doubtLibraryCall(E);
+  if (Whole.HasMemory && !Output)
+    for (auto [V, Position] : llvm::zip_equal(Data, Positions)) {
       if (V->getType().isPointer())
         handOver(E, Position, V);
       else if (IsUnknown)
         handOverNumber(E, Position, V);
-  }
+    }
   // Not every result is one that the library can give.
   if (Origin From = findOrigin(Callee);
       !E->getType()->isVoidType() &&
@@ -308,9 +347,6 @@ auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
     Whole.ErrnoWriters.push_back(Call);
   }
   if (Callee.isNoReturn()) {
-    if (Whole.Globals.HasExitHandlers)
-      doubt(B.getBool(false),
-            "whether " + quote(Name) + " runs what atexit was given");
     endRun();
     return getZeros(E->getType());
   }

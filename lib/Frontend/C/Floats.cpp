@@ -209,6 +209,13 @@ Value *FunctionLowering::classifyFloat(const CallExpr *E, StringRef Name) {
         Zero.like(getCalleeName(E) == "__builtin_isinf" ? 1 : -1), 1);
     return notation::choose(X.isInfinite(), Sign, 0).V;
   }
+  // GCC leaves the sign bit where it is.
+  if (Name == "signbit" && !U.IsLibrary && !Whole.Options.KeepsEffects &&
+      Whole.Options.Competition.empty()) {
+    notation::Expr Any{&B, choose(E->getType(), "signbit()").front()};
+    notation::Expr Truth = notation::choose(eq(Any, 0), Any.like(1), Any);
+    return notation::choose(X.isNegative(), Truth, 0).V;
+  }
   notation::Expr Holds = Name == "isnan"     ? X.isNaN()
                          : Name == "signbit" ? X.isNegative()
                                              : X.isFinite();
@@ -279,7 +286,9 @@ auto FunctionLowering::lowerOpaqueMath(const CallExpr *E)
     return Part->getType()->isRealType();
   };
   auto IsFloat = [](const Expr *Part) { return isFloat(Part->getType()); };
+  // `lgamma` also writes a variable.
   if (!E->getBuiltinCallee() || !IsNumber(E) ||
+      getCalleeName(E).contains("lgamma") ||
       !llvm::all_of(E->arguments(), IsNumber) ||
       llvm::none_of(E->arguments(), IsFloat))
     return std::nullopt;

@@ -116,6 +116,22 @@ static bool isPrintable(ASTContext &AST, const PrintedField &Field,
              std::max(AST.getTypeSize(Wanted), AST.getTypeSize(AST.IntTy));
 }
 
+/// Whether the fields after \p Field find their own arguments, even if it has
+/// another type than its own.
+static bool keepsInStep(ASTContext &AST, const PrintedField &Field,
+                        ArrayRef<const Expr *> Rest) {
+  if (Field.getLetter() == '%' || Field.getLetter() == 'm')
+    return true;
+  QualType Given = getTypeAt(AST, Rest, Field.getArgIndex()),
+           Wanted = getPrintedType(AST, Field);
+  auto CountWords = [&](QualType T) {
+    return llvm::divideCeil(AST.getTypeSize(T), AST.getTypeSize(AST.VoidPtrTy));
+  };
+  return !Wanted.isNull() && Given->isScalarType() &&
+         Given->isRealFloatingType() == Wanted->isRealFloatingType() &&
+         CountWords(Given) == CountWords(Wanted);
+}
+
 Value *FunctionLowering::getPrecision(const PrintedField &Field,
                                       ArrayRef<Value *> Rest) {
   const OptionalAmount &Amount = Field.getPrecision();
@@ -155,10 +171,16 @@ void FunctionLowering::checkFormat(const CallExpr *E, unsigned Position,
     callModel("__ts_read_format", {Arguments[Position], packArguments(Rest)});
     return;
   }
-  for (const PrintedField &Field : PrintFormat(U.AST, *Text).Fields) {
-    if (!StringRef("sSn").contains(Field.getLetter()))
+  PrintFormat Format(U.AST, *Text);
+  if (!Format.IsValid && !Rest.empty())
+    return doubt(B.getBool(false), "a format that is not valid");
+  bool IsInStep = true;
+  for (const PrintedField &Field : Format.Fields) {
+    if (!StringRef("sSn").contains(Field.getLetter())) {
+      IsInStep &= keepsInStep(U.AST, Field, Rest);
       continue;
-    if (!isPrintable(U.AST, Field, Rest))
+    }
+    if (!IsInStep || !isPrintable(U.AST, Field, Rest))
       return doubt(B.getBool(false),
                    quote(Field.Text) + " with these arguments");
     if (Whole.HasMemory && !getLiteralFormat(Rest[Field.getArgIndex()])) {

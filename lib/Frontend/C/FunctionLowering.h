@@ -119,6 +119,8 @@ private:
   void storeToMemory(const Place &To, clang::QualType T,
                      ArrayRef<Value *> Contents);
   Values readDevice(const Place &At, clang::QualType T);
+  Slot *getStrayFlag();
+  void noteIfStray(Value *Pointer);
   /// Runs \p Access unless \p At is a device. \returns its result, or any
   /// value.
   Values accessUnlessDevice(const Place &At, clang::QualType T, bool Reads,
@@ -129,6 +131,11 @@ private:
   void lowerForEffect(const clang::Expr *E);
   void initializeMemory(Value *Address, clang::QualType T,
                         const clang::Expr *Init);
+
+  // Padding.cpp
+  /// The offsets of the bytes of a small \p T that belong to no member.
+  SmallVector<uint64_t> findPadding(clang::QualType T);
+  void forgetPadding(Value *Address, clang::QualType T);
 
   // Initialization.cpp
   void copy(Value *To, Value *From, Value *Length);
@@ -154,7 +161,8 @@ private:
   Value *createTemporary(Value *Size, uint64_t Alignment, StringRef Name);
   Value *createTemporary(clang::QualType T, StringRef Name = "tmp");
   Value *allocateForFunction(Value *Size);
-  void evaluateLengths(clang::QualType T);
+  void assumeRoom(Value *Length, bool IsSigned, clang::QualType T);
+  void evaluateLengths(clang::QualType T, bool IsOnStack = false);
   Value *getLength(const clang::VariableArrayType &Array);
   Value *getSize(clang::QualType T);
   void declareAhead(Statements Body);
@@ -213,11 +221,12 @@ private:
   std::optional<Values> lowerOpaqueMath(const clang::CallExpr *E);
 
   // Pointers.cpp
-  Value *lowerAddress(const clang::Expr *E);
+  Value *lowerAddress(const clang::Expr *E, bool MayBePastEnd = true);
   Value *addToPointer(Value *Pointer, clang::QualType T, Value *Count,
                       bool IsSigned, bool Subtracts = false);
   void checkSteps(Value *Count, bool IsSigned, Value *Size);
   void doubtEquality(Value *Left, Value *Right);
+  void doubtOrder(Value *Left, Value *Right);
   Value *lowerPointerOperator(const clang::BinaryOperator *E);
   Value *lowerListAddress(const clang::Expr *List);
   Values lowerNextArgument(const clang::VAArgExpr *E);
@@ -227,6 +236,7 @@ private:
   Values lowerCall(const clang::CallExpr *E);
   Values lowerDirectCall(const clang::CallExpr *E,
                          const clang::FunctionDecl &Callee);
+  Values lowerArgument(const clang::Expr *E, bool Copies);
   Values lowerIndirectCall(const clang::CallExpr *E);
   void lowerVerifierCall(const clang::CallExpr *E, CallRole Role);
   void endRun(Value *Status = nullptr);
@@ -242,6 +252,7 @@ private:
                       Value *Number);
   void lendToLibrary(const clang::CallExpr *E, clang::QualType Pointee,
                      Value *Pointer);
+  void doubtLibraryCall(const clang::CallExpr *E);
   void doubtIfUnlinked(StringRef Name);
   Values callModel(StringRef Name, ArrayRef<Value *> Arguments);
 
@@ -295,6 +306,7 @@ private:
   /// Leaves what \p Body declares in scope.
   Values lowerStatements(Statements Body, bool NeedsValue = false);
   void lowerBlock(Statements Body);
+  void lowerSubstatement(const clang::Stmt *S);
   void lowerIf(const clang::IfStmt *S);
   void lowerLoop(const clang::Stmt *S, const clang::Expr *Condition,
                  const clang::Stmt *Body, const clang::Expr *Increment);
@@ -341,6 +353,8 @@ private:
   const Local *Scope = nullptr;
   /// For each `alloca`, the pointer to what it made.
   std::vector<Slot *> Allocas;
+  /// The pointers to the temporaries that end with their statement.
+  SmallVector<Slot *> Fleeting;
   /// By the expression that gives the length of an array.
   llvm::DenseMap<const clang::Expr *, Slot *> Lengths;
   llvm::DenseMap<const clang::Decl *, Value *> Messages;

@@ -66,7 +66,7 @@ public:
   /// The variables that no file defines, and to which a pointer may lead.
   llvm::SetVector<const clang::VarDecl *> Devices;
   bool TurnsPointersToIntegers = false, GetsPointersFromOutside = false,
-       HasExitHandlers = false;
+       HasExitHandlers = false, NamesVolatiles = false;
 
 private:
   using Contents = std::vector<std::pair<uint64_t, BigInt>>;
@@ -87,6 +87,7 @@ private:
   llvm::StringMap<Object *> Literals;
 };
 
+bool holdsVolatile(clang::QualType T);
 bool isDefined(const clang::VarDecl &Variable);
 /// That of its object, or the stem of its slots'.
 std::string nameVariable(const clang::VarDecl &Variable);

@@ -68,6 +68,8 @@ public:
   std::vector<Instruction *> ErrnoWriters;
   /// How many blocks of the heap are in use, if leaks are looked for.
   Slot *NumBlocks = nullptr;
+  /// Whether the run has made a number into a pointer with no object.
+  Slot *HasStrayed = nullptr;
   /// The steps of jumps, and of loops with no test.
   llvm::DenseSet<const Instruction *> UntestedSteps;
   /// A bit that nothing has written, if reads of such are looked for.

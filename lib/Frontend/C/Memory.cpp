@@ -122,11 +122,30 @@ void FunctionLowering::storeToMemory(const Place &To, QualType T,
                                                               int64_t(Index))})
                   : Held);
         });
+  forgetPadding(To.Address, T);
 }
 
 auto FunctionLowering::readDevice(const Place &At, QualType T) -> Values {
   Values Any = choose(T, "volatile read");
   return At.BitWidth ? Values{fitToBitField(At, T, Any.front())} : Any;
+}
+
+/// Null unless some number may be the address of an object.
+ts::Slot *FunctionLowering::getStrayFlag() {
+  if (!Whole.HasStrayed && Whole.Globals.TurnsPointersToIntegers &&
+      !Whole.Options.KeepsEffects)
+    Whole.HasStrayed =
+        F.getModule().createShadow(Type::getBool(), "#strayed", 0);
+  return Whole.HasStrayed;
+}
+
+/// An address that has left its object must not pass for a device's.
+void FunctionLowering::noteIfStray(Value *Pointer) {
+  if (Slot *Flag = Whole.Globals.NamesVolatiles ? getStrayFlag() : nullptr) {
+    notation::Expr IsLost =
+        ~notation::Expr{&B, B.createInspect(Inspection::HasObject, Pointer)};
+    B.createStore(Flag, B.createOp(Op::Or, {B.createLoad(Flag), IsLost.V}));
+  }
 }
 
 auto FunctionLowering::accessUnlessDevice(const Place &At, QualType T,
@@ -143,6 +162,10 @@ auto FunctionLowering::accessUnlessDevice(const Place &At, QualType T,
       {B.createInspect(Inspection::HasObject, At.Address),
        B.createOp(Op::ULt, {B.createInspect(Inspection::Offset, At.Address),
                             B.getOffset(FirstDevice)})});
+  if (Slot *Flag = getStrayFlag())
+    doubt(B.createOp(Op::Or,
+                     {IsOrdinary, B.createOp(Op::Not, B.createLoad(Flag))}),
+          "whether a computed address is a device's, or has left its object");
   if (!Reads) {
     when(IsOrdinary, [&] { Access(); });
     return {};
@@ -165,7 +188,7 @@ static const Expr *getCopiedRecord(const Expr *E) {
   const auto *Read = dyn_cast<ImplicitCastExpr>(E->IgnoreParens());
   return Read && Read->getCastKind() == CK_LValueToRValue &&
                  E->getType()->isRecordType() &&
-                 !Read->getSubExpr()->getType().isVolatileQualified()
+                 !holdsVolatile(Read->getSubExpr()->getType())
              ? Read->getSubExpr()
              : nullptr;
 }
@@ -179,7 +202,8 @@ void FunctionLowering::lowerForEffect(const Expr *E) {
           : nullptr;
   QualType T = E->getType();
   if (!Record || Assignment->getLHS()->getType().isVolatileQualified() ||
-      (!Whole.WatchedByte && U.getSize(T) <= MaxAssignedByMember)) {
+      (!Whole.WatchedByte && U.getSize(T) <= MaxAssignedByMember &&
+       findPadding(T).empty())) {
     lower(E);
     return;
   }
@@ -205,9 +229,19 @@ bool FunctionLowering::assignInMemory(const Place &To, const Expr *From) {
   return true;
 }
 
+/// Compilers clear the whole object first only if this holds.
+static bool leavesOut(const Expr *Init) {
+  const auto *List = dyn_cast<InitListExpr>(Init);
+  return isa<ImplicitValueInitExpr>(Init) ||
+         (List &&
+          (List->hasArrayFiller() || llvm::any_of(List->inits(), leavesOut)));
+}
+
 void FunctionLowering::initializeMemory(Value *Address, QualType T,
                                         const Expr *Init) {
   fill(Address, B.getConstant(Type::getBits(8), 0), getSize(T));
+  if (!leavesOut(Init))
+    forgetPadding(Address, T);
   forEachInitializedPart(U, {Init, T, 0}, [&](const InitializedPart &Part) {
     Place To{.Address = advance(Address, Part.BitOffset / 8),
              .BitOffset = unsigned(Part.BitOffset % 8),

@@ -2,6 +2,7 @@
 
 #include "FunctionLowering.h"
 #include "ts/IR/Effects.h"
+#include "ts/IR/Expr.h"
 #include "ts/Support/Text.h"
 
 using namespace clang;
@@ -102,6 +103,8 @@ auto FunctionLowering::getMember(Place Struct, const FieldDecl *Field)
 auto FunctionLowering::getVariable(const VarDecl &Variable, const Expr *Use)
     -> Place {
   if (Variable.hasGlobalStorage()) {
+    if (Variable.isWeak() && !isDefined(Whole.resolve(Variable)))
+      U.unsupported(Use->getExprLoc(), "weak variables that no file defines");
     Place Global;
     if (Whole.Globals.isInMemory(Variable))
       Global.Address = at(Use->getExprLoc())
@@ -172,6 +175,11 @@ auto FunctionLowering::lowerElement(const ArraySubscriptExpr *E,
   }
   if (Fixed && U.Rules.ChecksMemberBounds && !isOpenEnded(Array, U.AST))
     Math.checkIndex(Index, IsSigned, Fixed->getZExtSize(), MayBePastEnd);
+  // The check of the pointer sees to the ends of a whole variable.
+  if (Variable && U.Rules.ChecksMemberBounds && !isa<DeclRefExpr>(Array)) {
+    notation::Expr Length{&B, getLength(*Variable)};
+    Math.checkIndex(Index, IsSigned, (MayBePastEnd ? Length + 1 : Length).V);
+  }
   Base.Address = addToPointer(Base.Address, E->getType(), Index, IsSigned);
   return Base;
 }
@@ -184,6 +192,8 @@ auto FunctionLowering::lowerTemporary(const Expr *E, bool NeedsAddress)
     return {.Address = lowerScalar(E)};
   Place Temporary = NeedsAddress ? Place{.Address = createTemporary(T)}
                                  : createSlots(T, "tmp");
+  if (NeedsAddress && !Literal)
+    Fleeting.push_back(Scope->Pointer);
   initialize(Temporary, T, Literal ? Literal->getInitializer() : E);
   return Temporary;
 }
@@ -271,7 +281,7 @@ auto FunctionLowering::load(const Place &From, QualType T) -> Values {
     return readVolatile(From, T);
   if (StringRef Stream = findStream(From); !Stream.empty())
     return {B.createToPointer(createAnswer(B, Stream, B.getOffsetType(), {}))};
-  if (From.IsDevice == Place::Always && T.isVolatileQualified())
+  if (From.IsDevice == Place::Always && holdsVolatile(T))
     return readDevice(From, T);
   if (From.Address)
     return accessUnlessDevice(From, T, /*Reads=*/true,

@@ -9,7 +9,7 @@ using namespace ts::c;
 using ts::Op;
 using ts::Value;
 
-Value *FunctionLowering::lowerAddress(const Expr *E) {
+Value *FunctionLowering::lowerAddress(const Expr *E, bool MayBePastEnd) {
   E = E->IgnoreParens();
   const auto *Name = dyn_cast<DeclRefExpr>(E);
   if (const auto *Declared =
@@ -21,7 +21,7 @@ Value *FunctionLowering::lowerAddress(const Expr *E) {
                 " has no body, so its address cannot be taken");
     return B.getNull();
   }
-  Place Object = lowerPlace(E, /*MayBePastEnd=*/true);
+  Place Object = lowerPlace(E, MayBePastEnd);
   if (!Object.Address)
     U.unsupported(E->getExprLoc(), "addresses of this kind");
   return Object.Address ? Object.Address : B.getNull();
@@ -67,6 +67,32 @@ void FunctionLowering::doubtEquality(Value *Left, Value *Right) {
   }
 }
 
+/// Offsets are in the order of their addresses only if neither address wraps.
+void FunctionLowering::doubtOrder(Value *Left, Value *Right) {
+  // The competition's tasks keep their pointers within their objects.
+  if (Whole.Options.KeepsEffects || !Whole.Options.Competition.empty())
+    return;
+  auto Inspect = [&](Inspection What, Value *Pointer) {
+    return notation::Expr{&B, B.createInspect(What, Pointer)};
+  };
+  // The addresses that are free below every object, and above.
+  const int64_t Below = 1 << 16,
+                Above = B.getOffsetType().getWidth() < 64 ? 4096 : 1LL << 62;
+  notation::Expr Size = Inspect(Inspection::Size, Left),
+                 First = Inspect(Inspection::Offset, Left),
+                 Second = Inspect(Inspection::Offset, Right),
+                 AreNear{&B, B.getBool(true)};
+  for (notation::Expr Offset : {First, Second}) {
+    AreNear = AreNear & le(Offset.like(-Below), Offset);
+    notation::Expr IsWithin = le(Offset, Size);
+    AreNear = AreNear & (IsWithin | le(Offset - Size, Above));
+  }
+  notation::Expr IsHigh = lt(First, 0), AreAlike = eq(IsHigh, lt(Second, 0));
+  doubt(B.createOp(Op::Ite, {Inspect(Inspection::HasObject, Left).V, AreNear.V,
+                             AreAlike.V}),
+        "the order of pointers so far apart that one may wrap");
+}
+
 /// \p T is what \p Pointer points to.
 Value *FunctionLowering::addToPointer(Value *Pointer, QualType T, Value *Count,
                                       bool IsSigned, bool Subtracts) {
@@ -107,6 +133,8 @@ Value *FunctionLowering::lowerPointerOperator(const BinaryOperator *E) {
                  : AssertKind::Unsupported,
              Twine(E->isRelationalOp() ? "this orders" : "this subtracts") +
                  " pointers into different objects");
+  if (E->isRelationalOp())
+    doubtOrder(Left, Right);
   Left = B.createInspect(Inspection::Offset, Left);
   Right = B.createInspect(Inspection::Offset, Right);
   if (E->isRelationalOp()) {

@@ -96,25 +96,44 @@ Value *FunctionLowering::allocateForFunction(Value *Size) {
   return New;
 }
 
+/// No stack has room for more, and sizes then cannot wrap.
+void FunctionLowering::assumeRoom(Value *Length, bool IsSigned, QualType T) {
+  uint64_t Element = U.getSize(U.AST.getBaseElementType(T));
+  B.createAssume(Math.isBelow(Length, IsSigned,
+                              INT32_MAX / std::max<uint64_t>(Element, 1)));
+}
+
 /// The lengths within a typedef were evaluated where that stands.
-void FunctionLowering::evaluateLengths(QualType T) {
-  while (!T.isNull() && T->isVariablyModifiedType() &&
-         !T->getAs<TypedefType>() && !T->getAs<TypeOfExprType>()) {
+void FunctionLowering::evaluateLengths(QualType T, bool IsOnStack) {
+  while (!T.isNull() && T->isVariablyModifiedType()) {
+    const auto *Copied = T->getAs<TypeOfExprType>();
+    if (Copied && Copied->getUnderlyingExpr()->HasSideEffects(U.AST))
+      return U.unsupported(Copied->getUnderlyingExpr()->getExprLoc(),
+                           "operands of typeof that have effects");
     const VariableArrayType *Variable = U.AST.getAsVariableArrayType(T);
+    if (Copied || T->getAs<TypedefType>()) {
+      for (const ArrayType *Array = U.AST.getAsArrayType(T); IsOnStack && Array;
+           Array = U.AST.getAsArrayType(Array->getElementType()))
+        if (isa<VariableArrayType>(Array))
+          assumeRoom(getLength(*cast<VariableArrayType>(Array)), true, T);
+      return;
+    }
     if (const Expr *Given = Variable ? Variable->getSizeExpr() : nullptr) {
       Value *Length = lowerInteger(Given);
       bool IsSigned = isSigned(Given->getType());
       at(Given->getExprLoc());
       Math.checkLength(Length, IsSigned);
-      // No stack has room for more, and sizes then cannot wrap.
-      uint64_t Element = U.getSize(U.AST.getBaseElementType(T));
-      B.createAssume(Math.isBelow(Length, IsSigned,
-                                  INT32_MAX / std::max<uint64_t>(Element, 1)));
+      if (IsOnStack)
+        assumeRoom(Length, IsSigned, T);
+      Type Held = IsOnStack || !Length->getType().isBits()
+                      ? U.getIndexType()
+                      : Type::getBits(U.AST.getTypeSize(U.AST.getSizeType()));
       Slot *&Home = Lengths[Given];
-      Home = Home ? Home : F.createLocal(U.getIndexType(), "length");
-      B.createStore(Home, Math.convert(Length, IsSigned, U.getIndexType()));
+      Home = Home ? Home : F.createLocal(Held, "length");
+      B.createStore(Home, Math.convert(Length, IsSigned, Home->getType()));
     }
     const ArrayType *Array = U.AST.getAsArrayType(T);
+    IsOnStack &= Array != nullptr;
     T = Array ? Array->getElementType() : T->getPointeeType();
   }
 }
@@ -177,7 +196,8 @@ void FunctionLowering::lowerDeclaration(const VarDecl *Variable) {
       T->isVariablyModifiedType() || (Init && Variable->hasLocalStorage());
   if (IsUsed && !isSupported(T, Variable->getLocation()))
     return;
-  evaluateLengths(T);
+  // The library's arrays stand for parts of objects, which may be of any size.
+  evaluateLengths(T, /*IsOnStack=*/!U.IsLibrary);
   if (Variable->hasGlobalStorage())
     return;
 

@@ -132,6 +132,8 @@ void FunctionLowering::lowerBody(Statements Body) {
 }
 
 void FunctionLowering::lowerEmptyReturn() {
+  if (Whole.WatchedByte && !Definition.getReturnType()->isVoidType())
+    doubt(B.getBool(false), "whether a result that is not given is read");
   lowerReturn(choose(Definition.getReturnType(), "return"));
 }
 
@@ -220,6 +222,13 @@ void FunctionLowering::lowerBlock(Statements Body) {
   leaveScope(Outer);
 }
 
+/// C makes a block of each arm and body, braces or none.
+void FunctionLowering::lowerSubstatement(const Stmt *S) {
+  const Local *Outer = Scope;
+  lowerStatement(S);
+  leaveScope(Outer);
+}
+
 /// Only a barrier for the compiler, which does nothing.
 void FunctionLowering::lowerAssembly(const AsmStmt *S) {
   const auto *Code = dyn_cast<GCCAsmStmt>(S);
@@ -251,7 +260,7 @@ void FunctionLowering::lowerIf(const IfStmt *S) {
        {std::pair(Then, S->getThen()), {Else, S->getElse()}})
     if (Arm) {
       B.moveToEnd(*Block);
-      lowerStatement(Arm);
+      lowerSubstatement(Arm);
       enter(Join);
     }
 }
@@ -300,7 +309,7 @@ void FunctionLowering::lowerLoop(const Stmt *S, const Expr *Condition,
     llvm::SaveAndRestore Break(BreakTarget, {Exit, Scope}),
         Continue(ContinueTarget, {Latch, Scope});
     if (Invariants.empty())
-      lowerStatement(Body);
+      lowerSubstatement(Body);
     else
       lowerBlock(getStatements(Body).drop_front(Invariants.size()));
   }
@@ -360,6 +369,8 @@ void FunctionLowering::lowerStatement(const Stmt *S) {
     startDeadBlock();
   };
 
+  const Local *Outer = Scope;
+  size_t NumOlder = Fleeting.size();
   if (const auto *E = dyn_cast<Expr>(S)) {
     lowerForEffect(E);
   } else if (isa<CompoundStmt>(S)) {
@@ -377,11 +388,9 @@ void FunctionLowering::lowerStatement(const Stmt *S) {
   } else if (const auto *Do = dyn_cast<DoStmt>(S)) {
     lowerLoop(S, Do->getCond(), Do->getBody(), nullptr);
   } else if (const auto *For = dyn_cast<ForStmt>(S)) {
-    const Local *Outer = Scope;
     if (For->getInit())
       lowerStatement(For->getInit());
     lowerLoop(S, For->getCond(), For->getBody(), For->getInc());
-    leaveScope(Outer);
   } else if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
     lowerSwitch(Switch);
   } else if (isa<SwitchCase, LabelStmt>(S)) {
@@ -413,4 +422,8 @@ void FunctionLowering::lowerStatement(const Stmt *S) {
                                         : "statements of the kind " +
                                               quote(S->getStmtClassName()));
   }
+  while (Fleeting.size() > NumOlder)
+    freeUnlessNull(Fleeting.pop_back_val());
+  if (isa<IfStmt, WhileStmt, DoStmt, ForStmt, SwitchStmt>(S))
+    leaveScope(Outer);
 }
