@@ -20,5 +20,7 @@ add_ts_library(TSInfer
   Problem.cpp
   Ranking.cpp
   Samples.cpp
+  Terminators.cpp
+  Texts.cpp
   Values.cpp
   LINK TSTransforms TSVCGen)

@@ -6,7 +6,8 @@
 using namespace ts;
 
 InputGenerator::InputGenerator(const Problem &P, uint64_t Seed)
-    : Dice(Seed), Assumed(P.getNest().getCFG()), Constants{0} {
+    : Dice(Seed), Assumed(P.getNest().getCFG()), Texts(P.getModule()),
+      Constants{0} {
   llvm::append_range(Inputs, P.getFunction().arguments());
   for (const Function *F : P.getModule().functions())
     for (const BasicBlock *Block : F->blocks())
@@ -26,6 +27,9 @@ InputGenerator::InputGenerator(const Problem &P, uint64_t Seed)
                   Constants.end());
   if (HasChoices)
     findSingleChoices(P.getNest());
+  llvm::copy_if(Inputs, std::back_inserter(Buffers), [](const Value *V) {
+    return TextGenerator::suits(V->getType());
+  });
 }
 
 void InputGenerator::findSingleChoices(const LoopNest &Nest) {
@@ -95,6 +99,8 @@ BigInt InputGenerator::draw(Type Ty, Style How) {
     return drawFloat(Ty, How);
   if (How == Zero || How == One)
     return How == One;
+  if (TextGenerator::suits(Ty) && How >= Likely && !Dice.oneIn(4))
+    return Texts.draw(Dice, Ty);
   Spread Kind = How == Tiny                       ? Spread::Tiny
                 : How == Mixed && Dice.oneIn(3)   ? Spread::Wild
                 : How >= Likely && !Dice.oneIn(4) ? Spread::NearConstants
@@ -117,6 +123,16 @@ RunInputs InputGenerator::create(Style How) {
 }
 
 RunInputs InputGenerator::mutate(RunInputs Base, Style How) {
+  // Lowered memory has an array for each buffer whose bytes are arbitrary.
+  if (!Buffers.empty() && Dice.oneIn(2)) {
+    const Value *Buffer = Dice.pick(Buffers);
+    BigInt Text = get(Base, Buffer);
+    do
+      Text = Texts.mutate(Dice, Buffer->getType(), Text);
+    while (Dice.oneIn(2));
+    set(Base, Buffer, std::move(Text));
+    return Base;
+  }
   do {
     if (!Base.Choices.empty() && (Inputs.empty() || Dice.oneIn(2))) {
       size_t Index = Dice.below(
@@ -142,7 +158,8 @@ RunResult InputGenerator::run(Interpreter &Machine, RunInputs &Run, Style How,
   // being zero in this run.
   uint64_t Salt = HasChoices ? Dice.next() : 0;
   auto DrawChoice = [&](const Instruction &Havoc) {
-    if (How <= One || (Positions.contains(&Havoc) && !Dice.oneIn(8)))
+    if (How <= One || Havoc.getType().isArray() ||
+        (Positions.contains(&Havoc) && !Dice.oneIn(8)))
       return draw(Havoc.getType(), How);
     Random Bias(Salt + Havoc.getId());
     bool ZeroIsUsual = Bias.oneIn(4);

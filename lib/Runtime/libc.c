@@ -47,7 +47,7 @@ void __ts_fill_with_any(void *to, size_t length) {
     return;
   __ts_require((ptrdiff_t)length > 0, "this writes outside its object");
   /* An overrun shows at once, however long it is. */
-  ((byte *)to)[length - 1] = 0;
+  ((byte *)to)[length - 1] = 1;
   byte fresh[length];
   __ts_copy(to, fresh, length);
 }
@@ -713,9 +713,12 @@ ptrdiff_t recv(int descriptor, void *buffer, size_t room, int flags) {
 
 char *fgets(char *buffer, int room, void *stream) {
   __ts_use_stream(stream);
+  /* It is chosen on every path, so that an invariant can name the string's end. */
+  size_t length = lesser(__ts_any_size(), room - 1);
   if (room <= 0 || !succeeds())
     return NULL;
-  buffer[receive(buffer, room - 1)] = 0;
+  __ts_fill_with_any(buffer, length);
+  buffer[length] = 0;
   return buffer;
 }
 

@@ -4,6 +4,7 @@
 
 #include "ts/Infer/Constraints.h"
 #include "ts/Infer/Problem.h"
+#include "ts/Infer/Texts.h"
 #include "ts/Support/Random.h"
 
 namespace ts {
@@ -46,7 +47,8 @@ private:
              Constraints::Lookup Known);
 
   Constraints Assumed;
-  std::vector<const Value *> Inputs;
+  TextGenerator Texts;
+  std::vector<const Value *> Inputs, Buffers;
   /// Where such a choice is among those of a run, unless branches before it
   /// make some.
   llvm::DenseMap<const Value *, size_t> Positions;

@@ -25,7 +25,7 @@ private:
     return {Size, P.Limit, &Inputs, /*SplitsCases=*/ReadsArrays};
   }
   Finding deepen(Budget B, uint64_t Size);
-  bool findBounds(Budget B);
+  bool seekBounds(Budget B);
   void noteDepth(const VerificationCondition &VC);
   Finding unrollFully(EncodingLimits Limits, Budget B);
   Proof makeProof(const VerificationCondition &VC) const;
@@ -33,6 +33,10 @@ private:
   Problem &P;
   TermBuilder &Terms;
   std::vector<LoopPlan> Plans;
+  /// How far seekBounds() has got.
+  std::vector<LoopPlan> Sought;
+  unsigned NumUnknownCuts = 0;
+  bool HasSought = false;
   InputVariables Inputs;
   std::optional<Solver> Prover;
   llvm::DenseSet<Term> Refuted;
@@ -115,40 +119,45 @@ Finding BMCEngine::unrollFully(EncodingLimits Limits, Budget B) {
   return Fails == Satisfiability::Unsat ? makeProof(VC) : Finding();
 }
 
-/// Looks for small depths that no run exceeds, and makes them the plans.
-bool BMCEngine::findBounds(Budget B) {
-  constexpr unsigned MaxDepth = 150, MaxQueries = 60, MaxUnknown = 6,
-                     MaxSize = 30000;
-  unsigned NumUnknown = 0;
-  std::vector<LoopPlan> Tried = Plans;
-  QueriesLeft = MaxQueries;
-  for (bool HasGrown = true; std::exchange(HasGrown, false);) {
-    VerificationCondition VC =
-        encodeFunction(P.getNest(), Terms, Tried, {}, getLimits(MaxSize));
-    for (const Loop &L : P.loops()) {
-      if (!P.leadsToOpenAssertion(L))
-        continue;
-      uint64_t &Depth = Tried[L.Index].Unroll;
-      if (!VC.IsComplete)
-        return false;
-      Satisfiability IsCut = decide(VC.Cuts[L.Index], B.forSolver());
-      if (IsCut == Satisfiability::Unsat)
-        continue;
-      Depth += (Depth + 1) / 2;
-      NumUnknown += IsCut == Satisfiability::Unknown;
-      if (Depth > MaxDepth || NumUnknown > MaxUnknown)
-        return false;
-      HasGrown = true;
-    }
+/// Takes one step in the search for small depths that no run exceeds, which
+/// then become the plans. \returns whether there is another step to take.
+bool BMCEngine::seekBounds(Budget B) {
+  constexpr unsigned MaxDepth = 150, MaxUnknown = 6, MaxSize = 30000;
+  bool HasGrown = false;
+  VerificationCondition VC =
+      encodeFunction(P.getNest(), Terms, Sought, {}, getLimits(MaxSize));
+  for (const Loop &L : P.loops()) {
+    if (!P.leadsToOpenAssertion(L))
+      continue;
+    if (!VC.IsComplete)
+      return false;
+    Satisfiability IsCut = decide(VC.Cuts[L.Index], B.forSolver());
+    if (IsCut == Satisfiability::Unsat)
+      continue;
+    uint64_t &Depth = Sought[L.Index].Unroll;
+    Depth += (Depth + 1) / 2;
+    NumUnknownCuts += IsCut == Satisfiability::Unknown;
+    if (Depth > MaxDepth || NumUnknownCuts > MaxUnknown)
+      return false;
+    HasGrown = true;
   }
-  Plans = std::move(Tried);
-  return true;
+  if ((IsBounded = !HasGrown))
+    Plans = Sought;
+  return HasGrown;
 }
 
 Finding BMCEngine::attempt(Budget B) {
   // Invariants about arrays are hard to guess, and short loops need none.
-  if (B.Round == 1 && ReadsArrays && !IsPaused)
-    IsBounded = findBounds(B);
+  if (B.Round == 1 && ReadsArrays && !HasSought) {
+    constexpr unsigned MaxQueries = 60;
+    if (Sought.empty()) {
+      Sought = Plans;
+      QueriesLeft = MaxQueries;
+    }
+    if (seekBounds(B))
+      return Paused();
+    HasSought = true;
+  }
   return deepen(
       B, IsBounded ? MaxEncodingSize
                    : std::min(MaxEncodingSize,

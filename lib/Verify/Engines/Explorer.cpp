@@ -457,7 +457,7 @@ Finding PathsEngine::attempt(Budget B) {
     } else {
       return Reduction();
     }
-    NumSteps += 4 * Terms.takeNumOperations();
+    NumSteps += 16 * Terms.takeNumOperations();
     P.charge(NumSteps / StepsPerUnit);
     NumSteps %= StepsPerUnit;
   }

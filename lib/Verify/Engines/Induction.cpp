@@ -12,6 +12,7 @@
 #include "ts/Infer/Houdini.h"
 #include "ts/Infer/Joins.h"
 #include "ts/Infer/Ranking.h"
+#include "ts/Infer/Terminators.h"
 
 using namespace ts;
 
@@ -56,7 +57,7 @@ private:
   std::vector<Invariant> Facts;
   std::vector<LoopView> Views;
   std::vector<Samples> Seen, SeenAtExtremes;
-  bool HasBits = false;
+  bool HasBits = false, HasStrings = false;
   bool HasCuts = llvm::any_of(P.loops(), isCutAtJoin);
 
   Stage Current = Stage::Facts;
@@ -113,6 +114,10 @@ void InductionEngine::sample(Budget B) {
     for (const LoopView &View : Views) {
       HasBits |= llvm::any_of(View.Variables,
                               [](Term V) { return V->getSort().isBits(); });
+      for (Term Formula : guessAboutTerminators(P, View)) {
+        Facts.push_back({View.Where, Formula});
+        HasStrings = true;
+      }
       if (View.Cell)
         for (Term Formula : guessAboutCell(P.getTerms(), View))
           Facts.push_back({View.Where, Formula});
@@ -175,7 +180,8 @@ void InductionEngine::begin(Budget B) {
   case Stage::Stated:
     // What the author states is often enough, and far quicker to check alone.
     Candidates = guess(CandidateKind::Stated);
-    return Candidates.empty() ? void() : beginHoudini(Candidates, 0, B);
+    return Candidates.empty() && !HasStrings ? void()
+                                             : beginHoudini(Candidates, 0, B);
   case Stage::Claims:
     return beginHoudini(guessClaims(false), 0, B, !HasBits || B.Round > 0);
   case Stage::NonlinearClaims:
