@@ -1,18 +1,40 @@
 add_ts_library(TSBinary
   Accesses.cpp
+  AddressSpace.cpp
   Binary.cpp
+  Exposure.cpp
   Flow.cpp
   Footprint.cpp
-  Format.cpp
   HiddenChanges.cpp
   Lowering.cpp
   Objects.cpp
+  Observer.cpp
   Places.cpp
   Reach.cpp
   Refinement.cpp
   Routine.cpp
   State.cpp
-  StubCall.cpp
-  Stubs.cpp
   Translation.cpp
+  Matching/Catalogue.cpp
+  Matching/Correspondence.cpp
+  Matching/DataMatching.cpp
+  Matching/Decoder.cpp
+  Matching/FileMap.cpp
+  Matching/Holdings.cpp
+  Matching/JumpTables.cpp
+  Matching/Listing.cpp
+  Matching/MatchGraph.cpp
+  Matching/Outline.cpp
+  Matching/Survey.cpp
+  Matching/Tracker.cpp
+  Matching/VariableMatching.cpp
+  Stubs/Buffers.cpp
+  Stubs/Format.cpp
+  Stubs/Heap.cpp
+  Stubs/Imports.cpp
+  Stubs/OutsideCalls.cpp
+  Stubs/Process.cpp
+  Stubs/Streams.cpp
+  Stubs/Strings.cpp
+  Stubs/Stubs.cpp
   LINK TSELF TSRuntime TSTransforms)

@@ -2,25 +2,23 @@
 #ifndef TS_BINARY_FACT_H
 #define TS_BINARY_FACT_H
 
-#include "ts/Frontend/ELF/Image.h"
+#include "ts/Binary/Places.h"
 
 namespace ts::binary {
 using machine::Register;
 struct Context;
 
-inline const AddressRange AllMemory{0, uint64_t(1) << 32};
-inline const AddressRange HeapRegion{elf::Reserved.start(), 0x6c00'0000},
-    StackRegion{0x6c00'0000, elf::ImportRegion.start()};
 /// Where an offset into a block leads, if the block is null.
 inline const AddressRange NullBlock{0, HeapRegion.size()};
-inline constexpr uint32_t InitialStackPointer = 0x6cff'0000;
 /// What the link register holds at the entry, and in `main`.
-inline constexpr uint32_t FinalReturnPointer = 0x6cff'fff0,
+inline constexpr uint64_t FinalReturnPointer = 0x6cff'fff0,
                           ExitPointer = 0x6cff'fff8;
+/// What stands for each fragment of an address in a program that is relinked.
+inline const uint64_t FragmentMarker = LibraryRegion.start() + 0x8000;
 
 /// What a value may have been computed from, and so where it may point.
 namespace origin {
-using Set = uint64_t;
+__extension__ using Set = unsigned __int128;
 inline constexpr unsigned NumFrames = 56;
 /// One bit for the stack pointer at each depth of calls.
 inline constexpr Set Frames = (Set(1) << NumFrames) - 1;
@@ -34,24 +32,31 @@ inline constexpr Set Foreign = Heap << 3;
 inline constexpr Set Writable = Heap << 4;
 /// A number that a linker may have made: half of an address, or the address of
 /// a table less its first index. It can lead into read-only memory too, but is
-/// so common that it is forgotten once scaled or stored through a pointer.
+/// so common that it is forgotten once scaled or stored through a pointer. A
+/// program that is relinked has none.
 inline constexpr Set Linked = Heap << 5;
+/// One bit for each constant whose extent is known, or for several.
+inline constexpr Set Constants = ~Set(0) << 64;
 
 inline Set frame(unsigned Depth) { return Set(1) << Depth; }
+inline Set constant(unsigned Index) { return Set(1) << (64 + Index % 64); }
 /// Whether the value is null, or else points to the stack or the heap.
 inline bool isAllocated(Set From) { return From && !(From & ~(Frames | Heap)); }
+/// Whether it is null, or else points to such a constant.
+inline bool isConstant(Set From) { return From && !(From & ~Constants); }
 } // namespace origin
 
 struct Fact {
   static Fact unknown(origin::Set From = 0) {
     return {std::nullopt, From | origin::Other};
   }
-  std::optional<uint32_t> getWord() const { return Number; }
   Fact join(const Fact &Next) const {
-    return {Number == Next.Number ? Number : std::nullopt, From | Next.From,
+    return {Number == Next.Number ? Number : std::nullopt,
+            From | Next.From,
             SavedBy == Next.SavedBy ? SavedBy : nullptr,
             StartedIn == Next.StartedIn ? StartedIn : std::nullopt,
-            IsUnread || Next.IsUnread};
+            IsUnread || Next.IsUnread,
+            MayBeResult || Next.MayBeResult};
   }
   friend bool operator==(const Fact &, const Fact &) = default;
 
@@ -65,6 +70,8 @@ struct Fact {
   /// Whether nothing has used it since it was put here. At a call, that is the
   /// sign of an argument.
   bool IsUnread = false;
+  /// The same across returns, but not for what a call has left behind.
+  bool MayBeResult = false;
 };
 } // namespace ts::binary
 

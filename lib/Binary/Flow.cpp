@@ -1,5 +1,6 @@
 //===- Flow.cpp - Constants and pointers, through the code ----------------===//
 
+#include "Exposure.h"
 #include "Reach.h"
 #include "State.h"
 
@@ -19,7 +20,7 @@ public:
 private:
   /// Callees come between their call and its continuation, so that this is
   /// close to a reverse postorder.
-  using Priority = std::pair<std::vector<uint32_t>, unsigned>;
+  using Priority = std::pair<std::vector<uint64_t>, unsigned>;
 
   void enqueue(const BasicBlock *Block, const State &Arriving);
   /// \returns a successor that has no other predecessor, to go on with.
@@ -40,7 +41,9 @@ private:
 
   void arrive(const Routine::Node &At, State &Now) const;
   void enter(Context &Call, State &Now) const;
-  void visitUndeclaredCall(const Instruction &I, Site &S, const State &Now);
+  void visitOutsideCall(const Instruction &I, Site &S, State &Now);
+  void findStackArguments(Site &S, State &Now);
+  void visitFinalReturn(const State &Now);
   void moveToFrame(const Context &Call, State &Now) const {
     origin::Set &From = Now.Variables[P.Machine.StackPointer].From;
     if (origin::isAllocated(From) && !(From & origin::Heap))
@@ -55,8 +58,8 @@ private:
     return get(V).From &
            (origin::Foreign | (R.IsRecursive ? origin::Frames : 0));
   }
-  std::optional<uint32_t> getStackPointer(const State &Now) const {
-    return Now.Variables[P.Machine.StackPointer].getWord();
+  std::optional<uint64_t> getStackPointer(const State &Now) const {
+    return P.getWord(Now.Variables[P.Machine.StackPointer]);
   }
 
   Routine &R;
@@ -71,7 +74,7 @@ Fact FlowAnalysis::get(const Value *V) const {
   const auto *Known = dyn_cast<Constant>(V);
   if (!Known)
     return Facts.lookup(V);
-  if (V->getType().getWidth() > 64)
+  if (V->getType().getWidth() > 64 || V->getType().isArray())
     return Fact::unknown();
   int64_t Number = Known->getValue().getSmall();
   return {Number, classify(P, Number)};
@@ -86,8 +89,14 @@ static origin::Set deriveOrigins(Op O, origin::Set A, origin::Set B) {
     return A;
   if (O == Op::Add && isAllocated(B) && IsOffset(A))
     return B;
-  if (O == Op::Sub && isAllocated(A) && A == B)
+  if (O == Op::Sub &&
+      ((isAllocated(A) && A == B) || (isConstant(A) && isConstant(B))))
     return Other;
+  if ((O == Op::Add || O == Op::Sub) && isConstant(A) && IsOffset(B) &&
+      !(B & Constants))
+    return A;
+  if (O == Op::Add && isConstant(B) && IsOffset(A) && !(A & Constants))
+    return B;
   bool KeepsBase =
       llvm::is_contained({Op::Add, Op::Sub, Op::And, Op::Or, Op::Xor}, O) ||
       isConversion(O);
@@ -104,23 +113,28 @@ Fact FlowAnalysis::apply(const Instruction &I) const {
     Either.From |= A.From & origin::Foreign;
     return Either;
   }
+  if (I.is(Op::Read) || I.is(Op::Write))
+    return Fact::unknown();
+  if ((I.is(Op::And) || I.is(Op::Or)) && (A.From | B.From) & origin::Frames)
+    P.NeedsAlignedStack = true;
   Fact Result{std::nullopt, deriveOrigins(I.getOp(), A.From, B.From)};
   // What is added to the address of a variable is only an index.
   for (const Fact &Base : {A, B})
     if (I.is(Op::Add) && Base.Number &&
-        P.File.Writable.contains(*Base.getWord()))
+        P.Memory.Writable.contains(*P.getWord(Base)))
       Result.From &= ~origin::Linked;
   if (!A.Number || !B.Number || I.getType().getWidth() > 64)
     return Result;
   Result.Number = evaluate(I.getOp(), I.getType(), I.getOperand(0)->getType(),
                            *A.Number, *B.Number)
                       .getSmall();
-  if (I.getType().getWidth() != 32 || origin::isAllocated(Result.From))
+  if (I.getType() != P.Word || origin::isAllocated(Result.From) ||
+      origin::isConstant(Result.From))
     return Result;
-  uint32_t Word = *Result.Number;
+  uint64_t Word = *P.getWord(Result);
   if (Result.From & origin::Frames && StackRegion.contains(Word))
     Result.From &= origin::Frames | origin::Foreign;
-  else if (P.File.Writable.contains(Word))
+  else if (P.Memory.Writable.contains(Word))
     Result.From =
         (Result.From & ~(origin::ReadOnly | origin::Linked)) | origin::Writable;
   else
@@ -129,32 +143,48 @@ Fact FlowAnalysis::apply(const Instruction &I) const {
 }
 
 bool FlowAnalysis::findReach(const Instruction &I, Site &S, const State &Now) {
-  std::optional<uint32_t> StackPointer = getStackPointer(Now);
+  std::optional<uint64_t> StackPointer = getStackPointer(Now);
   if (!StackPointer && S.Operand->From & origin::Frames)
     return stopAt(I, "the size of this stack frame varies");
   P.HasGrown |= extendReach(P, S, StackPointer.value_or(0));
   return true;
 }
 
+static constexpr StringRef WrappingAccess =
+    "this access wraps around the end of memory";
+
 bool FlowAnalysis::visitLoad(const Instruction &I, Site &S, State &Now) {
-  if (std::optional<uint32_t> Address = S.Operand->getWord()) {
+  if (std::optional<uint64_t> Address = P.getWord(*S.Operand)) {
+    if (*Address + S.Bytes < *Address)
+      return stopAt(I, WrappingAccess);
     AddressRange Bytes = rangeAt(*Address, S.Bytes);
-    if (overlaps(P.File.ReadOnly, Bytes) && !P.File.ReadOnly.contains(Bytes))
+    if (overlaps(P.Memory.ReadOnly, Bytes) &&
+        !P.Memory.ReadOnly.contains(Bytes))
       return stopAt(I, "this load straddles the end of read-only memory");
-    if (overlaps(P.File.Unresolved, Bytes))
+    if (overlaps(P.Memory.Unresolved, Bytes))
       return stopAt(I, UnresolvedLoad);
-    Facts[&I] = Now.load(*Address, S.Bytes);
+    if (isNearMarker(*Address))
+      return stopAt(I, StrayFragment);
+    if (P.Memory.isDevice(Bytes) || overlaps(P.Memory.Volatile, Bytes) ||
+        P.Memory.findWeakIn(*Address) ||
+        (StackRegion.contains(Bytes) && overlaps(getExposed(S), Bytes)))
+      Facts[&I] = Now.load(P.getCommonMemory());
+    else
+      Facts[&I] = Now.load(*Address, S.Bytes);
     Now.markRead(*Address, S.Bytes);
     return true;
   }
   if (!findReach(I, S, Now))
     return false;
-  origin::Set From =
-      Now.load(S.Reached.Stack).From | Now.load(S.Reached.Memory).From;
-  auto Entries = listAddresses(S, S.Reached.ReadOnly, MaxCopiedBytes);
-  for (uint32_t Address : Entries.value_or(std::vector<uint32_t>()))
-    From |= S.Bytes == 4
-                ? classify(P, P.File.readNumber(Address, 4)) & ~origin::Linked
+  Reach Split = getReach(S);
+  origin::Set From = Now.load(Split.Stack).From | Now.load(Split.Memory).From;
+  if (overlaps(Split.Memory, StackRegion))
+    From |= Now.load(P.getCommonMemory()).From;
+  auto Entries = listAddresses(P, S, S.Reached.ReadOnly, MaxCopiedBytes);
+  for (uint64_t Address : Entries.value_or(std::vector<uint64_t>()))
+    From |= S.Bytes == P.Machine.getWordBytes()
+                ? classify(P, P.Memory.readNumber(Address, S.Bytes)) &
+                      ~origin::Linked
                 : classifyByte(P, Address);
   Facts[&I] = Fact::unknown(From);
   return true;
@@ -162,31 +192,52 @@ bool FlowAnalysis::visitLoad(const Instruction &I, Site &S, State &Now) {
 
 bool FlowAnalysis::visitStore(const Instruction &I, Site &S, State &Now) {
   Fact Stored = get(I.getOperand(1));
-  std::optional<uint32_t> Address = S.Operand->getWord();
+  std::optional<uint64_t> Address = P.getWord(*S.Operand);
   if (!Address && !findReach(I, S, Now))
     return false;
+  if (Address && *Address + S.Bytes < *Address)
+    return stopAt(I, WrappingAccess);
+  if (Address && isNearMarker(*Address))
+    return stopAt(I, StrayFragment);
   bool StaysInFrame =
       Address ? StackRegion.contains(*Address) : S.Reached.Memory.empty();
   if (!StaysInFrame && isUnreal(I.getOperand(1)))
     return stopAt(I, ForeignValue);
   if (R.IsRecursive &&
-      (Address ? StaysInFrame && *Address >= InitialStackPointer &&
-                     Stored.SavedBy != S.In
-               : overlaps(S.Reached.Stack,
-                          {InitialStackPointer, StackRegion.end()})))
+      (Address
+           ? StaysInFrame && *Address >= P.StackTop && Stored.SavedBy != S.In
+           : overlaps(S.Reached.Stack, {P.StackTop, StackRegion.end()})))
     return stopAt(I, ForeignValue);
+  // Whatever the outside can load, it can follow.
+  auto Release = [&] {
+    if (!P.CallsOutside)
+      return Stored.From;
+    expose(P, *S.In, Stored, getStackPointer(Now));
+    return Stored.From & ~origin::Frames;
+  };
   if (!Address) {
-    Now.store(S.Reached.Stack, Stored.From);
-    Now.store(S.Reached.Memory, Stored.From);
+    Reach Split = getReach(S);
+    Now.store(Split.Stack, Stored.From);
+    if (overlaps(Split.Memory, StackRegion))
+      Now.store(P.getCommonMemory(), Release());
+    else if (!Split.Memory.empty())
+      Now.store(Split.Memory, Release());
     return true;
   }
   AddressRange Bytes = rangeAt(*Address, S.Bytes);
-  if (overlaps(P.File.ReadOnly, Bytes))
+  if (overlaps(P.Memory.ReadOnly, Bytes))
     return false;
-  if (StaysInFrame && Stored.SavedBy == S.In && !S.In->Saves.contains(Bytes)) {
-    S.In->Saves.insert(Bytes);
+  AddressRanges *Kept = Stored.SavedBy == S.In                ? &S.In->Saves
+                        : P.getWord(Stored) == FragmentMarker ? &S.In->Spills
+                                                              : nullptr;
+  if (StaysInFrame && Kept && !Kept->contains(Bytes)) {
+    Kept->insert(Bytes);
     P.HasGrown = true;
   }
+  if (StaysInFrame && overlaps(getExposed(S), Bytes))
+    Now.addOrigins(Release());
+  else if (!StaysInFrame && Stored.From & origin::Frames && P.CallsOutside)
+    Stored = Fact::unknown(Release());
   // What is pushed is no argument.
   Stored.IsUnread = *Address >= getStackPointer(Now).value_or(0);
   Now.store(*Address, S.Bytes, Stored);
@@ -214,17 +265,49 @@ void FlowAnalysis::arrive(const Routine::Node &At, State &Now) const {
   moveToFrame(*At.In, Now);
 }
 
-void FlowAnalysis::visitUndeclaredCall(const Instruction &I, Site &S,
-                                       const State &Now) {
-  for (auto [Index, V] : llvm::enumerate(I.operands())) {
+/// They are the words at the bottom of the frame that have been written, with
+/// gaps for alignment.
+void FlowAnalysis::findStackArguments(Site &S, State &Now) {
+  constexpr unsigned MaxWords = 32;
+  OutsideCall &Call = *S.Outside;
+  std::optional<uint64_t> StackPointer = getStackPointer(Now);
+  if (!StackPointer || !Call.TakesStack)
+    return;
+  const unsigned Bytes = P.Machine.getWordBytes();
+  uint64_t Start = *StackPointer + P.Machine.StackArgumentOffset, End = Start;
+  Fact First = Now.load(Start, Bytes);
+  Call.MayUseStack |= First.IsUnread && !First.SavedBy;
+  AddressRanges Saves = getSaves(S);
+  for (uint64_t Next = Start;
+       P.CallsOutside && Next <= End + Bytes &&
+       Next < Start + MaxWords * Bytes && !Saves.contains(Next);
+       Next += Bytes) {
+    // A long list ends where the caller's own variables begin.
+    Fact Word = Now.load(Next, Bytes);
+    if (Now.isWritten(Next) && Word.IsUnread) {
+      End = Next + Bytes;
+      expose(P, *S.In, Word, StackPointer);
+    }
+  }
+  if (End > Start && End > Call.StackWords.end()) {
+    Call.StackWords = {Start, End};
+    P.HasGrown = true;
+  }
+}
+
+void FlowAnalysis::visitOutsideCall(const Instruction &I, Site &S, State &Now) {
+  OutsideCall &Call = *S.Outside;
+  for (auto [R, V] : llvm::zip_equal(Call.Registers,
+                                     I.operands().drop_front(Call.HasTarget))) {
     S.Operand->From |= get(V).From;
-    if (get(V).IsUnread)
-      S.Undeclared->Evident.insert(Index);
+    if (get(V).IsUnread || Call.IsDeclared)
+      Call.Evident.insert(R);
+    if (P.CallsOutside)
+      expose(P, *S.In, get(V), getStackPointer(Now));
   }
-  if (std::optional<uint32_t> StackPointer = getStackPointer(Now)) {
-    Fact First = Now.load(*StackPointer + P.Machine.StackArgumentOffset, 4);
-    S.Undeclared->MayUseStack |= First.IsUnread && !First.SavedBy;
-  }
+  findStackArguments(S, Now);
+  if (P.CallsOutside)
+    Now.store(P.getCommonMemory(), S.Operand->From & ~origin::Frames);
 }
 
 void FlowAnalysis::handOver(const State &Now, Routine::Handover &To) {
@@ -237,13 +320,11 @@ void FlowAnalysis::handOver(const State &Now, Routine::Handover &To) {
   for (auto [Index, Known] : llvm::enumerate(To.Registers))
     if (P.isHandedOver(Index))
       Add(Known, Now.Variables[Index].From);
-  Add(To.Memory, Now.load(getCommonMemory()).From);
+  Add(To.Memory, Now.load(P.getCommonMemory()).From);
 }
 
 bool FlowAnalysis::visitCall(const Instruction &I, const Site &S, State &Now) {
-  // PowerPC saves the link register in the caller's frame.
-  const unsigned LinkageBytes = P.File.isBigEndian() ? 4 : 0;
-  std::optional<uint32_t> StackPointer = getStackPointer(Now);
+  std::optional<uint64_t> StackPointer = getStackPointer(Now);
   if (!StackPointer || !StackRegion.contains(*StackPointer))
     return stopAt(I, "the size of this stack frame varies");
   handOver(Now, S.Callee->Given);
@@ -251,39 +332,60 @@ bool FlowAnalysis::visitCall(const Instruction &I, const Site &S, State &Now) {
   for (auto [Index, Variable] : llvm::enumerate(Now.Variables))
     if (Index == P.getIndex(Scratch::HeapTop))
       Variable.Number.reset();
-    else if (!P.isKept(Index))
+    else if (!P.isKept(Index) && Index != P.Machine.TablePointer)
       Variable = Fact::unknown(P.isHandedOver(Index) ? Returned.Registers[Index]
                                                      : origin::Foreign);
-  Now.store(getCommonMemory(), Returned.Memory);
+  Now.store(P.getCommonMemory(), Returned.Memory);
   AddressRanges Spoilt;
   Spoilt.insert({StackRegion.start(), *StackPointer});
-  Spoilt.insert(rangeAt(*StackPointer + 4, LinkageBytes));
+  Spoilt.insert(rangeAt(*StackPointer + P.Machine.LinkageArea.start(),
+                        P.Machine.LinkageArea.size()));
   Now.store(Spoilt, origin::Foreign);
   return true;
 }
 
+void FlowAnalysis::visitFinalReturn(const State &Now) {
+  const machine::Description &Machine = P.Machine;
+  for (Register Index : Machine.CalleeSaved)
+    if (Now.Variables[Index].StartedIn != Index &&
+        Index != Machine.TablePointer)
+      P.Clobbered.insert(Index);
+  if (getStackPointer(Now) != P.StackTop)
+    P.Clobbered.insert(Machine.StackPointer);
+  for (Register Index : llvm::concat<const Register>(
+           Machine.Results, Machine.FloatResults, Machine.OtherResults))
+    if (Now.Variables[Index].MayBeResult)
+      P.ExtraResults.insert(Index);
+}
+
 void FlowAnalysis::visitReturn(const Instruction &I, const State &Now) {
   if (!R.IsRecursive)
-    return;
+    return visitFinalReturn(Now);
   for (auto [Index, Variable] : llvm::enumerate(Now.Variables))
-    if (P.isKept(Index) && (Index == P.Machine.StackPointer
-                                ? Variable.getWord() != InitialStackPointer
-                                : Variable.StartedIn != Index))
+    if (P.isKept(Index) &&
+        (Index == P.Machine.StackPointer ? P.getWord(Variable) != P.StackTop
+                                         : Variable.StartedIn != Index))
       stopAt(I, "a recursive function may not restore its caller's registers");
   handOver(Now, R.Returned);
 }
 
 void FlowAnalysis::visitSwitch(const Instruction &I, Site &S,
                                const State &Now) {
-  if (std::optional<uint32_t> Key = S.Operand->getWord())
+  if (std::optional<uint64_t> Key = P.getWord(*S.Operand))
     return enqueue(R.getCase(I, Key), Now);
-  for (uint32_t Key : S.Tested)
+  // After one call to the outside, there is little left to lose.
+  if (S.WithholdsDefault && llvm::any_of(R.Sites, [](const Site &Other) {
+        return Other.Outside.has_value();
+      }))
+    S.admitDefault();
+  for (uint64_t Key : S.Tested)
     enqueue(R.getCase(I, Key), Now);
   enqueue(R.getCase(I, std::nullopt), Now);
 }
 
 bool FlowAnalysis::visitSite(const Instruction &I, Site &S, State &Now) {
-  if (S.isAccess() || S.TheKind == Site::Switch) {
+  if (S.isAccess() || S.TheKind == Site::Switch ||
+      S.TheKind == Site::Requirement) {
     Fact First = get(I.getOperand(0));
     S.Operand = S.Operand.value_or(First).join(First);
     if (First.From & origin::Foreign)
@@ -299,9 +401,14 @@ bool FlowAnalysis::visitSite(const Instruction &I, Site &S, State &Now) {
   case Site::Store:
     return visitStore(I, S, Now);
   case Site::Event:
-    if (S.Undeclared)
-      visitUndeclaredCall(I, S, Now);
+    if (S.Outside)
+      visitOutsideCall(I, S, Now);
     return true;
+  case Site::Check:
+  case Site::Assumption:
+    return true;
+  case Site::Requirement:
+    return get(I.getOperand(0)).Number != 0 || stopAt(I, S.Name);
   case Site::Call:
     return visitCall(I, S, Now);
   case Site::Switch:
@@ -312,7 +419,8 @@ bool FlowAnalysis::visitSite(const Instruction &I, Site &S, State &Now) {
     return false;
   default:
     // Floating-point registers also serve to move pointers about.
-    Fact Result = Fact::unknown();
+    Fact Result =
+        S.MayBePointer ? Now.load(P.getCommonMemory()) : Fact::unknown();
     for (const Value *V : I.operands())
       Result.From |= S.TheKind == Site::Opaque ? get(V).From : 0;
     Facts[&I] = Result;
@@ -336,11 +444,13 @@ const BasicBlock *FlowAnalysis::visit(BasicBlock &Block, State &Now) {
     } else if (I.is(Opcode::Load)) {
       Fact &Variable = Now.Variables[I.getSlot()->getIndex()];
       Facts[&I] = Variable;
-      Variable.IsUnread = false;
+      Variable.IsUnread = Variable.MayBeResult = false;
     } else if (I.is(Opcode::Store)) {
       Fact &Variable = Now.Variables[I.getSlot()->getIndex()];
       Variable = get(I.getOperand(0));
-      Variable.IsUnread = true;
+      const auto *Source = dyn_cast<Instruction>(I.getOperand(0));
+      const Site *Given = Source ? R.findSite(*Source) : nullptr;
+      Variable.IsUnread = Variable.MayBeResult = !Given || !Given->IsLeftByCall;
     } else if (Site *S = R.findSite(I); S && !visitSite(I, *S, Now)) {
       return nullptr;
     }
@@ -388,7 +498,7 @@ void FlowAnalysis::run() {
   for (Site &S : R.Sites)
     S.Operand.reset();
   enqueue(&R.Code.getEntryBlock(), State(R));
-  while (!Pending.empty()) {
+  while (!Pending.empty() && !P.Opts.Limit.hasPassed()) {
     auto Work = Pending.extract(Pending.begin());
     for (const BasicBlock *Block = R.Code.blocks()[Work.key().second]; Block;)
       Block = visit(*R.Code.blocks()[Block->getId()], Work.mapped());

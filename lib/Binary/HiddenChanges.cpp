@@ -17,7 +17,7 @@ static ArrayRef<uint8_t> getBody(const elf::Image &File, StringRef Name) {
 static std::optional<std::string> findMovedVariable(const elf::Image &Old,
                                                     const elf::Image &New,
                                                     const AddressRanges &Used) {
-  std::map<StringRef, uint32_t> Addresses;
+  std::map<StringRef, uint64_t> Addresses;
   for (const elf::Symbol &S : New.Symbols)
     Addresses[S.Name] = S.Address;
   for (const elf::Symbol &S : Old.Symbols) {
@@ -34,6 +34,11 @@ static std::optional<std::string> findMovedVariable(const elf::Image &Old,
   return std::nullopt;
 }
 
+static std::string describeChangedData(StringRef Name) {
+  return "the files start with different data at " + quote(Name) +
+         "; only -init=image takes that into account";
+}
+
 static std::optional<std::string> findChangedData(const elf::Image &Old,
                                                   const elf::Image &New,
                                                   const AddressRanges &Used) {
@@ -45,9 +50,7 @@ static std::optional<std::string> findChangedData(const elf::Image &Old,
           for (uint64_t Next = Part.start(); Next < Part.end(); ++Next)
             if (New.Writable.contains(Next) &&
                 Old.readByte(Next) != New.readByte(Next))
-              return "the files start with different data at " +
-                     quote(Old.describe(Next, /*IsCode=*/false)) +
-                     "; only -init=image takes that into account";
+              return describeChangedData(Old.describe(Next, /*IsCode=*/false));
   return std::nullopt;
 }
 
@@ -63,6 +66,14 @@ std::set<std::string> binary::findHiddenChanges(const Program &Old,
                       " compares them");
   if (&Old == &New)
     return Warnings;
+  if (Old.Memory.isRelinked()) {
+    for (const Program *P : {&Old, &New})
+      if (!P->Memory.Changed.empty() && !P->Opts.StartsFromImage &&
+          !P->Opts.HeedsFirstContents)
+        Warnings.insert(describeChangedData(
+            P->Memory.Plan.nameData(P->Memory.Changed[0].start())));
+    return Warnings;
+  }
   // An access without bounds says nothing of which variables matter.
   AddressRanges Used = Joint.Viewed;
   for (AddressRange Part : Joint.Indexed)

@@ -42,6 +42,8 @@ private:
   LoweredProgram &Target;
   Function &F;
   IRBuilder B;
+  /// By the index of their global in the draft.
+  std::vector<Slot *> Variables;
   std::optional<AccessEmitter> Memory;
   llvm::DenseMap<const Value *, Value *> Values;
   llvm::DenseMap<const BasicBlock *, BasicBlock *> Blocks;
@@ -52,29 +54,28 @@ private:
 void RoutineLowering::createVariables() {
   for (const Slot *Old : P.Draft.globals()) {
     Slot *New = F.createLocal(Old->getType(), Old->getName());
-    if (!R.IsRecursive && Old->getIndex() < P.Machine.Registers.size())
+    Variables.push_back(New);
+    if (Old->Initializer)
+      B.createStore(New, B.getConstant(Old->getType(), *Old->Initializer));
+    else if (!R.IsRecursive)
       B.createStore(
           New,
           Target.Objects.Inputs.get(B, Old->getName().str(), Old->getType()).V);
   }
-  auto Set = [&](unsigned Index, uint32_t Number) {
-    B.createStore(F.locals()[Index], B.getConstant(Type::getBits(32), Number));
-  };
-  Set(P.Machine.StackPointer, InitialStackPointer);
-  Set(P.Machine.LinkRegister, FinalReturnPointer);
-  Set(P.getIndex(Scratch::HeapTop), HeapRegion.start());
   if (R.IsRecursive)
     receiveVariables();
+  else
+    Target.Objects.start(B);
 }
 
 void RoutineLowering::sendVariables() {
-  for (auto [Local, Carrier] : llvm::zip(F.locals(), Target.Carriers))
+  for (auto [Local, Carrier] : llvm::zip(Variables, Target.Carriers))
     if (Carrier)
       B.createStore(Carrier, B.createLoad(Local));
 }
 
 void RoutineLowering::receiveVariables() {
-  for (auto [Local, Carrier] : llvm::zip(F.locals(), Target.Carriers))
+  for (auto [Local, Carrier] : llvm::zip(Variables, Target.Carriers))
     if (Carrier)
       B.createStore(Local, B.createLoad(Carrier));
 }
@@ -94,17 +95,17 @@ BasicBlock *RoutineLowering::getBlock(const BasicBlock *Old) {
 
 void RoutineLowering::lowerSwitch(const Site &S, Expr Key) {
   if (S.isVariable())
-    for (uint32_t Known : S.Tested) {
+    for (uint64_t Known : S.Tested) {
       BasicBlock *Rest = F.createBlock("case");
       B.createCondBr(eq(Key, Known).V, getBlock(S.Cases.at(Known)), Rest);
       B.moveToEnd(*Rest);
     }
-  B.createBr(getBlock(S.Cases.at(S.Operand->getWord())));
+  B.createBr(getBlock(S.Cases.at(P.getWord(*S.Operand))));
 }
 
 Value *RoutineLowering::lowerSite(const Instruction &I, Site &S,
                                   ArrayRef<Value *> Operands) {
-  if (Target.Inserted && S.isVariable())
+  if (Target.Inserted && S.isVariable() && S.TheKind != Site::Requirement)
     (*Target.Inserted)[B.createOutput(Operands[0])] = &S;
   switch (S.TheKind) {
   case Site::Load:
@@ -113,11 +114,10 @@ Value *RoutineLowering::lowerSite(const Instruction &I, Site &S,
     Memory->store(S, {&B, Operands[0]}, {&B, Operands[1]});
     break;
   case Site::Event:
-    while (S.Undeclared && !Target.Objects.Joint.UsesFloats &&
-           llvm::is_contained(P.Machine.FloatArguments,
-                              S.Undeclared->Registers[Operands.size() - 1]))
-      Operands = Operands.drop_back();
-    createEvent(B, S.Name, Operands);
+    if (S.Outside)
+      Memory->callOutside(S, Operands);
+    else
+      createEvent(B, S.Name, Operands);
     break;
   case Site::Answer:
     return createAnswer(B, S.Name, I.getType(), Operands);
@@ -133,6 +133,17 @@ Value *RoutineLowering::lowerSite(const Instruction &I, Site &S,
     B.createCall(Target.Functions[S.Callee]);
     receiveVariables();
     break;
+  case Site::Check:
+    B.createAssert(Operands[0], S.Name, AssertKind::Pointer);
+    break;
+  case Site::Requirement:
+    if (!S.Operand->Number)
+      Memory->when(~Expr{&B, Operands[0]},
+                   [&] { createUnsupported(B, S.Name); });
+    break;
+  case Site::Assumption:
+    B.createAssume(Operands[0]);
+    break;
   case Site::Switch:
     lowerSwitch(S, {&B, Operands[0]});
     break;
@@ -140,11 +151,11 @@ Value *RoutineLowering::lowerSite(const Instruction &I, Site &S,
     if (R.IsRecursive)
       sendVariables();
     else
-      Memory->observeFinalContents();
+      Memory->observeEnd(/*IsReturn=*/true);
     B.createRet(Operands);
     break;
   case Site::Exit:
-    Memory->observeFinalContents();
+    Memory->observeEnd(/*IsReturn=*/false);
     createExit(B, Operands[0]);
     break;
   case Site::Trap:
@@ -189,9 +200,9 @@ void RoutineLowering::lowerInstruction(const Instruction &I) {
   else if (I.is(Opcode::ToPointer))
     Values[&I] = Operands[0];
   else if (I.is(Opcode::Load))
-    Values[&I] = B.createLoad(F.locals()[I.getSlot()->getIndex()]);
+    Values[&I] = B.createLoad(Variables[I.getSlot()->getIndex()]);
   else if (I.is(Opcode::Store))
-    B.createStore(F.locals()[I.getSlot()->getIndex()], Operands[0]);
+    B.createStore(Variables[I.getSlot()->getIndex()], Operands[0]);
   else if (I.is(Opcode::Step))
     B.createStep();
   else
@@ -201,7 +212,7 @@ void RoutineLowering::lowerInstruction(const Instruction &I) {
 void RoutineLowering::run() {
   B.at(SourceLoc::atAddress(R.Entry.Address));
   createVariables();
-  Memory.emplace(R, Target.Objects, B);
+  Memory.emplace(R, Target.Objects, B, Variables);
   Instruction *Start = B.createBr(Target.Objects.canHoldImage()
                                       ? getBlock(&R.Code.getEntryBlock())
                                       : F.createBlock("refused"));
@@ -209,7 +220,7 @@ void RoutineLowering::run() {
     Target.Objects.Plan.Start = Start;
   if (Worklist.empty()) {
     B.moveToEnd(*Start->blocks()[0]);
-    createUnsupported(B, "there is too much data for -init=image");
+    createUnsupported(B, "there is too much data to start from the files' own");
   }
   while (!Worklist.empty()) {
     const BasicBlock *Old = Worklist.back();
@@ -239,13 +250,12 @@ static void simplifyLowered(Function &F, bool IsFinal) {
 }
 
 std::unique_ptr<Module> binary::lower(const Program &P, const Footprint &Joint,
-                                      const elf::Image &Names,
                                       Probes *Inserted) {
   auto M = std::make_unique<Module>(P.File.Name);
   std::map<const Routine *, Function *> Functions;
   for (const Routine &R : P.Routines)
     Functions[&R] = M->createFunction(R.Code.getName(), R.Code, R.Code.Kind);
-  InputTable Inputs(Names);
+  InputTable Inputs(P.Memory.Plan);
   ObjectSet Objects(*M, P, Joint, Inputs);
   LoweredProgram Target{*M, Objects, Inserted, std::move(Functions)};
   if (P.Routines.size() > 1)

@@ -9,10 +9,10 @@ namespace ts::binary {
 using Probes = llvm::DenseMap<const Instruction *, Site *>;
 
 /// The code that the latest analysis reached, with its objects lowered,
-/// simplified, and in SSA form. Inputs are named after the symbols of \p Names.
-/// If \p Inserted is not null, the module has probes.
+/// simplified, and in SSA form. If \p Inserted is not null, the module has
+/// probes.
 std::unique_ptr<Module> lower(const Program &P, const Footprint &Joint,
-                              const elf::Image &Names, Probes *Inserted);
+                              Probes *Inserted);
 
 /// Widens the addresses and adds to the cases of the sites that vary, to cover
 /// what the lowered program can do.

@@ -29,11 +29,11 @@ void InputTable::declareUsed(Module &M) const {
   F.replaceUses(Replacements);
 }
 
-AddressRange InputTable::getUnit(uint32_t Address) const {
-  for (unsigned Size : {4, 2})
-    if (uint32_t Start = Address & -Size;
-        Names.findSymbolAt(Start, /*IsCode=*/false) ==
-        Names.findSymbolAt(Start + Size - 1, /*IsCode=*/false))
+AddressRange InputTable::getUnit(uint64_t Address) const {
+  for (unsigned Size = Names.Files[Old]->getTarget().getWordBytes(); Size > 1;
+       Size /= 2)
+    if (uint64_t Start = llvm::alignDown(Address, Size);
+        Names.findVariable(Start) == Names.findVariable(Start + Size - 1))
       return rangeAt(Start, Size);
   return rangeAt(Address, 1);
 }
@@ -43,17 +43,29 @@ InputTable::listUnits(const AddressRanges &Set) const {
   std::vector<AddressRange> Units;
   for (AddressRange Part : Set)
     for (uint64_t Next = Part.start(); Next < Part.end();) {
-      AddressRange Unit = getUnit(Next);
+      uint64_t Wrapped = Names.Files[Old]->getTarget().wrap(Next);
+      AddressRange Unit = getUnit(Wrapped);
       if (Units.empty() || Units.back() != Unit)
         Units.push_back(Unit);
       // An access may wrap around the end of memory.
-      Next += Unit.end() - uint32_t(Next);
+      Next += Unit.end() - Wrapped;
     }
   return Units;
 }
 
+/// The stack and the rest are each as large as an object can be.
+static int64_t getObjectSize(const Program &P) {
+  return std::min<uint64_t>(P.getAllMemory().size(), INT64_MAX);
+}
+
+std::string ObjectSet::nameInput(uint64_t Address) const {
+  return Inputs.Names.nameData(StackRegion.contains(Address)
+                                   ? Address - P.StackTop + InitialStackPointer
+                                   : Address);
+}
+
 Area ObjectSet::add(const AllocationSite &Site, Region Shape) {
-  Shape.OffsetWidth = 32;
+  Shape.OffsetWidth = P.Machine.WordBits;
   Area New{unsigned(Plan.Sites.size()), unsigned(Plan.Regions.size())};
   Plan.Sites.push_back(Site);
   Plan.Regions.emplace_back(New.Site, std::move(Shape));
@@ -61,25 +73,25 @@ Area ObjectSet::add(const AllocationSite &Site, Region Shape) {
 }
 
 Area ObjectSet::addInput(StringRef Name, AddressRanges Indexed,
-                         AddressRanges Unviewed, Function *Home) {
+                         AddressRanges Unviewed, Function *Home, Slot *Given) {
   Object *O = M.createObject(Name);
-  O->Size = AllMemory.size();
-  Area New = add(
-      {.Global = O},
-      {.Name = Name.str(),
-       .NameView =
-           [this](uint64_t Address) { return nameData(Inputs.Names, Address); },
-       .Indexed = Indexed,
-       .Unviewed = std::move(Unviewed),
-       .Home = Home,
-       .GetFirstView =
-           [this](IRBuilder &B, AddressRange Bytes) {
-             return getInitial(B, Bytes).V;
-           },
-       .GetFirstArray =
-           [this, Name, Indexed](IRBuilder &B, Type Ty) {
-             return getInitialArray(B, Name, Ty, Indexed).V;
-           }});
+  O->Size = getObjectSize(P);
+  Area New =
+      add({.Global = O},
+          {.Name = Name.str(),
+           .NameView = [this](uint64_t Address) { return nameInput(Address); },
+           .Indexed = Indexed,
+           .Unviewed = std::move(Unviewed),
+           .Home = Home,
+           .Given = Given,
+           .GetFirstView =
+               [this](IRBuilder &B, AddressRange Bytes) {
+                 return getInitial(B, Bytes).V;
+               },
+           .GetFirstArray =
+               [this, Name, Indexed](IRBuilder &B, Type Ty) {
+                 return getInitialArray(B, Name, Ty, Indexed).V;
+               }});
   New.Global = O;
   return New;
 }
@@ -89,8 +101,27 @@ ObjectSet::ObjectSet(Module &M, const Program &P, const Footprint &Joint,
     : Joint(Joint), Inputs(Inputs), M(M), P(P) {
   M.Memory = {.PointerWidth = 64, .IsBigEndian = P.File.isBigEndian()};
   Plan.Sites.emplace_back();
-  Memory = addInput("memory", subtract(Joint.Indexed, StackRegion),
-                    findUnviewed(P), sharesMemory(P) ? nullptr : &M.getEntry());
+  AddressRanges Indexed = subtract(Joint.Indexed, StackRegion);
+  if (Joint.CallsOutside)
+    Indexed.insert(StackRegion);
+  Function *Home = sharesMemory(P) ? nullptr : &M.getEntry();
+  if (Type Ty = Type::getArray(P.Word, Type::getBits(8)); !Indexed.empty())
+    MemoryArray = Home ? Home->createLocal(Ty, "memory")
+                       : M.createShadow(Ty, "memory+now", 0);
+  Memory =
+      addInput("memory", Indexed, findUnviewed(P, Joint), Home, MemoryArray);
+}
+
+void ObjectSet::start(IRBuilder &B) {
+  if (MemoryArray)
+    B.createStore(MemoryArray,
+                  getInitialArray(B, "memory", MemoryArray->getType(),
+                                  subtract(Joint.Indexed, StackRegion))
+                      .V);
+}
+
+AddressRanges ObjectSet::getInitialized() const {
+  return P.Opts.StartsFromImage ? P.Memory.Writable : Joint.Initialized;
 }
 
 Area ObjectSet::createStack(const Routine &R, IRBuilder &B) {
@@ -99,21 +130,20 @@ Area ObjectSet::createStack(const Routine &R, IRBuilder &B) {
     return addInput("stack", Indexed, {}, &B.getFunction());
   // The flow analysis has made sure that nothing depends on its first bytes.
   Instruction *Alloc = B.createAlloc(
-      Storage::Stack, B.getOffset(int64_t(AllMemory.size())), 1, /*Filler=*/0);
+      Storage::Stack, B.getOffset(getObjectSize(P)), 1, /*Filler=*/0);
   Alloc->setName("stack");
-  Area New = add(
-      {.Alloc = Alloc},
-      {.Name = "stack",
-       .NameView =
-           [this](uint64_t Address) { return nameData(Inputs.Names, Address); },
-       .Indexed = Indexed,
-       .Home = &B.getFunction(),
-       .GetFirstView =
-           [](IRBuilder &At, AddressRange Bytes) {
-             return At.getConstant(Type::getBits(8 * Bytes.size()), 0);
-           },
-       .GetFirstArray = [](IRBuilder &At,
-                           Type Ty) { return At.getConstant(Ty, 0); }});
+  Area New =
+      add({.Alloc = Alloc},
+          {.Name = "stack",
+           .NameView = [this](uint64_t Address) { return nameInput(Address); },
+           .Indexed = Indexed,
+           .Home = &B.getFunction(),
+           .GetFirstView =
+               [](IRBuilder &At, AddressRange Bytes) {
+                 return At.getConstant(Type::getBits(8 * Bytes.size()), 0);
+               },
+           .GetFirstArray = [](IRBuilder &At,
+                               Type Ty) { return At.getConstant(Ty, 0); }});
   New.Allocated = Alloc;
   return New;
 }
@@ -124,7 +154,7 @@ const Area &ObjectSet::getTable(AddressRange Bytes) {
     return Table;
   std::string Contents;
   for (uint64_t Next = Bytes.start(); Next < Bytes.end(); ++Next)
-    Contents += char(P.File.readByte(Next));
+    Contents += char(P.Memory.readByte(Next));
   Object *O = M.createObject("table." + elf::formatAddress(Bytes.start()));
   O->Size = Bytes.size();
   O->Bytes = M.save(Contents);
@@ -150,17 +180,17 @@ Expr ObjectSet::getInitial(IRBuilder &B, AddressRange Bytes) {
   Target Machine = *M.Memory;
   Expr Result{&B, B.getConstant(Type::getBits(8 * Bytes.size()), 0)};
   for (uint64_t Next = Bytes.start(); Next < Bytes.end();) {
-    AddressRange Unit = Inputs.getUnit(Next);
+    uint64_t Wrapped = P.Machine.wrap(Next);
+    AddressRange Unit = Inputs.getUnit(Wrapped);
     Type Ty = Type::getBits(8 * Unit.size());
-    Expr Whole = Inputs.get(B, nameData(Inputs.Names, Unit.start()), Ty);
-    if (P.Opts.StartsFromImage)
-      for (AddressRange Part : intersect(P.File.Writable, Unit))
-        Whole = insert(
-            Machine, Whole, Unit, Part,
-            {&B, B.getConstant(Type::getBits(8 * Part.size()),
-                               P.File.readNumber(Part.start(), Part.size()))});
+    Expr Whole = Inputs.get(B, nameInput(Unit.start()), Ty);
+    for (AddressRange Part : intersect(getInitialized(), Unit))
+      Whole = insert(
+          Machine, Whole, Unit, Part,
+          Expr{&B, B.getConstant(Type::getBits(8 * Part.size()), 0)}.like(
+              P.Memory.readNumber(Part.start(), Part.size())));
     // An access may wrap around the end of memory.
-    Unit = rangeAt(Next - uint32_t(Next - Unit.start()), Unit.size());
+    Unit = rangeAt(Next - (Wrapped - Unit.start()), Unit.size());
     AddressRange Part = overlapOf(Unit, Bytes);
     Result =
         insert(Machine, Result, Bytes, Part, slice(Machine, Whole, Unit, Part));
@@ -171,9 +201,9 @@ Expr ObjectSet::getInitial(IRBuilder &B, AddressRange Bytes) {
 
 AddressRanges ObjectSet::getIndexedData() const {
   AddressRanges Data;
-  if (P.Opts.StartsFromImage)
-    for (AddressRange Part : Joint.Indexed)
-      include(Data, intersect(P.File.Writable, Part));
+  AddressRanges Initialized = getInitialized();
+  for (AddressRange Part : Joint.Indexed)
+    include(Data, intersect(Initialized, Part));
   return Data;
 }
 
@@ -190,9 +220,10 @@ Expr ObjectSet::getInitialArray(IRBuilder &B, StringRef Name, Type Ty,
   Expr Array = Inputs.get(B, Name.str(), Ty);
   for (AddressRange Unit : Inputs.listUnits(Named))
     if (overlaps(Held, Unit))
-      Array =
-          writeBytes(*M.Memory, Array,
-                     {&B, B.getConstant(Ty.getIndex(), int64_t(Unit.start()))},
-                     getInitial(B, Unit));
+      Array = writeBytes(
+          *M.Memory, Array,
+          {&B, B.getConstant(Ty.getIndex(),
+                             normalize(Ty.getIndex(), int64_t(Unit.start())))},
+          getInitial(B, Unit));
   return Array;
 }

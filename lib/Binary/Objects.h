@@ -15,15 +15,15 @@ namespace ts::binary {
 /// its globals.
 class InputTable {
 public:
-  explicit InputTable(const elf::Image &Names) : Names(Names) {}
+  explicit InputTable(const Layout &Names) : Names(Names) {}
 
   Expr get(IRBuilder &B, const std::string &Name, Type Ty);
   void declareUsed(Module &M) const;
   /// The aligned bytes around \p Address that make up one input.
-  AddressRange getUnit(uint32_t Address) const;
+  AddressRange getUnit(uint64_t Address) const;
   std::vector<AddressRange> listUnits(const AddressRanges &Set) const;
 
-  const elf::Image &Names;
+  const Layout &Names;
 
 private:
   Module Placeholders{""};
@@ -37,7 +37,7 @@ struct Area {
   Object *Global = nullptr;
   Value *Allocated = nullptr;
   /// The address of its first byte.
-  uint32_t Base = 0;
+  uint64_t Base = 0;
 };
 
 /// The objects of one module, and the partition that lowers them.
@@ -55,14 +55,22 @@ public:
   /// Whether the arrays can start with all of the file's data that they hold.
   bool canHoldImage() const;
 
+  /// Gives the array of the memory its first contents.
+  void start(IRBuilder &B);
+
   const Footprint &Joint;
   InputTable &Inputs;
   Partition Plan;
+  /// The array of the memory outside the stack, if it has one.
+  Slot *MemoryArray = nullptr;
 
 private:
   Area add(const AllocationSite &Site, Region Shape);
   Area addInput(StringRef Name, AddressRanges Indexed, AddressRanges Unviewed,
-                Function *Home);
+                Function *Home, Slot *Given = nullptr);
+  /// The name of an input, which counts the stack from this program's top.
+  std::string nameInput(uint64_t Address) const;
+  AddressRanges getInitialized() const;
   AddressRanges getIndexedData() const;
   Expr getInitial(IRBuilder &B, AddressRange Bytes);
   Expr getInitialArray(IRBuilder &B, StringRef Name, Type Ty,

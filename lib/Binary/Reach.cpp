@@ -5,21 +5,37 @@
 using namespace ts;
 using namespace ts::binary;
 
-AddressRanges binary::getCommonMemory() {
-  AddressRanges Set;
-  Set.insert(AllMemory);
-  return subtract(Set, StackRegion);
-}
-
-AddressRange binary::getHull(const Site &S) {
+AddressRange binary::getHull(const Program &P, const Site &S) {
   if (S.Addresses.isEmpty())
     return {};
   Interval Bounds = S.Addresses.getBounds();
-  uint64_t Start = uint32_t(Bounds.getLow()),
-           End = uint64_t(uint32_t(Bounds.getHigh())) + S.Bytes;
-  bool Wraps =
-      (Bounds.getLow() < 0) != (Bounds.getHigh() < 0) || End > AllMemory.end();
-  return Wraps ? AllMemory : AddressRange(Start, End);
+  uint64_t Start = P.Machine.wrap(Bounds.getLow()),
+           Last = P.Machine.wrap(Bounds.getHigh());
+  bool Wraps = (Bounds.getLow() < 0) != (Bounds.getHigh() < 0) ||
+               Last > P.getAllMemory().end() - S.Bytes;
+  return Wraps ? P.getAllMemory() : AddressRange(Start, Last + S.Bytes);
+}
+
+AddressRanges binary::getExposed(const Site &S) {
+  AddressRanges Exposed;
+  for (const Context *Call = S.In; Call; Call = Call->Caller)
+    include(Exposed, Call->Exposed);
+  if (!Exposed.empty())
+    for (const Context *Call = S.In; Call; Call = Call->Caller)
+      for (const AddressRanges *Kept : {&Call->Saves, &Call->Spills})
+        for (AddressRange Part : *Kept)
+          Exposed = subtract(Exposed, Part);
+  return Exposed;
+}
+
+Reach binary::getReach(const Site &S) {
+  Reach Split = S.Reached;
+  if (!Split.Stack.empty())
+    for (AddressRange Part : getExposed(S)) {
+      include(Split.Memory, intersect(Split.Stack, Part));
+      Split.Stack = subtract(Split.Stack, Part);
+    }
+  return Split;
 }
 
 AddressRanges binary::getSaves(const Site &S) {
@@ -31,17 +47,18 @@ AddressRanges binary::getSaves(const Site &S) {
 
 /// Without bounds, a pointer is taken to stay within the frame that it came
 /// from. The lowered code checks that it does.
-static AddressRanges findStackReach(const Site &S, uint32_t StackPointer) {
-  AddressRange Hull = getHull(S);
+static AddressRanges findStackReach(const Program &P, const Site &S,
+                                    uint64_t StackPointer) {
+  AddressRange Hull = getHull(P, S);
   AddressRanges Allowed, Saves = getSaves(S);
   if (Hull.size() <= MaxBoundedBytes && StackRegion.contains(Hull) &&
       !overlaps(Saves, Hull)) {
     Allowed.insert(Hull);
     return Allowed;
   }
-  uint32_t Bottom = StackPointer;
+  uint64_t Bottom = StackPointer;
   for (const Context *Call = S.In; Call; Call = Call->Caller) {
-    uint32_t Top = Call->EntryStackPointer;
+    uint64_t Top = Call->EntryStackPointer;
     if (S.Operand->From & origin::frame(Call->getDepth()) && Bottom < Top)
       Allowed.insert({Bottom, Top});
     Bottom = Top;
@@ -52,19 +69,25 @@ static AddressRanges findStackReach(const Site &S, uint32_t StackPointer) {
 }
 
 AddressRanges binary::getFileReads(const Program &P, const Site &S) {
-  bool MayRead = S.Operand->From & (origin::ReadOnly | origin::Linked) ||
-                 getHull(S).size() <= MaxBoundedBytes;
-  if (S.TheKind == Site::Store || !MayRead ||
-      origin::isAllocated(S.Operand->From))
+  origin::Set From = S.Operand->From;
+  AddressRange Hull = getHull(P, S);
+  if (S.TheKind == Site::Store || origin::isAllocated(From))
     return {};
-  return intersect(P.File.ReadOnly, getHull(S));
+  if (Hull.size() <= MaxBoundedBytes && !origin::isConstant(From))
+    return intersect(P.Memory.ReadOnly, Hull);
+  AddressRanges Reads = P.Memory.getConstants(From);
+  if (From & (origin::ReadOnly | origin::Linked))
+    include(Reads, P.Memory.Undivided);
+  return intersect(Reads, Hull);
 }
 
 /// A load that may stray anywhere gets the constants, but not the code.
 static AddressRanges findModelledReads(const Program &P, const Site &S) {
   AddressRanges Reads = getFileReads(P, S);
-  if (getHull(S).size() > MaxBoundedBytes && !P.File.Sections.empty()) {
-    AddressRanges Constants;
+  if (getHull(P, S).size() > MaxBoundedBytes && !P.File.Sections.empty() &&
+      S.Operand->From & (origin::ReadOnly | origin::Linked)) {
+    AddressRanges Constants =
+        intersect(P.Memory.getConstants(S.Operand->From), getHull(P, S));
     for (const elf::Section &Part : P.File.Sections)
       if (Part.HoldsConstants)
         include(Constants, intersect(Reads, Part.Range));
@@ -73,14 +96,16 @@ static AddressRanges findModelledReads(const Program &P, const Site &S) {
   return countBytes(Reads) <= MaxCopiedBytes ? Reads : AddressRanges();
 }
 
-bool binary::extendReach(const Program &P, Site &S, uint32_t StackPointer) {
+bool binary::extendReach(const Program &P, Site &S, uint64_t StackPointer) {
   Reach Before = S.Reached;
   origin::Set From = S.Operand->From;
   if (From & origin::Frames)
-    include(S.Reached.Stack, findStackReach(S, StackPointer));
+    include(S.Reached.Stack, findStackReach(P, S, StackPointer));
   include(S.Reached.ReadOnly, findModelledReads(P, S));
 
-  AddressRanges Rest = intersect(getCommonMemory(), getHull(S));
+  AddressRanges Rest = intersect(P.getCommonMemory(), getHull(P, S));
+  if (origin::isConstant(From) && S.TheKind == Site::Load)
+    Rest.clear();
   if (origin::isAllocated(From))
     Rest = intersect(Rest, HeapRegion);
   if (!(From & origin::Heap))
@@ -91,22 +116,24 @@ bool binary::extendReach(const Program &P, Site &S, uint32_t StackPointer) {
   return S.Reached != Before;
 }
 
-std::optional<std::vector<uint32_t>>
-binary::listAddresses(const Site &S, const AddressRanges &Part, size_t Limit) {
+std::optional<std::vector<uint64_t>>
+binary::listAddresses(const Program &P, const Site &S,
+                      const AddressRanges &Part, size_t Limit) {
   Congruence Steps = S.Addresses.getCongruence();
   if (Steps.getModulus() == 0)
     Steps = {};
-  else if (getHull(S) == AllMemory)
-    Steps = Steps.wrap(32);
+  else if (getHull(P, S) == P.getAllMemory())
+    Steps = Steps.wrap(P.Machine.WordBits);
   int64_t Stride = Steps.getModulus();
-  std::vector<uint32_t> Found;
+  std::vector<uint64_t> Found;
   for (AddressRange Piece : Part) {
     // The congruence is of the signed reading.
     uint64_t Address =
-        Piece.start() + BigInt(Steps.getResidue() - int32_t(Piece.start()))
+        Piece.start() + (BigInt(Steps.getResidue()) -
+                         llvm::SignExtend64(Piece.start(), P.Machine.WordBits))
                             .mod(Stride)
                             .getSmall();
-    for (; Address < Piece.end(); Address += Stride) {
+    for (; Piece.contains(Address); Address += Stride) {
       if (Found.size() == Limit)
         return std::nullopt;
       if (Address + S.Bytes <= Piece.end())

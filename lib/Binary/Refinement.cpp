@@ -15,6 +15,8 @@ public:
   explicit Enumerator(const RangeAnalysis *Ranges) : Ranges(Ranges) {}
   /// Empty if there are too many.
   const Numbers &list(const Value *V, unsigned Depth = 0);
+  /// Whether the list of \p V is all that it can be.
+  bool isListed(const Value *V) const { return Complete.contains(V); }
 
 private:
   static constexpr size_t MaxNumbers = 1024, MaxDepth = 64;
@@ -23,6 +25,7 @@ private:
 
   const RangeAnalysis *Ranges;
   std::map<const Value *, Numbers> Known;
+  llvm::DenseSet<const Value *> Complete;
 };
 } // namespace
 
@@ -53,8 +56,9 @@ Enumerator::Numbers Enumerator::listByRange(const Value *V) const {
   Interval Bounds = Possible.getBounds();
   int64_t Stride = std::max<int64_t>(Possible.getCongruence().getModulus(), 1);
   Numbers Found;
-  if (!Possible.isEmpty() &&
-      (Bounds.getHigh() - Bounds.getLow()) / Stride < int64_t(MaxNumbers))
+  if (!Possible.isEmpty() && Bounds.hasLow() && Bounds.hasHigh() &&
+      Bounds.getHigh() <= INT64_MAX - Stride &&
+      (uint64_t(Bounds.getHigh()) - Bounds.getLow()) / Stride < MaxNumbers)
     for (int64_t N = Bounds.getLow(); N <= Bounds.getHigh(); N += Stride)
       Found.insert(N);
   return Found;
@@ -64,22 +68,31 @@ const Enumerator::Numbers &Enumerator::list(const Value *V, unsigned Depth) {
   auto [Entry, IsNew] = Known.try_emplace(V);
   Numbers &Found = Entry->second;
   if (!IsNew || Depth > MaxDepth || !V->getType().isBits() ||
-      V->getType().getWidth() > 32)
+      V->getType().getWidth() > 64)
     return Found;
-  if (const auto *Number = dyn_cast<Constant>(V))
+  if (const auto *Number = dyn_cast<Constant>(V)) {
+    Complete.insert(V);
     return Found = {Number->getValue().getSmall()};
-  Numbers Listed = listByOperands(*cast<Instruction>(V), Depth + 1);
+  }
+  const auto &I = *cast<Instruction>(V);
+  Numbers Listed = listByOperands(I, Depth + 1);
+  bool IsComplete =
+      llvm::all_of(I.operands().drop_front(I.is(Op::Ite)),
+                   [&](const Value *Operand) { return isListed(Operand); });
   if (Ranges)
     std::erase_if(Listed,
                   [&](int64_t N) { return !Ranges->getRange(V).contains(N); });
-  if (Listed.empty() || Listed.size() > MaxNumbers)
+  if (Listed.empty() || Listed.size() > MaxNumbers) {
     Listed = listByRange(V);
+    IsComplete = true;
+  }
+  if (IsComplete && !Listed.empty())
+    Complete.insert(V);
   return Found = std::move(Listed);
 }
 
-static bool coverAddresses(Site &S, const Range &Found) {
+static bool coverAddresses(Site &S, const Range &Found, Type Word) {
   constexpr unsigned MaxGrowths = 4;
-  constexpr Type Word = Type::getBits(32);
   Range Joined = S.Addresses.isEmpty() ? Found : S.Addresses.join(Found, Word);
   if (Found.isEmpty() || Joined == S.Addresses || S.NumGrowths > MaxGrowths)
     return false;
@@ -87,9 +100,10 @@ static bool coverAddresses(Site &S, const Range &Found) {
   return true;
 }
 
-static bool addCases(Site &S, const Enumerator::Numbers &Found) {
-  std::set<uint32_t> Tested = S.Tested;
-  Tested.insert(Found.begin(), Found.end());
+static bool addCases(Site &S, const Enumerator::Numbers &Found, Type Word) {
+  std::set<uint64_t> Tested = S.Tested;
+  for (int64_t Number : Found)
+    Tested.insert(Number & llvm::maxUIntN(Word.getWidth()));
   if (Tested.size() > S.MaxTested || Tested == S.Tested)
     return false;
   S.Tested = std::move(Tested);
@@ -129,10 +143,15 @@ static bool refineFunction(Function &F, const Probes &Inserted) {
     const Value *V = Probe->getOperand(0);
     if (Ranges && !Ranges->isReachable(Probe->getParent()))
       return false;
-    if (!S.isAccess())
-      return S.MaxTested && addCases(S, Lister.list(V));
-    return coverAddresses(S, Ranges ? Ranges->getRange(V)
-                                    : Range::getFull(V->getType()));
+    if (!S.isAccess()) {
+      const Enumerator::Numbers &Listed = Lister.list(V);
+      return (S.MaxTested && addCases(S, Listed, V->getType())) ||
+             ((!Lister.isListed(V) || Listed.size() > S.Tested.size()) &&
+              S.admitDefault());
+    }
+    return coverAddresses(
+        S, Ranges ? Ranges->getRange(V) : Range::getFull(V->getType()),
+        V->getType());
   };
   // Findings are never taken back, so those that may yet improve wait.
   llvm::DenseSet<const Value *> Premature = findPremature(F);
@@ -155,7 +174,7 @@ void binary::refine(Program &P) {
   Footprint Own;
   Own.add(P);
   Probes Inserted;
-  std::unique_ptr<Module> M = lower(P, Own, P.File, &Inserted);
+  std::unique_ptr<Module> M = lower(P, Own, &Inserted);
   for (Function *F : M->functions())
     P.HasGrown |= refineFunction(*F, Inserted);
 }

@@ -1,30 +1,41 @@
 //===- Routine.cpp - Machine code as IR, with memory left open ------------===//
 
 #include "Routine.h"
-#include "Stubs.h"
+#include "Stubs/Stubs.h"
 #include "ts/IR/Effects.h"
 
 using namespace ts;
 using namespace ts::binary;
+
+static Type getEntryType(const Program &P) {
+  if (!P.Opts.ObservesReturn)
+    return {};
+  Type Result = P.Opts.Result.value_or(P.Word);
+  return Result.isShownAsFloat() && P.Machine.WidensFloats
+             ? Type::getBits(64).asFloat()
+             : Result;
+}
 
 Routine::Routine(Program &Owner, Position Entry, bool IsRecursive)
     : Owner(Owner), Entry(Entry), IsRecursive(IsRecursive),
       Code(*Owner.Draft.createFunction(
           (IsRecursive ? "recursive." : "entry.") +
               Owner.File.describe(Entry.Address, /*IsCode=*/true),
-          Owner.Opts.ObservesReturn && !IsRecursive ? Type::getBits(32)
-                                                    : Type(),
+          IsRecursive ? Type() : getEntryType(Owner),
           IsRecursive ? FunctionKind::Helper : FunctionKind::Procedure)) {
   Given.Registers.resize(Owner.Draft.globals().size());
   Returned.Registers.resize(Owner.Draft.globals().size());
 
   Context &Root = Contexts.emplace_back();
   Root.Callee = Entry;
+  if (Owner.Memory.isRelinked())
+    Root.Body = &Owner.Memory.enter(Entry.getPointer());
   createBlock({.In = &Root,
                .Address = Entry.Address,
                .Write =
                    [Entry](Writer &W) {
-                     W.getBuilder().createBr(W.R.linkTo(W.In, Entry));
+                     W.getBuilder().createBr(
+                         W.R.linkTo(W.In, W.In.Body, Entry));
                    },
                .Arrival = Node::Entered});
 }
@@ -35,47 +46,84 @@ BasicBlock *Routine::createBlock(Node Description) {
   return Code.createBlock("");
 }
 
-BasicBlock *Routine::linkTo(Context &In, Position At) {
-  BasicBlock *&Block = In.Code[At];
+BasicBlock *Routine::linkTo(Context &In, const Outline *Body, Position At) {
+  BasicBlock *&Block = In.Code[{Body, At}];
   if (Block)
     Nodes[Block->getId()].IsJoin = true;
   else
-    Block =
-        createBlock({&In, At.Address, [At](Writer &W) { translate(W, At); }});
+    Block = createBlock({.In = &In,
+                         .Address = At.Address,
+                         .Write = [At](Writer &W) { translate(W, At); },
+                         .Body = Body});
   return Block;
 }
 
 BasicBlock *Routine::getCase(const Instruction &Switch,
-                             std::optional<uint32_t> Key) {
+                             std::optional<uint64_t> Key) {
   Site &S = *findSite(Switch);
   BasicBlock *&Block = S.Cases[Key];
   if (!Block)
-    Block = createBlock({S.In, Nodes[Switch.getParent()->getId()].Address,
+    Block =
+        createBlock({.In = S.In,
+                     .Address = Nodes[Switch.getParent()->getId()].Address,
+                     .Write =
                          [&S, Key, Loc = Switch.getLoc()](Writer &W) {
                            W.attributeTo(Loc.getAddress());
-                           S.WriteCase(W, Key);
-                         }});
+                           if (!Key && S.WithholdsDefault)
+                             W.add({Site::Unsupported,
+                                    "the target of this jump is not known"});
+                           else
+                             S.WriteCase(W, Key);
+                         },
+                     .Body = S.Body});
   return Block;
 }
 
-Program::Program(const Input &Source, const Options &Opts)
-    : Source(Source), File(Source.File), Opts(Opts),
-      Machine(machine::describe(File.Arch)),
-      Lifter(machine::Lifter::create(File.Arch)), Draft(File.Name),
-      Stubbed(findStubbedFunctions(Source, Opts)) {
-  Draft.Memory = {.PointerWidth = 32, .IsBigEndian = File.isBigEndian()};
+Program::Program(const Input &Source, const Options &Opts, AddressSpace &Memory,
+                 int64_t StackShift)
+    : Source(Source), File(Source.File), Opts(Opts), Machine(File.getTarget()),
+      Memory(Memory), StackTop(InitialStackPointer + StackShift),
+      OwnCode(Memory.Graph ? nullptr : std::make_unique<Decoder>(File)),
+      Code(OwnCode ? *OwnCode : Memory.Graph->Files[Memory.Own].Code),
+      Draft(File.Name), Stubbed(findStubbedFunctions(Source, Opts, Memory)) {
+  Draft.Memory = {.PointerWidth = Machine.WordBits,
+                  .IsBigEndian = Machine.IsBigEndian};
   for (const machine::RegisterInfo &R : Machine.Registers)
     Draft.createGlobal(R.Ty, R.Name);
-  for (StringRef Name : {"heap", "index", "length", "token", "digest"})
-    Draft.createShadow(Type::getBits(32), Name, 0);
+  Draft.createShadow(Type::getArray(Word, Word), "consumed", 0);
+  Draft.createShadow(Word, "epoch", 0);
+  // A function's caller may have written something.
+  Draft.createShadow(Type::getBool(), "buffered", Opts.IsFunction);
+  for (unsigned Index = 0; Index < NumCheckedBlocks; ++Index) {
+    Draft.createShadow(Word, "block", 0);
+    Draft.createShadow(Word, "size", 0);
+    Draft.createShadow(Type::getBool(), "free", 0);
+  }
+  Draft.createShadow(Word, "heap", int64_t(HeapRegion.start()));
+  for (StringRef Name : {"index", "length", "token", "digest"})
+    Draft.createShadow(Word, Name, 0);
   Draft.createShadow(Type::getBits(PieceWidth), "piece", 0);
   Draft.createShadow(Type::getBool(), "going", 0);
-  Draft.globals()[Machine.StackPointer]->Initializer = InitialStackPointer;
-  Draft.globals()[Machine.LinkRegister]->Initializer = FinalReturnPointer;
-  Draft.globals()[getIndex(Scratch::HeapTop)]->Initializer =
-      int64_t(HeapRegion.start());
+  assert(Draft.globals().size() == getIndex(Scratch::Going) + 1 &&
+         "the variables must follow the enumeration");
+
+  auto StartWith = [&](Register R, uint64_t Number) {
+    Draft.globals()[R]->Initializer = normalize(Word, int64_t(Number));
+  };
+  StartWith(Machine.StackPointer, StackTop);
+  StartWith(Machine.LinkRegister, FinalReturnPointer);
+  if (std::optional<uint64_t> Table = File.findTablePointer(Source.Entry);
+      Table && Machine.TablePointer)
+    StartWith(*Machine.TablePointer,
+              Memory.isRelinked() ? FragmentMarker : *Table);
   Routines.emplace_back(*this, Position::fromPointer(File.Arch, Source.Entry),
                         /*IsRecursive=*/false);
+}
+
+AddressRanges Program::getCommonMemory() const {
+  AddressRanges Set;
+  Set.insert(getAllMemory());
+  return subtract(Set, StackRegion);
 }
 
 Routine &Program::getRecursive(Position Entry) {
@@ -115,7 +163,7 @@ std::unique_ptr<Module> Program::completeDraft() {
 bool Program::isKept(unsigned Index) const {
   return Index == Machine.StackPointer ||
          (llvm::is_contained(Machine.CalleeSaved, Index) &&
-          Machine.Registers[Index].Name.starts_with('r'));
+          Machine.isGeneral(Index) && Index != Machine.TablePointer);
 }
 
 bool Program::isHandedOver(unsigned Index) const {
@@ -133,11 +181,12 @@ bool Program::followsPointers() const {
 
 Writer::Writer(Routine &R, BasicBlock &Block)
     : R(R), P(R.Owner), In(*R.Nodes[Block.getId()].In),
-      B(IRBuilder::atEnd(Block)), Address(R.Nodes[Block.getId()].Address) {
+      Body(R.Nodes[Block.getId()].Body), B(IRBuilder::atEnd(Block)),
+      Address(R.Nodes[Block.getId()].Address) {
   attributeTo(Address);
 }
 
-void Writer::attributeTo(uint32_t NewAddress) {
+void Writer::attributeTo(uint64_t NewAddress) {
   B.at(SourceLoc::atAddress(NewAddress));
 }
 
@@ -146,19 +195,62 @@ Value *Writer::read(Register Index) {
   return V = V ? V : B.createLoad(P.Draft.globals()[Index]);
 }
 
+Expr Writer::relink(std::optional<uint64_t> Placed) {
+  if (!Placed)
+    add({Site::Requirement, "this variable has changed its size or its parts"},
+        B.getBool(false));
+  Expr Pointer = word(Placed.value_or(0));
+  if (const elf::Import *Weak = Placed ? P.Memory.findWeak(*Placed) : nullptr)
+    return notation::choose(
+        add({Site::Answer, "has " + Weak->Name}, {}, Type::getBool()), Pointer,
+        0);
+  return Pointer;
+}
+
 void Writer::write(Register Index, Value *V) {
+  using Definition = Outline::Definition;
+  for (const Definition &D :
+       Relinked ? ArrayRef(Relinked->Definitions) : ArrayRef<Definition>())
+    if (D.Destination == Index && V->getType() == P.Word)
+      V = D.Is == Definition::Pointer    ? relink(P.Memory.place(D)).V
+          : D.Is == Definition::Internal ? word(D.Target.Address).V
+                                         : word(FragmentMarker).V;
   B.createStore(P.Draft.globals()[Index], Known[Index] = V);
 }
 
+const Outline::Access *Writer::takeAccess() {
+  unsigned Index = NumAccesses++;
+  return Relinked && Index < Relinked->Accesses.size() &&
+                 Relinked->Accesses[Index]
+             ? &*Relinked->Accesses[Index]
+             : nullptr;
+}
+
 Value *Writer::load(Value *Address, unsigned Bytes) {
-  return add({.TheKind = Site::Load, .Bytes = Bytes}, Address,
-             Type::getBits(8 * Bytes))
-      .V;
+  Type Ty = Type::getBits(8 * Bytes);
+  if (const Outline::Access *Known = takeAccess()) {
+    if (Known->IsFolded)
+      return B.getConstant(
+          Ty, normalize(Ty, int64_t(P.File.readNumber(Known->Address, Bytes))));
+    Address =
+        relink(P.Memory.place({Reference::Access, Known->Address, Bytes})).V;
+  }
+  return add({.TheKind = Site::Load, .Bytes = Bytes}, Address, Ty).V;
 }
 
 void Writer::store(Value *Address, Value *V) {
-  add({.TheKind = Site::Store, .Bytes = V->getType().getWidth() / 8},
-      {Address, V});
+  unsigned Bytes = V->getType().getWidth() / 8;
+  if (const Outline::Access *Known = takeAccess())
+    Address =
+        relink(P.Memory.place({Reference::Access, Known->Address, Bytes})).V;
+  add({.TheKind = Site::Store, .Bytes = Bytes}, {Address, V});
+}
+
+Expr Writer::answer(const Twine &Name, ArrayRef<Expr> Arguments) {
+  SmallVector<Value *> Values;
+  for (Expr Argument : Arguments)
+    Values.push_back(Argument.V);
+  return add({Site::Answer, Name.str()}, Values, P.Word);
 }
 
 Value *Writer::apply(StringRef Name, Type Result, ArrayRef<Value *> Arguments) {
@@ -188,6 +280,12 @@ Instruction *Writer::emitSite(const Site &S, ArrayRef<Value *> Operands,
   }
   case Site::Call:
     return B.createCall(&S.Callee->Code);
+  case Site::Check:
+    return B.createAssert(Operands[0], S.Name, AssertKind::Pointer);
+  case Site::Requirement:
+    return B.createAssert(Operands[0], S.Name, AssertKind::Unsupported);
+  case Site::Assumption:
+    return B.createAssume(Operands[0]);
   case Site::Switch:
     return createUnsupported(B, "this value was not foreseen", Operands);
   case Site::Return:
@@ -208,6 +306,7 @@ Instruction *Writer::emitSite(const Site &S, ArrayRef<Value *> Operands,
 Expr Writer::add(Site New, ArrayRef<Value *> Operands, Type Result) {
   Instruction *I = emitSite(New, Operands, Result);
   New.In = &In;
+  New.Body = Body;
   R.SiteOf[I] = &R.Sites.emplace_back(std::move(New));
   return wrap(I);
 }
@@ -217,7 +316,8 @@ bool Writer::isOpen() const {
 }
 
 BasicBlock *Writer::createBlock() {
-  return R.createBlock({&In, Address, nullptr, /*IsJoin=*/true});
+  return R.createBlock(
+      {.In = &In, .Address = Address, .IsJoin = true, .Body = Body});
 }
 
 void Writer::moveTo(BasicBlock *Block) {
@@ -249,7 +349,7 @@ void Writer::switchOn(Expr Key, unsigned MaxTested,
                       Site::CaseWriter WriteCase) {
   BasicBlock *After = createBlock();
   auto AndGoOn = [After, Write = std::move(WriteCase)](
-                     Writer &W, std::optional<uint32_t> Known) {
+                     Writer &W, std::optional<uint64_t> Known) {
     Write(W, Known);
     if (W.isOpen())
       W.B.createBr(After);

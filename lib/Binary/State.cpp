@@ -7,67 +7,81 @@ using namespace ts::binary;
 
 /// The headers and the linker's tables are left out where they can be told,
 /// since plain numbers such as 64 and 65536 lie among them.
-static bool mayPointInto(const elf::Image &File, const AddressRanges &Set,
-                         uint32_t Number) {
-  // PowerPC code loads the rounded upper half of an address by itself.
-  constexpr uint32_t Half = 0x8000;
-  if (File.Arch == machine::Architecture::PPC32 && Number % (2 * Half) == 0)
-    return overlaps(Set, rangeAt(Number - Half, 2 * Half));
-  return Number >= File.ProgramStart && Set.contains(Number);
+static bool mayPointInto(const Program &P, const AddressRanges &Set,
+                         uint64_t Number) {
+  // Code may load the rounded upper part of an address by itself.
+  uint64_t Granule = P.Machine.Files.AddressGranule;
+  if (Granule && Number % Granule == 0 && !P.Memory.isRelinked() &&
+      Number + Granule > Number)
+    return overlaps(Set, rangeAt(Number - Granule / 2, Granule));
+  return Number >= P.File.ProgramStart && Set.contains(Number);
 }
 
-origin::Set binary::classify(const Program &P, uint32_t Number) {
+origin::Set binary::classify(const Program &P, uint64_t Number) {
+  Number = P.Machine.wrap(Number);
   if (Number == 0)
     return 0;
-  const elf::Image &File = P.File;
+  const AddressSpace &Memory = P.Memory;
+  // Where the file has a fixed place, it may yet be a plain number.
+  origin::Set From = Memory.findConstants(Number);
+  if (From && (P.File.IsPositionIndependent || LibraryRegion.contains(Number)))
+    return From;
   // Anything smaller is the offset of a member, unless it comes from the file.
-  constexpr uint32_t Large = 4096;
-  bool IsLarge = Number >= Large && Number <= -Large;
-  return origin::Other |
-         (IsLarge && !File.Writable.contains(Number) ? origin::Linked : 0) |
-         (mayPointInto(File, File.ReadOnly, Number) ? origin::ReadOnly : 0) |
-         (mayPointInto(File, File.Writable, Number) ? origin::Writable : 0);
+  bool IsLarge = Number >= NullBytes && Number <= P.Machine.wrap(-NullBytes);
+  if (IsLarge && !Memory.isRelinked() && !Memory.Writable.contains(Number))
+    From |= origin::Linked;
+  if (!(From & origin::Constants) && mayPointInto(P, Memory.Undivided, Number))
+    From |= origin::ReadOnly;
+  if (mayPointInto(P, Memory.Writable, Number) ||
+      elf::ImportRegion.contains(Number) || Number == LibraryRegion.start())
+    From |= origin::Writable;
+  return From | origin::Other;
 }
 
-origin::Set binary::classifyByte(const Program &P, uint32_t Address) {
-  return origin::Other |
-         (classify(P, P.File.readNumber(Address & ~3u, 4)) & ~origin::Linked);
+origin::Set binary::classifyByte(const Program &P, uint64_t Address) {
+  unsigned Bytes = P.Machine.getWordBytes();
+  uint64_t Word = P.Memory.readNumber(llvm::alignDown(Address, Bytes), Bytes);
+  return origin::Other | (classify(P, Word) & ~origin::Linked);
 }
 
 State::State(const Routine &R) : P(&R.Owner) {
-  for (unsigned Index = 0; Index < P->Draft.globals().size(); ++Index) {
-    Variables.push_back(Fact::unknown(R.IsRecursive && P->isKept(Index)
-                                          ? origin::Foreign
+  for (auto [Index, Variable] : llvm::enumerate(P->Draft.globals())) {
+    Fact &First = Variables.emplace_back(Fact::unknown(
+        R.IsRecursive && P->isKept(Index) ? origin::Foreign
                                           : R.Given.Registers[Index]));
-    Variables.back().StartedIn = Index;
+    if (Variable->Initializer && Variable->getType() == P->Word &&
+        (!R.IsRecursive || Index == P->Machine.TablePointer))
+      First.Number = Variable->Initializer->getSmall();
+    First.StartedIn = Index;
   }
-  Variables[P->Machine.StackPointer] = {InitialStackPointer, origin::frame(0)};
+  Variables[P->Machine.StackPointer] = {P->StackTop, origin::frame(0)};
   Variables[P->Machine.LinkRegister] = {FinalReturnPointer, origin::Other};
-  Fact &HeapTop = Variables[P->getIndex(Scratch::HeapTop)];
-  HeapTop = {HeapRegion.start(), origin::Heap};
+  Variables[P->getIndex(Scratch::HeapTop)].From = origin::Heap;
   HoldsImage = P->Opts.StartsFromImage && !R.IsRecursive;
-  MemoryOrigins =
-      R.Given.Memory | (P->Opts.StartsFromImage ? origin::ReadOnly : 0);
-  if (R.IsRecursive) {
-    HeapTop.Number.reset();
+  MemoryOrigins = R.Given.Memory;
+  if (P->Opts.StartsFromImage)
+    MemoryOrigins |= origin::ReadOnly | origin::Constants;
+  if (R.IsRecursive)
     StackOrigins = origin::Foreign;
-  }
 }
 
-Fact State::getByte(uint32_t Address) const {
+Fact State::getByte(uint64_t Address) const {
   if (auto Found = Memory.find(Address); Found != Memory.end())
     return Found->second;
-  const elf::Image &File = P->File;
-  if (!File.ReadOnly.contains(Address) &&
-      !(HoldsImage && File.Writable.contains(Address)))
+  if (!P->Memory.ReadOnly.contains(Address) &&
+      !(HoldsImage && P->Memory.Writable.contains(Address)))
     return Fact::unknown(StackRegion.contains(Address) ? StackOrigins
                                                        : MemoryOrigins);
-  return {int8_t(File.readByte(Address)), classifyByte(*P, Address)};
+  return {int8_t(P->Memory.readByte(Address)), classifyByte(*P, Address)};
 }
 
-Fact State::load(uint32_t Address, unsigned Bytes) const {
+static bool isWord(const Program &P, uint64_t Address, unsigned Bytes) {
+  return Bytes == P.Machine.getWordBytes() && Address % Bytes == 0;
+}
+
+Fact State::load(uint64_t Address, unsigned Bytes) const {
   Fact Result = getByte(Address);
-  std::optional<uint32_t> Number = 0;
+  std::optional<uint64_t> Number = 0;
   for (unsigned I = 0; I < Bytes; ++I) {
     Fact Byte = getByte(Address + (P->File.isBigEndian() ? I : Bytes - 1 - I));
     Result = Result.join(Byte);
@@ -75,22 +89,26 @@ Fact State::load(uint32_t Address, unsigned Bytes) const {
                  ? std::optional(*Number << 8 | uint8_t(*Byte.Number))
                  : std::nullopt;
   }
-  if (Bytes < 4 || Address % 4)
+  if (!isWord(*P, Address, Bytes))
     Result = {.From = Result.From};
   Result.Number.reset();
   if (!Number)
     return Result;
   Result.Number = llvm::SignExtend64(*Number, 8 * Bytes);
-  if (!origin::isAllocated(Result.From))
-    Result.From |= classify(*P, *Number);
-  if (Bytes == 4 && *Number && P->File.ReadOnly.contains(Address) &&
-      !P->File.Writable.contains(*Number))
+  if (origin::Set From = classify(*P, *Number);
+      origin::isConstant(From) && isWord(*P, Address, Bytes))
+    Result.From = From;
+  else if (!origin::isAllocated(Result.From))
+    Result.From |= From;
+  if (isWord(*P, Address, Bytes) && *Number && !P->Memory.isRelinked() &&
+      P->Memory.ReadOnly.contains(Address) &&
+      !P->Memory.Writable.contains(*Number))
     Result.From |= origin::Linked;
   return Result;
 }
 
-void State::store(uint32_t Address, unsigned Bytes, Fact Stored) {
-  if (Bytes < 4 || Address % 4)
+void State::store(uint64_t Address, unsigned Bytes, Fact Stored) {
+  if (!isWord(*P, Address, Bytes))
     Stored = {Stored.Number, Stored.From};
   for (unsigned I = 0; I < Bytes; ++I) {
     Fact &Byte = Memory[Address + (P->File.isBigEndian() ? Bytes - 1 - I : I)];
@@ -100,7 +118,7 @@ void State::store(uint32_t Address, unsigned Bytes, Fact Stored) {
   }
 }
 
-void State::markRead(uint32_t Address, unsigned Bytes) {
+void State::markRead(uint64_t Address, unsigned Bytes) {
   for (unsigned I = 0; I < Bytes; ++I)
     if (auto Found = Memory.find(Address + I); Found != Memory.end())
       Found->second.IsUnread = false;
@@ -139,7 +157,7 @@ bool State::join(const State &Next) {
   };
   for (auto [Own, Theirs] : llvm::zip_equal(Variables, Next.Variables))
     Update(Own, Own.join(Theirs));
-  for (uint32_t Address : llvm::make_first_range(Next.Memory))
+  for (uint64_t Address : llvm::make_first_range(Next.Memory))
     if (!Memory.contains(Address))
       Memory.emplace(Address, getByte(Address));
   for (auto &[Address, Own] : Memory)

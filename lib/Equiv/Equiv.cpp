@@ -34,33 +34,14 @@ static Result decide(Pair &P, Replayer &Judge,
   if (Found.Conditions.empty() ||
       (Found.Method == "unrolling" && !Found.Conditions.front().IsExact))
     inferThreshold(P, Judge, Attempt.Witness, Found);
+  if (!Found.Conditions.empty())
+    Found.NoCondition.clear();
+  else if (Found.NoCondition.empty())
+    Found.NoCondition =
+        P.Logic.Limit.hasPassed()
+            ? "the time ran out"
+            : "none that is short enough to read could be proved";
   return Found;
-}
-
-static void describeExamples(Result &Found, const Options &Opts) {
-  for (std::optional<Example> *Run : {&Found.Difference, &Found.Agreement})
-    for (Side S : BothSides)
-      if (*Run && Opts.DescribeObservation)
-        for (Observation &O : (*Run)->Traces[S])
-          Opts.DescribeObservation(S, O);
-}
-
-static void withdrawIfInDoubt(Result &Found, const Options &Opts) {
-  if (!Found.Difference || !Opts.FindDoubt)
-    return;
-  PerSide<const Observation *> Differing;
-  for (Side S : BothSides) {
-    ArrayRef<Observation> Trace = Found.Difference->Traces[S];
-    size_t Position = Found.Difference->Mismatch.value_or(Trace.size());
-    if (Position >= Trace.size())
-      return;
-    Differing[S] = &Trace[Position];
-  }
-  if (std::string Doubt = Opts.FindDoubt(Differing); !Doubt.empty())
-    Found = {.Unsound = Found.Unsound,
-             .Reason = Doubt,
-             .Place = "original " + Differing[Original]->Place,
-             .Notes = Found.Notes};
 }
 
 static void reviewExamples(Result &Found, const Options &Opts) {
@@ -104,8 +85,6 @@ Expected<Result> equiv::compare(const Module &OriginalProgram,
     Found.Reason = "an unsound option took effect";
     Found.Certificate.clear();
   }
-  describeExamples(Found, Opts);
-  withdrawIfInDoubt(Found, Opts);
   if (Opts.ReviewExample)
     reviewExamples(Found, Opts);
   return Found;

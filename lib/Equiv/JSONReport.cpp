@@ -68,6 +68,10 @@ static void writeLine(const Heading &About, StringRef Answer, raw_ostream &OS,
     J.rawValue(llvm::formatv("{0:f6}", About.Seconds).str());
     J.attributeEnd();
     WriteRest(J);
+    auto WriteString = [&](const std::string &Text) { J.value(toUTF8(Text)); };
+    writeList("changes", About.Changes, J, WriteString);
+    writeList("added", About.Added, J, WriteString);
+    writeList("removed", About.Removed, J, WriteString);
   });
   OS << '\n';
 }
@@ -77,6 +81,7 @@ void equiv::printJSON(const Heading &About, const Result &R, raw_ostream &OS) {
     writeText("method", R.Method, J);
     writeText("reason", R.Reason, J);
     writeText("place", R.Place, J);
+    writeText("no_condition", R.NoCondition, J);
     writeText("certificate", R.CertificatePath, J);
     if (R.Tentative)
       J.attribute("tentative", getName(*R.Tentative));

@@ -18,7 +18,9 @@ public:
 
   /// \returns false if each method has had \p MaxRounds, or one has decided.
   bool takeTurn(unsigned MaxRounds) {
-    return !P.Logic.Limit.hasPassed() && Turns.takeTurn(MaxRounds);
+    return !P.Logic.Limit.hasPassed() &&
+           !(IsUnprovable && P.Opts.SeeksOnlyProof) &&
+           Turns.takeTurn(MaxRounds);
   }
   /// Takes all turns. It never answers Conditional.
   Result run(unsigned MaxRounds);

@@ -62,9 +62,10 @@ static void printExample(StringRef Title, const Example &Run, raw_ostream &OS) {
 }
 
 void equiv::printText(const Heading &About, const Result &R, raw_ostream &OS) {
-  OS << printable(About.Files[Original]) << ", "
-     << printable(About.Files[Patched]) << ": " << printable(About.Entry)
-     << (About.Entry.empty() ? "" : ": ");
+  if (!About.Files[Original].empty())
+    OS << printable(About.Files[Original]) << ", "
+       << printable(About.Files[Patched]) << ": ";
+  OS << printable(About.Entry) << (About.Entry.empty() ? "" : ": ");
   OS.changeColor(R.Answer == Verdict::Equivalent ? raw_ostream::GREEN
                  : R.Answer == Verdict::Unknown  ? raw_ostream::YELLOW
                                                  : raw_ostream::RED,
@@ -84,6 +85,8 @@ void equiv::printText(const Heading &About, const Result &R, raw_ostream &OS) {
   for (const StatedCondition &C : R.Conditions)
     OS << "  condition (" << (C.IsExact ? "exact" : "sufficient") << ", at "
        << printable(C.Place) << "): " << printable(C.Text) << '\n';
+  if (!R.NoCondition.empty())
+    OS << "  no condition: " << R.NoCondition << '\n';
   for (const StatedCondition &C : R.Assumptions)
     OS << "  assumption (at " << printable(C.Place)
        << "): " << printable(C.Text) << '\n';

@@ -4,6 +4,7 @@
 #include "ts/Driver/Compare/Compare.h"
 #include "llvm/LineEditor/LineEditor.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Threading.h"
 
 using namespace llvm;
 using namespace ts;
@@ -25,6 +26,11 @@ struct BinaryOptions {
                       .SkippedSegments = Skipped,
                       .ReadOnlySegments = ReadOnly,
                       .Architecture = Architecture,
+                      .Volatile = Volatile,
+                      .Prototypes = Prototypes,
+                      .Result = Result,
+                      .HTMLFile = HTML,
+                      .ComparesExports = Exports,
                       .DefaultsToThumb = Mode == Other,
                       .ObservesFinalMemory = Observation == Other,
                       .ObservesReturn = ObservesReturn,
@@ -42,6 +48,20 @@ struct BinaryOptions {
       Takes("target"), Ours};
   cl::opt<uint64_t> Base{"base", Help("The address of a raw image"),
                          Takes("address"), Ours};
+  cl::opt<bool> Exports{
+      "exports",
+      Help(
+          "ELF: give each exported function a verdict (default for a library)"),
+      Ours};
+  cl::opt<std::string> HTML{"html",
+                            Help("ELF: write such a report as one page"),
+                            Takes("file"), Ours};
+  cl::opt<std::string> Result{"result", Help("ELF: what the function returns"),
+                              Takes("void|i32|i64|f32|f64|ptr"), Ours};
+  Texts Prototypes{"prototypes", Help("ELF: take that from a header"),
+                   Takes("file"), Ours};
+  Texts Volatile{"volatile", Help("ELF: each load of this gives a new value"),
+                 Takes("variable|address:length"), cl::CommaSeparated, Ours};
   Texts Hints{"hints", Help("ELF: name functions, in CSV or JSON"),
               Takes("file"), Ours};
   Texts OriginalHints{"original-hints", Help("ELF: the same, for one side"),
@@ -148,36 +168,42 @@ int main(int Argc, char **Argv) {
       "format", Help("How to print the verdicts"), Ours,
       cl::values(clEnumValN(Format::Text, "text", "for people (default)"),
                  clEnumValN(Format::JSON, "json", "one JSON line an entry")));
-  cl::opt<double> Timeout("timeout",
-                          Help("The time limit in all (default: 10)"),
-                          Takes("seconds"), cl::init(10), Ours);
+  cl::opt<double> Timeout(
+      "timeout",
+      Help("The time limit in all, or for each export (default: 10)"),
+      Takes("seconds"), cl::init(10), Ours);
   cl::opt<unsigned> Memory("memory", Help("The memory limit (default: 2048)"),
                            Takes("MiB"), cl::init(limits::WorkerMegabytes),
                            Ours);
+  cl::opt<unsigned> Workers(
+      "j", Help("How many exports to compare at once (default: one a core)"),
+      Takes("count"), cl::Prefix, Ours);
   BinaryOptions Binary;
   parseCommandLine(Argc, Argv,
                    "Decides whether an observer can tell two programs apart, "
                    "and on which inputs\n");
 
-  CompareOptions Options{.Paths = {Original, Patched},
-                         .Entries = Entries,
-                         .Observed = Observed,
-                         .IgnoredFunctions = Ignored,
-                         .SyncPoints = SyncPoints,
-                         .StubFile = Stubs,
-                         .StartsFromImage = Init == Start::Image,
-                         .ChecksTermination = ChecksTermination,
-                         .InfersCondition = InfersCondition,
-                         .IgnoresRescopeFailures =
-                             OnRescopeFailure == Rescoping::Ignore,
-                         .Binary = Binary.get(),
-                         .DecisionFile = Decisions,
-                         .SavedDecisionFile = SavedDecisions,
-                         .TreeFile = Tree,
-                         .GraphFile = Graph,
-                         .CertificateFolder = Certificate,
-                         .AsJSON = Output == Format::JSON,
-                         .Megabytes = Memory};
+  CompareOptions Options{
+      .Paths = {Original, Patched},
+      .Entries = Entries,
+      .Observed = Observed,
+      .IgnoredFunctions = Ignored,
+      .SyncPoints = SyncPoints,
+      .StubFile = Stubs,
+      .StartsFromImage = Init == Start::Image,
+      .ChecksTermination = ChecksTermination,
+      .InfersCondition = InfersCondition,
+      .IgnoresRescopeFailures = OnRescopeFailure == Rescoping::Ignore,
+      .Binary = Binary.get(),
+      .DecisionFile = Decisions,
+      .SavedDecisionFile = SavedDecisions,
+      .TreeFile = Tree,
+      .GraphFile = Graph,
+      .CertificateFolder = Certificate,
+      .AsJSON = Output == Format::JSON,
+      .Megabytes = Memory,
+      .Workers =
+          Workers ? Workers : hardware_concurrency().compute_thread_count()};
   CheckOptions Common{.Language = Language, .Pre = Pre, .Timeout = Timeout};
   Dialect.copyTo(Common);
   if (Error E = CheckConfig::parse(std::move(Common)).moveInto(Options.Common))

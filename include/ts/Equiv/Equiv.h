@@ -13,7 +13,6 @@
 namespace ts::equiv {
 class Supervisor;
 struct Example;
-struct Observation;
 
 enum Side : unsigned { Original, Patched };
 inline constexpr std::array<Side, 2> BothSides{Original, Patched};
@@ -33,6 +32,8 @@ struct Options {
   bool ChecksTermination = false;
   bool InfersCondition = false;
   bool WantsCertificate = false;
+  /// Ends the search once a run is found that no proof can cover.
+  bool SeeksOnlyProof = false;
   /// Lets a condition that cannot be stated at a predecessor be dropped there.
   /// This is unsound.
   bool IgnoresRescopeFailures = false;
@@ -49,12 +50,11 @@ struct Options {
   std::function<std::string(StringRef Array, const BigInt &Index,
                             unsigned Count)>
       NameCell;
-  /// Puts an observation of an example in the user's terms.
-  std::function<void(Side, Observation &)> DescribeObservation;
-  /// Why two observations, so described, may differ only in the model of the
-  /// programs; or nothing. A difference that is in doubt is no verdict.
-  std::function<std::string(const PerSide<const Observation *> &)> FindDoubt;
-  /// The same two for a whole example: it returns the doubt.
+  /// The same for an answer of the environment, by its spelt arguments.
+  std::function<std::string(StringRef Callee, ArrayRef<std::string>)> NameCall;
+  /// Puts an example in the user's terms. It returns why the sides may differ
+  /// only in the model of the programs, or nothing. Such a difference is no
+  /// verdict.
   std::function<std::string(Example &)> ReviewExample;
   /// Makes of a random number or array one that suits an input, as a pointer
   /// must be aligned. The arguments have the first positions.
@@ -132,6 +132,8 @@ struct Result {
   /// Whether each side was proved to end if the other does.
   bool TerminatesMutually = false;
   std::vector<StatedCondition> Conditions, Assumptions;
+  /// Why no condition was inferred, if one was asked for.
+  std::string NoCondition;
   /// A run that differs, and for a conditional verdict one that does not.
   std::optional<Example> Difference, Agreement;
   /// Whatever else the verdict rests on. Front ends add their stubs.
@@ -147,6 +149,9 @@ struct Result {
 Expected<Result> compare(const Module &OriginalProgram,
                          const Module &PatchedProgram, SolverContext &Solvers,
                          const Options &Opts);
+
+/// The time at which \p Share of what is left of \p Limit has gone.
+Deadline shortenDeadline(Deadline Limit, double Share);
 } // namespace ts::equiv
 
 #endif // TS_EQUIV_EQUIV_H

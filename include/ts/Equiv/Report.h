@@ -8,10 +8,14 @@
 namespace ts::equiv {
 /// What was compared.
 struct Heading {
+  /// The text leaves them out if they are empty.
   PerSide<std::string> Files;
   /// Empty if the programs have no functions.
   std::string Entry;
   double Seconds = 0;
+  /// For JSON, of libraries: the changes that the entry uses; and the exports
+  /// that just one file has.
+  std::vector<std::string> Changes, Added, Removed;
 };
 
 ExitStatus getExitStatus(Verdict V);

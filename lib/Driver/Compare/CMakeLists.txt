@@ -1,9 +1,14 @@
 add_ts_library(TSCompare
-  BinaryPair.cpp
   Compare.cpp
-  Executables.cpp
   MemoryExample.cpp
   OutsideCalls.cpp
   SharedPointers.cpp
   SourcePair.cpp
+  Binaries/Comparison.cpp
+  Binaries/Doubts.cpp
+  Binaries/Executables.cpp
+  Binaries/Exports.cpp
+  Binaries/ExportsHTML.cpp
+  Binaries/ExportsText.cpp
+  Binaries/Witness.cpp
   LINK TSBinary TSCheck TSEquiv)

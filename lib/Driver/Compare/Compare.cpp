@@ -1,10 +1,11 @@
 //===- Compare.cpp - From two files to a verdict --------------------------===//
 
 #include "ts/Driver/Compare/Compare.h"
+#include "Binaries/Comparison.h"
+#include "Binaries/Exports.h"
 #include "ts/Driver/Check/CertificateFile.h"
 #include "ts/Driver/Check/Rules.h"
 #include "ts/Equiv/Report.h"
-#include "ts/Frontend/ELF/Image.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/Support/Diagnostics.h"
 #include "ts/Support/Jobs.h"
@@ -30,7 +31,22 @@ private:
     return picksEntry() || !Options.SavedDecisionFile.empty() ||
            !Options.TreeFile.empty() || !Options.GraphFile.empty();
   }
-  Expected<ProgramPair> load(StringRef Entry) const;
+  bool hasBinaries() const {
+    return llvm::any_of(Contents, elf::hasMagic) ||
+           llvm::any_of(Contents, elf::isIntelHex) ||
+           !Options.Binary.Architecture.empty() || Options.Binary.Base;
+  }
+  /// Null unless each export is to get a verdict.
+  Expected<std::unique_ptr<Executables>> loadLibraries() const;
+  using Listener = std::function<void(StringRef)>;
+  Expected<Result> decideSources(Heading &About, Deadline Limit,
+                                 Supervisor *Guide, const Listener &OnProgress);
+  Expected<Result> decideBinaries(Heading &About, Deadline Limit,
+                                  Supervisor *Guide,
+                                  const Listener &OnProgress);
+  void warn(StringRef Text) {
+    tell({.Err = "ts-equiv: warning: " + printable(Text) + "\n"});
+  }
   Expected<Result> decide(Heading &About, double Seconds, Supervisor *Guide);
   Error saveCertificate(const Heading &About, Result &Found);
   Expected<Result> supervise(Heading &About, double Seconds);
@@ -38,7 +54,8 @@ private:
   void compareInWorker(StringRef Entry, double Seconds);
   void tell(const Answer &A);
   void print(const Heading &About, const Result &R, raw_ostream &OS) const {
-    (Options.AsJSON ? printJSON : printText)(About, R, OS);
+    Options.AsJSON ? equiv::printJSON(About, R, OS)
+                   : equiv::printText(About, R, OS);
   }
 
   const CompareOptions &Options;
@@ -79,54 +96,90 @@ static Error assumeOfInputs(ProgramPair &Programs,
   return Error::success();
 }
 
-/// Each kind of file has its loader here.
-Expected<ProgramPair> CompareCommand::load(StringRef Entry) const {
-  auto [First, Second] = Entry.split(':');
-  PerSide<std::string> Names{First.str(),
-                             (Second.empty() ? First : Second).str()};
-  if (llvm::any_of(Contents, elf::hasMagic) ||
-      llvm::any_of(Contents, elf::isIntelHex) ||
-      !Options.Binary.Architecture.empty() || Options.Binary.Base)
-    return loadBinaryPair(Options, Contents, Names);
+Expected<Result> ts::decidePair(const CompareOptions &Options,
+                                ProgramPair &Programs, bool IsRestricted) {
+  if (IsRestricted)
+    if (Error E = assumeOfInputs(Programs, Options.Common.Preconditions))
+      return E;
+  equiv::Options &Question = Programs.Question;
+  Question.ChecksTermination = Options.ChecksTermination;
+  Question.WantsCertificate =
+      IsRestricted && !Options.CertificateFolder.empty();
+  Question.IgnoresRescopeFailures = Options.IgnoresRescopeFailures;
+  Question.OnProgress("the entry");
+  SolverContext Solvers;
+  Expected<Result> Found =
+      compare(*Programs.Modules[Original], *Programs.Modules[Patched], Solvers,
+              Question);
+  if (Found)
+    llvm::append_range(Found->Notes, Programs.Notes);
+  return Found;
+}
+
+Expected<Result> CompareCommand::decideSources(Heading &About, Deadline Limit,
+                                               Supervisor *Guide,
+                                               const Listener &OnProgress) {
   if (Options.Binary != BinaryFlags())
     return makeError(Options.Paths[Original], {},
                      "this is not an ELF file, but a flag for those was given");
-  return loadSourcePair(Options, Contents, Names);
+  auto [First, Second] = StringRef(About.Entry).split(':');
+  Expected<ProgramPair> Loaded =
+      loadSourcePair(Options, Contents,
+                     {First.str(), (Second.empty() ? First : Second).str()});
+  if (!Loaded)
+    return Loaded.takeError();
+  About.Entry = About.Entry.empty() ? Loaded->Entry : About.Entry;
+  Loaded->Question.Limit = Limit;
+  Loaded->Question.Guide = Guide;
+  Loaded->Question.InfersCondition = Options.InfersCondition;
+  Loaded->Question.OnProgress = OnProgress;
+  for (const std::string &Warning : Loaded->Warnings)
+    warn(Warning);
+  return decidePair(Options, *Loaded, /*IsRestricted=*/true);
+}
+
+Expected<Result> CompareCommand::decideBinaries(Heading &About, Deadline Limit,
+                                                Supervisor *Guide,
+                                                const Listener &OnProgress) {
+  using Request = BinaryComparison::Request;
+  Expected<std::unique_ptr<Executables>> Both =
+      Executables::load(Options, Contents);
+  if (!Both)
+    return Both.takeError();
+  Request Asked{.Is = About.Entry.empty() ? Request::Program
+                      : StringRef(About.Entry).contains('+')
+                          ? Request::Place
+                          : Request::Function,
+                .Limit = Limit,
+                .Guide = Guide};
+  if (Error E = (*Both)->findEntry(About.Entry).moveInto(Asked.Entry))
+    return E;
+  if (About.Entry.empty())
+    About.Entry = (*Both)->Files[Original].describe(
+        Asked.Entry[Original] & ~uint64_t(1), /*IsCode=*/true);
+  BinaryComparison Comparison(Options, **Both);
+  Comparison.OnWarning = [&](StringRef Text) { warn(Text); };
+  Comparison.OnProgress = OnProgress;
+  Expected<Result> Found = Comparison.decideFromTheBottom(Asked);
+  if (Found && Options.AsJSON)
+    dropSpellings(*Found);
+  return Found;
 }
 
 Expected<Result> CompareCommand::decide(Heading &About, double Seconds,
                                         Supervisor *Guide) {
   Stopwatch Clock;
   Deadline Limit = Deadline::after(Seconds);
-  Expected<ProgramPair> Loaded = load(About.Entry);
-  if (!Loaded)
-    return Loaded.takeError();
-  if (Error E = assumeOfInputs(*Loaded, Options.Common.Preconditions))
-    return E;
-  About.Entry = About.Entry.empty() ? Loaded->Entry : About.Entry;
-  equiv::Options &Question = Loaded->Question;
-  Question.Limit = Limit;
-  Question.Guide = Guide;
-  Question.ChecksTermination = Options.ChecksTermination;
-  Question.InfersCondition = Options.InfersCondition;
-  Question.WantsCertificate = !Options.CertificateFolder.empty();
-  Question.IgnoresRescopeFailures = Options.IgnoresRescopeFailures;
-  Question.OnProgress = [&](StringRef Place) {
+  auto OnProgress = [&](StringRef Place) {
     if (Current)
       Current->begin(Place, Seconds - Clock.seconds());
   };
-  for (const std::string &Warning : Loaded->Warnings)
-    tell({.Err = "ts-equiv: warning: " + printable(Warning) + "\n"});
-  Question.OnProgress("the entry");
-  SolverContext Solvers;
-  Expected<Result> Found = compare(
-      *Loaded->Modules[Original], *Loaded->Modules[Patched], Solvers, Question);
-  if (!Found)
-    return Found;
-  llvm::append_range(Found->Notes, Loaded->Notes);
-  if (Error E = Question.WantsCertificate ? saveCertificate(About, *Found)
-                                          : Error::success())
-    return E;
+  Expected<Result> Found = hasBinaries()
+                               ? decideBinaries(About, Limit, Guide, OnProgress)
+                               : decideSources(About, Limit, Guide, OnProgress);
+  if (Found && !Options.CertificateFolder.empty())
+    if (Error E = saveCertificate(About, *Found))
+      return E;
   return Found;
 }
 
@@ -135,8 +188,7 @@ Error CompareCommand::saveCertificate(const Heading &About, Result &Found) {
   bool IsProved = Found.Answer == equiv::Verdict::Equivalent ||
                   Found.Answer == equiv::Verdict::Conditional;
   if (IsProved && Found.Certificate.empty())
-    tell({.Err =
-              "ts-equiv: warning: the proof is too long for a certificate\n"});
+    warn("the proof is too long for a certificate");
   SmallVector<StringRef> Parts{getStem(Old), getStem(New)};
   std::string Claim = Old + " and " + New + " are equivalent";
   if (!About.Entry.empty()) {
@@ -254,6 +306,31 @@ void CompareCommand::compareInWorker(StringRef Entry, double Seconds) {
   Out.flush();
 }
 
+Expected<std::unique_ptr<Executables>> CompareCommand::loadLibraries() const {
+  bool IsAsked =
+      Options.Binary.ComparesExports || !Options.Binary.HTMLFile.empty();
+  if (IsAsked && Options.wantsWholeProof())
+    return llvm::createStringError(
+        "-exports and -html cannot guide a proof, or write one");
+  if (!hasBinaries() ||
+      (!IsAsked && (!Options.Entries.empty() || Options.wantsWholeProof())))
+    return nullptr;
+  Expected<std::unique_ptr<Executables>> Both =
+      Executables::load(Options, Contents);
+  if (IsAsked)
+    return Both;
+  // The error is told as for any entry.
+  if (!Both) {
+    llvm::consumeError(Both.takeError());
+    return nullptr;
+  }
+  // With a range to observe, a library that has an entry point is a program.
+  const elf::Image &File = (*Both)->Files[Original];
+  bool Starts = File.Entry && !(*Both)->Model.Observed.empty();
+  return (File.IsLibrary || File.HasVectors) && !Starts ? std::move(*Both)
+                                                        : nullptr;
+}
+
 Expected<ExitStatus> CompareCommand::run() {
   if (Options.Paths[Original] == "-" && Options.Paths[Patched] == "-")
     return llvm::createStringError("only one side can be standard input");
@@ -264,6 +341,12 @@ Expected<ExitStatus> CompareCommand::run() {
     if (Error E = readFile(Options.Paths[S], c::MaxGeneratedBytes)
                       .moveInto(Contents[S]))
       return E;
+
+  Expected<std::unique_ptr<Executables>> Libraries = loadLibraries();
+  if (!Libraries)
+    return Libraries.takeError();
+  if (*Libraries)
+    return compareExports(Options, **Libraries, Out, Err);
 
   std::vector<std::string> Entries = Options.Entries;
   if (Entries.empty() || picksEntry())

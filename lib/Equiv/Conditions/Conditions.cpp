@@ -118,6 +118,49 @@ static Term passesOwnTests(Pair &P, const Step &Taken, Side S, Term Parts,
   return Terms.getBool(false);
 }
 
+/// Adds where \p Array was written, and \returns what it started as; or null,
+/// if that is not one array.
+static Term findWrites(Term Array, llvm::SetVector<Term> &Indices) {
+  Term First = nullptr;
+  llvm::SetVector<Term> Seen;
+  Seen.insert(Array);
+  for (size_t Next = 0; Next < Seen.size(); ++Next) {
+    Term T = Seen[Next];
+    if (T->is(Op::Write)) {
+      Indices.insert(T->getOperand(1));
+      Seen.insert(T->getOperand(0));
+    } else if (T->is(Op::Ite)) {
+      Seen.insert(T->operands().begin() + 1, T->operands().end());
+    } else if (std::exchange(First, T)) {
+      return nullptr;
+    }
+  }
+  return First;
+}
+
+/// Two arrays that started as one are equal if they are where either was
+/// written, which people can read.
+static Term compareByElements(TermBuilder &Terms, Term Formula) {
+  constexpr size_t MaxIndices = 128;
+  Substitution Expand(Terms);
+  for (Term T : collectSubterms(Formula)) {
+    if (!T->is(Op::Eq) || !T->getOperand(0)->getSort().isArray())
+      continue;
+    llvm::SetVector<Term> Indices;
+    Term First = findWrites(T->getOperand(0), Indices);
+    if (!First || First != findWrites(T->getOperand(1), Indices) ||
+        Indices.size() > MaxIndices)
+      continue;
+    SmallVector<Term> Parts;
+    for (Term Index : Indices)
+      Parts.push_back(
+          Terms.eq(Terms.apply(Op::Read, {T->getOperand(0), Index}),
+                   Terms.apply(Op::Read, {T->getOperand(1), Index})));
+    Expand.set(T, Terms.conjoin(Parts));
+  }
+  return Expand(Formula);
+}
+
 void equiv::inferCondition(Pair &P, Replayer &Judge, Scenario Witness,
                            Result &Found) {
   constexpr unsigned MaxDepth = 64, GuessRounds = 1, GuardRounds = 3;
@@ -138,7 +181,8 @@ void equiv::inferCondition(Pair &P, Replayer &Judge, Scenario Witness,
     Term Beyond = Taken.goesBeyond();
     Unrolling Runs{
         Taken.IsValid, Terms.negate(Beyond),
-        Terms.negate(Terms.disjoin(Taken.Differs, Taken.meetsObstacle())),
+        compareByElements(Terms, Terms.negate(Terms.disjoin(
+                                     Taken.Differs, Taken.meetsObstacle()))),
         SlicePlan::bounded(Depth, MaxInstructions)};
     auto Proves = [&](Term Guess, unsigned Rounds) {
       if (Guess->isFalse() || collectSubterms(Guess).size() > MaxReadable ||
@@ -164,6 +208,8 @@ void equiv::inferCondition(Pair &P, Replayer &Judge, Scenario Witness,
     if (P.Logic.isUnsatisfiable(Terms.conjoin(Runs.Valid, Beyond))) {
       Term Exact = simplify(P, Runs.Agrees, Runs.Valid);
       P.Logic.Limit = Whole;
+      if (Exact->isFalse())
+        Found.NoCondition = "the sides differ on every input";
       if (stateByUnrolling(P, Judge, Runs, Exact, Found))
         Found.Conditions.back().IsExact &= Taken.meetsObstacle()->isFalse();
       return;

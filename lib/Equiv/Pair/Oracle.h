@@ -40,8 +40,6 @@ private:
   llvm::DenseSet<Term> Refuted;
 };
 
-/// The time at which \p Share of what is left of \p Limit has gone.
-Deadline shortenDeadline(Deadline Limit, double Share);
 double getSecondsLeft(Deadline Limit);
 } // namespace ts::equiv
 

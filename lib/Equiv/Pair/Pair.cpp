@@ -302,9 +302,12 @@ std::string Pair::format(Term T, bool IsAtEntry) {
       SmallVector<std::string> Arguments;
       for (Term Argument : Part->operands())
         Arguments.push_back(format(Argument, IsAtEntry));
-      Shown.set(Part,
-                Terms.createVariable(Part->getSort(),
-                                     spellCall(Part->getCallee(), Arguments)));
+      std::string Name =
+          Opts.NameCall ? Opts.NameCall(Part->getCallee().Name, Arguments) : "";
+      Shown.set(Part, Terms.createVariable(
+                          Part->getSort(),
+                          Name.empty() ? spellCall(Part->getCallee(), Arguments)
+                                       : Name));
     }
     std::optional<Word> Cells = matchWord(Part);
     if (Part->is(Op::Read))

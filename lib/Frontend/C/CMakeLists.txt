@@ -24,6 +24,7 @@ add_ts_library(TSCCompiler
   Order.cpp
   Padding.cpp
   Pointers.cpp
+  Prototypes.cpp
   Scopes.cpp
   Statements.cpp
   SystemLibrary.cpp

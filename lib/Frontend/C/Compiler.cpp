@@ -380,6 +380,8 @@ c::compile(const SourceFile &Source, const CompileOptions &Options) {
   FileSet Files{.FindLibrary = FindLibrary, .FindUnlinked = FindUnlinked};
   if (Error E = Clang.readProgram(Source).moveInto(Files.Linked))
     return E;
+  if (Options.ListsPrototypes)
+    return listPrototypes(Files.Linked.front());
 
   if (Options.KeepsEffects && (Rules->Checks.Uninitialized ||
                                (Rules->Checks.Leak && Options.UsesMemory)))

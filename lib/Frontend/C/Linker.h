@@ -94,6 +94,9 @@ private:
   /// Grows while an element is being lowered, which must not move.
   std::deque<Instance> Pending;
 };
+
+/// See CompileOptions::ListsPrototypes.
+std::unique_ptr<Module> listPrototypes(const ParsedFile &File);
 } // namespace ts::c
 
 #endif // TS_LIB_FRONTEND_C_LINKER_H

@@ -145,7 +145,7 @@ static auto switchesOf(auto &O) {
   return std::array{&O.Modular,          &O.KeepsEffects,
                     &O.HasUnsignedChar,  &O.IgnoresAssertions,
                     &O.MallocNeverFails, &O.UsesMemory,
-                    &O.TakesPointers};
+                    &O.TakesPointers,    &O.ListsPrototypes};
 }
 static auto textsOfDiagnostic(auto &D) {
   return std::array{&D.File, &D.Message, &D.Excerpt, &D.Caret};

@@ -1,22 +1,15 @@
 //===- SourceLines.cpp - From addresses to source lines -------------------===//
 
 #include "ts/Frontend/ELF/SourceLines.h"
-#include "llvm/DebugInfo/DWARF/DWARFContext.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "DebugInfo.h"
 #include "llvm/Support/Path.h"
 
 using namespace ts;
 using namespace ts::elf;
 
 SourceLines::SourceLines(const Image &Source) {
-  llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>> Sections;
-  for (const Section &S : Source.Sections)
-    if (S.Name.starts_with(".debug_"))
-      Sections[S.Name.substr(1)] = llvm::MemoryBuffer::getMemBuffer(
-          S.Bytes, S.Name, /*RequiresNullTerminator=*/false);
-  std::unique_ptr<llvm::DWARFContext> Context = llvm::DWARFContext::create(
-      Sections, Source.getTarget().getWordBytes(), !Source.isBigEndian(),
-      llvm::consumeError, llvm::consumeError);
+  DebugInfo Tables(Source);
+  llvm::DWARFContext *Context = Tables.Context.get();
   for (const auto &Unit : Context->compile_units()) {
     const auto *Table = Context->getLineTableForUnit(Unit.get());
     if (!Table)

@@ -17,6 +17,9 @@ struct BinaryFlags {
   std::vector<unsigned> SkippedSegments, ReadOnlySegments;
   std::string Architecture;
   std::optional<uint64_t> Base;
+  std::vector<std::string> Volatile, Prototypes;
+  std::string Result, HTMLFile;
+  bool ComparesExports = false;
   bool DefaultsToThumb = false, ObservesFinalMemory = false,
        ObservesReturn = false, SkipsUnsupported = false;
   friend bool operator==(const BinaryFlags &, const BinaryFlags &) = default;
@@ -24,6 +27,13 @@ struct BinaryFlags {
 
 /// Each field is one flag of ts-equiv.
 struct CompareOptions {
+  /// Whether the proof itself is asked for, or is to be guided.
+  bool wantsWholeProof() const {
+    return ReadLine || !SyncPoints.empty() || !DecisionFile.empty() ||
+           !SavedDecisionFile.empty() || !TreeFile.empty() ||
+           !GraphFile.empty() || !CertificateFolder.empty();
+  }
+
   equiv::PerSide<std::string> Paths;
   /// The language, the dialect, -pre and -timeout.
   CheckConfig Common;
@@ -41,13 +51,13 @@ struct CompareOptions {
   std::string DecisionFile, SavedDecisionFile, TreeFile, GraphFile;
   std::string CertificateFolder;
   bool AsJSON = false;
-  unsigned Megabytes = limits::WorkerMegabytes;
+  unsigned Megabytes = limits::WorkerMegabytes, Workers = 1;
 };
 
 /// What a front end makes of two files and one entry.
 struct ProgramPair {
   equiv::PerSide<std::unique_ptr<Module>> Modules;
-  /// Compare.cpp sets the limit, the guide and the flags that all pairs share.
+  /// Its user sets the limit and the guide, and whether to infer a condition.
   equiv::Options Question;
   /// For the report's heading; empty if there are no functions.
   std::string Entry;
@@ -63,11 +73,10 @@ loadSourcePair(const CompareOptions &Options,
                const equiv::PerSide<std::string> &Contents,
                const equiv::PerSide<std::string> &Entry);
 
-/// The same for two ELF files.
-Expected<ProgramPair>
-loadBinaryPair(const CompareOptions &Options,
-               const equiv::PerSide<std::string> &Contents,
-               const equiv::PerSide<std::string> &Entry);
+/// Compares them under the flags that all pairs share; with -pre, if they are
+/// \p IsRestricted.
+Expected<equiv::Result> decidePair(const CompareOptions &Options,
+                                   ProgramPair &Programs, bool IsRestricted);
 
 /// Compares the files at each entry, in a worker that can be killed unless a
 /// person is to be asked. An error is one that concerns every entry.

@@ -39,6 +39,9 @@ struct CompileOptions {
   /// there; the third names more globals that must be objects.
   bool UsesMemory = false, TakesPointers = false;
   std::vector<std::string> InMemory;
+  /// Lowers nothing. Each declared function with a scalar result or none gives
+  /// a global of its name, and of that type or else bool.
+  bool ListsPrototypes = false;
 
   /// A triple, or "32" or "64" for that variant of this machine's.
   std::string Target, Competition;

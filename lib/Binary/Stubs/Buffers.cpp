@@ -1,4 +1,4 @@
-//===- StubCall.cpp - Arguments, buffers and texts of stubs ---------------===//
+//===- Buffers.cpp - Arguments, buffers and texts of stubs ----------------===//
 
 #include "Stubs.h"
 
@@ -7,7 +7,7 @@ using namespace ts::binary;
 using namespace ts::machine;
 
 static constexpr unsigned PieceBytes = PieceWidth / 8 - 1;
-static constexpr uint32_t MaxUnrolledBytes = 320;
+static constexpr uint64_t MaxUnrolledBytes = 320;
 
 Operand Operand::argument(unsigned Index, bool IsSystemCall) {
   return Operand([=](Writer &W) {
@@ -16,11 +16,12 @@ Operand Operand::argument(unsigned Index, bool IsSystemCall) {
         IsSystemCall ? Machine.SystemCalls.Arguments : Machine.Arguments;
     if (Index < Registers.size())
       return W.wrap(W.read(Registers[Index]));
+    unsigned Bytes = Machine.getWordBytes();
     return loadSilently(
         W,
         W.wrap(W.read(Machine.StackPointer)) +
-            (Machine.StackArgumentOffset + 4 * (Index - Registers.size())),
-        4);
+            (Machine.StackArgumentOffset + Bytes * (Index - Registers.size())),
+        Bytes);
   });
 }
 
@@ -31,7 +32,7 @@ Expr binary::loadSilently(Writer &W, Expr Address, unsigned Bytes) {
 
 /// How far a buffer at \p Start can reach in its stack frame; 0 if it is not on
 /// the stack, or if that is too far to unroll.
-static uint32_t findRoom(const Writer &W, std::optional<uint32_t> Start) {
+static uint64_t findRoom(const Writer &W, std::optional<uint64_t> Start) {
   if (!Start || !StackRegion.contains(*Start))
     return 0;
   uint64_t End = StackRegion.end();
@@ -51,11 +52,11 @@ static uint32_t findRoom(const Writer &W, std::optional<uint32_t> Start) {
 static void
 walk(Writer &W, const Operand &Buffer,
      const std::function<Expr(Writer &)> &HasMore,
-     const std::function<void(Writer &, std::optional<uint32_t>)> &Body) {
-  W.switchOn(Buffer(W), 0, [=](Writer &W, std::optional<uint32_t> Start) {
-    uint32_t Room = findRoom(W, Start);
-    W.set(Scratch::Going, W.wrap(W.getBuilder().getBool(true)));
-    for (uint32_t Offset = 0; Offset < Room; ++Offset) {
+     const std::function<void(Writer &, std::optional<uint64_t>)> &Body) {
+  W.switchOn(Buffer(W), 0, [=](Writer &W, std::optional<uint64_t> Start) {
+    uint64_t Room = findRoom(W, Start);
+    W.set(Scratch::Going, W.truth(true));
+    for (uint64_t Offset = 0; Offset < Room; ++Offset) {
       W.set(Scratch::Index, W.word(Offset));
       W.set(Scratch::Going, HasMore(W) & W.get(Scratch::Going));
       W.when(W.get(Scratch::Going), [&] { Body(W, Offset); });
@@ -86,26 +87,26 @@ void binary::forEachByte(Writer &W, const Operand &Buffer,
                          const ByteMover &Body) {
   if (!W.P.Opts.Observed.empty() && !W.P.Opts.ObservesFinalMemory)
     Widest = 1;
-  W.switchOn(Length(W), 0, [=](Writer &W, std::optional<uint32_t> Known) {
+  W.switchOn(Length(W), 0, [=](Writer &W, std::optional<uint64_t> Known) {
     if (Known && *Known <= MaxUnrolledBytes) {
-      for (uint32_t Offset = 0, Bytes = 0; Offset < *Known; Offset += Bytes)
+      for (uint64_t Offset = 0, Bytes = 0; Offset < *Known; Offset += Bytes)
         Body(W, W.word(Offset), Bytes = *Known - Offset < Widest ? 1 : Widest);
       return;
     }
     walk(W, Buffer, isBelow(Length),
-         [Body](Writer &W, std::optional<uint32_t>) {
+         [Body](Writer &W, std::optional<uint64_t>) {
            Body(W, W.get(Scratch::Index), 1);
          });
   });
 }
 
 void binary::measureString(Writer &W, const Operand &Pointer) {
-  W.switchOn(Pointer(W), 0, [=](Writer &W, std::optional<uint32_t> Known) {
-    auto Text = Known ? W.P.File.readString(*Known) : std::nullopt;
+  W.switchOn(Pointer(W), 0, [=](Writer &W, std::optional<uint64_t> Known) {
+    auto Text = Known ? W.P.Memory.readString(*Known) : std::nullopt;
     W.set(Scratch::Length, W.word(Text ? Text->size() : 0));
     if (!Text)
       walk(W, Pointer, isInString(Pointer),
-           [](Writer &W, std::optional<uint32_t>) {
+           [](Writer &W, std::optional<uint64_t>) {
              W.set(Scratch::Length, W.get(Scratch::Index) + 1);
            });
   });
@@ -123,9 +124,7 @@ static void sendPiece(Writer &W, Expr Piece, TextSink Sink) {
   if (Sink == TextSink::Events)
     W.add({Site::Event, TextEvent.str()}, Piece.V);
   else
-    W.set(Scratch::Digest,
-          W.add({Site::Answer, "digest"}, {W.get(Scratch::Digest).V, Piece.V},
-                Type::getBits(32)));
+    W.set(Scratch::Digest, W.answer("digest", {W.get(Scratch::Digest), Piece}));
 }
 
 /// Sends each piece once it is full, and then the rest, even if that is empty.
@@ -144,7 +143,7 @@ static void sendKnownLength(Writer &W, size_t Length, TextSink Sink,
 static void sendInLoop(Writer &W, const Operand &Pointer, TextSink Sink,
                        const std::function<Expr(Writer &)> &HasMore) {
   W.set(Scratch::Piece, getEmptyPiece(W));
-  walk(W, Pointer, HasMore, [=](Writer &W, std::optional<uint32_t> Offset) {
+  walk(W, Pointer, HasMore, [=](Writer &W, std::optional<uint64_t> Offset) {
     Expr Piece =
         appendByte(W.get(Scratch::Piece),
                    loadSilently(W, Pointer(W) + W.get(Scratch::Index)));
@@ -170,8 +169,8 @@ void binary::sendConstantText(Writer &W, StringRef Text, TextSink Sink) {
 void binary::sendString(Writer &W, const Operand &Pointer, TextSink Sink) {
   constexpr unsigned MaxStrings = 32;
   W.switchOn(
-      Pointer(W), MaxStrings, [=](Writer &W, std::optional<uint32_t> Known) {
-        if (auto Text = Known ? W.P.File.readString(*Known) : std::nullopt)
+      Pointer(W), MaxStrings, [=](Writer &W, std::optional<uint64_t> Known) {
+        if (auto Text = Known ? W.P.Memory.readString(*Known) : std::nullopt)
           return sendConstantText(W, *Text, Sink);
         sendInLoop(W, Pointer, Sink, isInString(Pointer));
       });
@@ -179,7 +178,7 @@ void binary::sendString(Writer &W, const Operand &Pointer, TextSink Sink) {
 
 void binary::sendBytes(Writer &W, const Operand &Pointer,
                        const Operand &Length) {
-  W.switchOn(Length(W), 0, [=](Writer &W, std::optional<uint32_t> Known) {
+  W.switchOn(Length(W), 0, [=](Writer &W, std::optional<uint64_t> Known) {
     if (Known && *Known <= MaxUnrolledBytes)
       return sendKnownLength(W, *Known, TextSink::Events, [&](size_t Offset) {
         return loadSilently(W, Pointer(W) + Offset);

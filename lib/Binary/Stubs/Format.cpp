@@ -20,7 +20,10 @@ private:
     W.add({Site::Event, "argument"},
           extract(Operand::argument(NextWord++)(W), 0, Width).V);
   }
-  void sendPair() {
+  /// A value of 64 bits.
+  void sendWide() {
+    if (W.P.Machine.WordBits == 64)
+      return sendWord(64);
     NextWord += NextWord % 2;
     sendWord();
     sendWord();
@@ -34,8 +37,8 @@ private:
 
 bool VariableArguments::sendDouble() {
   const Description &Machine = W.P.Machine;
-  if (Machine.Arch == Architecture::ARM)
-    sendPair();
+  if (Machine.PassesVariadicFloatsAsWords)
+    sendWide();
   else if (NextFloat == Machine.FloatArguments.size())
     return false;
   else
@@ -64,7 +67,11 @@ bool VariableArguments::send(StringRef &Format) {
   } else if (!StringRef("diouxXcp").contains(Conversion))
     return Conversion == '%';
   else if (Modifiers.contains("ll") || Modifiers.contains('j'))
-    sendPair();
+    sendWide();
+  else if (Conversion == 'p' ||
+           (Conversion != 'c' &&
+            Modifiers.find_first_of("lzt") != StringRef::npos))
+    sendWord(W.P.Machine.WordBits);
   else if (Modifiers.contains("hh") ||
            (Conversion == 'c' && !Modifiers.contains('l')))
     sendWord(8);
@@ -107,9 +114,9 @@ static void sendVariableFormat(Writer &W, unsigned Index) {
 void binary::sendFormatted(Writer &W, unsigned Index) {
   constexpr unsigned MaxFormats = 32;
   W.switchOn(Operand::argument(Index)(W), MaxFormats,
-             [Index](Writer &W, std::optional<uint32_t> Known) {
+             [Index](Writer &W, std::optional<uint64_t> Known) {
                if (auto Text =
-                       Known ? W.P.File.readString(*Known) : std::nullopt)
+                       Known ? W.P.Memory.readString(*Known) : std::nullopt)
                  sendConstantFormat(W, *Text, Index + 1);
                else
                  sendVariableFormat(W, Index);

@@ -1,0 +1,260 @@
+//===- Catalogue.cpp - The functions and the data of one file -------------===//
+
+#include "Catalogue.h"
+#include "../Stubs/Imports.h"
+#include "Survey.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace ts;
+using namespace ts::binary;
+
+/// Of the recursion from callers into callees.
+static constexpr unsigned MaxCallDepth = 100;
+
+bool Catalogue::mayReturn(uint64_t Callee) {
+  uint64_t Address = Position::fromPointer(Map.File.Arch, Callee).Address;
+  if (auto Import = Map.findImport(Address))
+    return !neverReturns(Import->first.Name);
+  if (Map.HoldsLibrary && neverReturns(Map.getFunctionName(Address)))
+    return false;
+  auto Known = Outlines.find(Callee);
+  if (Known != Outlines.end())
+    return !Known->second || Known->second->MayReturn;
+  return !Map.canRun(Address) || Depth == MaxCallDepth ||
+         getOutline(Callee).MayReturn;
+}
+
+const Outline &Catalogue::getOutline(uint64_t CodePointer) {
+  auto [Entry, IsNew] = Outlines.try_emplace(CodePointer);
+  if (IsNew) {
+    llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+    auto MayReturn = [&](uint64_t Callee) { return mayReturn(Callee); };
+    Entry->second =
+        Survey(Map, Code, Position::fromPointer(Map.File.Arch, CodePointer),
+               MayReturn)
+            .run();
+  }
+  assert(Entry->second && "a survey asked for its own outline");
+  return *Entry->second;
+}
+
+size_t Catalogue::measureText(uint64_t Address) const {
+  if (!Map.File.ReadOnly.contains(Address))
+    return 0;
+  StringRef Rest = Map.File.getBytes(Address);
+  size_t Length = Rest.find_if_not(
+      [](char C) { return llvm::isPrint(C) || llvm::isSpace(C); });
+  if (Length == StringRef::npos || Rest[Length] != 0)
+    return 0;
+  auto Relocated = Map.File.Relocations.lower_bound(Address);
+  return Relocated != Map.File.Relocations.end() &&
+                 Relocated->first <= Address + Length
+             ? 0
+             : Length;
+}
+
+bool Catalogue::isFunction(const Reference &Use) {
+  Position At = Position::fromPointer(Map.File.Arch, Use.Address);
+  if (Use.TheKind != Reference::Pointer || Use.IsIndexed ||
+      !Map.isCode(At.Address) || Map.findVariable(Use.Address))
+    return false;
+  if (Map.Functions.contains(At.Address) ||
+      Map.findStatedFunction(At.Address) || Map.SeparatesConstants)
+    return true;
+  constexpr size_t ShortestText = 4;
+  return measureText(Use.Address) < ShortestText &&
+         (At.IsThumb || !Map.Machine.IsThumbOnly) &&
+         !getOutline(Use.Address).Troubled;
+}
+
+Referent Catalogue::resolve(const Reference &Use) {
+  const elf::Image &File = Map.File;
+  uint64_t Address = Use.Address;
+  Position At = Position::fromPointer(File.Arch, Address);
+  if (Map.findImport(Address))
+    return {Referent::Import, Address};
+  if (Use.TheKind == Reference::Call)
+    return {Map.canRun(At.Address) ? Referent::Function : Referent::Nothing,
+            Address};
+  if (Use.TheKind == Reference::Pointer && File.holdsDescriptor(Address))
+    return resolve({Reference::Call, File.findCallee(Address)});
+  if (isFunction(Use)) {
+    Address = File.findCallee(Address);
+    std::optional<AddressRange> Whole =
+        Map.findStatedFunction(Address & ~uint64_t(At.IsThumb));
+    if (!Whole || Whole->start() == (Address & ~uint64_t(At.IsThumb)))
+      return {Referent::Function, Address};
+    std::optional<bool> IsThumb = Map.Functions.at(Whole->start()).IsThumb;
+    uint64_t Start = Whole->start() | IsThumb.value_or(At.IsThumb);
+    const Outline &Around = getOutline(Start);
+    // The address of a label need not have the bit for its mode.
+    At.IsThumb = Around.Entry.IsThumb;
+    if (auto Label = Around.Ordinals.find(At); Label != Around.Ordinals.end())
+      return {Referent::Function, Start, Around.Steps[Label->second].Rank};
+    return {Use.IsGuess ? Referent::Nothing : Referent::Function, Address};
+  }
+  if (Use.TheKind == Reference::Pointer && Map.isMetadata(Address))
+    return {Referent::Nothing, 0};
+  if (File.Writable.contains(Address))
+    return {Referent::Variable, Address};
+  if (File.ReadOnly.contains(Address))
+    return {Referent::Constant, Address};
+  if (Map.findSection(Address))
+    return {File.Writable.contains(Address - 1) ? Referent::Variable
+                                                : Referent::Constant,
+            Address};
+  return {Referent::Nothing, Address};
+}
+
+void Catalogue::visitData(std::vector<Reference> &Work) const {
+  auto Visit = [&](uint64_t Address) {
+    if (std::optional<FileMap::Pointer> To = Map.readPointer(Address))
+      Work.push_back({Reference::Pointer, To->Address, 0, To->IsGuess});
+  };
+  if (Map.File.IsPositionIndependent) {
+    llvm::for_each(llvm::make_first_range(Map.File.Relocations), Visit);
+    return;
+  }
+  unsigned WordBytes = Map.Machine.getWordBytes();
+  for (const elf::Section &S : llvm::make_second_range(Map.Sections))
+    if (S.HoldsConstants || Map.isInLinkersTable(S.Range.start()) ||
+        Map.File.Writable.contains(S.Range.start()))
+      for (uint64_t At = llvm::alignTo(S.Range.start(), WordBytes);
+           At + WordBytes <= S.Range.start() + S.Bytes.size(); At += WordBytes)
+        Visit(At);
+}
+
+bool Catalogue::surveyAll(ArrayRef<uint64_t> Roots, Deadline Limit) {
+  for (const elf::Section &S : llvm::make_second_range(Map.Sections))
+    Boundaries[S.Range.start()] = Boundaries[S.Range.end()] = true;
+  for (const auto &[Address, S] : Map.Variables)
+    Boundaries[Address] = Boundaries[Address + S->Size] = true;
+  std::vector<Reference> Work;
+  for (const auto &[Start, Bounds] : Map.Functions) {
+    Boundaries[Start] = true;
+    if (Bounds.IsThumb && Map.isCode(Start))
+      Work.push_back({Reference::Call, Start | *Bounds.IsThumb});
+  }
+  visitData(Work);
+  // These come first.
+  size_t NumOptional = Work.size();
+  for (uint64_t Root : Roots)
+    Work.push_back({Reference::Call, Root});
+
+  llvm::DenseSet<const Outline *> Seen;
+  bool IsComplete = true;
+  while (!Work.empty()) {
+    Reference Use = Work.back();
+    Work.pop_back();
+    bool IsOptional = Work.size() < NumOptional;
+    NumOptional = std::min(NumOptional, Work.size());
+    if (IsOptional && Map.isCode(Use.Address) &&
+        (Use.IsGuess || !(IsComplete = IsComplete && !Limit.hasPassed())))
+      continue;
+    Referent To = resolve(Use);
+    if (To.Is == Referent::Constant || To.Is == Referent::Variable)
+      Boundaries.try_emplace(Use.Address, false);
+    if (To.Is == Referent::Variable && Use.TheKind == Reference::Pointer)
+      Escaping.insert(Use.Address);
+    if (To.Is != Referent::Function)
+      continue;
+    const Outline &Body = getOutline(To.Address);
+    if (!Seen.insert(&Body).second)
+      continue;
+    Boundaries[Body.Entry.Address] = true;
+    llvm::append_range(Work, Body.References);
+    for (AddressRange Table : Body.JumpTables)
+      Boundaries[Table.start()] = Boundaries[Table.end()] = true;
+    for (const Outline::Step &S : Body.Steps)
+      for (const std::optional<Outline::Access> &A : S.Accesses)
+        if (A && !Map.isCode(A->Address))
+          Boundaries.try_emplace(A->Address, false);
+  }
+  return IsComplete;
+}
+
+Piece Catalogue::getPiece(uint64_t Address) const {
+  // A pointer into the table of addresses is to a pair for thread-local data.
+  if (Map.isInLinkersTable(Address))
+    return {rangeAt(Address, 2 * Map.Machine.getWordBytes()), true, true};
+  auto Next = Boundaries.upper_bound(Address);
+  bool IsSure =
+      Next != Boundaries.begin() &&
+      *std::prev(Next) == std::pair<const uint64_t, bool>(Address, true);
+  if (Next == Boundaries.end() || (!Map.File.ReadOnly.contains(Address) &&
+                                   !Map.File.Writable.contains(Address)))
+    return {{Address, Address}, true, true};
+
+  // Other texts may be the tail of this one.
+  if (size_t Length = measureText(Address)) {
+    auto After = Boundaries.upper_bound(Address + Length);
+    uint64_t End =
+        After == Boundaries.end() ? Address + Length + 1 : After->first;
+    if (Map.File.getBytes(Address + Length)
+            .take_front(End - Address - Length)
+            .find_first_not_of('\0') == StringRef::npos) {
+      bool IsTail = llvm::isPrint(Map.File.readByte(Address - 1));
+      // One character may as well be a number in a table.
+      return {{Address, End}, IsSure || (Length > 1 && !IsTail), true};
+    }
+  }
+  return {{Address, Next->first}, IsSure, Next->second};
+}
+
+AddressRange Catalogue::getExtent(uint64_t Address) const {
+  if (const elf::Symbol *Whole = Map.findVariable(Address))
+    return rangeAt(Whole->Address, Whole->Size);
+  Piece Last = getPiece(Address);
+  while (!Last.Ends) {
+    Piece Next = getPiece(Last.Bytes.end());
+    if (Next.Starts)
+      break;
+    Last = Next;
+  }
+  return {Address, Last.Bytes.end()};
+}
+
+Interface Catalogue::describeOutside(std::optional<uint64_t> Import) const {
+  const machine::Description &Machine = Map.Machine;
+  auto Named = Import ? Map.findImport(*Import) : std::nullopt;
+  std::optional<unsigned> Arity =
+      Named ? findArity(Named->first.Name) : std::nullopt;
+  Interface Outside{.Size = 1,
+                    .TakesStack = !Arity || *Arity > Machine.Arguments.size()};
+  for (Register R : ArrayRef(Machine.Arguments).take_front(Arity.value_or(~0U)))
+    Outside.Reads.set(R);
+  for (Register R : llvm::concat<const Register>(Machine.FloatArguments,
+                                                 Machine.OtherArguments))
+    Outside.Reads[R] = !Arity;
+  Outside.Writes.set();
+  return Outside;
+}
+
+const Interface &Catalogue::getInterface(uint64_t Callee) {
+  constexpr uint64_t MaxSize = 1 << 30;
+  // A recursive call gets this first answer.
+  auto [Entry, IsNew] = Interfaces.try_emplace(Callee, describeOutside(Callee));
+  if (!IsNew || Depth == MaxCallDepth ||
+      resolve({Reference::Call, Callee}).Is != Referent::Function)
+    return Entry->second;
+  const Outline &Body = getOutline(Callee);
+  llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  Interface Found{Body.Reads, Body.Writes, Body.Steps.size(),
+                  Body.ReachesCaller};
+  for (const Outline::Transfer &Call : Body.Calls) {
+    Interface Inner =
+        Call.Callee ? getInterface(*Call.Callee) : describeOutside({});
+    Found.Reads |= Inner.Reads & ~Call.Written;
+    Found.Writes |= Inner.Writes;
+    Found.Size = std::min(Found.Size + Inner.Size, MaxSize);
+  }
+  // What cannot be lifted may use the floating-point registers unseen.
+  if (Body.Troubled || Body.HasUnliftedCode) {
+    Found.Reads |= describeOutside({}).Reads;
+    Found.Writes.set();
+    Found.TakesStack = true;
+  }
+  return Entry->second = Found;
+}

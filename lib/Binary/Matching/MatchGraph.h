@@ -1,0 +1,80 @@
+//===- MatchGraph.h - Pairs that may be the same ----------------*- C++ -*-===//
+#ifndef TS_LIB_BINARY_MATCHING_MATCHGRAPH_H
+#define TS_LIB_BINARY_MATCHING_MATCHGRAPH_H
+
+#include "VariableMatching.h"
+#include <deque>
+
+namespace ts::binary {
+/// Something of each file.
+struct Match {
+  Referent::Kind Is;
+  Places At;
+  /// Of data: if not 0, just these bytes; else all that a pointer reaches.
+  uint64_t Bytes = 0;
+  /// Whether this only continues data that began earlier, and may be unrelated.
+  bool IsSequel = false;
+
+  std::optional<Change::Kind> Own;
+  std::vector<Match *> Uses, Users;
+  bool IsSame = true, IsProved = false, RestsOnProofs = false;
+  /// Whether a function relies on more than the ABI has a callee do.
+  bool NeedsExactCallees = false;
+};
+
+/// MatchGraph.cpp pairs functions and finds the fixed point, and
+/// DataMatching.cpp compares data.
+class MatchGraph {
+public:
+  MatchGraph(Both<const elf::Image *> Images, ArrayRef<Places> Roots,
+             Deadline Limit, std::function<bool(StringRef)> HasStub);
+
+  /// The match for two functions, with all that it uses settled.
+  Match &matchFunctions(Places At);
+  Match &matchData(Places At);
+  bool areSame(const Both<Reference> &Uses);
+  /// Whether \p Use, of a variable, has a counterpart that starts otherwise.
+  bool startsOtherwise(Version In, const Reference &Use);
+  void setProved(Match &Functions, bool IsProved);
+  /// What is known to be the same as the function or constant at \p Address.
+  SmallVector<uint64_t, 1> findTwins(Version In, Referent What) const;
+  /// Whether \p Number, which both files hold, cannot be an address as what
+  /// lies there has moved.
+  bool isPlainNumber(uint64_t Number) const;
+
+  Both<Catalogue> Files;
+  VariableMatching Variables;
+  /// The first contents of the thread-local variables.
+  Match *ThreadLocals = nullptr;
+
+private:
+  Match &getMatch(Referent::Kind Is, Places At, uint64_t Bytes = 0,
+                  bool IsSequel = false);
+  /// \returns false if the two cannot be the same, whatever else is.
+  bool link(Match &User, const Both<Reference> &Uses);
+  bool mayHaveMoved(Places At) const;
+  void addUse(Match &User, Match &Used);
+  void expandAll();
+  void expandFunctions(Match &M);
+  void pairUses(Match &M, const Both<const Outline *> &Bodies);
+  void expandData(Match &M);
+  bool compareBytes(Match &M, Places At, uint64_t Length);
+  void comparePieces(Match &M);
+  bool liesElsewhere(Version In, const Piece &Part, uint64_t Facing);
+  void checkPlace(Match &M);
+  void addNamesakes();
+  void settle();
+
+  std::function<bool(StringRef)> HasStub;
+  std::deque<Match> Matches;
+  std::map<std::tuple<Referent::Kind, Places, uint64_t, bool>, Match *> ByKey;
+  Both<std::multimap<uint64_t, const Match *>> ByAddress;
+  size_t NumExpanded = 0, NumPlaced = 0, NumSettled = 0;
+  bool HasMatchedVariables = false;
+};
+
+/// Whether the two differ only in the offsets at which they load and store.
+bool differInOffsets(const Outline &A, const Outline &B);
+} // namespace ts::binary
+
+#endif // TS_LIB_BINARY_MATCHING_MATCHGRAPH_H

@@ -1,0 +1,226 @@
+//===- VariableMatching.cpp - Which variable is which ---------------------===//
+
+// Names go first. The rest are matched by the references in code that is
+// otherwise the same, and the bytes up to the next match go along with each.
+// Any one-to-one map would make a proof sound, as long as all functions share
+// it and it keeps each object whole. A wrong one shows as a false difference,
+// so those that are in doubt are remembered.
+
+#include "VariableMatching.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace ts;
+using namespace ts::binary;
+
+bool VariableMatching::isTaken(Version In, uint64_t Address) const {
+  const elf::Symbol *Whole = Files[In]->Map.findVariable(Address);
+  return Anchors[In].contains(Whole ? Whole->Address : Address);
+}
+
+bool VariableMatching::tryToAdd(Places At, bool IsNamed) {
+  if (isTaken(Old, At[Old]) || isTaken(New, At[New]))
+    return false;
+  // A variable with a name is matched as a whole.
+  const elf::Symbol *A = Files[Old]->Map.findVariable(At[Old]),
+                    *B = Files[New]->Map.findVariable(At[New]);
+  uint64_t Offset = A ? At[Old] - A->Address : B ? At[New] - B->Address : 0;
+  if (A && B && At[New] - B->Address != Offset)
+    return false;
+  At = {At[Old] - Offset, At[New] - Offset};
+  if (Offset && (isTaken(Old, At[Old]) || isTaken(New, At[New])))
+    return false;
+  Anchors[Old][At[Old]] = {At[New], IsNamed || (A && B)};
+  Anchors[New][At[New]] = {At[Old], IsNamed || (A && B)};
+  return true;
+}
+
+/// Compilers number the static variables of functions, as in "count.3".
+static StringRef dropNumber(StringRef Name) {
+  StringRef Stem = Name.rtrim("0123456789");
+  return Stem.consume_back(".") ? Stem : Name;
+}
+
+void VariableMatching::matchNames() {
+  std::map<StringRef, Both<std::set<uint64_t>>> ByName;
+  for (Version In : BothVersions) {
+    const elf::Image &File = Files[In]->Map.File;
+    auto Add = [&](const elf::Symbol &S) {
+      if (!S.IsCode && S.Size && File.Writable.contains(S.Address))
+        ByName[dropNumber(S.Name)][In].insert(S.Address);
+    };
+    llvm::for_each(File.Exports, Add);
+    llvm::for_each(File.Symbols, Add);
+  }
+  for (const auto &[InOld, InNew] : llvm::make_second_range(ByName))
+    if (InOld.size() == 1 && InNew.size() == 1)
+      tryToAdd({*InOld.begin(), *InNew.begin()}, /*IsNamed=*/true);
+}
+
+/// Of two with as many votes, that wins which moves as others do.
+void VariableMatching::matchVotes() {
+  std::map<uint64_t, unsigned> ByDistance;
+  for (Places At : llvm::make_first_range(Votes))
+    ++ByDistance[At[New] - At[Old]];
+  std::vector<std::pair<Places, unsigned>> Ranked(Votes.begin(), Votes.end());
+  std::ranges::stable_sort(Ranked, std::greater(), [&](const auto &Vote) {
+    auto [At, Count] = Vote;
+    return std::pair(Count, ByDistance[At[New] - At[Old]]);
+  });
+  for (Places At : llvm::make_first_range(Ranked))
+    tryToAdd(At);
+}
+
+std::optional<int64_t> VariableMatching::getGrowth(Places At) const {
+  const elf::Section *A = Files[Old]->Map.findSection(At[Old]),
+                     *B = Files[New]->Map.findSection(At[New]);
+  if (!A || !B || A->Name != B->Name)
+    return std::nullopt;
+  return B->Range.size() - A->Range.size();
+}
+
+void VariableMatching::matchHints() {
+  for (const auto &[InOld, InNew] : Hints)
+    if (InOld.size() == InNew.size())
+      for (auto [A, B] : llvm::zip_equal(InOld, InNew))
+        if (getGrowth({A, B}) != 0)
+          tryToAdd({A, B});
+}
+
+/// What follows an address that is used as a pointer may be a part of the same
+/// object, as `a[1]` is of `a`. It may move apart only if the growth of the
+/// section explains that, or if several more move with it.
+void VariableMatching::dropUnexplained() {
+  constexpr int64_t Padding = 8;
+  constexpr size_t Several = 3;
+  std::optional<Places> Pointer;
+  for (auto Next = Anchors[Old].begin(); Next != Anchors[Old].end();) {
+    auto Here = Next++;
+    Places At{Here->first, Here->second.Twin};
+    std::optional<int64_t> Growth = getGrowth(At);
+    const elf::Section *Section = Files[Old]->Map.findSection(At[Old]);
+    if (Here->second.IsNamed ||
+        (Pointer && Files[Old]->Map.findSection((*Pointer)[Old]) != Section))
+      Pointer.reset();
+    if (Here->second.IsNamed || !Growth)
+      continue;
+    int64_t Distance = At[New] - At[Old];
+    int64_t Shift =
+        Distance - (Files[New]->Map.findSection(At[New])->Range.start() -
+                    Section->Range.start());
+    int64_t Gap = Pointer ? Distance - ((*Pointer)[New] - (*Pointer)[Old]) : 0;
+    size_t NumAlike = 0;
+    for (auto Later = Here;
+         NumAlike < Several && Later != Anchors[Old].end() &&
+         int64_t(Later->second.Twin - Later->first) == Distance;
+         ++Later)
+      ++NumAlike;
+    bool IsExplained = *Growth && (Gap > 0) == (*Growth > 0) &&
+                       std::abs(Shift) <= std::abs(*Growth) + Padding;
+    if (Gap && At[New] > (*Pointer)[New] && !IsExplained &&
+        NumAlike < Several) {
+      Dropped.push_back(At);
+      Anchors[New].erase(At[New]);
+      Anchors[Old].erase(Here);
+    } else if (Files[Old]->Escaping.contains(At[Old]) ||
+               Files[New]->Escaping.contains(At[New])) {
+      Pointer = At;
+    } else if (Gap) {
+      Pointer.reset();
+    }
+  }
+}
+
+void VariableMatching::matchSections() {
+  for (const elf::Section &A :
+       llvm::make_second_range(Files[Old]->Map.Sections))
+    for (const elf::Section &B :
+         llvm::make_second_range(Files[New]->Map.Sections))
+      if (A.Name == B.Name &&
+          Files[Old]->Map.File.Writable.contains(A.Range.start())) {
+        tryToAdd({A.Range.start(), B.Range.start()});
+        tryToAdd({A.Range.end(), B.Range.end()});
+      }
+  // A processor's own memory is there whether or not a section says so.
+  for (AddressRange Part : Files[Old]->Map.File.Writable)
+    if (!Files[Old]->Map.findSection(Part.start()) &&
+        Files[New]->Map.File.Writable.contains(Part.start()))
+      tryToAdd({Part.start(), Part.start()});
+}
+
+void VariableMatching::measure() {
+  auto GetRoom = [&](Version In, uint64_t Address) {
+    const FileMap &Map = Files[In]->Map;
+    uint64_t End = Map.File.Writable.getRangeThatContains(Address)
+                       .value_or(rangeAt(Address, 1))
+                       .end();
+    if (auto Next = Anchors[In].upper_bound(Address); Next != Anchors[In].end())
+      End = std::min(End, Next->first);
+    // A named variable with no match has none by its neighbour either.
+    if (auto Next = Map.Variables.upper_bound(Address);
+        Next != Map.Variables.end() &&
+        Files[!In]->Map.Variables.size() * 2 > Map.Variables.size())
+      End = std::min(End, Next->first);
+    return End - Address;
+  };
+  for (auto &[Address, Match] : Anchors[Old])
+    Match.Length = Anchors[New][Match.Twin].Length =
+        std::min(GetRoom(Old, Address), GetRoom(New, Match.Twin));
+}
+
+void VariableMatching::findUnsure() {
+  Both<std::set<uint64_t>> Pinned;
+  for (Places At : llvm::make_first_range(Votes))
+    if (translate(Old, At[Old]) == At[New])
+      for (Version In : BothVersions)
+        Pinned[In].insert(At[In]);
+  auto IsOpen = [&](Version In, uint64_t Address) {
+    return !Pinned[In].contains(Address) &&
+           !Files[In]->Map.findVariable(Address);
+  };
+  auto Doubt = [&](Version In, uint64_t Address) {
+    if (IsOpen(In, Address))
+      Unsure[In].insert(Address);
+  };
+  // One variable cannot have changed places alone.
+  for (Places At : Dropped)
+    if (Dropped.size() > 1 || getGrowth(At) != 0)
+      for (Version In : BothVersions)
+        Doubt(In, At[In]);
+  for (const Both<std::vector<uint64_t>> &Used : Hints)
+    for (Version In : BothVersions) {
+      bool IsAligned = Used[Old].size() == Used[New].size();
+      size_t NumOpen = llvm::count_if(
+          Used[In], [&](uint64_t Address) { return IsOpen(In, Address); });
+      for (auto [Index, Address] : llvm::enumerate(Used[In]))
+        if (IsAligned
+                ? translate(In, Address) != Used[!In][Index] && NumOpen > 1
+                : NumOpen > 1)
+          Doubt(In, Address);
+    }
+}
+
+void VariableMatching::decide(const Both<Catalogue *> &Given, bool SawAll) {
+  Files = Given;
+  matchNames();
+  if (SawAll) {
+    matchVotes();
+    matchHints();
+    dropUnexplained();
+  } else {
+    llvm::append_range(Dropped, llvm::make_first_range(Votes));
+  }
+  matchSections();
+  measure();
+  findUnsure();
+}
+
+std::optional<uint64_t> VariableMatching::translate(Version From,
+                                                    uint64_t Address) const {
+  auto After = Anchors[From].upper_bound(Address);
+  if (After == Anchors[From].begin())
+    return std::nullopt;
+  const auto &[Start, Match] = *std::prev(After);
+  if (Address - Start >= Match.Length)
+    return std::nullopt;
+  return Match.Twin + (Address - Start);
+}

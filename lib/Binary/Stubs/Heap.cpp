@@ -1,0 +1,100 @@
+//===- Heap.cpp - Allocation ----------------------------------------------===//
+
+#include "Stubs.h"
+
+using namespace ts;
+using namespace ts::binary;
+using namespace ts::machine;
+
+/// Only a few blocks are checked. Once there are more, the environment chooses
+/// which, so that no fault of one side alone is missed.
+static void checkBlock(Writer &W, Expr Happens, Expr Start, Expr Size,
+                       bool IsFree) {
+  CheckedBlock Last(NumCheckedBlocks - 1);
+  Happens = Happens &
+            (eq(W.get(Last.Start), 0) |
+             W.add({Site::Choice, "checks the block"}, {}, Type::getBool()));
+  auto Update = [&](Scratch Variable, Expr New) {
+    W.set(Variable, choose(Happens, New, W.get(Variable)));
+  };
+  for (unsigned Index = NumCheckedBlocks - 1; Index > 0; --Index) {
+    CheckedBlock To(Index), From(Index - 1);
+    Update(To.Start, W.get(From.Start));
+    Update(To.Size, W.get(From.Size));
+    Update(To.IsFree, W.get(From.IsFree));
+  }
+  CheckedBlock First(0);
+  Update(First.Start, Start);
+  Update(First.Size, Size);
+  Update(First.IsFree, W.truth(IsFree));
+}
+
+/// Blocks lie whole pages apart, so that their addresses seldom depend on
+/// small changes of size.
+static void allocate(const StubCall &C, Expr Size) {
+  constexpr int64_t Page = 4096;
+  Writer &W = C.W;
+  W.P.Allocates = true;
+  Expr Top = W.get(Scratch::HeapTop);
+  Expr Fits = ult(Size, HeapRegion.size()) &
+              ule(Top + Size, HeapRegion.end() - 2 * Page);
+  Expr Succeeds = Fits & ne(C.choose(), -1);
+  W.set(Scratch::HeapTop, Top + choose(Fits, (Size + 2 * Page - 1) & -Page, 0));
+  if (W.P.Opts.ChecksPointers)
+    checkBlock(W, Succeeds, Top, Size, /*IsFree=*/false);
+  C.give(choose(Succeeds, Top, 0));
+}
+
+static void allocateZeros(const StubCall &C) {
+  Writer &W = C.W;
+  unsigned Bits = W.P.Machine.WordBits;
+  Expr Size = multiplyWide(C.get(0), C.get(1), /*IsSigned=*/false);
+  W.set(Scratch::Length, extract(Size, 0, Bits));
+  allocate(C, choose(eq(lshr(Size, Bits), 0), W.get(Scratch::Length), -1));
+  W.when(ne(C.get(0), 0), [&] {
+    forEachByte(W, C.argument(0), Scratch::Length, 4,
+                [](Writer &W, Expr Offset, unsigned Bytes) {
+                  W.store((Operand::argument(0)(W) + Offset).V,
+                          extract(W.word(0), 0, 8 * Bytes).V);
+                });
+  });
+}
+
+static void checkRelease(const StubCall &C) {
+  constexpr int64_t LargestGivenBlock = 4096;
+  Writer &W = C.W;
+  Expr Pointer = C.get(0), IsNew = ne(Pointer, 0);
+  for (unsigned Index = 0; Index < NumCheckedBlocks; ++Index) {
+    CheckedBlock Block(Index);
+    Expr IsThis = eq(W.get(Block.Start), Pointer) & ne(Pointer, 0);
+    W.add({Site::Check, "double free"}, (~(IsThis & W.get(Block.IsFree))).V);
+    W.set(Block.IsFree, W.get(Block.IsFree) | IsThis);
+    IsNew = IsNew & ~IsThis;
+  }
+  checkBlock(
+      W, IsNew, Pointer,
+      (W.answer("size of the block", Pointer) & (LargestGivenBlock - 1)) + 1,
+      /*IsFree=*/true);
+}
+
+static void release(const StubCall &C) {
+  Writer &W = C.W;
+  W.P.FreesBlocks = true;
+  if (W.P.Opts.ChecksPointers)
+    checkRelease(C);
+  if (W.P.Opts.ChecksLeaks)
+    W.when(ne(C.get(0), 0), [&] { W.add({Site::Event, C.Name}, C.get(0).V); });
+}
+
+ArrayRef<Model> binary::getHeapModels() {
+  static const Model Models[] = {
+      {"malloc", [](const StubCall &C) { allocate(C, C.get(0)); },
+       "silently gives null or a fresh block, from a heap of 160 MiB",
+       /*Overrides=*/true},
+      {"calloc", allocateZeros,
+       "silently gives null or a fresh block of zeros"},
+      {"free", release,
+       "is an event under -check=leak; misuse of it fails under "
+       "-check=pointer"}};
+  return Models;
+}

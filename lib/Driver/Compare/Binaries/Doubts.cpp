@@ -1,0 +1,225 @@
+//===- Doubts.cpp - Differences that only the model may have --------------===//
+
+// To be safe for a proof, the model observes more than a caller may: registers
+// that might be arguments or results, memory that a callee might read, and
+// pointers that might lead to something else. A difference in just those is no
+// verdict.
+
+#include "Witness.h"
+#include "ts/SMT/ArrayValue.h"
+
+using namespace ts;
+using namespace ts::equiv;
+
+bool WitnessReader::isUnshared(uint64_t Pointer) const {
+  return llvm::any_of(Made.Pointees, [&](const auto &Pointees) {
+    auto Found = Pointees.find(Pointer);
+    return Found != Pointees.end() && !Found->second.IsShared;
+  });
+}
+
+/// \p Values differ.
+Doubt WitnessReader::reviewPointers(binary::Places Values) const {
+  if (llvm::any_of(
+          Values, [](uint64_t V) { return binary::LibraryRegion.contains(V); }))
+    return {"the sides differ in a part of an address, which may be no result"};
+  if (llvm::all_of(Values,
+                   [](uint64_t V) { return binary::StackRegion.contains(V); }))
+    return {"the sides have an object at two places in the stack"};
+  if (llvm::all_of(Values,
+                   [](uint64_t V) { return binary::HeapRegion.contains(V); }) &&
+      (Values[Original] - Values[Patched]) % binary::NullBytes == 0)
+    return {"the sides have pointers to blocks that may correspond"};
+
+  auto A = Made.Pointees[Original].find(Values[Original]),
+       B = Made.Pointees[Patched].find(Values[Patched]);
+  if (A == Made.Pointees[Original].end() || B == Made.Pointees[Patched].end()) {
+    auto Old = Made.Addresses.locate(Values[Original]),
+         New = Made.Addresses.locate(Values[Patched]);
+    if (Old && New && Old->first != New->first &&
+        !Made.Addresses.findVariable(Values[Patched]))
+      return {"the sides have pointers into objects that may correspond"};
+    return {};
+  }
+  binary::Places Targets{A->second.Address, B->second.Address};
+  if (A->second.IsFunction != B->second.IsFunction)
+    return {};
+  if (A->second.IsFunction)
+    return {"the sides have pointers to functions that may be equivalent: " +
+                Model.Matched->describe({binary::Change::Code, Targets}),
+            Targets};
+  if (Model.Matched->differInBytes(Targets))
+    return {};
+  return {"the sides have pointers to " +
+          Model.Matched->describe({binary::Change::Constant, Targets}) +
+          ", and what follows it or what it points to has changed"};
+}
+
+/// One difference that is beyond doubt is enough.
+Doubt WitnessReader::reviewValues(Observations At) const {
+  Doubt Found;
+  for (auto [Old, New] : llvm::zip(At[Original]->Data, At[Patched]->Data)) {
+    if (Old.Value == New.Value)
+      continue;
+    if (Old.Ty != Machine.getWordType() || New.Ty != Old.Ty)
+      return {};
+    Doubt Own = reviewPointers({toAddress(Old.Value), toAddress(New.Value)});
+    if (Own.Reason.empty())
+      return {};
+    if (!Found.Functions)
+      Found = Own;
+  }
+  return Found;
+}
+
+Doubt WitnessReader::reviewArguments(Observations At) const {
+  std::set<std::string> Evident;
+  for (Side S : BothSides) {
+    auto Guessed = findGuesses(S, *At[S]);
+    if (Guessed.empty())
+      return {};
+    for (const binary::GuessedCall *Call : Guessed)
+      Evident.insert(Call->Evident.begin(), Call->Evident.end());
+  }
+  std::optional<std::string> Register;
+  for (auto [Old, New] : llvm::zip(At[Original]->Data, At[Patched]->Data)) {
+    if (Old.Value == New.Value)
+      continue;
+    if (Evident.contains(Old.Name))
+      return {};
+    Register = Register.value_or(Old.Name);
+  }
+  if (!Register)
+    return {};
+  return {"the calls of " + At[Original]->Label + " differ in " + *Register +
+          ", which may not be an argument"};
+}
+
+Doubt WitnessReader::reviewMemory(const Example &Run, Observations At) const {
+  constexpr uint64_t LikelySize = 256;
+  if (At[Original]->Label == binary::FinalMemoryEvent) {
+    if (Made.FreesBlocks && llvm::all_of(Cells, [](uint64_t Cell) {
+          return binary::HeapRegion.contains(Cell);
+        }))
+      return {"the sides differ in a block that may have been freed"};
+    return {};
+  }
+  size_t Call = *Run.Mismatch;
+  while (Call > 0 && findGuesses(Original, Run.Traces[Original][Call]).empty())
+    --Call;
+  const Observation &Event = Run.Traces[Original][Call];
+  auto Guessed = findGuesses(Original, Event);
+  for (uint64_t Cell : Cells) {
+    if (elf::ImportRegion.contains(Cell))
+      return {};
+    uint64_t Size = binary::StackRegion.contains(Cell) ? Machine.getWordBytes()
+                                                       : LikelySize;
+    for (auto [Index, Argument] : llvm::enumerate(Event.Data))
+      if (!Guessed.empty() &&
+          (Index == 0 || Guessed[0]->Evident.contains(Argument.Name)) &&
+          Cell - llvm::alignDown(toAddress(Argument.Value),
+                                 Machine.getWordBytes()) <
+              Size)
+        return {};
+  }
+  return {"memory differs at a call of " + Event.Label +
+          ", which may not read it"};
+}
+
+/// The sides make events of two kinds.
+Doubt WitnessReader::reviewOtherEvents(Observations At) const {
+  for (const Observation *O : At) {
+    if (O->Label == binary::StackEvent)
+      return {
+          "one side has written a word of the stack that may be an argument"};
+    if (O->Label == binary::PointerCallEvent &&
+        isUnshared(toAddress(O->Data[0].Value)))
+      return {"one side calls a function of its own through a pointer from "
+              "outside"};
+    if (binary::mayBeInlined(O->Label))
+      return {"just one side calls " + O->Label +
+              ", of which there is no model"};
+  }
+  return {};
+}
+
+Doubt WitnessReader::reviewMismatch(const Example &Run) const {
+  Observations At;
+  for (Side S : BothSides) {
+    if (*Run.Mismatch >= Run.Traces[S].size())
+      return {};
+    At[S] = &Run.Traces[S][*Run.Mismatch];
+  }
+  StringRef Label = At[Original]->Label;
+  if (Label != At[Patched]->Label)
+    return Model.Matched ? reviewOtherEvents(At) : Doubt();
+  if (Label.consume_front(binary::ExtraResultEvent))
+    return {
+        "the sides can differ in " + Label.str() +
+        ", which may be a part of the result; -result or -prototypes tells"};
+  if (Doubt Found = reviewArguments(At);
+      !Found.Reason.empty() || !Model.Matched)
+    return Found;
+  if (Label == binary::StreamsEvent)
+    return {"the sides may read different amounts of their input"};
+  if (Label == binary::StackEvent && Model.For != binary::Purpose::Witness)
+    return {"the sides differ in a word of the stack, which may not be an "
+            "argument"};
+  if (Label == binary::FinalByteEvent &&
+      llvm::any_of(Made.Pointees, [](const auto &Pointees) {
+        return llvm::any_of(Pointees,
+                            [](const auto &P) { return !P.second.IsShared; });
+      }))
+    return {
+        "the sides differ in a byte, which may be of pointers that correspond"};
+  if (Label == binary::MemoryEvent || Label == binary::FinalMemoryEvent)
+    if (Doubt Found = reviewMemory(Run, At); !Found.Reason.empty())
+      return Found;
+  return reviewValues(At);
+}
+
+/// A real caller has each file's own pointer to pass, and none to a variable
+/// that the file keeps to itself.
+Doubt WitnessReader::reviewInputs(const Example &Run) const {
+  const unsigned WordBytes = Machine.getWordBytes();
+  std::vector<uint64_t> Words;
+  for (const NamedValue &V :
+       llvm::concat<const NamedValue>(Run.Inputs, Run.Answers)) {
+    if (V.Ty == Machine.getWordType())
+      Words.push_back(toAddress(V.Value));
+    if (!V.Ty.isArray() || V.Ty.getWidth() != 8)
+      continue;
+    for (auto [Index, Byte] : ArrayValue::unpack(V.Value).Elements) {
+      uint64_t Word = 0;
+      for (unsigned I = 0; I < WordBytes; ++I) {
+        int64_t At = (Index & -int64_t(WordBytes)) +
+                     (Machine.IsBigEndian ? I : WordBytes - 1 - I);
+        Word = Word << 8 | uint8_t(readElement(V.Value, At).getSmall());
+      }
+      Words.push_back(Word);
+    }
+  }
+  for (uint64_t Word : Words) {
+    if (isUnshared(Word))
+      return {"the sides differ on a pointer to something that has changed"};
+    auto Home = Made.Addresses.locate(Word);
+    const elf::Image *File = Home ? &Both.Files[Home->first] : nullptr;
+    if (Model.For == binary::Purpose::WiderWitness && File &&
+        !File->HasVectors && File->Writable.contains(Home->second) &&
+        llvm::none_of(File->Exports, [&](const elf::Export &E) {
+          return Home->second - E.Address < E.Size;
+        }))
+      return {"the sides differ if a pointer from outside leads to " +
+              Made.Addresses.nameData(Word)};
+  }
+  return {};
+}
+
+Doubt WitnessReader::review(const Example &Run) const {
+  if (!Made.Doubt.empty())
+    return {"the sides seem to differ, but " + Made.Doubt};
+  if (Doubt Found = Run.Mismatch ? reviewMismatch(Run) : Doubt();
+      !Found.Reason.empty() || !Model.Matched)
+    return Found;
+  return reviewInputs(Run);
+}
