@@ -75,6 +75,22 @@ static bool computesWithFloats(const Module &M) {
   });
 }
 
+static std::map<unsigned, InputStore> listInputStores(const Program &P) {
+  std::map<unsigned, InputStore> Stores;
+  for (const Site &S : P.Routines.front().Sites) {
+    std::optional<uint64_t> Address =
+        S.InputNumber && S.Operand ? P.getWord(*S.Operand) : std::nullopt;
+    if (!Address)
+      continue;
+    InputStore &Store = Stores[S.InputNumber] = {*Address};
+    for (const Context *Call = S.In; Call->Caller; Call = Call->Caller)
+      Store.Frames.push_back({Call->Path.back(),
+                              Call->Caller->EntryStackPointer,
+                              Call->EntryPointers});
+  }
+  return Stores;
+}
+
 static void collect(std::deque<Program> &Programs, const Footprint &Joint,
                     Lifted &Result) {
   std::set<std::string> Assumptions, Unsound, Warnings;
@@ -104,6 +120,7 @@ static void collect(std::deque<Program> &Programs, const Footprint &Joint,
     for (const std::string &Warning : P.Warnings)
       Warnings.insert(P.File.Name + ": " + Warning);
   }
+  Result.InputStores = listInputStores(Programs.front());
   for (auto &[Pointer, Target] : Result.Pointees.front())
     Target.IsShared = Result.Pointees.back().contains(Pointer);
   Warnings.merge(findHiddenChanges(Programs.front(), Programs.back(), Joint));

@@ -32,6 +32,8 @@ add_ts_library(TSBinary
   Stubs/Format.cpp
   Stubs/Heap.cpp
   Stubs/Imports.cpp
+  Stubs/Integers.cpp
+  Stubs/Math.cpp
   Stubs/OutsideCalls.cpp
   Stubs/Process.cpp
   Stubs/Streams.cpp

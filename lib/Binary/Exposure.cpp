@@ -25,6 +25,8 @@ void binary::expose(Program &P, Context &In, const Fact &Pointer,
   if (Address && !StackRegion.contains(*Address))
     return;
   uint64_t Bottom = *StackPointer;
+  if (Address && Bottom - *Address <= P.Machine.RedZone)
+    Bottom = *Address;
   // A list of variable arguments goes on in the caller's frame.
   bool GoesOn = false;
   for (Context *Call = &In; Call; Call = Call->Caller) {

@@ -252,6 +252,11 @@ void FlowAnalysis::enter(Context &Call, State &Now) const {
   // PowerPC code may get its stack pointer back from the frame.
   Now.Variables[Machine.StackPointer].SavedBy = &Call;
   Call.EntryStackPointer = getStackPointer(Now).value_or(0);
+  Call.EntryPointers.clear();
+  for (Register Index = 0; Machine.isGeneral(Index); ++Index)
+    if (uint64_t Held = P.getWord(Now.Variables[Index]).value_or(0);
+        StackRegion.contains(Held))
+      Call.EntryPointers[Index] = Held;
 }
 
 void FlowAnalysis::arrive(const Routine::Node &At, State &Now) const {

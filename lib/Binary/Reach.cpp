@@ -56,7 +56,7 @@ static AddressRanges findStackReach(const Program &P, const Site &S,
     Allowed.insert(Hull);
     return Allowed;
   }
-  uint64_t Bottom = StackPointer;
+  uint64_t Bottom = StackPointer - P.Machine.RedZone;
   for (const Context *Call = S.In; Call; Call = Call->Caller) {
     uint64_t Top = Call->EntryStackPointer;
     if (S.Operand->From & origin::frame(Call->getDepth()) && Bottom < Top)

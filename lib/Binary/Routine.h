@@ -42,6 +42,8 @@ struct Context {
   const Outline *Body = nullptr;
   std::map<std::pair<const Outline *, Position>, BasicBlock *> Code;
   uint64_t EntryStackPointer = 0;
+  /// The general registers that point into the stack then.
+  std::map<Register, uint64_t> EntryPointers;
   /// Where it keeps its return address and its caller's registers; and where
   /// fragments of addresses.
   AddressRanges Saves, Spills;
@@ -114,6 +116,9 @@ struct Site {
   bool MayBePointer = false;
   /// Whether this answer is only what a call leaves in a register.
   bool IsLeftByCall = false;
+  /// If not 0, this store puts a byte of input in place. The answer for that
+  /// byte has this number as the length of its location.
+  uint16_t InputNumber = 0;
   std::optional<OutsideCall> Outside;
   /// These two only grow.
   Range Addresses;
@@ -266,6 +271,7 @@ struct Program {
   /// Set by whatever makes the latest analysis out of date.
   bool HasGrown = false;
   size_t NumInstructions = 0;
+  uint16_t NumInputStores = 0;
   /// Whether an instruction uses a register for floating-point arguments.
   bool UsesFloats = false;
   /// Whether code that is not lifted can use its memory.

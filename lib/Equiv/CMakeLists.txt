@@ -2,6 +2,7 @@ add_ts_library(TSEquiv
   Conditions/Comparisons.cpp
   Conditions/Concatenation.cpp
   Conditions/Conditions.cpp
+  Conditions/Fields.cpp
   Conditions/Simplify.cpp
   Conditions/Threshold.cpp
   Equiv.cpp

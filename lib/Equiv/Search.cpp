@@ -11,8 +11,9 @@ using namespace ts::equiv;
 /// For a scenario that should show a difference, and for one that only might.
 static constexpr uint64_t ReplayFuel = 1 << 21, HunchFuel = 1 << 14;
 
-Search::Search(Pair &P, Replayer &Judge, Term Premise)
-    : P(P), Judge(Judge), Premise(Premise) {
+Search::Search(Pair &P, Replayer &Judge, Term Premise,
+               std::vector<Term> Suspects)
+    : P(P), Judge(Judge), Premise(Premise), Suspects(std::move(Suspects)) {
   if (P.Opts.Guide && !Premise)
     Log = &P.Opts.Guide->Root.add("unguided search");
   bool Repeats = llvm::any_of(P.Sides, [](const Subject &Program) {
@@ -22,7 +23,7 @@ Search::Search(Pair &P, Replayer &Judge, Term Premise)
   // Most differences show at a glance, so what is left is likelier to need a
   // proof than more tests.
   addMethod(&Search::glance, 1);
-  if (Repeats)
+  if (Repeats || !this->Suspects.empty())
     addMethod(&Search::induct, 1);
   if (P.Opts.AdaptInput) {
     addMethod(&Search::fuzz, 2);
@@ -149,8 +150,8 @@ TurnEnd Search::fuzz(Budget B) {
   for (uint64_t Left = StepsPerTurn;
        Left > 0 && !Differs && !P.Logic.Limit.hasPassed(); --Left)
     if (std::optional<Scenario> Given = Breeder->step())
-      Differs = tryScenario(std::move(*Given), Fuzzer::Fuel, "testing");
-  if (!Differs && Breeder->getNumSteps() < B.scale(StepsPerTurn))
+      Differs = tryScenario(std::move(*Given), Breeder->Fuel, "testing");
+  if (!Differs && Breeder->getNumIdleSteps() < B.scale(StepsPerTurn))
     return TurnEnd::Paused;
   return log("fuzzing", Differs) ? TurnEnd::Decided : TurnEnd::RoundOver;
 }
@@ -337,7 +338,10 @@ bool Search::tryHint(const PairGraph &Failed) {
 TurnEnd Search::induct(Budget B) {
   constexpr Work PerTurn = 50000, PerStrategy = 2000000;
   if (Strategies.empty())
-    llvm::append_range(Strategies, planStrategies(P, Premise));
+    for (Strategy &How : planStrategies(P, Premise)) {
+      How.Suspects = Suspects;
+      Strategies.emplace_back(std::move(How));
+    }
   if (IsUnprovable ||
       llvm::count(Strategies, std::nullopt) == std::ssize(Strategies))
     return TurnEnd::Exhausted;

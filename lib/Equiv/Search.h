@@ -13,7 +13,8 @@ namespace ts::equiv {
 class Search {
 public:
   /// \p Premise restricts the inputs, unless it is null.
-  Search(Pair &P, Replayer &Judge, Term Premise = nullptr);
+  Search(Pair &P, Replayer &Judge, Term Premise = nullptr,
+         std::vector<Term> Suspects = {});
   Search(const Search &) = delete;
 
   /// \returns false if each method has had \p MaxRounds, or one has decided.
@@ -62,6 +63,8 @@ private:
   Pair &P;
   Replayer &Judge;
   Term Premise;
+  /// As in a Sweep.
+  std::vector<Term> Suspects;
   Schedule Turns{P.Logic.Solvers};
   uint64_t NumTests = 0;
   std::optional<Fuzzer> Breeder;

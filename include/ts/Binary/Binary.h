@@ -5,6 +5,7 @@
 // docs/binaries.md describes the model of the machine.
 
 #include "ts/Binary/Places.h"
+#include "ts/Frontend/ELF/Variables.h"
 #include "ts/IR/Module.h"
 #include "ts/Runtime/Stubs.h"
 
@@ -94,6 +95,12 @@ struct Pointee {
   bool IsShared = false;
 };
 
+/// Where a byte of input is stored, and the functions that wait for it.
+struct InputStore {
+  uint64_t Address;
+  std::vector<elf::CallFrame> Frames;
+};
+
 struct Lifted {
   /// Empty if the time was up.
   std::vector<std::unique_ptr<Module>> Modules;
@@ -104,6 +111,8 @@ struct Lifted {
   std::vector<std::vector<GuessedCall>> Guesses;
   /// By module, and by the pointer.
   std::vector<std::map<uint64_t, Pointee>> Pointees;
+  /// Of the first module, by the length of the location of the byte's answer.
+  std::map<unsigned, InputStore> InputStores;
   Layout Addresses;
   /// Why any difference may be one of the model alone; or empty.
   std::string Doubt;

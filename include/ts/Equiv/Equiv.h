@@ -22,6 +22,12 @@ inline StringRef getName(Side S) {
   return S == Original ? "original" : "patched";
 }
 
+/// Some bits of a variable, from \p Low on.
+struct FieldPart {
+  std::string Name;
+  unsigned Width, Low;
+};
+
 struct Options {
   Deadline Limit;
   /// The globals that are compared on return, by their name on each side. If
@@ -52,6 +58,12 @@ struct Options {
       NameCell;
   /// The same for an answer of the environment, by its spelt arguments.
   std::function<std::string(StringRef Callee, ArrayRef<std::string>)> NameCall;
+  /// Whether this part of an input is the first value of the byte at an index
+  /// of memory. A program may begin by putting it there.
+  std::function<bool(const FieldPart &, const BigInt &Index)> IsStoredAt;
+  /// Where the original stores the byte that it gets as an answer at this
+  /// place.
+  std::function<std::optional<FieldPart>(SourceLoc)> FindField;
   /// Puts an example in the user's terms. It returns why the sides may differ
   /// only in the model of the programs, or nothing. Such a difference is no
   /// verdict.

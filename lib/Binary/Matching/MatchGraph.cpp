@@ -168,6 +168,24 @@ void MatchGraph::pairUses(Match &M, const Both<const Outline *> &Bodies) {
       IsAlone ? 0.1 : 0.3);
 }
 
+/// The start-up code of GCC hands a table to a library for transactions, unless
+/// it is empty. It then lies wherever the next section starts, and is no
+/// variable.
+static std::optional<uint64_t> findEmptyCloneTable(Catalogue &File,
+                                                   const Outline &Body) {
+  std::set<uint64_t> Pointers;
+  bool Registers = false;
+  for (const Reference &Use : Body.References) {
+    if (auto Import = File.Map.findImport(Use.Address))
+      Registers |= StringRef(Import->first.Name).ends_with("TMCloneTable");
+    else if (Use.TheKind == Reference::Pointer &&
+             File.resolve(Use).Is == Referent::Variable)
+      Pointers.insert(Use.Address);
+  }
+  return Registers && Pointers.size() == 1 ? std::optional(*Pointers.begin())
+                                           : std::nullopt;
+}
+
 /// Pointers into one table must keep their distance, as loops compare them.
 static bool keepDistances(Catalogue &File, const Outline &A, const Outline &B) {
   std::set<Places> Pointers;
@@ -224,6 +242,10 @@ void MatchGraph::expandFunctions(Match &M) {
             NewName = Files[New].Map.getFunctionName(B.Entry.Address);
   bool IsSame = OldName == NewName || !(HasStub(OldName) || HasStub(NewName));
   std::set<Places> Unreal = findOverreaches(Files, A, B);
+  std::optional<uint64_t> OldTable = findEmptyCloneTable(Files[Old], A),
+                          NewTable = findEmptyCloneTable(Files[New], B);
+  if (OldTable && NewTable)
+    Unreal.insert({*OldTable, *NewTable});
   for (auto [X, Y] : llvm::zip_equal(A.References, B.References))
     IsSame &= Unreal.contains({X.Address, Y.Address}) || link(M, {X, Y});
   if (std::optional<Register> R = Files[Old].Map.Machine.ThreadPointer;

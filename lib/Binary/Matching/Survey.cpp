@@ -66,6 +66,23 @@ static bool fitsStub(const machine::Description &Machine, const Tracker &Rules,
   });
 }
 
+/// A stub that is safe for threads tests the table pointer that it has loaded.
+/// It then jumps to the callee, or else to the code that would bind that.
+static bool testsTablePointer(const machine::Description &Machine,
+                              const Behaviour &Does) {
+  return Machine.Files.HasDescriptors && Does.Exit == machine::Effect::Next &&
+         Does.has(Action::Write) &&
+         llvm::all_of(Does.Actions, [&](const Action &A) {
+           if (A.TheKind == Action::Read)
+             return A.Ty.isBool() || Register(A.Detail) == Machine.TablePointer;
+           if (A.TheKind == Action::Write)
+             return A.Ty.isBool() &&
+                    !llvm::is_contained(Machine.CalleeSaved, A.Detail);
+           return A.TheKind == Action::Apply ||
+                  (A.TheKind == Action::Number && !A.Detail);
+         });
+}
+
 Survey::Destination Survey::followStubs(uint64_t Target,
                                         const Holdings &Given) const {
   constexpr unsigned MaxInstructions = 16;
@@ -80,8 +97,14 @@ Survey::Destination Survey::followStubs(uint64_t Target,
   Now.set(Machine.LinkRegister, {Tracked::ReturnAddress});
   for (unsigned Count = 0; Count < MaxInstructions; ++Count) {
     Decoded I = Code.decode(At);
+    bool IsBound = Count > 0 && testsTablePointer(Machine, *I.Does);
+    if (IsBound)
+      I = Code.decode(I.Next);
     // A function that only jumps to another keeps its own name.
-    if (!fitsStub(Machine, Runner, *I.Does) ||
+    if (!(IsBound ? I.Does->Exit == machine::Effect::Jump &&
+                        !I.Does->has(Action::Write) &&
+                        !I.Does->has(Action::OwnAddress)
+                  : fitsStub(Machine, Runner, *I.Does)) ||
         (I.Does->Exit == machine::Effect::Jump && !I.Does->has(Action::Read) &&
          Map.Functions.contains(At.Address) &&
          !Map.getFunctionName(At.Address).empty()))

@@ -86,6 +86,28 @@ static void release(const StubCall &C) {
     W.when(ne(C.get(0), 0), [&] { W.add({Site::Event, C.Name}, C.get(0).V); });
 }
 
+/// It copies as much as the new block holds. What lay past the old one stands
+/// for the bytes that are left indeterminate.
+static void reallocate(const StubCall &C) {
+  Writer &W = C.W;
+  const Description &Machine = W.P.Machine;
+  W.set(Scratch::Token, C.get(0));
+  W.set(Scratch::Length, C.get(1));
+  allocate(C, C.get(1));
+  W.set(Scratch::Digest, W.wrap(W.read(Machine.Results[0])));
+  W.when(ne(W.get(Scratch::Digest), 0) & ne(W.get(Scratch::Token), 0), [&] {
+    forEachByte(W, Scratch::Digest, Scratch::Length, 4,
+                [](Writer &W, Expr Offset, unsigned Bytes) {
+                  W.store(
+                      (W.get(Scratch::Digest) + Offset).V,
+                      loadSilently(W, W.get(Scratch::Token) + Offset, Bytes).V);
+                });
+    W.write(Machine.Arguments[0], W.get(Scratch::Token).V);
+    release(C);
+    C.give(W.get(Scratch::Digest));
+  });
+}
+
 ArrayRef<Model> binary::getHeapModels() {
   static const Model Models[] = {
       {"malloc", [](const StubCall &C) { allocate(C, C.get(0)); },
@@ -93,6 +115,8 @@ ArrayRef<Model> binary::getHeapModels() {
        /*Overrides=*/true},
       {"calloc", allocateZeros,
        "silently gives null or a fresh block of zeros"},
+      {"realloc", reallocate,
+       "silently gives null, or a fresh copy and frees the old block"},
       {"free", release,
        "is an event under -check=leak; misuse of it fails under "
        "-check=pointer"}};

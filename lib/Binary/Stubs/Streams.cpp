@@ -55,8 +55,13 @@ static Expr countLeft(Writer &W, Expr Stream) {
 static void fillBuffer(Writer &W, const Operand &Buffer, const Operand &Limit) {
   auto Fill = [Buffer](Writer &W, Expr Offset) {
     Expr Stream = W.get(Scratch::Token);
-    W.store((Buffer(W) + Offset).V,
-            getByte(W, Stream, getPosition(W, Stream) + Offset).V);
+    Expr Byte = getByte(W, Stream, getPosition(W, Stream) + Offset);
+    auto *Asking = cast<Instruction>(Byte.V);
+    SourceLoc Loc = Asking->getLoc();
+    Loc.Length = W.P.NumInputStores < UINT16_MAX ? ++W.P.NumInputStores : 0;
+    Asking->setLoc(Loc);
+    W.add({.TheKind = Site::Store, .Bytes = 1, .InputNumber = Loc.Length},
+          {(Buffer(W) + Offset).V, Byte.V});
   };
   // A few bytes are filled one by one, so that their addresses are constants.
   constexpr uint64_t Few = 16;

@@ -193,13 +193,10 @@ static std::string writeImport(const StubCall &C) {
                            "ignored");
 }
 
-/// \returns what it is taken to do.
-static std::string writeStubBody(const StubCall &C, bool IsImported) {
+static std::string writeLibraryFunction(const StubCall &C, bool IsImported) {
   Writer &W = C.W;
-  if (W.P.Opts.Ignored.contains(C.Name))
-    return "is ignored";
-  if (const Stub *Declared = findStub(W.P.Opts.Declared, C.Name))
-    return writeDeclared(C, *Declared, IsImported);
+  if (writeMathFunction(C))
+    return "has its usual effect";
   const Model *Known = findModel(C.Name);
   const LibraryStub *OfLibrary = findMachineStub(C.Name);
   if (!Known && !OfLibrary)
@@ -222,6 +219,18 @@ static std::string writeStubBody(const StubCall &C, bool IsImported) {
         listScratchRegisters(W.P.Machine, C.Name.ends_with("divmod") ? 2 : 1),
         {});
   return Known->Meaning.empty() ? "has its usual effect" : Known->Meaning.str();
+}
+
+/// \returns what it is taken to do.
+static std::string writeStubBody(const StubCall &C, bool IsImported) {
+  if (C.W.P.Opts.Ignored.contains(C.Name))
+    return "is ignored";
+  if (const Stub *Declared = findStub(C.W.P.Opts.Declared, C.Name))
+    return writeDeclared(C, *Declared, IsImported);
+  narrowArguments(C);
+  std::string Meaning = writeLibraryFunction(C, IsImported);
+  narrowResult(C);
+  return Meaning;
 }
 
 void binary::writeStub(Writer &W, const std::string &Name, uint64_t Address) {

@@ -118,6 +118,12 @@ void readBytes(const StubCall &C, Expr Stream, unsigned Buffer);
 void setError(Writer &W, Expr Key);
 /// What is read after this is unrelated to what came before.
 void disturbStreams(Writer &W, Expr Key);
+
+/// \returns false, and writes nothing, if it has no exact model here.
+bool writeMathFunction(const StubCall &C);
+/// Before and after a function of the C library that takes or returns an `int`.
+void narrowArguments(const StubCall &C);
+void narrowResult(const StubCall &C);
 } // namespace ts::binary
 
 #endif // TS_LIB_BINARY_STUBS_STUBS_H

@@ -9,7 +9,7 @@ using namespace ts::equiv;
 
 static bool isQuantity(Term T) {
   return T->getSort().isIntegral() &&
-         (T->isVariable() || T->isCall() || T->is(Op::Read) || matchWord(T));
+         (T->isVariable() || T->isCall() || T->is(Op::Read) || isWord(T));
 }
 
 /// Drops the casts from both sides of a comparison.
@@ -100,7 +100,7 @@ Term equiv::rewriteComparisons(Pair &P, Term Condition) {
         !isComparison(Test->getOp()))
       continue;
     Term Plainer = dropExtensions(P.Terms, Test);
-    if (!Plainer && Test->is(Op::Eq) && !matchWord(Test->getOperand(0)))
+    if (!Plainer && Test->is(Op::Eq) && !isWord(Test->getOperand(0)))
       Plainer =
           splitEquality(P.Terms, Test->getOperand(0), Test->getOperand(1));
     if (Plainer)

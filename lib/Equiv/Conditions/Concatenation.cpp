@@ -1,13 +1,9 @@
 //===- Concatenation.cpp - Words that are made of parts -------------------===//
 
 #include "Conditions/Concatenation.h"
-#include <map>
 
 using namespace ts;
 using namespace ts::equiv;
-
-/// By the position of their lowest bit. Between them are zeros.
-using Pieces = std::map<unsigned, Term>;
 
 /// \p Room is the position past which bits are lost.
 static bool gatherPieces(Term T, unsigned Offset, unsigned Room, Pieces &Found,
@@ -30,8 +26,7 @@ static bool gatherPieces(Term T, unsigned Offset, unsigned Room, Pieces &Found,
   return Top <= Room && Found.emplace(Offset, T).second;
 }
 
-/// Empty unless \p T has several pieces, which do not overlap.
-static Pieces getPieces(Term T) {
+Pieces equiv::getPieces(Term T) {
   Pieces Found;
   if (!T->getSort().isBits() ||
       !gatherPieces(T, 0, T->getSort().getWidth(), Found) || Found.size() < 2)
@@ -72,6 +67,13 @@ std::optional<Word> equiv::matchWord(Term T) {
                   unsigned(Parts.size())};
     }
   return std::nullopt;
+}
+
+bool equiv::isWord(Term T) {
+  Pieces Parts = getPieces(T);
+  return matchWord(T) ||
+         (!Parts.empty() && llvm::all_of(llvm::make_second_range(Parts),
+                                         std::mem_fn(&TermNode::isCall)));
 }
 
 Term equiv::splitEquality(TermBuilder &Terms, Term A, Term B) {

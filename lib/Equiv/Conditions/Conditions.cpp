@@ -1,6 +1,7 @@
 //===- Conditions.cpp - On which inputs do the sides agree? ---------------===//
 
 #include "Conditions/Conditions.h"
+#include "Conditions/Fields.h"
 #include "Conditions/Simplify.h"
 #include "Search.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -15,6 +16,8 @@ struct Unrolling {
   /// difference.
   Term Valid, Ends, Agrees;
   SlicePlan Plan;
+  /// One that differs.
+  const Scenario *Witness;
 };
 } // namespace
 
@@ -44,7 +47,7 @@ static bool stateCondition(Pair &P, Replayer &Judge, const Unrolling &Runs,
   Found.Answer = Verdict::Conditional;
   Found.Agreement = Judge.describe(Given, Fuel);
   Found.Conditions.push_back(
-      {P.format(Condition), "the entry",
+      {P.format(nameFields(P, *Runs.Witness, Condition)), "the entry",
        IsModelled && P.Logic.isUnsatisfiable(Terms.conjoin(
                          {Runs.Valid, Runs.Agrees, Terms.negate(Condition)}))});
   return true;
@@ -118,6 +121,70 @@ static Term passesOwnTests(Pair &P, const Step &Taken, Side S, Term Parts,
   return Terms.getBool(false);
 }
 
+static size_t countShownTerms(Pair &P, Term Condition) {
+  llvm::DenseSet<Term> Seen;
+  visitBottomUp(
+      Condition,
+      [&](Term T) {
+        return Seen.contains(T) ||
+               (T->getSort().isArray() && P.findFirstMemory(T));
+      },
+      [&](Term T) { Seen.insert(T); });
+  return Seen.size();
+}
+
+static std::vector<Term> collectTerms(const Slice &Part) {
+  std::vector<Term> Roots;
+  for (const Slice::Branch &B : Part.Branches)
+    Roots.push_back(B.Condition);
+  for (const Event &E : Part.Events)
+    llvm::append_range(Roots, E.Data);
+  for (const Slice::Exit &E : Part.Exits)
+    llvm::copy_if(E.State, std::back_inserter(Roots), [](Term T) { return T; });
+  return collectSubterms(Roots);
+}
+
+/// The first tests that only \p S makes, each as it holds on \p Run. A patch
+/// for one case of one field is no more than such a test.
+static std::vector<Term> findOwnTests(Pair &P, const Step &Taken, Side S,
+                                      Valuation &Run) {
+  constexpr size_t MaxOfEachKind = 2;
+  const Slice &Own = Taken.Slices[S], &Other = Taken.Slices[other(S)];
+  std::vector<Term> Theirs = collectTerms(Other), Tests;
+  llvm::DenseSet<Term> Known(Theirs.begin(), Theirs.end()), AfterTest;
+  auto Add = [&](Term Test) {
+    AfterTest.insert(Test);
+    Tests.push_back(Run.holds(Test) ? Test : P.Terms.negate(Test));
+  };
+  auto GetAtom = [](Term Test) {
+    return Test->is(Op::Not) ? Test->getOperand(0) : Test;
+  };
+  // A side may repeat a test, where the other has a new one.
+  llvm::DenseSet<Term> Met;
+  llvm::DenseMap<Term, int> Unmatched;
+  for (const Slice::Branch &B : Other.Branches) {
+    Met.insert(B.IsMet);
+    ++Unmatched[GetAtom(B.Condition)];
+  }
+  for (const Slice::Branch &B : Own.Branches)
+    if (--Unmatched[GetAtom(B.Condition)] < 0 && Tests.size() < MaxOfEachKind &&
+        !B.Condition->isConstant() && Met.contains(B.IsMet) &&
+        Run.holds(B.IsMet))
+      Add(B.Condition);
+  // A test may also choose a value, without a branch.
+  for (Term Part : collectSubterms(Tests))
+    Known.insert(Part);
+  size_t Limit = Tests.size() + MaxOfEachKind;
+  for (Term T : collectTerms(Own))
+    if (llvm::any_of(T->operands(),
+                     [&](Term Part) { return AfterTest.contains(Part); }))
+      AfterTest.insert(T);
+    else if (T->isApplication() && isComparison(T->getOp()) &&
+             !Known.contains(T) && Tests.size() < Limit)
+      Add(T);
+  return Tests;
+}
+
 /// Adds where \p Array was written, and \returns what it started as; or null,
 /// if that is not one array.
 static Term findWrites(Term Array, llvm::SetVector<Term> &Indices) {
@@ -165,7 +232,8 @@ void equiv::inferCondition(Pair &P, Replayer &Judge, Scenario Witness,
                            Result &Found) {
   constexpr unsigned MaxDepth = 64, GuessRounds = 1, GuardRounds = 3;
   constexpr uint64_t Budget = 4000000, MaxInstructions = 1 << 18;
-  constexpr size_t MaxReadable = 100, MaxFallback = 24, MaxSimplified = 600;
+  constexpr size_t MaxReadable = 100, MaxFallback = 24, MaxSimplified = 600,
+                   MaxExact = 2000;
   TermBuilder &Terms = P.Terms;
   std::optional<std::pair<Unrolling, Term>> Fallback;
   Deadline Whole = P.Logic.Limit;
@@ -183,17 +251,27 @@ void equiv::inferCondition(Pair &P, Replayer &Judge, Scenario Witness,
         Taken.IsValid, Terms.negate(Beyond),
         compareByElements(Terms, Terms.negate(Terms.disjoin(
                                      Taken.Differs, Taken.meetsObstacle()))),
-        SlicePlan::bounded(Depth, MaxInstructions)};
-    auto Proves = [&](Term Guess, unsigned Rounds) {
-      if (Guess->isFalse() || collectSubterms(Guess).size() > MaxReadable ||
+        SlicePlan::bounded(Depth, MaxInstructions), &Witness};
+    auto Proves = [&](Term Guess, unsigned Rounds,
+                      std::vector<Term> Suspects = {}) {
+      if (Guess->isFalse() || countShownTerms(P, Guess) > MaxReadable ||
           Witness.evaluate(P).holds(Guess) || !Tried.insert(Guess).second)
         return false;
       llvm::SaveAndRestore Limit(P.Logic.Limit,
                                  shortenDeadline(P.Logic.Limit, 0.5));
-      Result Proof = Search(P, Judge, Guess).run(Rounds);
+      Result Proof = Search(P, Judge, Guess, std::move(Suspects)).run(Rounds);
       P.Logic.Budget = Budget;
       return stateCondition(P, Judge, Runs, Guess, std::move(Proof), Found);
     };
+    if (Depth == 2 && collectSubterms(Runs.Agrees).size() > MaxExact) {
+      Valuation Run = Witness.evaluate(P);
+      std::vector<Term> Tests = findOwnTests(P, Taken, Patched, Run);
+      llvm::append_range(Tests, findOwnTests(P, Taken, Original, Run));
+      for (Term Test : Tests) {
+        if (Proves(specialise(P, Terms.negate(Test), Run), GuardRounds, Tests))
+          return;
+      }
+    }
     // The exact condition may lie deep, or be too large to read.
     if (Depth == 2 && (Witness.evaluate(P).holds(Runs.Agrees) ||
                        collectSubterms(Runs.Agrees).size() > MaxSimplified))

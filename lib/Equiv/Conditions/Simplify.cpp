@@ -14,20 +14,20 @@ namespace {
 /// Finds comparisons without choices in them that decide a formula.
 class Justification {
 public:
-  Justification(TermBuilder &Terms, Valuation &Model)
-      : Terms(Terms), Model(Model) {}
+  Justification(Pair &P, Valuation &Model) : P(P), Model(Model) {}
   /// \returns the formula's value.
   bool justify(Term Formula);
+  /// \p T with each choice made, and each read taken past the writes.
+  Term resolve(Term T);
 
   llvm::SetVector<Term> Literals;
 
 private:
-  /// \p T with each choice made, and each read taken past the writes.
-  Term resolve(Term T);
   Term resolveRead(Term Array, Term Index);
   bool addBounds(Term Atom);
 
-  TermBuilder &Terms;
+  Pair &P;
+  TermBuilder &Terms = P.Terms;
   Valuation &Model;
   llvm::DenseMap<Term, Term> Resolved;
   llvm::DenseSet<Term> Justified;
@@ -35,14 +35,15 @@ private:
 } // namespace
 
 Term Justification::resolveRead(Term Array, Term Index) {
-  for (; Array->is(Op::Write); Array = Array->getOperand(0))
+  for (; Array->is(Op::Write) && !P.findFirstMemory(Array);
+       Array = Array->getOperand(0))
     if (justify(Terms.eq(Array->getOperand(1), Index)))
       return Array->getOperand(2);
   return Terms.apply(Op::Read, {Array, Index});
 }
 
 Term Justification::resolve(Term T) {
-  if (!T->isApplication())
+  if (!T->isApplication() && !T->isCall())
     return T;
   if (Term Known = Resolved.lookup(T))
     return Known;
@@ -113,7 +114,7 @@ static size_t measure(Term Root) {
     size_t Size = !T->is(Op::Not);
     for (Term Operand : T->operands())
       Size += Sizes[Operand];
-    Sizes[T] = matchWord(T) ? 1 : std::min(Size, Huge);
+    Sizes[T] = isWord(T) ? 1 : std::min(Size, Huge);
   }
   return Sizes[Root];
 }
@@ -177,7 +178,7 @@ static void weaken(TermBuilder &Terms, std::vector<Term> &Cube, size_t Index,
 static Term generalise(Pair &P, Term Goal, Term Context, Valuation &Model) {
   constexpr size_t MaxLiterals = 200;
   TermBuilder &Terms = P.Terms;
-  Justification Reasons(Terms, Model);
+  Justification Reasons(P, Model);
   if (!Reasons.justify(Goal) || Reasons.Literals.size() > MaxLiterals)
     return nullptr;
   auto Implies = [&](ArrayRef<Term> Literals, Term Conclusion) {
@@ -242,6 +243,10 @@ static Term negateCube(TermBuilder &Terms, Term Cube) {
   for (Term Part : Cube->operands())
     Ways.push_back(negateCube(Terms, Part));
   return Terms.disjoin(Ways);
+}
+
+Term equiv::specialise(Pair &P, Term Test, Valuation &Run) {
+  return rewriteComparisons(P, Justification(P, Run).resolve(Test));
 }
 
 Term equiv::simplify(Pair &P, Term Condition, Term Context) {

@@ -9,6 +9,9 @@ namespace ts::equiv {
 /// The solver checks that; failing it, the result is \p Condition itself.
 Term simplify(Pair &P, Term Condition, Term Context);
 
+/// The comparison \p Test, with each choice in it made as \p Run makes it.
+Term specialise(Pair &P, Term Test, Valuation &Run);
+
 /// Puts \p Condition in terms of single comparisons where it can: without
 /// needless casts, concatenations or flag arithmetic.
 Term rewriteComparisons(Pair &P, Term Condition);

@@ -295,7 +295,32 @@ std::string equiv::spellCall(const Symbol &Callee,
   return Callee.Name + (Callee.Name.ends_with('#') ? List : "(" + List + ")");
 }
 
+Term Pair::findFirstMemory(Term Array) const {
+  for (; Array->is(Op::Write); Array = Array->getOperand(0)) {
+    Term Index = Array->getOperand(1), Whole = Array->getOperand(2);
+    unsigned Low = 0;
+    if (Whole->is(Op::Trunc))
+      Whole = Whole->getOperand(0);
+    if (Whole->is(Op::LShr) && Whole->getOperand(1)->isConstant()) {
+      Low = Whole->getOperand(1)->getValue().getSmall();
+      Whole = Whole->getOperand(0);
+    }
+    if (!Opts.IsStoredAt || !Index->isConstant() || !Whole->isVariable() ||
+        !Opts.IsStoredAt(
+            {Whole->getName().str(), Whole->getSort().getWidth(), Low},
+            Index->getValue()))
+      return nullptr;
+  }
+  return Array->isVariable() ? Array : nullptr;
+}
+
 std::string Pair::format(Term T, bool IsAtEntry) {
+  Substitution Unwritten(Terms);
+  for (Term Part : collectSubterms(T))
+    if (Term First =
+            Part->is(Op::Read) ? findFirstMemory(Part->getOperand(0)) : nullptr)
+      Unwritten.set(Part->getOperand(0), First);
+  T = Unwritten(T);
   Substitution Shown(Terms);
   for (Term Part : collectSubterms(T)) {
     if (Part->isCall()) {

@@ -83,6 +83,9 @@ public:
   std::string describe(Side S, const Routine &R, const BasicBlock &Block) const;
   /// \p T for people. Away from the entry, an input is shown as "old(x)".
   std::string format(Term T, bool IsAtEntry = true);
+  /// The input that \p Array is, but for the writes of Options::IsStoredAt; or
+  /// null.
+  Term findFirstMemory(Term Array) const;
 
   const Options &Opts;
   PerSide<Subject> Sides;

@@ -9,6 +9,7 @@
 #include "ts/Support/Text.h"
 #include "ts/VCGen/Acceleration.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace ts;
 using namespace ts::equiv;
@@ -19,6 +20,8 @@ struct Task {
   Pair &P;
   Side S;
   const SlicePlan &Plan;
+  Sweep Under;
+  unsigned NumFailedSweeps = 0;
   /// Silent calls, by their callee, inputs and depth.
   std::map<std::tuple<const Routine *, std::vector<Term>, unsigned>, Slice>
       Calls;
@@ -58,6 +61,10 @@ private:
                               SourceLoc Loc, Path &Way);
   std::vector<Term> unfoldOnce(const Routine &Callee, ArrayRef<Term> Inputs,
                                Path &Way);
+  bool tryToReplace(const Value *Test, ArrayRef<Term> Others, Path Way);
+  void sweepComparison(const Instruction &I, Path Way);
+  void sweepBranch(const Value *Test, Path Way);
+  void executeBranch(const Instruction &I, Arrival &Now);
   void cut(const BasicBlock &At, Arrival Runs);
   void halt(Path Way, Term Failed);
   /// Adds to \p Set the runs of \p Way on which \p Leaves holds.
@@ -242,6 +249,82 @@ void SliceExecutor::executeCall(const Instruction &I, ArrayRef<Term> Arguments,
     bind(&I, End[NumEndFlags]);
 }
 
+/// \p Formula with a symbol of its own for each element that it reads. That is
+/// far smaller, and if it cannot hold then neither can the formula.
+static Term forgetMemory(TermBuilder &Terms, Term Formula) {
+  Substitution Forget(Terms);
+  unsigned Count = 0;
+  for (Term T : collectSubterms(Formula))
+    if (T->is(Op::Read))
+      Forget.set(
+          T, Terms.call(Terms.getSymbol({"element " + std::to_string(Count++),
+                                         T->getSort(), &Terms},
+                                        {}),
+                        {}));
+  return Forget(Formula);
+}
+
+/// Does so with the first of \p Others that agrees with it on all runs of \p
+/// Way that meet the premise.
+bool SliceExecutor::tryToReplace(const Value *Test, ArrayRef<Term> Others,
+                                 Path Way) {
+  // The cheapest lemmas come first.
+  for (auto [Context, IsExact] : {std::pair{Terms.getBool(true), false},
+                                  {Way->Whole, false},
+                                  {Way->Whole, true}})
+    for (Term Other : Others) {
+      Term Lemma = Terms.conjoin({Job.Under.Premise, Context,
+                                  Terms.negate(Terms.eq(termOf(Test), Other))});
+      Lemma = IsExact ? Lemma : forgetMemory(Terms, Lemma);
+      if (P.Logic.isUnsatisfiable(Lemma)) {
+        Out.Lemmas.push_back(Lemma);
+        bind(Test, Other);
+        return true;
+      }
+    }
+  return false;
+}
+
+void SliceExecutor::sweepComparison(const Instruction &I, Path Way) {
+  // The whole proof hangs on these few, and one may be in floating point.
+  constexpr uint64_t Effort = 32;
+  llvm::SaveAndRestore Budget(P.Logic.Budget, Effort * P.Logic.Budget);
+  if (llvm::any_of(Job.Under.Suspects, [&](Term Suspect) {
+        return termOf(&I) == Suspect || termOf(&I) == Terms.negate(Suspect);
+      }))
+    tryToReplace(&I, {Terms.getBool(true), Terms.getBool(false)}, Way);
+}
+
+void SliceExecutor::sweepBranch(const Value *Test, Path Way) {
+  constexpr unsigned MaxFailures = 4;
+  if (!Job.Under.Twin || termOf(Test)->isConstant() ||
+      Job.NumFailedSweeps == MaxFailures)
+    return;
+  auto IsMade = [&](const Slice &In, Term Condition) {
+    return llvm::any_of(In.Branches, [&](const Slice::Branch &B) {
+      return B.Condition == Condition || B.Condition == Terms.negate(Condition);
+    });
+  };
+  if (IsMade(*Job.Under.Twin, termOf(Test)))
+    return;
+  for (const Slice::Branch &B : Job.Under.Twin->Branches)
+    if (B.IsMet == Way->Whole && !B.Condition->isConstant() &&
+        !IsMade(Out, B.Condition)) {
+      Job.NumFailedSweeps += !tryToReplace(Test, B.Condition, Way);
+      return;
+    }
+}
+
+void SliceExecutor::executeBranch(const Instruction &I, Arrival &Now) {
+  const Value *Test = I.getOperand(0);
+  Term Own = termOf(Test);
+  sweepBranch(Test, Now.Way);
+  Out.Branches.push_back({Now.Way->Whole, termOf(Test)});
+  SymbolicExecutor::execute(I, Now);
+  // The replacement holds only on this path.
+  bind(Test, Own);
+}
+
 void SliceExecutor::execute(const Instruction &I, Arrival &Now) {
   if (!R.Needed[I.getId()])
     return;
@@ -254,6 +337,11 @@ void SliceExecutor::execute(const Instruction &I, Arrival &Now) {
     if (Program.isConstant(*I.getSlot()))
       return bind(&I, getInitializer(*I.getSlot()));
     break;
+  case Opcode::Apply:
+    SymbolicExecutor::execute(I, Now);
+    if (I.getType().isBool())
+      sweepComparison(I, Now.Way);
+    return;
   case Opcode::Input:
     return bind(&I, P.getInput(Job.S, *I.getSlot()));
   case Opcode::Call:
@@ -273,8 +361,7 @@ void SliceExecutor::execute(const Instruction &I, Arrival &Now) {
     for (Term Test : Plan.Known)
       if (Operands[0] == Test || Operands[0] == Terms.negate(Test))
         bind(I.getOperand(0), Terms.getBool(Operands[0] == Test));
-    Out.Branches.push_back({Now.Way->Whole, termOf(I.getOperand(0))});
-    break;
+    return executeBranch(I, Now);
   case Opcode::Ret:
     Now.Slots.resize(R.getNumGlobals());
     return Returns.push_back({Now.Way, Operands, std::move(Now.Slots)});
@@ -424,8 +511,8 @@ Slice Slice::stay(TermBuilder &Terms, const BasicBlock *At,
 }
 
 Slice equiv::executeSlice(Pair &P, Side S, SliceStart Start,
-                          const SlicePlan &Plan) {
-  Task Job{P, S, Plan};
+                          const SlicePlan &Plan, Sweep Under) {
+  Task Job{P, S, Plan, Under};
   Slice Result = Slice::start(P.Terms);
   SliceExecutor(Job, Start.Where, Result).run(std::move(Start));
   return Result;

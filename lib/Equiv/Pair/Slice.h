@@ -76,7 +76,7 @@ struct Slice : Encoding {
   std::vector<Event> Events;
   std::vector<Call> Calls;
   std::vector<Branch> Branches;
-  /// The formulas that its leaps take to be unsatisfiable.
+  /// The formulas that its leaps and its sweep take to be unsatisfiable.
   std::vector<Term> Lemmas;
 
   /// One that no run has been added to.
@@ -99,7 +99,18 @@ struct SliceStart {
   ArrayRef<const Slot *> Outputs;
 };
 
-Slice executeSlice(Pair &P, Side S, SliceStart Start, const SlicePlan &Plan);
+/// Under a premise that leaves a patch without effect, the sides can be the
+/// same terms again, which spares the solver all the code after the patch.
+struct Sweep {
+  Term Premise = nullptr;
+  /// Comparisons that it may decide wherever they are reached.
+  ArrayRef<Term> Suspects;
+  /// The other side's slice. A branch may take the condition of one there.
+  const Slice *Twin = nullptr;
+};
+
+Slice executeSlice(Pair &P, Side S, SliceStart Start, const SlicePlan &Plan,
+                   Sweep Under = {});
 /// \p Inputs are the arguments, and then the globals that the callee takes.
 SliceStart getCallStart(TermBuilder &Terms, const Routine &Callee,
                         ArrayRef<Term> Inputs);

@@ -198,8 +198,9 @@ std::vector<Fault> ProofChecker::findFaults(const Claim &C,
       {"a run goes where no invariant covers it", Context, Gaps}};
   for (const Slice &Part : Taken.Slices)
     for (Term Lemma : Part.Lemmas)
-      Faults.push_back(
-          {"a loop ends within a leap over it", Terms.getBool(true), {Lemma}});
+      Faults.push_back({"a slice takes for granted what does not hold",
+                        Terms.getBool(true),
+                        {Lemma}});
 
   // The facts that a report does not list as conditions must be established.
   for (const Site *To : Targets)

@@ -143,13 +143,17 @@ SliceStart Product::getStart(const Site &Where, Side S, ArrayRef<Term> State) {
 Step Product::execute(const Site &Where, ArrayRef<Term> State,
                       Substitution *Rename) {
   const Scope &In = Where.In;
-  auto Execute = [&](Side S) {
+  auto Execute = [&](Side S, const Slice *Twin) {
     if (Where.Moves[S]) {
       SliceStart Start = getStart(Where, S, State);
       if (Rename && S == Patched)
         for (Term &Held : llvm::concat<Term>(Start.Arguments, Start.State))
           Held = Held ? (*Rename)(Held) : nullptr;
-      return executeSlice(P, S, std::move(Start), How.Pace.Plans[S]);
+      bool Sweeps =
+          How.Premise && !How.Suspects.empty() && Where.IsEntry && In.IsProgram;
+      return executeSlice(P, S, std::move(Start), How.Pace.Plans[S],
+                          Sweeps ? Sweep{How.Premise, How.Suspects, Twin}
+                                 : Sweep());
     }
     if (Where.At[S])
       return Slice::stay(Terms, Where.At[S], getStart(Where, S, State).State);
@@ -157,7 +161,8 @@ Step Product::execute(const Site &Where, ArrayRef<Term> State,
         Terms, nullptr,
         State.take_front(Where.Offsets[S + 1]).drop_front(Where.Offsets[S]));
   };
-  PerSide<Slice> Slices{Execute(Original), Execute(Patched)};
+  PerSide<Slice> Slices{Execute(Original, nullptr)};
+  Slices[Patched] = Execute(Patched, &Slices[Original]);
 
   std::vector<Event> Queued;
   ArrayRef<Term> Data = State.drop_front(Where.Offsets.back());

@@ -16,6 +16,8 @@ struct Strategy {
   bool SplitsCases = false;
   /// Over the inputs. It restricts the claim, unless it is null.
   Term Premise = nullptr;
+  /// If there are any, the first step is swept: see Sweep.
+  std::vector<Term> Suspects;
 
   /// Also asks whether a variable always equals a product, an element or the
   /// like that the code computes.

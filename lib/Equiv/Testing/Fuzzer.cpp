@@ -2,10 +2,10 @@
 
 // Random bytes seldom get far into a parser, and a solver is slow on pointers
 // that may alias. So, as in coverage-guided fuzzing, a scenario is kept if some
-// comparison comes out in a new way. Its children differ from it in a number or
-// in an element that it read. As in Redqueen (Aschermann and others, 2019),
-// that is mostly one which equals an operand of a comparison, and becomes the
-// other.
+// comparison comes out in a new way. Its children differ from it in a number,
+// an answer or an element that it read. As in Redqueen (Aschermann and others,
+// 2019), that is mostly one which equals an operand of a comparison, and
+// becomes the other.
 
 #include "Testing/Fuzzer.h"
 
@@ -17,8 +17,15 @@ static bool isReadOrTest(const Instruction &I) {
                             I.getOperand(0)->getType().isIntegral());
 }
 
+static uint64_t chooseFuel(const Pair &P) {
+  constexpr uint64_t ForLoops = 3000;
+  return ForLoops +
+         std::max(P.Sides[Original].getPlain().getEntry().getNumIds(),
+                  P.Sides[Patched].getPlain().getEntry().getNumIds());
+}
+
 Fuzzer::Fuzzer(Pair &P)
-    : P(P),
+    : Fuel(chooseFuel(P)), P(P),
       Runners{Runner(P, Original, P.Sides[Original].getPlain(), isReadOrTest),
               Runner(P, Patched, P.Sides[Patched].getPlain(), isReadOrTest)} {
   for (auto [Position, Input] : llvm::enumerate(P.inputs()))
@@ -57,6 +64,44 @@ void Fuzzer::setCells(Scenario &Given, size_t Position, const BigInt &Index,
         normalize(S.getElement(), Word >> 8 * I));
 }
 
+/// Finds an answer that is the first operand, or bytes in a row that are in
+/// either order, and makes that the second. \returns false if there is none.
+bool Fuzzer::changeAnswers(const Seed &Parent, const Operands &Compared,
+                           Scenario &Given) {
+  auto [From, To] = Compared;
+  // The least significant first.
+  std::vector<SmallVector<const Scenario::Question *, 8>> Words;
+  for (ArrayRef Rest = Parent.Asked; !Rest.empty(); Rest = Rest.drop_front()) {
+    SmallVector<const Scenario::Question *, 8> Word;
+    for (const Scenario::Question &Next : Rest.take_front(8)) {
+      unsigned Width = Next.first->Result.getWidth();
+      if (Next.first != Rest[0].first || (!Word.empty() && Width != 8))
+        break;
+      Word.push_back(&Next);
+      for (auto Order : {Word, llvm::to_vector<8>(llvm::reverse(Word))}) {
+        BigInt Held;
+        for (const Scenario::Question *Part : llvm::reverse(Order))
+          Held = (Held << Width) + Given.Answers[*Part].wrapUnsigned(Width);
+        unsigned Whole = Width * Word.size();
+        if (llvm::isPowerOf2_64(Word.size()) && From.bitLength() <= Whole &&
+            Held == From.wrapUnsigned(Whole))
+          Words.push_back(Order);
+      }
+    }
+  }
+  if (Words.empty())
+    return false;
+  // The latest answers are those that the run is still to pass.
+  BigInt Near = To + (Dice.oneIn(3) ? Dice.between(-1, 1) : 0);
+  size_t First = Dice.below(Words.size());
+  for (const Scenario::Question *Part :
+       Words[std::max<size_t>(First, Dice.below(Words.size()))]) {
+    Given.Answers[*Part] = normalize(Part->first->Result, Near);
+    Near = Near >> Part->first->Result.getWidth();
+  }
+  return true;
+}
+
 /// \returns false if the operand that it picks seems to come from no input.
 bool Fuzzer::meetComparison(const Seed &Parent, Operands Compared,
                             Scenario &Given) {
@@ -75,6 +120,9 @@ bool Fuzzer::meetComparison(const Seed &Parent, Operands Compared,
       if (readElement(Given.Inputs[Position], Index) == Wanted)
         Sources.emplace_back(Position, &Index);
   }
+  if ((Sources.empty() || (!Parent.Asked.empty() && Dice.oneIn(2))) &&
+      changeAnswers(Parent, Compared, Given))
+    return true;
   if (Sources.empty())
     return false;
   auto [Position, Index] = Dice.pick(ArrayRef(Sources));
@@ -90,6 +138,11 @@ void Fuzzer::mutate(const Seed &Parent, Scenario &Given) {
   if (!Parent.Compared.empty() && !Dice.oneIn(4) &&
       meetComparison(Parent, Dice.pick(ArrayRef(Parent.Compared)), Given))
     return;
+  if (!Parent.Asked.empty() && Dice.oneIn(3)) {
+    const Scenario::Question &Asked = Dice.pick(ArrayRef(Parent.Asked));
+    Given.Answers[Asked] = drawNumber(Parent, Asked.first->Result);
+    return;
+  }
   bool HasCells = !Arrays.empty() && !Parent.Indices.empty();
   if (!Numbers.empty() && (!HasCells || Dice.oneIn(3))) {
     size_t Position = Dice.pick(ArrayRef(Numbers));
@@ -124,7 +177,7 @@ Scenario Fuzzer::breed() {
 }
 
 std::optional<Scenario> Fuzzer::step() {
-  constexpr unsigned MaxCounted = 3;
+  constexpr unsigned MaxCounted = 3, MaxAnswers = 128;
   ++NumSteps;
   Seed Child{breed()};
   std::vector<const Instruction *> Comparisons;
@@ -171,10 +224,16 @@ std::optional<Scenario> Fuzzer::step() {
     Frontier[Test].push_back({Seeds.size(), Compared});
   Frontier.remove_if(
       [&](const auto &Entry) { return Met.contains(Entry.first); });
+  std::set<Scenario::Question> Listed;
+  for (const Scenario::Question &Asked : Old.Asked)
+    if (Listed.size() < MaxAnswers && Asked.first->Result.isBits() &&
+        !Scenario::findFixedAnswer(P, Asked) && Listed.insert(Asked).second)
+      Child.Asked.push_back(Asked);
   llvm::sort(Child.Indices);
   Child.Indices.erase(llvm::unique(Child.Indices), Child.Indices.end());
   llvm::sort(Child.Compared);
   Child.Compared.erase(llvm::unique(Child.Compared), Child.Compared.end());
   Seeds.push_back(std::move(Child));
+  LastProgress = NumSteps;
   return std::nullopt;
 }

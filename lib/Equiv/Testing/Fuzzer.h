@@ -8,12 +8,14 @@
 namespace ts::equiv {
 class Fuzzer {
 public:
-  static constexpr uint64_t Fuel = 3000;
-
   explicit Fuzzer(Pair &P);
   /// Runs one new scenario. \returns it if the sides seem to differ there.
   std::optional<Scenario> step();
-  uint64_t getNumSteps() const { return NumSteps; }
+  /// Since a scenario last did something new.
+  uint64_t getNumIdleSteps() const { return NumSteps - LastProgress; }
+
+  /// Enough for all the code once, and some iterations.
+  const uint64_t Fuel;
 
 private:
   using Operands = std::pair<BigInt, BigInt>;
@@ -22,6 +24,8 @@ private:
     Scenario Given;
     std::vector<BigInt> Indices;
     std::vector<Operands> Compared;
+    /// Those whose answers are numbers, in the order of their first use.
+    std::vector<Scenario::Question> Asked;
   };
   /// Where a comparison that has never had equal operands was reached.
   struct Approach {
@@ -33,6 +37,8 @@ private:
   void setNumber(Scenario &Given, size_t Position, const BigInt &Number) const;
   void setCells(Scenario &Given, size_t Position, const BigInt &Index,
                 const BigInt &Word);
+  bool changeAnswers(const Seed &Parent, const Operands &Compared,
+                     Scenario &Given);
   bool meetComparison(const Seed &Parent, Operands Compared, Scenario &Given);
   Scenario breed();
   void mutate(const Seed &Parent, Scenario &Given);
@@ -40,7 +46,7 @@ private:
   Pair &P;
   PerSide<Runner> Runners;
   Random Dice{0};
-  uint64_t NumSteps = 0;
+  uint64_t NumSteps = 0, LastProgress = 0;
   /// The positions of the inputs that matter.
   std::vector<size_t> Numbers, Arrays;
   std::vector<Seed> Seeds;

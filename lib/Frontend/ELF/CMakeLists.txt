@@ -13,8 +13,9 @@ add_ts_library(TSELF
   SourceLines.cpp
   Symbols.cpp
   Tables.cpp
+  Variables.cpp
   LINK TSMachine LLVMObject LLVMDebugInfoDWARF)
 
 # The DWARF reader brings in LLVM's own IR, whose flags clash with ts-opt's.
-set_source_files_properties(Frames.cpp Handlers.cpp Prototypes.cpp SourceLines.cpp
+set_source_files_properties(Frames.cpp Handlers.cpp Prototypes.cpp SourceLines.cpp Variables.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

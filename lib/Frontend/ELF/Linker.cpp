@@ -95,7 +95,8 @@ void Linker::fillCallSlot(uint64_t Address, Relocation Function) {
     File.Imports[Address] = File.Imports[Function.ImportAddress];
   if (!Target.Files.HasDescriptors)
     return write(Address, Function);
-  // The slot is a copy of the descriptor.
+  // The slot is a copy of the descriptor. An import's table pointer must not be
+  // null, which would mean that it is yet to be bound.
   Relocation Code = Function;
   if (!Function.ImportAddress)
     Code.Value = File.readWord(Function.Value);
@@ -103,8 +104,9 @@ void Linker::fillCallSlot(uint64_t Address, Relocation Function) {
   for (unsigned At = WordBytes; At < DescriptorWords * WordBytes;
        At += WordBytes)
     write(Address + At,
-          {RelocationKind::Slot,
-           Function.ImportAddress ? 0 : File.readWord(Function.Value + At)});
+          {RelocationKind::Slot, Function.ImportAddress
+                                     ? ImportRegion.start()
+                                     : File.readWord(Function.Value + At)});
 }
 
 void Linker::applyToSymbol(const Entry &R, const SymbolEntry &S,

@@ -154,6 +154,8 @@ static Error loadELF(Image &File, const LoadOptions &Options) {
     return createStringError("this file is for " + From->Target->Name +
                              ", but -arch is " + File.getTarget().Name);
   File.IsPositionIndependent = From->IsPositionIndependent;
+  File.MayPassFloatsAsIntegers =
+      File.getTarget().Files.FloatRegistersFlag & ~From->Flags;
   if (Error E = mapSegments(File, *From, Options))
     return E;
   if (Error E = mapInitialData(File, *From))

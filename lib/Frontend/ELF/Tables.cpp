@@ -182,6 +182,7 @@ template <typename ELFT> Expected<Tables> TableReader<ELFT>::run() {
             ? "this is an object file; link it into an executable first"
             : "this ELF file is not an executable");
   Result.IsPositionIndependent = Header.e_type == ELF::ET_DYN;
+  Result.Flags = Header.e_flags;
   Result.Entry = Header.e_entry;
   if (Error E = readSegments())
     return E;

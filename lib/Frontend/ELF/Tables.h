@@ -29,6 +29,7 @@ struct Tables {
 
   const machine::Description *Target = nullptr;
   bool IsPositionIndependent = false;
+  uint32_t Flags = 0;
   uint64_t Entry = 0;
   std::vector<ELF::Elf64_Phdr> Segments;
   std::vector<SectionHeader> Sections;

@@ -2,7 +2,7 @@
 #ifndef TS_LIB_FRONTEND_MACHINE_EMITTER_H
 #define TS_LIB_FRONTEND_MACHINE_EMITTER_H
 
-#include "Float.h"
+#include "ts/Frontend/Machine/Float.h"
 #include "ts/Frontend/Machine/Lifter.h"
 #include "llvm/ADT/StringMap.h"
 #include <functional>

@@ -1,6 +1,6 @@
 //===- Float.cpp - Floating point, as processors have it ------------------===//
 
-#include "Float.h"
+#include "ts/Frontend/Machine/Float.h"
 #include "ts/SMT/Float.h"
 
 namespace ts::machine {
@@ -91,23 +91,30 @@ Expr selectExtreme(Expr A, Expr B, bool IsMaximum, bool SkipsNaN) {
   return choose(Order.Unordered, OfNaN, Extreme);
 }
 
+// A carry out of the fraction goes into the exponent, as it should.
 Expr roundFloat(Expr A, Rounding Mode) {
-  unsigned Width = A.getWidth();
-  Expr Size = clearFloatSign(A), Whole = convert(Op::FToI, Size, Width);
-  if (Mode != Rounding::ToZero) {
-    Expr Rest = emit(Op::FSub, Size, convert(Op::IToF, Whole, Width));
-    Expr Half = getPowerOfTwo(A, -1);
-    Expr Grows = Mode == Rounding::Up         ? ne(Rest, 0) & ~lt(A, 0)
-                 : Mode == Rounding::Down     ? ne(Rest, 0) & lt(A, 0)
-                 : Mode == Rounding::TiesAway ? ule(Half, Rest)
-                                              : ult(Half - (Whole & 1), Rest);
-    Whole = Whole + extend(Grows, Width);
+  int Bits = static_cast<int>(getFormat(A).getFractionBits());
+  Expr Size = clearFloatSign(A), Zero = A.like(0);
+  Expr One = getPowerOfTwo(A, 0), Half = getPowerOfTwo(A, -1);
+  // The bits that are worth less than one, if any is worth more.
+  Expr Mask = lshr((A.like(1) << Bits) - 1, lshr(Size - One, Bits));
+  Expr Added = Zero, BecomesOne = ne(Zero, 0);
+  if (Mode == Rounding::Up || Mode == Rounding::Down) {
+    Expr Grows = Mode == Rounding::Up ? ~lt(A, 0) : lt(A, 0);
+    Added = choose(Grows, Mask, 0);
+    BecomesOne = Grows & ne(Size, 0);
+  } else if (Mode == Rounding::TiesAway) {
+    Added = lshr(Mask + 1, 1);
+    BecomesOne = ule(Half, Size);
+  } else if (Mode == Rounding::ToEven) {
+    Added =
+        (lshr(Mask, 1) + extend(ne(Size & (Mask + 1), 0), A.getWidth())) & Mask;
+    BecomesOne = ult(Half, Size);
   }
-  Expr HasFraction = ult(
-      Size, getPowerOfTwo(A, static_cast<int>(getFormat(A).getFractionBits())));
-  // The addition makes a NaN quiet.
-  return choose(HasFraction, copyFloatSign(convert(Op::IToF, Whole, Width), A),
-                emit(Op::FAdd, A, 0));
+  Expr Whole = choose(ult(Size, One), choose(BecomesOne, One, 0),
+                      (Size + Added) & ~Mask);
+  return copyFloatSign(choose(isNaN(A), Size | A.like(1) << (Bits - 1), Whole),
+                       A);
 }
 
 Expr convertToFloat(Expr Integer, bool IsSigned, unsigned Width) {

@@ -171,6 +171,7 @@ struct Image {
   bool IsPositionIndependent = false, IsLibrary = false;
   /// Whether it has a vector table, whose handlers are its exports.
   bool HasVectors = false;
+  bool MayPassFloatsAsIntegers = true;
   /// A code pointer.
   uint64_t Entry = 0;
   /// Only headers and the linker's tables lie below this.

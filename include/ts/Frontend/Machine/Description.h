@@ -61,6 +61,9 @@ struct Linking {
   /// Tells apart the targets of one machine, word size and byte order, by
   /// `e_flags` and the profile in the build attributes, which may be 0.
   bool (*Accepts)(uint32_t Flags, char Profile) = nullptr;
+  /// If not 0, the bit of `e_flags` without which floats are passed as
+  /// integers.
+  uint32_t FloatRegistersFlag = 0;
   std::map<uint32_t, RelocationKind> Relocations;
   /// The processor's own dynamic tags that hold no relocations.
   std::vector<uint64_t> HarmlessTags;

@@ -55,6 +55,25 @@ Doubt WitnessReader::reviewPointers(binary::Places Values) const {
           ", and what follows it or what it points to has changed"};
 }
 
+/// Some ABIs leave anything above an `int`.
+bool WitnessReader::mayBeNoise(const Observation &In, const NamedValue &Old,
+                               const NamedValue &New) const {
+  bool HasNoType =
+      In.Label == "return" ? !Model.Result : !findGuesses(Original, In).empty();
+  return Machine.WordBits == 64 && !Machine.ExtendsIntegers && HasNoType &&
+         Old.Value.wrapUnsigned(32) == New.Value.wrapUnsigned(32);
+}
+
+/// Others have the caller extend it, and optimised code relies on that.
+Doubt WitnessReader::reviewExtensions(const Example &Run) const {
+  for (const NamedValue &V : Run.Inputs)
+    if (NarrowArguments.contains(V.Name) && V.Value != V.Value.wrapSigned(32) &&
+        V.Value != V.Value.wrapUnsigned(32))
+      return {"the sides differ on a value of " + V.Name +
+              " that no caller passes if it is an int"};
+  return {};
+}
+
 /// One difference that is beyond doubt is enough.
 Doubt WitnessReader::reviewValues(Observations At) const {
   Doubt Found;
@@ -63,7 +82,12 @@ Doubt WitnessReader::reviewValues(Observations At) const {
       continue;
     if (Old.Ty != Machine.getWordType() || New.Ty != Old.Ty)
       return {};
-    Doubt Own = reviewPointers({toAddress(Old.Value), toAddress(New.Value)});
+    Doubt Own =
+        mayBeNoise(*At[Original], Old, New)
+            ? Doubt{"the sides differ only in the upper half of a register, "
+                    "which "
+                    "may hold an int; -result or -prototypes tells of a result"}
+            : reviewPointers({toAddress(Old.Value), toAddress(New.Value)});
     if (Own.Reason.empty())
       return {};
     if (!Found.Functions)
@@ -218,6 +242,8 @@ Doubt WitnessReader::reviewInputs(const Example &Run) const {
 Doubt WitnessReader::review(const Example &Run) const {
   if (!Made.Doubt.empty())
     return {"the sides seem to differ, but " + Made.Doubt};
+  if (Doubt Found = reviewExtensions(Run); !Found.Reason.empty())
+    return Found;
   if (Doubt Found = Run.Mismatch ? reviewMismatch(Run) : Doubt();
       !Found.Reason.empty() || !Model.Matched)
     return Found;

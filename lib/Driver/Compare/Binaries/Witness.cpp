@@ -45,7 +45,52 @@ static std::set<std::string> findPointerInputs(const ProgramPair &Programs) {
   return Bases;
 }
 
-void WitnessReader::prepare(ProgramPair &Programs) const {
+static std::optional<FieldPart> findField(const binary::Lifted &Made,
+                                          const elf::Variables &Names,
+                                          SourceLoc Loc) {
+  auto Store = Made.InputStores.find(Loc.Length);
+  if (Store == Made.InputStores.end())
+    return std::nullopt;
+  uint64_t Address = Store->second.Address;
+  std::optional<elf::Field> Found;
+  if (auto Home = Made.Addresses.locate(Address);
+      Home && Home->first == binary::Old) {
+    Address = Home->second;
+    Found = Names.findGlobal(Address);
+  }
+  for (const elf::CallFrame &In : Store->second.Frames)
+    if (!Found && binary::StackRegion.contains(Address))
+      Found = Names.findLocal(Address, In);
+  if (!Found)
+    return std::nullopt;
+  uint64_t Significance = Made.Addresses.Files[binary::Old]->isBigEndian()
+                              ? Found->Range.end() - 1 - Address
+                              : Address - Found->Range.start();
+  return FieldPart{printable(Found->Name), unsigned(8 * Found->Range.size()),
+                   unsigned(8 * Significance)};
+}
+
+static std::set<std::string>
+findNarrowArguments(const ProgramPair &Programs,
+                    const machine::Description &Machine) {
+  std::set<std::string> Found;
+  if (Machine.WordBits == 32 || !Machine.ExtendsIntegers)
+    return Found;
+  for (const std::unique_ptr<Module> &M : Programs.Modules)
+    for (const Instruction *Cut :
+         M->getEntry().collect([](const Instruction &I) {
+           return I.is(Op::Trunc) && I.getType().getWidth() == 32;
+         }))
+      for (machine::Register R : Machine.Arguments)
+        if (const auto *Read = dyn_cast<Instruction>(Cut->getOperand(0));
+            Read && Read->is(Opcode::Load) &&
+            Read->getSlot()->getName() == Machine.Registers[R].Name)
+          Found.insert(Machine.Registers[R].Name);
+  return Found;
+}
+
+void WitnessReader::prepare(ProgramPair &Programs) {
+  NarrowArguments = findNarrowArguments(Programs, Machine);
   Options &Question = Programs.Question;
   Question.DescribePlace = [&Files = Both](Side S, SourceLoc Loc) {
     return Loc.isValid() ? Files.describe(S, Loc.getAddress()) : "";
@@ -56,6 +101,15 @@ void WitnessReader::prepare(ProgramPair &Programs) const {
             (Count > 1 ? " +: " + std::to_string(Count) : "") + "]")
         .str();
   };
+  Question.IsStoredAt = [this](const FieldPart &Part, const BigInt &Index) {
+    unsigned Before =
+        Machine.IsBigEndian ? Part.Width - 8 - Part.Low : Part.Low;
+    return Made.Addresses.nameData(toAddress(Index) - Before / 8) == Part.Name;
+  };
+  if (!Made.InputStores.empty())
+    Question.FindField =
+        [this, Names = std::make_shared<elf::Variables>(Both.Files[Original])](
+            SourceLoc Loc) { return findField(Made, *Names, Loc); };
   // The first stream that is named needs no more than that.
   Question.NameCall =
       [First = std::string()](StringRef Callee,
@@ -72,11 +126,13 @@ void WitnessReader::prepare(ProgramPair &Programs) const {
   if (!Model.Matched)
     return;
   // Each pointer gets a place of its own, unless it is null.
-  Question.AdaptInput =
-      [Pointers = findPointerInputs(Programs)](size_t, StringRef Name,
-                                               const BigInt &Drawn) -> BigInt {
+  Question.AdaptInput = [this, Pointers = findPointerInputs(Programs)](
+                            size_t, StringRef Name,
+                            const BigInt &Drawn) -> BigInt {
     constexpr int64_t First = 0x4000'0000, Spacing = 0x1'0000;
     auto Found = Pointers.find(Name.str());
+    if (Found == Pointers.end() && NarrowArguments.contains(Name.str()))
+      return Drawn.wrapSigned(32);
     if (Found == Pointers.end() || Drawn == -1)
       return Found == Pointers.end() ? Drawn : 0;
     return First + Spacing * std::distance(Pointers.begin(), Found);

@@ -23,7 +23,7 @@ public:
         Machine(Both.Files[equiv::Original].getTarget()) {}
 
   /// Sets the hooks that name things and that choose inputs.
-  void prepare(ProgramPair &Programs) const;
+  void prepare(ProgramPair &Programs);
   /// Names the values of \p Run, and spells them for people.
   void describe(equiv::Example &Run);
   /// \p Run must have been described.
@@ -47,6 +47,9 @@ private:
   Doubt reviewValues(Observations At) const;
   Doubt reviewPointers(binary::Places Values) const;
   Doubt reviewInputs(const equiv::Example &Run) const;
+  Doubt reviewExtensions(const equiv::Example &Run) const;
+  bool mayBeNoise(const equiv::Observation &In, const equiv::NamedValue &Old,
+                  const equiv::NamedValue &New) const;
   bool isUnshared(uint64_t Pointer) const;
 
   Executables &Both;
@@ -55,6 +58,9 @@ private:
   const machine::Description &Machine;
   /// Where the words of memory lie that the run shows to differ.
   std::vector<uint64_t> Cells;
+  /// The argument registers of which a side takes just the lower half, if
+  /// callers must extend that.
+  std::set<std::string> NarrowArguments;
 };
 
 /// Leaves each value as a number, for programs to read.

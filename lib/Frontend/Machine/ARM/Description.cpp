@@ -32,6 +32,7 @@ static Linking describeLinking() {
   using enum RelocationKind;
   return {.Machine = EM_ARM,
           .Accepts = [](uint32_t, char Profile) { return Profile != 'M'; },
+          .FloatRegistersFlag = EF_ARM_ABI_FLOAT_HARD,
           .Relocations = {{R_ARM_NONE, Ignored},
                           {R_ARM_RELATIVE, Relative},
                           {R_ARM_ABS32, Absolute},

@@ -1,6 +1,6 @@
 //===- Float.h - Floating point, as processors have it ----------*- C++ -*-===//
-#ifndef TS_LIB_FRONTEND_MACHINE_FLOAT_H
-#define TS_LIB_FRONTEND_MACHINE_FLOAT_H
+#ifndef TS_FRONTEND_MACHINE_FLOAT_H
+#define TS_FRONTEND_MACHINE_FLOAT_H
 
 // These are built on the IR's operations, and are exact for a processor that
 // rounds to nearest and keeps subnormal numbers, but for which NaN they give.
@@ -39,4 +39,4 @@ Expr convertToInteger(Expr A, bool IsSigned, unsigned Width,
                       Rounding Mode = Rounding::ToZero);
 } // namespace ts::machine
 
-#endif // TS_LIB_FRONTEND_MACHINE_FLOAT_H
+#endif // TS_FRONTEND_MACHINE_FLOAT_H
