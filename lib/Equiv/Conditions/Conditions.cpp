@@ -228,6 +228,31 @@ static Term compareByElements(TermBuilder &Terms, Term Formula) {
   return Expand(Formula);
 }
 
+/// Replaces each read at a fixed place by a choice of what was written there.
+static Term resolveReads(TermBuilder &Terms, Term Formula) {
+  llvm::DenseMap<std::pair<Term, Term>, Term> Known;
+  auto Resolve = [&](auto &Self, Term Array, Term Index) -> Term {
+    while (Array->is(Op::Write) && Array->getOperand(1)->isConstant() &&
+           Array->getOperand(1) != Index)
+      Array = Array->getOperand(0);
+    if (!Array->is(Op::Ite))
+      return Terms.apply(Op::Read, {Array, Index});
+    if (Term Value = Known.lookup({Array, Index}))
+      return Value;
+    Term Value = Terms.apply(
+        Op::Ite, {Array->getOperand(0), Self(Self, Array->getOperand(1), Index),
+                  Self(Self, Array->getOperand(2), Index)});
+    return Known[{Array, Index}] = Value;
+  };
+  Substitution Resolved(Terms);
+  for (Term T : collectSubterms(Formula))
+    if (T->is(Op::Read) && T->getOperand(1)->isConstant() &&
+        T->getOperand(0)->is(Op::Ite))
+      Resolved.set(
+          T, Resolved(Resolve(Resolve, T->getOperand(0), T->getOperand(1))));
+  return Resolved(Formula);
+}
+
 void equiv::inferCondition(Pair &P, Replayer &Judge, Scenario Witness,
                            Result &Found) {
   constexpr unsigned MaxDepth = 64, GuessRounds = 1, GuardRounds = 3;
@@ -263,15 +288,21 @@ void equiv::inferCondition(Pair &P, Replayer &Judge, Scenario Witness,
       P.Logic.Budget = Budget;
       return stateCondition(P, Judge, Runs, Guess, std::move(Proof), Found);
     };
-    if (Depth == 2 && collectSubterms(Runs.Agrees).size() > MaxExact) {
+    auto ProvesOwnTest = [&] {
       Valuation Run = Witness.evaluate(P);
       std::vector<Term> Tests = findOwnTests(P, Taken, Patched, Run);
       llvm::append_range(Tests, findOwnTests(P, Taken, Original, Run));
       for (Term Test : Tests) {
-        if (Proves(specialise(P, Terms.negate(Test), Run), GuardRounds, Tests))
-          return;
+        Term Fails = Terms.negate(Test);
+        if (Proves(specialise(P, Fails, Run), GuardRounds, Tests) ||
+            Proves(resolveReads(Terms, Fails), GuardRounds, Tests))
+          return true;
       }
-    }
+      return false;
+    };
+    if (Depth == 2 && collectSubterms(Runs.Agrees).size() > MaxExact &&
+        ProvesOwnTest())
+      return;
     // The exact condition may lie deep, or be too large to read.
     if (Depth == 2 && (Witness.evaluate(P).holds(Runs.Agrees) ||
                        collectSubterms(Runs.Agrees).size() > MaxSimplified))
@@ -290,6 +321,8 @@ void equiv::inferCondition(Pair &P, Replayer &Judge, Scenario Witness,
         Found.NoCondition = "the sides differ on every input";
       if (stateByUnrolling(P, Judge, Runs, Exact, Found))
         Found.Conditions.back().IsExact &= Taken.meetsObstacle()->isFalse();
+      else if (!Exact->isFalse())
+        ProvesOwnTest();
       return;
     }
 
@@ -297,8 +330,11 @@ void equiv::inferCondition(Pair &P, Replayer &Judge, Scenario Witness,
     Term Guess = simplify(
         P, Runs.Agrees,
         Terms.conjoin(Runs.Valid, Terms.disjoin(Runs.Ends, Taken.Differs)));
-    if (collectSubterms(Guess).size() > MaxReadable)
+    if (collectSubterms(Guess).size() > MaxReadable) {
+      if (ProvesOwnTest())
+        return;
       break;
+    }
     if (Proves(Guess, GuessRounds))
       return;
     Term Short = simplify(P, Terms.conjoin(Runs.Ends, Runs.Agrees), Runs.Valid);

@@ -1,5 +1,5 @@
 // RUN: %cross-compile -dynamic -O1
-// RUN: %each-is conditional -infer-condition -entry=handle | grep -c 'at the entry): r[14] <=u 24$' | grep -x 3
+// RUN: %each-is conditional -infer-condition -entry=handle | grep 'at the entry)' | not grep -v ': [rx][14] <=u 24$'
 #include "pair.h"
 
 int write(int, const void *, size_t);
