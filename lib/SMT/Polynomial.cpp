@@ -167,7 +167,7 @@ Term ts::expandProducts(TermBuilder &Terms, Term Formula) {
       continue;
     if (!T->getSort().isBool())
       HasProduct.insert(T);
-    else if (T->is(Op::Eq) ||
+    else if ((T->is(Op::Eq) && !T->getOperand(0)->getSort().isArray()) ||
              (T->is(Op::Le) && T->getOperand(0)->getSort().isInt()))
       Expand.set(T, expandComparison(
                         Terms, T->getOp(),
