@@ -31,6 +31,7 @@ add_ts_library(TSEquiv
   Search.cpp
   Testing/Footprint.cpp
   Testing/Fuzzer.cpp
+  Testing/LoopSlice.cpp
   Testing/Runner.cpp
   Testing/Scenario.cpp
   TextReport.cpp

@@ -1,6 +1,7 @@
 //===- Runner.cpp - Concrete runs of both sides ---------------------------===//
 
 #include "Testing/Runner.h"
+#include "Testing/LoopSlice.h"
 #include "ts/SMT/ArrayValue.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -97,39 +98,9 @@ Replayer::Replayer(Pair &P)
     : P(P), Runners{Runner(P, Original, P.Sides[Original].getPlain()),
                     Runner(P, Patched, P.Sides[Patched].getPlain())} {}
 
-/// The locations on which it depends how a run goes on within \p L, and whether
-/// it leaves. If those come round again, so does all that decides the next
-/// pass.
-static llvm::BitVector findDeciding(const Routine &R, const Loop &L) {
-  llvm::BitVector Deciding(R.getNumLocations()), Feeds(R.F.getNumIds());
-  auto IsInside = [&](const BasicBlock *Block) {
-    return R.Nest->contains(L, Block);
-  };
-  for (size_t Before = SIZE_MAX;
-       std::exchange(Before, Deciding.count()) != Deciding.count();)
-    for (const BasicBlock *Block :
-         llvm::make_filter_range(R.Graph->blocks(), IsInside))
-      for (const Instruction &I : llvm::reverse(*Block)) {
-        std::optional<Effect> E = getEffect(I);
-        // A callee may decide by any global.
-        if (I.is(Opcode::Call) && !E)
-          Deciding.set(0, R.getNumGlobals());
-        bool Counts = I.is(Opcode::Store) ? Deciding[R.locate(*I.getSlot())]
-                      : I.isPure() || (E && asksEnvironment(*E))
-                          ? Feeds[I.getId()]
-                          : true;
-        if (!Counts)
-          continue;
-        if (I.is(Opcode::Load))
-          Deciding.set(R.locate(*I.getSlot()));
-        for (const Value *Operand : I.operands())
-          Feeds.set(Operand->getId());
-      }
-  return Deciding;
-}
-
 /// Brent's method, on the state at the cut points of the entry.
 bool Replayer::revisitsState(Side S, Scenario &Given, uint64_t Fuel) {
+  constexpr uint64_t LeastFuel = 1 << 15;
   const Routine &Entry = P.Sides[S].getEntry();
   if (Entry.IsCalled)
     return false;
@@ -147,45 +118,39 @@ bool Replayer::revisitsState(Side S, Scenario &Given, uint64_t Fuel) {
   };
 
   // A location that was never stored to holds what it started with.
-  std::vector<std::optional<BigInt>> State(Entry.getNumLocations()), Saved;
-  const BasicBlock *SavedAt = nullptr;
-  // While the run stays in the loop where it was saved, fewer locations count.
-  const Loop *Within = nullptr;
-  llvm::BitVector Deciding;
-  uint64_t Visits = 0;
+  std::vector<std::optional<BigInt>> State(Entry.getNumLocations());
+  struct Cycle {
+    llvm::BitVector Deciding;
+    std::vector<std::optional<BigInt>> Saved;
+    uint64_t Visits = 0;
+  };
+  llvm::SmallDenseMap<const BasicBlock *, Cycle> Cycles;
   bool Repeats = false;
   Runner(P, S, P.Sides[S].getFlat(), IsWatched)
-      .run(Given, Fuel, [&](const Instruction &I, Frame Values) {
-        if (I.is(Opcode::Store)) {
-          State[Entry.locate(*I.getSlot())] = Values[I.getOperand(0)];
-          return true;
-        }
-        const BasicBlock *Next = I.blocks()[I.is(Opcode::CondBr) &&
-                                            Values[I.getOperand(0)].isZero()];
-        if (Entry.Graph->getPosition(Next) >
-            Entry.Graph->getPosition(I.getParent()))
-          return true;
-        if (Within && !Entry.Nest->contains(*Within, Next))
-          Within = nullptr;
-        Repeats =
-            SavedAt == Next &&
-            llvm::all_of(Entry.Live[Next->getId()].set_bits(), [&](unsigned L) {
-              return (Within && !Deciding[L]) || State[L] == Saved[L];
-            });
-        if (!Repeats && std::has_single_bit(++Visits)) {
-          Saved = State, SavedAt = Next;
-          // The innermost loop may well end; the one around it is tried next.
-          Within = Entry.IsReducible ? &Entry.Nest->getLoopFor(Next) : nullptr;
-          for (unsigned Out = Within && Within->Depth
-                                  ? std::countr_zero(Visits) % Within->Depth
-                                  : 0;
-               Out > 0; --Out)
-            Within = Within->Parent;
-          if (Within)
-            Deciding = findDeciding(Entry, *Within);
-        }
-        return !Repeats;
-      });
+      .run(Given, std::max(Fuel, LeastFuel),
+           [&](const Instruction &I, Frame Values) {
+             if (I.is(Opcode::Store)) {
+               State[Entry.locate(*I.getSlot())] = Values[I.getOperand(0)];
+               return true;
+             }
+             const BasicBlock *Next =
+                 I.blocks()[I.is(Opcode::CondBr) &&
+                            Values[I.getOperand(0)].isZero()];
+             if (Entry.Graph->getPosition(Next) >
+                 Entry.Graph->getPosition(I.getParent()))
+               return true;
+             auto [Found, IsNew] = Cycles.try_emplace(Next);
+             Cycle &Own = Found->second;
+             if (IsNew)
+               Own.Deciding = findDeciding(Entry, *Next);
+             Repeats = Own.Visits &&
+                       llvm::all_of(Own.Deciding.set_bits(), [&](unsigned L) {
+                         return State[L] == Own.Saved[L];
+                       });
+             if (std::has_single_bit(++Own.Visits))
+               Own.Saved = State;
+             return !Repeats;
+           });
   return Repeats;
 }
 
