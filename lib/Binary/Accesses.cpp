@@ -95,7 +95,8 @@ void AccessEmitter::checkValidity(const Site &S, Expr Address) {
       (origin::isAllocated(From) && !(From & origin::Heap)))
     return;
   Expr IsNull = ult(Address, NullBytes);
-  if (Hull.start() < NullBytes) {
+  if (Hull.start() < NullBytes &&
+      (P.Opts.ChecksPointers || !origin::isConstant(From))) {
     if (P.Opts.ChecksPointers || P.Opts.For == Purpose::WiderWitness)
       B.createAssert((~IsNull).V, "null pointer dereferenced",
                      AssertKind::Pointer);

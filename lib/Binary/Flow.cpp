@@ -302,10 +302,18 @@ void FlowAnalysis::findStackArguments(Site &S, State &Now) {
 
 void FlowAnalysis::visitOutsideCall(const Instruction &I, Site &S, State &Now) {
   OutsideCall &Call = *S.Outside;
+  // A test may leave its result in one of the last, as PowerPC's `andi.` does.
+  auto MayBeScratch = [&](Register R) {
+    constexpr int NumUsual = 4;
+    ArrayRef<Register> Order = P.Machine.Arguments;
+    const Register *Own = llvm::find(Order, R);
+    return Own != Order.end() && Own - Order.begin() >= NumUsual &&
+           !Call.Evident.contains(Own[-1]);
+  };
   for (auto [R, V] : llvm::zip_equal(Call.Registers,
                                      I.operands().drop_front(Call.HasTarget))) {
     S.Operand->From |= get(V).From;
-    if (get(V).IsUnread || Call.IsDeclared)
+    if (Call.IsDeclared || (get(V).IsUnread && !MayBeScratch(R)))
       Call.Evident.insert(R);
     if (P.CallsOutside)
       expose(P, *S.In, get(V), getStackPointer(Now));

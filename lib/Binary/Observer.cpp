@@ -63,7 +63,7 @@ void AccessEmitter::callOutside(const Site &S, ArrayRef<Value *> Operands) {
   if (!P.CallsOutside)
     return;
 
-  if (!WantsCertainty || IsEvident(Machine.Arguments.back()))
+  if (!P.Opts.seeksWitness() || IsEvident(Machine.Arguments.back()))
     for (uint64_t Word = Call.StackWords.start(); Word < Call.StackWords.end();
          Word += Machine.getWordBytes())
       createEvent(B, StackEvent,

@@ -188,9 +188,22 @@ bool Search::proveIdentity() {
   return true;
 }
 
+static Scenario followHint(const Pair &P, const Example &Hint) {
+  Scenario Given = Scenario::generate(P, 0);
+  for (auto [Input, Number] : llvm::zip_equal(P.inputs(), Given.Inputs))
+    for (const NamedValue &Hinted : Hint.Inputs)
+      if (Hinted.Name == Input.Variable->getName() &&
+          Hinted.Ty == Input.Variable->getSort())
+        Number = Hinted.Value;
+  return Given;
+}
+
 TurnEnd Search::glance(Budget) {
-  bool Decides = (!Premise && isSameCode(P) && proveIdentity()) ||
-                 test(64, 500) || (!Judge.HasSeenValidRun && testToTheEnd());
+  bool Decides =
+      (!Premise && isSameCode(P) && proveIdentity()) || test(64, 500) ||
+      (P.Opts.Hint &&
+       tryScenario(followHint(P, *P.Opts.Hint), ReplayFuel / 8, "testing")) ||
+      (!Judge.HasSeenValidRun && testToTheEnd());
   return Decides ? TurnEnd::Decided : TurnEnd::Exhausted;
 }
 

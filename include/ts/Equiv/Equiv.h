@@ -72,6 +72,8 @@ struct Options {
   /// must be aligned. The arguments have the first positions.
   std::function<BigInt(size_t Position, StringRef Name, const BigInt &Drawn)>
       AdaptInput;
+  /// A run whose inputs are tried first, as far as their names are known.
+  const Example *Hint = nullptr;
   /// Changes the inputs of a difference to plainer ones, which are kept if the
   /// sides still differ on them. They come with their names.
   std::function<void(ArrayRef<StringRef>, MutableArrayRef<BigInt>)> TidyInputs;

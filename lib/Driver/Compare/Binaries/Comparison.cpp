@@ -91,7 +91,8 @@ std::optional<Result> BinaryComparison::decideAtOnce(const Request &Asked) {
 }
 
 Expected<BinaryComparison::Attempt>
-BinaryComparison::attempt(const Request &Asked, Purpose For, double Share) {
+BinaryComparison::attempt(const Request &Asked, Purpose For, double Share,
+                          const Example *Hint) {
   // If it is the only attempt at a proof, it gets the time for both.
   constexpr double WholeShare = 0.75;
   bool IsUsers = Asked.Is != Request::Callee;
@@ -130,6 +131,7 @@ BinaryComparison::attempt(const Request &Asked, Purpose For, double Share) {
   Question.Results.emplace();
   Question.Unsound = Made.Unsound;
   Question.Guide = Asked.Guide;
+  Question.Hint = Hint;
   Question.OnProgress = OnProgress;
   Question.SeeksOnlyProof = Made.HasSummaries;
   Question.InfersCondition = IsUsers && Options.InfersCondition &&
@@ -187,7 +189,9 @@ BinaryComparison::tryEverything(const Request &Asked) {
   std::optional<Attempt> Suspect;
   for (Purpose For : {Purpose::Witness, Purpose::WiderWitness}) {
     bool IsLast = For == Purpose::WiderWitness || !Proof->Found.Difference;
-    Expected<Attempt> Search = attempt(Asked, For, IsLast ? 1 : 0.7);
+    Expected<Attempt> Search =
+        attempt(Asked, For, IsLast ? 1 : 0.7,
+                Proof->Found.Difference ? &*Proof->Found.Difference : nullptr);
     if (!Search)
       return Search;
     if (Search->showsDifference() && Proof->is(equiv::Verdict::Conditional)) {

@@ -96,20 +96,28 @@ Doubt WitnessReader::reviewValues(Observations At) const {
   return Found;
 }
 
+/// One side may set a register for another path, or just to clear it. That is
+/// rare with the first two.
 Doubt WitnessReader::reviewArguments(Observations At) const {
-  std::set<std::string> Evident;
+  PerSide<std::set<std::string>> Set;
   for (Side S : BothSides) {
     auto Guessed = findGuesses(S, *At[S]);
     if (Guessed.empty())
       return {};
     for (const binary::GuessedCall *Call : Guessed)
-      Evident.insert(Call->Evident.begin(), Call->Evident.end());
+      Set[S].insert(Call->Evident.begin(), Call->Evident.end());
   }
+  auto IsEvident = [&](const std::string &Name) {
+    bool IsLate =
+        llvm::any_of(llvm::drop_begin(Machine.Arguments, 2),
+                     [&](auto R) { return Machine.Registers[R].Name == Name; });
+    return Set[Original].count(Name) + Set[Patched].count(Name) > IsLate;
+  };
   std::optional<std::string> Register;
   for (auto [Old, New] : llvm::zip(At[Original]->Data, At[Patched]->Data)) {
     if (Old.Value == New.Value)
       continue;
-    if (Evident.contains(Old.Name))
+    if (IsEvident(Old.Name))
       return {};
     Register = Register.value_or(Old.Name);
   }
@@ -186,7 +194,7 @@ Doubt WitnessReader::reviewMismatch(const Example &Run) const {
     return Found;
   if (Label == binary::StreamsEvent)
     return {"the sides may read different amounts of their input"};
-  if (Label == binary::StackEvent && Model.For != binary::Purpose::Witness)
+  if (Label == binary::StackEvent && !Model.seeksWitness())
     return {"the sides differ in a word of the stack, which may not be an "
             "argument"};
   if (Label == binary::FinalByteEvent &&
@@ -202,37 +210,53 @@ Doubt WitnessReader::reviewMismatch(const Example &Run) const {
   return reviewValues(At);
 }
 
-/// A real caller has each file's own pointer to pass, and none to a variable
-/// that the file keeps to itself.
-Doubt WitnessReader::reviewInputs(const Example &Run) const {
+/// The words that \p Values are or hold, at any alignment.
+static std::vector<uint64_t> listWords(ArrayRef<NamedValue> Values,
+                                       const machine::Description &Machine) {
   const unsigned WordBytes = Machine.getWordBytes();
   std::vector<uint64_t> Words;
-  for (const NamedValue &V :
-       llvm::concat<const NamedValue>(Run.Inputs, Run.Answers)) {
+  for (const NamedValue &V : Values) {
     if (V.Ty == Machine.getWordType())
-      Words.push_back(toAddress(V.Value));
+      Words.push_back(Machine.wrap(V.Value.getSmall()));
     if (!V.Ty.isArray() || V.Ty.getWidth() != 8)
       continue;
-    for (auto [Index, Byte] : ArrayValue::unpack(V.Value).Elements) {
-      uint64_t Word = 0;
-      for (unsigned I = 0; I < WordBytes; ++I) {
-        int64_t At = (Index & -int64_t(WordBytes)) +
-                     (Machine.IsBigEndian ? I : WordBytes - 1 - I);
-        Word = Word << 8 | uint8_t(readElement(V.Value, At).getSmall());
+    for (auto [Index, Byte] : ArrayValue::unpack(V.Value).Elements)
+      for (int64_t Start = Index + 1 - WordBytes; Start <= Index; ++Start) {
+        uint64_t Word = 0;
+        for (unsigned I = 0; I < WordBytes; ++I) {
+          int64_t At = Start + (Machine.IsBigEndian ? I : WordBytes - 1 - I);
+          Word = Word << 8 | uint8_t(readElement(V.Value, At).getSmall());
+        }
+        Words.push_back(Word);
       }
-      Words.push_back(Word);
-    }
   }
-  for (uint64_t Word : Words) {
+  return Words;
+}
+
+/// A real caller has each file's own pointer to pass, and none to the callee's
+/// stack or to what the file keeps to itself.
+Doubt WitnessReader::reviewInputs(const Example &Run) const {
+  auto IsPrivate = [&](uint64_t Word) {
+    auto Home = Made.Addresses.locate(Word);
+    if (!Home || Made.Pointees[Original].contains(Word))
+      return false;
+    const elf::Image &File = Both.Files[Home->first];
+    return !File.HasVectors &&
+           (File.IsPositionIndependent ||
+            (Model.For == binary::Purpose::WiderWitness &&
+             File.Writable.contains(Home->second))) &&
+           llvm::none_of(File.Exports, [&](const elf::Export &E) {
+             return Home->second - E.Address < E.Size;
+           });
+  };
+  std::vector<uint64_t> Words = listWords(Run.Inputs, Machine);
+  size_t NumInputs = Words.size();
+  llvm::append_range(Words, listWords(Run.Answers, Machine));
+  for (auto [Index, Word] : llvm::enumerate(Words)) {
     if (isUnshared(Word))
       return {"the sides differ on a pointer to something that has changed"};
-    auto Home = Made.Addresses.locate(Word);
-    const elf::Image *File = Home ? &Both.Files[Home->first] : nullptr;
-    if (Model.For == binary::Purpose::WiderWitness && File &&
-        !File->HasVectors && File->Writable.contains(Home->second) &&
-        llvm::none_of(File->Exports, [&](const elf::Export &E) {
-          return Home->second - E.Address < E.Size;
-        }))
+    if (IsPrivate(Word) ||
+        (Index < NumInputs && binary::StackRegion.contains(Word)))
       return {"the sides differ if a pointer from outside leads to " +
               Made.Addresses.nameData(Word)};
   }
