@@ -134,6 +134,18 @@ Doubt WitnessReader::reviewMemory(const Example &Run, Observations At) const {
           return binary::HeapRegion.contains(Cell);
         }))
       return {"the sides differ in a block that may have been freed"};
+    // A neighbour of a variable in use keeps each file's first contents.
+    auto IsUntouched = [&](auto Shown) {
+      auto [Cell, Word] = Shown;
+      auto Home = Made.Addresses.locate(Cell);
+      return Home && Word.Value != 0 &&
+             Both.Files[Original].readWord(Home->second) ==
+                 toAddress(Word.Value);
+    };
+    if (!Cells.empty() &&
+        llvm::all_of(llvm::zip(Cells, At[Original]->Data), IsUntouched))
+      return {"the sides differ in a variable that starts with other data, "
+              "and that they may not use"};
     return {};
   }
   size_t Call = *Run.Mismatch;
