@@ -9,6 +9,7 @@ using namespace ts;
 
 /// By their number of arguments. None here takes an `off_t` or a `time_t`,
 /// whose width varies.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 static constexpr StringRef ByArity[] = {
     "__ctype_b_loc __ctype_get_mb_cur_max __ctype_tolower_loc "
     "__ctype_toupper_loc __errno_location __stack_chk_fail abort arc4random "
@@ -58,6 +59,7 @@ static constexpr StringRef ByArity[] = {
     "__fread_chk __vsprintf_chk bsearch getsockopt select setsockopt",
 
     "__vsnprintf_chk recvfrom sendto"};
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 std::optional<unsigned> binary::findArity(StringRef Function) {
   static const llvm::StringMap<unsigned> Arities = [] {

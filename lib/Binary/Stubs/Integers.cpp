@@ -20,6 +20,7 @@ static constexpr StringRef CharacterFunctions =
     "isspace isupper isxdigit tolower toupper putc fputc putchar ungetc abs";
 
 /// By position, the functions that have an `int` or an `unsigned` there.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 static constexpr StringRef WithIntegerArgument[] = {
     "_Exit _exit __read_chk accept alarm bind clock_gettime close connect dup "
     "dup2 err errx exit fdopen fstat fstat64 fsync getrlimit getsockopt isatty "
@@ -36,6 +37,7 @@ static constexpr StringRef WithIntegerArgument[] = {
     "recv recvfrom send sendto",
 
     "setsockopt"};
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 static constexpr StringRef WithIntegerResult =
     "__fprintf_chk __printf_chk accept access atoi bcmp bind chdir chmod "
