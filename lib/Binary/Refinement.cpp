@@ -123,7 +123,22 @@ static llvm::DenseSet<const Value *> findPremature(Function &F) {
   return Found;
 }
 
+/// A switch may test 32 bits of a register, and then index by all 64. A
+/// widening that is repeated after the test gets the range that the test left.
+static void repeatWidenings(Function &F) {
+  std::vector<Instruction *> Users = F.collect(Opcode::Apply);
+  for (Instruction *User : Users)
+    for (Value *&V : User->operands())
+      if (auto *Wide = dyn_cast<Instruction>(V);
+          Wide && (Wide->is(Op::ZExt) || Wide->is(Op::SExt)) &&
+          Wide->getType().getWidth() == 64 &&
+          Wide->getParent() != User->getParent())
+        V = IRBuilder::before(*User).createOp(
+            Wide->getOp(), {Wide->getOperand(0)}, Wide->getType());
+}
+
 static bool refineFunction(Function &F, const Probes &Inserted) {
+  repeatWidenings(F);
   // A copy gets the range that its operand has just there.
   std::vector<Instruction *> Outputs = F.collect(Opcode::Output);
   for (Instruction *Probe : Outputs) {

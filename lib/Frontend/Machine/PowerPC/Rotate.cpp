@@ -16,6 +16,9 @@ static Expr rotateAndMask(Expr A, unsigned Amount, uint64_t Mask) {
   uint64_t All = llvm::maskTrailingOnes<uint64_t>(Width);
   uint64_t Upper = All << Amount & All, Lower = All & ~Upper;
   Mask &= All;
+  // This scales an unsigned word, whose bounds should not get lost in a mask.
+  if (Width == 64 && Amount < 32 && Mask == uint64_t(UINT32_MAX) << Amount)
+    return extend(resize(A, 32), 64) << Amount;
   if (!(Mask & Lower))
     return (A << Amount) & (Mask == Upper ? All : Mask);
   if (!(Mask & Upper))
