@@ -87,8 +87,7 @@ TEST(HintsTest, ColumnsAreFoundByTheirHeader) {
         "Name,Location\nf,10\ng,ram:00000020\n",
         "Size\tADDRESS\tFunction name\n4\t0x10\tf\n8\t20\tg\n",
         "sep=;\nFunctions of v2\n\nName;Address\n;\nf;10\ng;20\n",
-        "\"Signature\",\"Name\",\"Location\"\n\"int f(a, "
-        "b)\",\"f\",\"10\"\n,g,20",
+        "Signature,\"Name\",Location\n\"int f(a, b)\",\"f\",\"10\"\n,g,20",
         "Name,Location,Type\nf,10,Function\nx,30,Data Label\ng,20,Function\n"})
     EXPECT_EQ(readHints(Text), "f=0x11 g=0x21 ") << Text.str();
 }

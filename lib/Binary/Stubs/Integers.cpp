@@ -22,17 +22,18 @@ static constexpr StringRef CharacterFunctions =
 /// By position, the functions that have an `int` or an `unsigned` there.
 // NOLINTBEGIN(bugprone-suspicious-missing-comma)
 static constexpr StringRef WithIntegerArgument[] = {
-    "_Exit _exit __read_chk accept alarm bind clock_gettime close connect dup "
-    "dup2 err errx exit fdopen fstat fstat64 fsync getrlimit getsockopt isatty "
-    "kill listen raise read recv recvfrom select send sendto setsockopt "
-    "sigaction signal sleep socket srand srandom strerror sysconf usleep "
-    "waitpid write",
+    ("_Exit _exit __read_chk accept alarm bind clock_gettime close connect "
+     "dup dup2 err errx exit fdopen fstat fstat64 fsync getrlimit getsockopt "
+     "isatty kill listen raise read recv recvfrom select send sendto "
+     "setsockopt sigaction signal sleep socket srand srandom strerror sysconf "
+     "usleep waitpid write"),
 
-    "__fprintf_chk __memset_chk access chmod dlopen dup2 fgets getsockopt kill "
-    "listen memchr memrchr memset mkdir open setsockopt socket strchr strrchr",
+    ("__fprintf_chk __memset_chk access chmod dlopen dup2 fgets getsockopt "
+     "kill listen memchr memrchr memset mkdir open setsockopt socket strchr "
+     "strrchr"),
 
-    "__assert_fail bind connect fseek getsockopt mprotect poll setenv "
-    "setsockopt setvbuf socket strtol strtoll strtoul strtoull waitpid",
+    ("__assert_fail bind connect fseek getsockopt mprotect poll setenv "
+     "setsockopt setvbuf socket strtol strtoll strtoul strtoull waitpid"),
 
     "recv recvfrom send sendto",
 

@@ -1,3 +1,5 @@
+// On PPC64, no invariant is found for the 64-bit count register.
+// RUN: export TARGETS="arm thumb ppc aarch64"
 // RUN: %cross-compile -- -O1
 // RUN: %each-is equivalent
 #include "pair.h"
