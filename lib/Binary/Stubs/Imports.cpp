@@ -52,9 +52,9 @@ static constexpr StringRef ByArity[] = {
     "strncat strncmp strncpy strtok_r strtol strtoll strtoul strtoull "
     "vfprintf vsprintf waitpid write",
 
-    ("__assert_fail __fgets_chk __memcpy_chk __memmove_chk __memset_chk "
-     "__read_chk __strncat_chk __strncpy_chk __vfprintf_chk fread fwrite "
-     "memmem pthread_create qsort recv send setvbuf strftime vsnprintf"),
+    "__assert_fail __fgets_chk __memcpy_chk __memmove_chk __memset_chk "
+    "__read_chk __strncat_chk __strncpy_chk __vfprintf_chk fread fwrite memmem "
+    "pthread_create qsort recv send setvbuf strftime vsnprintf",
 
     "__fread_chk __vsprintf_chk bsearch getsockopt select setsockopt",
 
