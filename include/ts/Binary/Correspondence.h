@@ -70,6 +70,8 @@ public:
   bool isSame(Places Functions);
   /// Whether that verdict needs such a proof.
   bool restsOnProofs(Places Functions);
+  /// What has changed for two functions in a way that no proof would see.
+  StringRef findDoubt(Places Functions);
   bool usesVariables(Places Functions);
   void setProved(Places Functions, bool IsProved = true);
   /// What keeps two functions from being the same: that which they use comes

@@ -158,6 +158,9 @@ bool Catalogue::surveyAll(ArrayRef<uint64_t> Roots, Deadline Limit) {
       Boundaries.try_emplace(Use.Address, false);
     if (To.Is == Referent::Variable && Use.TheKind == Reference::Pointer)
       Escaping.insert(Use.Address);
+    if ((To.Is == Referent::Constant || To.Is == Referent::Variable) &&
+        Use.TheKind == Reference::Pointer)
+      IsIndexed[Use.Address] |= Use.IsIndexed;
     if (To.Is != Referent::Function)
       continue;
     const Outline &Body = getOutline(To.Address);
@@ -173,6 +176,24 @@ bool Catalogue::surveyAll(ArrayRef<uint64_t> Roots, Deadline Limit) {
           Boundaries.try_emplace(A->Address, false);
   }
   return IsComplete;
+}
+
+/// Where the texts end that follow the one at \p Address in rows of its size,
+/// as those of a table of names do.
+uint64_t Catalogue::findEndOfRows(uint64_t Address, uint64_t End) const {
+  StringRef Bytes = Map.File.getBytes(Address);
+  size_t RowSize = Bytes.find_first_not_of('\0', measureText(Address));
+  auto IsRow = [&](uint64_t Start) {
+    StringRef Row = Bytes.substr(Start - Address, RowSize);
+    auto Boundary = Boundaries.find(Start);
+    return Row.size() == RowSize && measureText(Start) &&
+           Row.rtrim('\0').size() == measureText(Start) && !Row.back() &&
+           (Boundary == Boundaries.end() || !Boundary->second);
+  };
+  if (RowSize != StringRef::npos && IsIndexed.lookup(Address))
+    for (uint64_t Start = Address + RowSize; IsRow(Start); Start += RowSize)
+      End = Start + RowSize;
+  return End;
 }
 
 Piece Catalogue::getPiece(uint64_t Address) const {
@@ -196,11 +217,30 @@ Piece Catalogue::getPiece(uint64_t Address) const {
             .take_front(End - Address - Length)
             .find_first_not_of('\0') == StringRef::npos) {
       bool IsTail = llvm::isPrint(Map.File.readByte(Address - 1));
-      // One character may as well be a number in a table.
-      return {{Address, End}, IsSure || (Length > 1 && !IsTail), true};
+      // One character may as well be a number in a table. Strings lie together,
+      // so a text with other data behind it may be the first member of a
+      // struct.
+      bool Ends = After == Boundaries.end() || After->second ||
+                  measureText(End) > (Length > 1 ? 0 : 1) ||
+                  (Length > 1 && !Map.File.readByte(End));
+      return {{Address, findEndOfRows(Address, End)},
+              IsSure || (Length > 1 && !IsTail),
+              Ends};
     }
   }
   return {{Address, Next->first}, IsSure, Next->second};
+}
+
+AddressRange Catalogue::getPrequel(uint64_t Address) const {
+  auto Own = Boundaries.lower_bound(Address);
+  if (Own == Boundaries.begin() || getPiece(Address).Starts ||
+      Map.findVariable(Address - 1) || Map.isCode(Address - 1) ||
+      Map.isInLinkersTable(Address - 1))
+    return {Address, Address};
+  uint64_t Start = std::prev(Own)->first;
+  return {IsIndexed.contains(Start) || !std::prev(Own)->second ? Address
+                                                               : Start,
+          Address};
 }
 
 AddressRange Catalogue::getExtent(uint64_t Address) const {
@@ -213,7 +253,7 @@ AddressRange Catalogue::getExtent(uint64_t Address) const {
       break;
     Last = Next;
   }
-  return {Address, Last.Bytes.end()};
+  return {getPrequel(Address).start(), Last.Bytes.end()};
 }
 
 Interface Catalogue::describeOutside(std::optional<uint64_t> Import) const {

@@ -47,6 +47,9 @@ public:
   Referent resolve(const Reference &Use);
   /// From \p Address to the next place where an object may start.
   Piece getPiece(uint64_t Address) const;
+  /// The bytes just before \p Address, if no pointer leads to their start, so
+  /// that only one into the middle of their object can reach them.
+  AddressRange getPrequel(uint64_t Address) const;
   /// All that a pointer to \p Address may be used to reach.
   AddressRange getExtent(uint64_t Address) const;
   /// How many characters lie at \p Address before a NUL, if it is constant
@@ -62,6 +65,7 @@ public:
 private:
   bool mayReturn(uint64_t Callee);
   bool isFunction(const Reference &Use);
+  uint64_t findEndOfRows(uint64_t Address, uint64_t End) const;
   void visitData(std::vector<Reference> &Work) const;
   Interface describeOutside(std::optional<uint64_t> Import) const;
 
@@ -71,6 +75,8 @@ private:
   unsigned Depth = 0;
   /// Each with whether it is sure.
   std::map<uint64_t, bool> Boundaries;
+  /// Of each address of data that is used as a pointer.
+  llvm::DenseMap<uint64_t, bool> IsIndexed;
 };
 } // namespace ts::binary
 

@@ -99,6 +99,18 @@ bool Correspondence::usesVariables(Places Functions) {
   return Uses;
 }
 
+StringRef Correspondence::findDoubt(Places Functions) {
+  StringRef Doubt;
+  walkUses(
+      Graph->matchFunctions(Functions),
+      [](const Match &M) { return !M.IsSame; },
+      [&](const Match &M) {
+        if (!M.IsSame && !M.Doubt.empty())
+          Doubt = M.Doubt;
+      });
+  return Doubt;
+}
+
 static std::vector<Change> listChanges(const Match &Root) {
   std::vector<Change> Found;
   if (!Root.IsSame)

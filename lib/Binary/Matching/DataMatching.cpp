@@ -85,10 +85,23 @@ void MatchGraph::comparePieces(Match &M) {
               Files[Shorter].getPiece(M.At[Shorter] + Length).Starts;
   if (M.IsSequel &&
       getStored(Files[Old].Map.File, rangeAt(M.At[Old], Length)) !=
-          getStored(Files[New].Map.File, rangeAt(M.At[New], Length)) &&
-      (liesElsewhere(Old, Parts[Old], M.At[New]) ||
-       liesElsewhere(New, Parts[New], M.At[Old])))
+          getStored(Files[New].Map.File, rangeAt(M.At[New], Length))) {
+    bool IsPushedOn = liesElsewhere(Old, Parts[Old], M.At[New]),
+         IsPulledUp = liesElsewhere(New, Parts[New], M.At[Old]);
+    // Small pieces that have changed places may be elements of one table.
+    bool AreSwapped = IsPushedOn && IsPulledUp && Length <= MaxPadding;
+    if ((IsPushedOn || IsPulledUp) && !AreSwapped)
+      return;
+  }
+  if (AddressRange Before = Files[Old].getPrequel(M.At[Old]);
+      !M.IsSequel && !Before.empty() &&
+      Files[New].getPrequel(M.At[New]).size() == Before.size() &&
+      !compareBytes(M, {Before.start(), M.At[New] - Before.size()},
+                    Before.size())) {
+    M.Own =
+        M.Is == Referent::Constant ? Change::Constant : Change::FirstContents;
     return;
+  }
 
   if (!compareBytes(M, M.At, Length) || (Ends && !IsPadded)) {
     M.Own =

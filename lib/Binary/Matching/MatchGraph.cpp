@@ -63,6 +63,15 @@ bool MatchGraph::mayHaveMoved(Places At) const {
   return !A || !B || A->Range.start() != B->Range.start();
 }
 
+void MatchGraph::useResolver(Match &User, StringRef Import) {
+  auto Found = Resolvers.find(Import);
+  if (Found == Resolvers.end() || HasStub(Import))
+    return;
+  Match &Resolver = getMatch(Referent::Function, Found->second);
+  Resolver.Doubt = "a function that is chosen at load time has changed";
+  addUse(User, Resolver);
+}
+
 bool MatchGraph::link(Match &User, const Both<Reference> &Uses) {
   const auto &[A, B] = Uses;
   if (A.TheKind != B.TheKind || A.Bytes != B.Bytes)
@@ -83,6 +92,7 @@ bool MatchGraph::link(Match &User, const Both<Reference> &Uses) {
     auto [Theirs, TheirOffset] = *Files[New].Map.findImport(Y.Address);
     if (Own.Name.starts_with("__tls_get_addr"))
       addUse(User, *ThreadLocals);
+    useResolver(User, Own.Name);
     return Own.Name == Theirs.Name && Own.Version == Theirs.Version &&
            Own.IsWeak == Theirs.IsWeak && OwnOffset == TheirOffset;
   }
@@ -125,6 +135,8 @@ void MatchGraph::pairUses(Match &M, const Both<const Outline *> &Bodies) {
         Callees[In].insert(To.Address);
       else if (To.Is == Referent::Variable && !Use.IsGuess)
         Used[In].insert(To.Address);
+      else if (To.Is == Referent::Import)
+        useResolver(M, Files[In].Map.findImport(To.Address)->first.Name);
   if (!HasMatchedVariables)
     Variables.addHint({Used[Old].getArrayRef(), Used[New].getArrayRef()});
 
@@ -207,6 +219,27 @@ static bool keepDistances(Catalogue &File, const Outline &A, const Outline &B) {
   return true;
 }
 
+/// Whether the functions point to both ends of a variable that has another size
+/// in each. Its end is then matched like the start of the next.
+static bool spanResized(Both<Catalogue> &Files, const Outline &A,
+                        const Outline &B) {
+  std::set<Places> Pointers;
+  for (auto [X, Y] : llvm::zip_equal(A.References, B.References))
+    if (X.TheKind == Reference::Pointer &&
+        Files[Old].resolve(X).Is == Referent::Variable)
+      Pointers.insert({X.Address, Y.Address});
+  auto FindEnd = [&](Version In, uint64_t Address) {
+    const elf::Symbol *Whole = Files[In].Map.findVariable(Address);
+    return Whole ? Whole->Address + Whole->Size
+                 : Files[In].getPiece(Address).Bytes.end();
+  };
+  return llvm::any_of(Pointers, [&](Places Start) {
+    Places End{FindEnd(Old, Start[Old]), FindEnd(New, Start[New])};
+    return End[Old] - Start[Old] != End[New] - Start[New] &&
+           Pointers.contains(End);
+  });
+}
+
 /// Where pointers to two objects meet, an offset into one is taken to apply to
 /// both. In the smaller it leads to whatever the linker has put behind that.
 static std::set<Places> findOverreaches(const Both<Catalogue> &Files,
@@ -251,6 +284,10 @@ void MatchGraph::expandFunctions(Match &M) {
   if (std::optional<Register> R = Files[Old].Map.Machine.ThreadPointer;
       R && A.Reads[*R])
     addUse(M, *ThreadLocals);
+  if (spanResized(Files, A, B)) {
+    M.Doubt = "what may be the end of a variable has moved from its start";
+    IsSame = false;
+  }
   if (!IsSame || !keepDistances(Files[Old], A, B))
     M.Own = Change::Code;
   else if (A.Troubled || B.Troubled)
@@ -345,6 +382,14 @@ MatchGraph::MatchGraph(Both<const elf::Image *> Images, ArrayRef<Places> Roots,
       Own.push_back(At[In]);
     SawAll &= Files[In].surveyAll(Own, Limit);
   }
+
+  llvm::StringMap<uint64_t> InOld;
+  for (const elf::Export &E : Images[Old]->Exports)
+    if (E.IsCode && Images[Old]->IsLibrary)
+      InOld[E.Name] = E.getCodePointer();
+  for (const elf::Export &E : Images[New]->Exports)
+    if (E.IsCode && InOld.contains(E.Name))
+      Resolvers[E.Name] = {InOld[E.Name], E.getCodePointer()};
 
   const elf::ThreadBlock &A = Images[Old]->ThreadLocals,
                          &B = Images[New]->ThreadLocals;

@@ -3,6 +3,7 @@
 #define TS_LIB_BINARY_MATCHING_MATCHGRAPH_H
 
 #include "VariableMatching.h"
+#include "llvm/ADT/StringMap.h"
 #include <deque>
 
 namespace ts::binary {
@@ -16,6 +17,8 @@ struct Match {
   bool IsSequel = false;
 
   std::optional<Change::Kind> Own;
+  /// If it is not the same, why no proof about its users would see that.
+  StringRef Doubt;
   std::vector<Match *> Uses, Users;
   bool IsSame = true, IsProved = false, RestsOnProofs = false;
   /// Whether a function relies on more than the ABI has a callee do.
@@ -53,6 +56,7 @@ private:
   /// \returns false if the two cannot be the same, whatever else is.
   bool link(Match &User, const Both<Reference> &Uses);
   bool mayHaveMoved(Places At) const;
+  void useResolver(Match &User, StringRef Import);
   void addUse(Match &User, Match &Used);
   void expandAll();
   void expandFunctions(Match &M);
@@ -66,6 +70,9 @@ private:
   void settle();
 
   std::function<bool(StringRef)> HasStub;
+  /// The functions that both files export. An import of that name is one whose
+  /// code is chosen at load time, by this.
+  llvm::StringMap<Places> Resolvers;
   std::deque<Match> Matches;
   std::map<std::tuple<Referent::Kind, Places, uint64_t, bool>, Match *> ByKey;
   Both<std::multimap<uint64_t, const Match *>> ByAddress;

@@ -43,6 +43,7 @@ static void allocate(const StubCall &C, Expr Size) {
   if (W.P.Opts.ChecksPointers)
     checkBlock(W, Succeeds, Top, Size, /*IsFree=*/false);
   C.give(choose(Succeeds, Top, 0));
+  setError(W, choose(Succeeds, W.word(0), 1));
 }
 
 static void allocateZeros(const StubCall &C) {

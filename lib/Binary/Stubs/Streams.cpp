@@ -14,10 +14,13 @@ void binary::disturbStreams(Writer &W, Expr Key) {
   W.set(Scratch::Epoch, W.answer("epoch", {W.get(Scratch::Epoch), Key}));
 }
 
+bool binary::namesErrno(const Writer &W) {
+  return llvm::is_contained(llvm::make_second_range(W.P.Stubbed),
+                            "__errno_location");
+}
+
 void binary::setError(Writer &W, Expr Key) {
-  if (llvm::none_of(W.P.Stubbed, [](const auto &Function) {
-        return Function.second == "__errno_location";
-      }))
+  if (!namesErrno(W))
     return;
   Expr Place = W.word(LibraryRegion.start());
   Expr Number = extract(W.answer("errno", Key), 0, 32);
@@ -134,6 +137,7 @@ static void writeCharacter(const StubCall &C, Expr Stream) {
   Expr Character = C.get(0) & 0xff, Outcome = StubCall{W, "putc"}.choose();
   W.add({Site::Event, "putc"}, {Character.V, Stream.V});
   C.give(choose(eq(Outcome, -1), Outcome, Character));
+  setError(W, Outcome);
 }
 
 static void writeItems(const StubCall &C) {

@@ -114,6 +114,7 @@ std::vector<Register> listScratchRegisters(const machine::Description &Machine,
 /// Reads from \p Stream into argument \p Buffer, whose size follows it, and
 /// gives the count or a failure.
 void readBytes(const StubCall &C, Expr Stream, unsigned Buffer);
+bool namesErrno(const Writer &W);
 /// May set `errno`, as \p Key decides.
 void setError(Writer &W, Expr Key);
 /// What is read after this is unrelated to what came before.

@@ -218,6 +218,16 @@ BinaryComparison::tryEverything(const Request &Asked) {
 }
 
 /// What remains of a difference that is in doubt.
+/// Does nothing if \p Reason is empty.
+static void doubtProof(Result &Found, StringRef Reason) {
+  if (Reason.empty() || (Found.Answer != equiv::Verdict::Equivalent &&
+                         Found.Answer != equiv::Verdict::Conditional))
+    return;
+  Found.Tentative = std::exchange(Found.Answer, equiv::Verdict::Unknown);
+  Found.Reason = Reason;
+  Found.Certificate.clear();
+}
+
 static Result withdraw(const Result &Found, std::string Reason) {
   const Example &Run = *Found.Difference;
   ArrayRef<Observation> Trace = Run.Traces[Original];
@@ -252,6 +262,8 @@ Expected<Result> BinaryComparison::decide(const Request &Asked) {
     Expected<Attempt> Done = tryEverything(Asked);
     if (!Done)
       return Done.takeError();
+    if (Matched && !isByAddress())
+      doubtProof(Done->Found, Matched->findDoubt(Asked.Entry));
     if (Done->Doubted.Reason.empty())
       return std::move(Done->Found);
     std::optional<binary::Places> Functions = Done->Doubted.Functions;
@@ -286,13 +298,8 @@ BinaryComparison::findConstructorChanges() {
 }
 
 void BinaryComparison::doubtConstructors(Result &Found) {
-  if (Found.Answer != equiv::Verdict::Equivalent &&
-      Found.Answer != equiv::Verdict::Conditional)
-    return;
-  Found.Tentative = std::exchange(Found.Answer, equiv::Verdict::Unknown);
-  Found.Reason =
-      "a constructor or destructor has changed, and they are not run";
-  Found.Certificate.clear();
+  doubtProof(Found,
+             "a constructor or destructor has changed, and they are not run");
 }
 
 Expected<Result> BinaryComparison::decideFromTheBottom(Request Asked) {
