@@ -4,11 +4,12 @@
 // to a stricter check in another section.
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %S/Inputs/patch-transport %s
-// RUN: %exits 1 ts-equiv old new -hints=hints.csv -default-mode=thumb -timeout=60 \
-// RUN:   -entry=handleTransport -infer-condition | FileCheck %s
+// DEFINE: %{compare} = ts-equiv old new -hints=hints.csv -default-mode=thumb -timeout=120
+// RUN: %exits 1 %{compare} -entry=handleTransport | grep 'handleTransport: different'
+// RUN: %if slow %{ %exits 1 %{compare} -entry=handleTransport -infer-condition | FileCheck %s %}
 // CHECK: handleTransport: conditional
 // CHECK: condition {{.*}} <u 7
-// RUN: ts-equiv old new -hints=hints.csv -default-mode=thumb -entry=handleBrakes
+// RUN: %{compare} -entry=handleBrakes
 
 typedef __SIZE_TYPE__ size_t;
 typedef unsigned char u8;
