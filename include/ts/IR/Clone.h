@@ -13,7 +13,8 @@ std::vector<BasicBlock *> cloneBody(const Function &From, Function &To,
                                     ArrayRef<Value *> Arguments);
 
 /// A copy of \p F in its own module, with the same label.
-Function *cloneFunction(const Function &F, const Twine &Name, FunctionKind Kind);
+Function *cloneFunction(const Function &F, const Twine &Name,
+                        FunctionKind Kind);
 } // namespace ts
 
 #endif // TS_IR_CLONE_H

@@ -22,7 +22,9 @@ Instruction *findBodyCall(const Function &F);
 /// The procedure that \p F is the body of; or else \p F.
 const Function &getProcedure(const Function &F);
 
-inline bool isProcedure(const Function &F) { return F.is(FunctionKind::Procedure); }
+inline bool isProcedure(const Function &F) {
+  return F.is(FunctionKind::Procedure);
+}
 } // namespace ts
 
 #endif // TS_IR_CONTRACTS_H

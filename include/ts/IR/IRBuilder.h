@@ -58,7 +58,9 @@ public:
   }
   Instruction *createAssert(Value *Condition, const Twine &Message,
                             AssertKind Kind = AssertKind::Plain);
-  Instruction *createHint(Value *Condition) { return create(Opcode::Hint, {}, Condition); }
+  Instruction *createHint(Value *Condition) {
+    return create(Opcode::Hint, {}, Condition);
+  }
   Instruction *createClause(Clause Kind, Value *Holds) {
     return withVariant(create(Opcode::Clause, {}, Holds), Kind);
   }
@@ -78,8 +80,12 @@ public:
   Instruction *createAbort() { return create(Opcode::Abort); }
 
   // Memory. The module must have a target.
-  Type getOffsetType() const { return getFunction().getModule().Memory->getOffsetType(); }
-  Constant *getOffset(const BigInt &N) { return getConstant(getOffsetType(), N); }
+  Type getOffsetType() const {
+    return getFunction().getModule().Memory->getOffsetType();
+  }
+  Constant *getOffset(const BigInt &N) {
+    return getConstant(getOffsetType(), N);
+  }
   Constant *getNull() { return getConstant(Type::getPointer(), 0); }
   Instruction *createAddress(Object *O);
   Instruction *createOffset(Value *Pointer, Value *Bytes) {
@@ -101,8 +107,12 @@ public:
   Instruction *createFree(Storage Where, Value *Pointer) {
     return withVariant(create(Opcode::Free, {}, Pointer), Where);
   }
-  Instruction *createLoadFrom(Value *Pointer, Type Ty) { return create(Opcode::LoadFrom, Ty, Pointer); }
-  Instruction *createStoreTo(Value *Pointer, Value *V) { return create(Opcode::StoreTo, {}, {Pointer, V}); }
+  Instruction *createLoadFrom(Value *Pointer, Type Ty) {
+    return create(Opcode::LoadFrom, Ty, Pointer);
+  }
+  Instruction *createStoreTo(Value *Pointer, Value *V) {
+    return create(Opcode::StoreTo, {}, {Pointer, V});
+  }
 
   /// Any instruction, unchecked. Operands and blocks may be null for a while.
   Instruction *create(Opcode Code, Type Ty = {},

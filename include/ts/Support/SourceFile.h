@@ -3,10 +3,10 @@
 #define TS_SUPPORT_SOURCEFILE_H
 
 #include "ts/Support/LLVM.h"
-#include <tuple>
 #include "ts/Support/Limits.h"
 #include "llvm/Support/Error.h"
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace ts {
@@ -37,7 +37,8 @@ struct SourceLoc {
 
   /// Places are compared by where they start.
   friend auto operator<=>(SourceLoc A, SourceLoc B) {
-    return std::tie(A.File, A.Line, A.Column) <=> std::tie(B.File, B.Line, B.Column);
+    return std::tie(A.File, A.Line, A.Column) <=>
+           std::tie(B.File, B.Line, B.Column);
   }
   friend bool operator==(SourceLoc A, SourceLoc B) { return A <=> B == 0; }
 };
