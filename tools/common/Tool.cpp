@@ -2,7 +2,9 @@
 
 #include "common/Tool.h"
 #include "ts/Support/Diagnostics.h"
+#include "ts/Support/Text.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
@@ -113,10 +115,15 @@ bool ts::useColor(const raw_ostream &OS) {
   return OS.has_colors() && !std::getenv("NO_COLOR");
 }
 
-int ts::reportError(Error E) {
+int ts::reportError(Error E, bool AsJSON) {
   errs().enable_colors(useColor(errs()));
-  for (const Diagnostic &D : takeDiagnostics(std::move(E), ToolName))
+  std::vector<Diagnostic> Problems = takeDiagnostics(std::move(E), ToolName);
+  for (const Diagnostic &D : Problems)
     D.print(errs());
+  if (AsJSON)
+    outs() << json::Object{{"verdict", "error"},
+                           {"reason", toUTF8(Problems.front().getSummary())}}
+           << '\n';
   return static_cast<int>(ExitStatus::BadInput);
 }
 

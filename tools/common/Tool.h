@@ -17,8 +17,9 @@ void offerStatistics(llvm::StringRef Description);
 void parseCommandLine(int Argc, char **Argv, llvm::StringRef Overview);
 
 /// Prints \p E to standard error, as a caret diagnostic if it has a location.
-/// \returns the exit status for bad usage or input.
-int reportError(llvm::Error E);
+/// If \p AsJSON, standard output also gets it as a line with the verdict
+/// "error". \returns the exit status for bad usage or input.
+int reportError(llvm::Error E, bool AsJSON = false);
 int reportError(const llvm::Twine &Message);
 
 void reportWarnings(llvm::ArrayRef<std::string> Messages);

@@ -84,6 +84,6 @@ int main(int Argc, char **Argv) {
         "name a command: import, export, show, set, unset or log");
   };
   if (Error E = Run())
-    return reportError(std::move(E));
+    return reportError(std::move(E), Output == Format::JSON);
   return finish(ExitStatus::Holds);
 }
