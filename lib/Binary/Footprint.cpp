@@ -84,7 +84,12 @@ void Footprint::add(const Program &P) {
   ReadsStreams |= P.ReadsStreams;
   if (P.Opts.HeedsFirstContents && P.Opts.seeksWitness())
     include(Initialized, P.Memory.Changed);
-  Clobbered.insert(P.Clobbered.begin(), P.Clobbered.end());
+  // Across a recursive call it is not known where a value started, but a
+  // register that no instruction writes is kept all the same.
+  for (const Routine &R : P.Routines)
+    for (const Instruction *Write : R.Code.collect(Opcode::Store))
+      if (P.Clobbered.contains(Write->getSlot()->getIndex()))
+        Clobbered.insert(Write->getSlot()->getIndex());
   ExtraResults.insert(P.ExtraResults.begin(), P.ExtraResults.end());
   for (const Routine &R : P.Routines) {
     for (const Context &Call : R.Contexts)
