@@ -78,12 +78,15 @@ Satisfiability Solver::State::decideBits(uint64_t Budget) {
   if (IsFirst && SuitsIntegers)
     Views = {View::Integers, View::Clauses, View::Circuit};
   Circuit.reset();
+  uint64_t Cells = 0;
+  bool HasCounted = false;
   auto Check = [&](View How, uint64_t Share) {
     if ((UsesIntegers = How == View::Integers))
       return Integers->check(Direct.getFormulas(), Share);
     // A unit of the budget takes several times longer on a multiplier, and Z3
     // does not count the time to build one.
-    uint64_t Cells = countCells(Direct.getFormulas());
+    if (!std::exchange(HasCounted, true))
+      Cells = countCells(Direct.getFormulas());
     if (SuitsIntegers && !HasWonAsCircuit && (Cells > 0 || Share <= FirstShare))
       Share = Share / 4 + 1;
     if (Cells > Share / 2)

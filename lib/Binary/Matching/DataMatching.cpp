@@ -93,8 +93,9 @@ void MatchGraph::comparePieces(Match &M) {
     if ((IsPushedOn || IsPulledUp) && !AreSwapped)
       return;
   }
-  if (AddressRange Before = Files[Old].getPrequel(M.At[Old]);
-      !M.IsSequel && !Before.empty() &&
+  if (AddressRange Before =
+          M.IsSequel ? AddressRange() : Files[Old].getPrequel(M.At[Old]);
+      !Before.empty() &&
       Files[New].getPrequel(M.At[New]).size() == Before.size() &&
       !compareBytes(M, {Before.start(), M.At[New] - Before.size()},
                     Before.size())) {

@@ -217,7 +217,6 @@ BinaryComparison::tryEverything(const Request &Asked) {
   return Proof;
 }
 
-/// What remains of a difference that is in doubt.
 /// Does nothing if \p Reason is empty.
 static void doubtProof(Result &Found, StringRef Reason) {
   if (Reason.empty() || (Found.Answer != equiv::Verdict::Equivalent &&
@@ -228,6 +227,7 @@ static void doubtProof(Result &Found, StringRef Reason) {
   Found.Certificate.clear();
 }
 
+/// What remains of a difference that is in doubt.
 static Result withdraw(const Result &Found, std::string Reason) {
   const Example &Run = *Found.Difference;
   ArrayRef<Observation> Trace = Run.Traces[Original];
