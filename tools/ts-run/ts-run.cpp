@@ -26,6 +26,12 @@ static Error checkUsage(const RunCommand &Command, bool HasRulesFile) {
     return createStringError("-trace would print the secrets in -state");
   if (!Request.IsVerified && (HasRulesFile || !Command.Config.Chosen.empty()))
     return createStringError("policies are checked only with -verified");
+  // Other languages have other default policies, and a stranger may have named
+  // the file.
+  const Language *Lang = Command.Config.findLanguage(Command.Path);
+  if (HasRulesFile && !Command.Config.Lang && Lang && Lang->HasFunctions)
+    return createStringError("under a rules file only Tinyscript runs, unless "
+                             "-x names another language");
   return Error::success();
 }
 

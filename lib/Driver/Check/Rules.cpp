@@ -52,6 +52,15 @@ Error ts::checkRules(const CheckOptions &Options) {
   return Error::success();
 }
 
+std::vector<StringRef> ts::findPublicNames(const CheckOptions &Options) {
+  std::vector<StringRef> Names;
+  for (StringRef List : Options.Public)
+    for (StringRef Glob : llvm::split(List, ','))
+      if (tinyscript::isName(Glob.trim()))
+        Names.push_back(Glob.trim());
+  return Names;
+}
+
 Error ts::addRules(Module &M, const CheckConfig &Config) {
   const CheckOptions &Options = Config.getOptions();
   const PolicyOptions &Policies = Config.Policies;
@@ -66,10 +75,9 @@ Error ts::addRules(Module &M, const CheckConfig &Config) {
     return E;
 
   // What -public names outright is judged even if the script leaves it alone.
-  for (StringRef List : Options.Public)
-    for (StringRef Glob : llvm::split(List, ','))
-      if (tinyscript::isName(Glob.trim()) && !M.findGlobal(Glob.trim()))
-        M.createGlobal(Type::getInt(), Glob.trim());
+  for (StringRef Name : findPublicNames(Options))
+    if (!M.findGlobal(Name))
+      M.createGlobal(Type::getInt(), Name);
   for (const auto &[Name, Value] : Options.Arguments)
     if (Slot *S = M.findGlobal(Name); S && !Policies.hasSecretName(Name))
       S->Initializer = Value;

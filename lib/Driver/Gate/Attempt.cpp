@@ -79,6 +79,28 @@ Error Attempt::takeState(const State &Seen) {
   return Error::success();
 }
 
+/// Naming policies replaces the defaults, which may not be what was meant.
+void Attempt::auditPolicies() {
+  auto Checks = [&](auto Trait) { return llvm::any_of(Properties, Trait); };
+  bool MeetsSecret = llvm::any_of(P.IR->globals(), [&](const Slot *S) {
+    return Policies.startsHidden(S->getName()) && Policies.startsTainted(*S);
+  });
+  if (MeetsSecret && !Checks([](const Policy *Property) {
+        return Property->ConcernsSecrets && !Property->KeepsPublic;
+      }))
+    Outcome.Warnings.emplace_back(
+        "the policies leave out 'taint', so a script can output a secret");
+  if (MeetsSecret && ProtectsSecrets &&
+      !Checks(std::mem_fn(&Policy::BoundsSteps)))
+    Outcome.Warnings.emplace_back("the policies leave out 'runtime', so a "
+                                  "script can tell a secret by never ending");
+  // A flag has had its warning, but not a rules file.
+  if (!ProtectsSecrets && !Options.Declassify.empty() &&
+      !Options.wasGiven("declassify"))
+    Outcome.Warnings.emplace_back("the policies leave out 'noninterference', "
+                                  "so -declassify limits no release");
+}
+
 /// The checks see only the public values, so their answers reveal no others.
 Error Attempt::check(StateRules &Rules, CheckMemo &Memo) {
   State PublicView = Initial;
@@ -92,7 +114,8 @@ Error Attempt::check(StateRules &Rules, CheckMemo &Memo) {
       else if (Slot *S = P.IR->findGlobal(Name))
         S->Initializer = V.Value;
     }
-    Rules.auditScratch(Outcome.Warnings);
+    auditPolicies();
+    Rules.auditNames(Request.hasState(), Outcome.Warnings);
     if (Error E = ProtectsSecrets ? Rules.auditTests(Outcome.Warnings)
                                   : Error::success())
       return E;

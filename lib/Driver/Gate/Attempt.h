@@ -36,6 +36,7 @@ public:
 
 private:
   Error takeState(const State &Seen);
+  void auditPolicies();
   Error check(StateRules &Rules, CheckMemo &Memo);
   Expected<bool> admit();
   void execute();

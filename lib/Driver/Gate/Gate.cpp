@@ -312,6 +312,9 @@ Error Gate::answer() {
     return E;
   if (Error E = openStore())
     return E;
+  // Before any front end sees it: a C compiler can be made to read the state.
+  if (Script->Lang->HasFunctions && Request.hasState())
+    return makeError(File, {}, "only Tinyscript runs on a state");
   while (true) {
     Expected<bool> IsRepeat = repeatsAnswer();
     if (!IsRepeat || *IsRepeat)
@@ -324,8 +327,6 @@ Error Gate::answer() {
     Expected<Program> P = Program::load(*Script, *Config);
     if (!P)
       return P.takeError();
-    if (P->Lang->HasFunctions && Request.hasState())
-      return makeError(File, {}, "only Tinyscript runs on a state");
     Expected<bool> IsAnswered = attempt(*P);
     if (!IsAnswered || *IsAnswered)
       return IsAnswered.takeError();

@@ -58,7 +58,12 @@ Error StateFile::refresh() {
     Whole = {};
     return Error::success();
   }
-  Expected<SourceFile> Now = SourceFile::read(Path);
+  Expected<std::string> Bytes = readFile(Path, limits::FileBytes);
+  if (!Bytes)
+    return Bytes.takeError();
+  if (Bytes->starts_with("SQLite format 3"))
+    return makeError(Path, {}, "the name of a database must end in .db");
+  Expected<SourceFile> Now = SourceFile::create(Path, std::move(*Bytes));
   if (!Now)
     return Now.takeError();
   if (Source && Source->getText() == Now->getText())

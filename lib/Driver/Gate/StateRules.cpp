@@ -6,6 +6,7 @@
 // every accepted run keeps the rule true.
 
 #include "StateRules.h"
+#include "ts/Driver/Check/Rules.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/IR/IRBuilder.h"
 #include "ts/Support/Text.h"
@@ -32,8 +33,10 @@ StateRules::findConjuncts(Rule Kind, ArrayRef<StringRef> Texts) const {
   for (auto [Text, Test] :
        llvm::zip_equal(Texts, ArrayRef(Tests).take_back(Texts.size()))) {
     Conjunct &C = Conjuncts.emplace_back(Conjunct{Text, Test});
-    for (const Slot *S : findGlobalsRead(*Test))
+    for (const Slot *S : findGlobalsRead(*Test)) {
       C.Variables.push_back(S->isShadow() ? findVariableOfOld(M, *S) : S);
+      C.LooksBack |= S->isShadow();
+    }
   }
   return Conjuncts;
 }
@@ -124,14 +127,24 @@ std::vector<StringRef> StateRules::assumeWhatHolds(bool ProtectsSecrets) {
   return Assumed;
 }
 
-void StateRules::auditScratch(std::vector<std::string> &Warnings) const {
-  for (const Slot *Shadow : M.globals())
-    if (const Slot *S = findVariableOfOld(M, *Shadow);
-        S && !Policies.isKept(S->getName()) && !isArgument(S) &&
-        !Policies.Stored.contains(S->getName()))
-      Warnings.push_back("a rule names " + quote(S->getName()) +
-                         ", which is neither stored nor given, so it must hold "
-                         "whatever that is");
+void StateRules::auditNames(bool HasState,
+                            std::vector<std::string> &Warnings) const {
+  llvm::SmallSetVector<StringRef, 8> Names;
+  for (const Conjunct &C : llvm::concat<const Conjunct>(Invariants, Post))
+    for (const Slot *S : C.Variables)
+      Names.insert(S->getName());
+  for (StringRef Name : findPublicNames(Options))
+    Names.insert(Name);
+  for (StringRef Name : Names) {
+    bool IsKept = Policies.isKept(Name);
+    if (Policies.Stored.contains(Name) || Policies.Arguments.contains(Name) ||
+        Name == tinyscript::OutputVariable || (IsKept && !HasState))
+      continue;
+    Warnings.push_back("a rule names " + quote(Name) +
+                       ", which is neither stored nor given" +
+                       (IsKept ? "; if that is a slip, the rule guards nothing"
+                               : ", so it must hold whatever that is"));
+  }
 }
 
 Error StateRules::auditTests(std::vector<std::string> &Warnings) const {
@@ -165,8 +178,9 @@ Error StateRules::auditTests(std::vector<std::string> &Warnings) const {
 
 bool StateRules::keepTestedVariablesPublic(SolverContext &Solvers) {
   size_t NumBefore = Policies.Public.Globs.size();
+  // One that is unreadable, or does not exist yet, can be given a secret too.
   auto IsPublic = [&](const Slot *S) {
-    return Policies.Stored.contains(S->getName()) && !isHidden(S);
+    return Policies.isKept(S->getName()) && !Policies.startsTainted(*S);
   };
   auto Keep = [&](const Slot *S) {
     if (IsPublic(S))
@@ -176,16 +190,19 @@ bool StateRules::keepTestedVariablesPublic(SolverContext &Solvers) {
   auto MayBeTainted = [&](const Slot *S) {
     return IsPublic(S) && !Policies.Public.contains(S->getName());
   };
+  auto MayFailNextTime = [&](const Conjunct &C) {
+    return llvm::any_of(C.Variables, MayBeTainted) &&
+           !allowsSkip(C.Text, Solvers, Deadline::after(Options.Timeout));
+  };
   for (const Conjunct &C : Pre)
     if (namesArgument(C) || !isAlsoIn(Post, C))
       llvm::for_each(C.Variables, Keep);
+  // What an invariant says of old values, no run is bound to keep true.
   for (const Conjunct &C : Invariants)
-    if (namesArgument(C))
+    if (namesArgument(C) || (C.LooksBack && MayFailNextTime(C)))
       llvm::for_each(C.Variables, Keep);
   for (const Conjunct &C : Post)
-    if (llvm::any_of(C.Variables, MayBeTainted) && !isAlsoIn(Pre, C) &&
-        !isAlsoIn(Invariants, C) &&
-        !allowsSkip(C.Text, Solvers, Deadline::after(Options.Timeout)))
+    if (!isAlsoIn(Pre, C) && !isAlsoIn(Invariants, C) && MayFailNextTime(C))
       llvm::for_each(C.Variables, Keep);
   return Policies.Public.Globs.size() > NumBefore;
 }

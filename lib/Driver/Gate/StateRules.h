@@ -16,8 +16,8 @@ public:
   /// \returns their text.
   std::vector<StringRef> assumeWhatHolds(bool ProtectsSecrets);
 
-  /// Warns of each scratch variable in a rule, which no run can give a value.
-  void auditScratch(std::vector<std::string> &Warnings) const;
+  /// Warns of each name in a rule that has no value, as a misspelt one has not.
+  void auditNames(bool HasState, std::vector<std::string> &Warnings) const;
   /// Under noninterference, objects to each test whose outcome tells a secret.
   Error auditTests(std::vector<std::string> &Warnings) const;
   /// Under noninterference, makes -public what a script could taint in order to
@@ -34,6 +34,8 @@ private:
     Function *Test;
     /// What it reads, inside `old(...)` or not.
     SmallVector<const Slot *, 4> Variables;
+    /// Whether it reads some value as it was at the start.
+    bool LooksBack = false;
   };
 
   std::vector<Conjunct> findConjuncts(Rule Kind,

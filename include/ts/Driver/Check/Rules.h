@@ -10,6 +10,8 @@ Error checkRules(const CheckOptions &Options);
 /// Lowers the rules but -pre into \p M, and gives its public arguments their
 /// values.
 Error addRules(Module &M, const CheckConfig &Config);
+/// Those of the globs in -public that are plain names.
+std::vector<StringRef> findPublicNames(const CheckOptions &Options);
 
 /// Has runs of \p M start only where each of \p Conjuncts holds. This is -pre,
 /// for every tool. Its arithmetic is exact, whatever the types in \p M. A name

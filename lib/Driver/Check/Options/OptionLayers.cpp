@@ -35,7 +35,9 @@ static Expected<CheckOptions> readRules(StringRef Path) {
     // By itself, so that what is wrong with it can be placed.
     CheckOptions Alone;
     Error E = Alone.readJSON(Member.Key, *Value);
-    if (!E && Member.Key != "policy")
+    // A policy that exists may need another key.
+    std::erase_if(Alone.Policies, findPolicy);
+    if (!E)
       E = CheckConfig::parse(Alone).takeError();
     if (E)
       return Complain(llvm::toString(std::move(E)));

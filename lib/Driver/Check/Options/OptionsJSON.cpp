@@ -24,6 +24,13 @@ static Error readField(StringRef, const json::Value &Given, T &Field) {
   return fromJSON(Given, Field, Root) ? Error::success() : Root.getError();
 }
 
+static Error readField(StringRef, const json::Value &Given, uint64_t &Field) {
+  json::Path::Root Ignored;
+  return fromJSON(Given, Field, Ignored)
+             ? Error::success()
+             : createStringError("expected a natural number");
+}
+
 /// A list may also be written as its flag takes it.
 static Error readField(StringRef Key, const json::Value &Given,
                        Strings &Field) {
@@ -94,15 +101,31 @@ Error ts::readArguments(const json::Value &JSON, NamedValues &Values) {
   return Error::success();
 }
 
+static Error rejectOption(StringRef Key) {
+  std::string Advice;
+  unsigned Least = std::min<size_t>(Key.size() / 3, 3) + 1;
+  forEachField([&](StringRef Name, auto) {
+    unsigned Distance = Key.edit_distance_insensitive(Name, true, Least);
+    if (Distance < Least) {
+      Least = Distance;
+      Advice = "; did you mean " + quote(Name) + "?";
+    }
+  });
+  return createStringError("unknown option " + quote(Key) + Advice);
+}
+
 Error CheckOptions::readJSON(StringRef Key, const json::Value &Value) {
-  std::optional<std::string> Fault = "unknown option " + quote(Key);
+  std::optional<std::string> Fault;
+  bool IsKnown = false;
   forEachField([&](StringRef Name, auto Member) {
     if (Name != Key)
       return;
-    Fault.reset();
+    IsKnown = true;
     if (Error E = readField(Key, Value, this->*Member))
       Fault = "option " + quote(Key) + ": " + llvm::toString(std::move(E));
   });
+  if (!IsKnown)
+    return rejectOption(Key);
   if (Fault && Key == "arguments" && Value.getAsObject())
     *Fault += "; this option takes globs, and 'arg' takes values";
   Given.push_back(Key.str());
