@@ -44,8 +44,10 @@ static api::Result publish(const CheckResult &R) {
       api::Verdict::Error};
   const Diagnostic &Main =
       R.Answer == Verdict::Error ? R.Problems.front() : R.Failure;
-  api::Result Public{R.Property, Verdicts[static_cast<int>(R.Answer)],
-                     R.Answer == Verdict::Unknown ? R.Reason : Main.Message,
+  // A rules file can set a depth, and a bounded result is no proof.
+  Verdict Answer = combineVerdicts(R);
+  api::Result Public{R.Property, Verdicts[static_cast<int>(Answer)],
+                     Answer == Verdict::Unknown ? R.Reason : Main.Message,
                      Main.Loc.Line, Main.Loc.Column};
   for (const auto &[Name, Value] : R.Run.Inputs)
     Public.Inputs[Name] = Value.toString();

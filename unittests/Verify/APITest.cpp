@@ -1,7 +1,11 @@
 //===- APITest.cpp - The installed interface ------------------------------===//
 
 #include "ts/API/Verifier.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
 #include "gtest/gtest.h"
+#include <fstream>
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
@@ -86,4 +90,20 @@ TEST(APITest, ChecksRightsAndEveryRule) {
   EXPECT_FALSE(isSafe(V.verify(Login, Secretive)));
   Secretive.Declassify = {"g == sec_1"};
   EXPECT_TRUE(isSafe(V.verify(Login, Secretive)));
+}
+
+TEST(APITest, ABoundedResultIsNoProof) {
+  llvm::SmallString<64> Path;
+  ASSERT_FALSE(llvm::sys::fs::createTemporaryFile("rules", "json", Path));
+  llvm::FileRemover Remover(Path);
+  std::ofstream(Path.c_str()) << R"({"version": 1, "max-depth": 2})";
+  Options Shallow{.RulesFile = Path.c_str()};
+  Verifier V;
+  std::vector<Result> Late =
+      V.verify("i := 0; while i < 3 do i := i + 1 done; output sec_1", Shallow);
+  EXPECT_EQ(Late.back().Property, "taint");
+  EXPECT_EQ(Late.back().Answer, Verdict::Unknown);
+  EXPECT_EQ(Late.back().Message, "runs past depth 2 were not checked");
+  EXPECT_TRUE(
+      isSafe(V.verify("i := 0; while i < 2 do i := i + 1 done", Shallow)));
 }
