@@ -10,6 +10,7 @@ add_ts_library(TSIR
   Module.cpp
   Parser.cpp
   Printer.cpp
+  Resolver.cpp
   Spelling.cpp
   Verifier.cpp
   LINK TSSMT)

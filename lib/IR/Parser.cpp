@@ -1,56 +1,21 @@
-//===- Parser.cpp - Reading .tsir -----------------------------------------===//
+//===- Parser.cpp - The syntax of .tsir -----------------------------------===//
 
-#include "Lexer.h"
 #include "Migration.h"
+#include "Resolver.h"
 #include "Spelling.h"
 #include "ts/IR/Effects.h"
 #include "ts/IR/IRBuilder.h"
 #include "ts/IR/TextFormat.h"
-#include "ts/IR/Verifier.h"
-#include "ts/SMT/ArrayValue.h"
 #include "ts/SMT/Float.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include <map>
 
 using namespace ts;
 using namespace ts::tsir;
 
 namespace {
-struct WrittenOperand {
-  Token Spelled;
-  /// As in `5:i32`.
-  Type Stated;
-};
-
-/// Names may be used before they are defined, so they are resolved last.
-struct WrittenInstruction {
-  Instruction *I;
-  StringRef Start;
-  /// The slot, the object or the callee.
-  Token Subject;
-  SmallVector<WrittenOperand, 0> Operands;
-  SmallVector<Token, 0> Blocks;
-};
-
-struct WrittenFunction {
-  Function *F;
-  StringRef Name;
-  llvm::StringMap<Value *> Values;
-  llvm::StringMap<BasicBlock *> Blocks;
-  llvm::StringMap<Slot *> Locals;
-  std::vector<WrittenInstruction> Body;
-};
-
-struct WrittenObject {
-  Object *O;
-  StringRef Name;
-  /// What each of its references points to.
-  std::vector<Token> Referenced;
-};
-
 /// Each method that returns a bool returns false once it has reported an error.
 class Parser {
 public:
@@ -65,7 +30,9 @@ private:
   bool accept(StringRef Spelling) {
     return Tok.Spelling == Spelling && (take(), true);
   }
-  bool fail(StringRef Range, const Twine &Message);
+  bool fail(StringRef Range, const Twine &Message) {
+    return reportFirst(Diags, Range, Message);
+  }
   bool expected(const Twine &What) {
     return fail(
         Tok.Spelling.take_until([](char C) { return C == '\n' || C == '\r'; }),
@@ -97,10 +64,6 @@ private:
     return Scope.try_emplace(Name.Text, Entity).second ||
            fail(Name.Spelling, quote(Name.Spelling) + " is defined twice");
   }
-  template <typename T> bool isFound(T *Entity, const Token &Name) {
-    return Entity ||
-           fail(Name.Spelling, quote(Name.Spelling) + " is not defined");
-  }
 
   bool parseTopLevel();
   bool parseType(Type &Ty);
@@ -117,12 +80,7 @@ private:
   bool parseIdentity(Instruction &Assert);
   bool parseLocation(SourceLoc &Loc);
   bool parseOperand(WrittenInstruction &W);
-  bool parseLiteral(const Token &Literal, Type Ty, BigInt &Result);
-
-  Object *findObject(const Token &Name);
-  bool resolve(WrittenFunction &Scope, WrittenInstruction &W);
   bool finish();
-  StringRef findSpelling(const IRFault &Fault) const;
 
   const SourceFile &Source;
   Diagnostics Diags;
@@ -130,7 +88,6 @@ private:
   Token Tok, EntryName;
   std::unique_ptr<Module> M;
   std::vector<WrittenFunction> Functions;
-  llvm::DenseMap<const BasicBlock *, StringRef> Labels;
   std::vector<WrittenObject> Objects;
   std::map<uint32_t, unsigned> Identities;
   /// A file that states none is of the first.
@@ -138,12 +95,6 @@ private:
   bool NamesItsSource = false;
 };
 } // namespace
-
-bool Parser::fail(StringRef Range, const Twine &Message) {
-  if (Diags.getNumErrors() == 0)
-    Diags.error(Range, Message);
-  return false;
-}
 
 bool Parser::endLine() {
   if (!is(Token::EndOfLine) && !is(Token::EndOfFile))
@@ -195,28 +146,6 @@ bool Parser::parseType(Type &Ty) {
   return true;
 }
 
-static bool isTruthValue(const Token &T) {
-  return T.Spelling == "true" || T.Spelling == "false";
-}
-
-bool Parser::parseLiteral(const Token &Literal, Type Ty, BigInt &Result) {
-  if (Ty.isPointer())
-    return Literal.Spelling == "null" ||
-           fail(Literal.Spelling, "the only constant pointer is null");
-  if (std::optional<BigInt> Array; Ty.isArray() &&
-                                   Literal.TheKind == Token::String &&
-                                   (Array = parseValue(Literal.Text)))
-    return Result = normalize(Ty, *Array), true;
-  if (Ty.isBool() ? !isTruthValue(Literal) : Literal.TheKind != Token::Number)
-    return fail(Literal.Spelling,
-                "expected a constant of type " + Ty.getName());
-  BigInt Written = Ty.isBool() ? BigInt(Literal.Spelling == "true")
-                               : *BigInt::parse(Literal.Spelling);
-  Result = normalize(Ty, Written);
-  return Result == Written || Written == Result.wrapUnsigned(Ty.getWidth()) ||
-         fail(Literal.Spelling, "the constant does not fit in " + Ty.getName());
-}
-
 bool Parser::parseGlobal(Slot::Kind Kind) {
   Token Name;
   Type Ty;
@@ -227,7 +156,7 @@ bool Parser::parseGlobal(Slot::Kind Kind) {
     return fail(Name.Spelling, quote(Name.Spelling) + " is defined twice");
   Slot *S = M->createGlobal(Ty, Name.Text, Kind);
   if (accept("="))
-    return parseLiteral(take(), Ty, S->Initializer.emplace());
+    return readLiteral(take(), Ty, S->Initializer.emplace(), Diags);
   if (Ty.isPointer())
     return expected("'= null', since a pointer cannot be an input");
   return Kind != Slot::Shadow || expected("'=' and the shadow's first value");
@@ -434,7 +363,7 @@ bool Parser::parseBodyLine(WrittenFunction &W) {
   if (is(Token::BlockName)) {
     Name = take();
     BasicBlock *Block = W.F->createBlock(M->save(Name.Text));
-    Labels[Block] = Name.Spelling;
+    W.Labels[Block] = Name.Spelling;
     return expect(":") && define(W.Blocks, Name, Block);
   }
   if (W.F->blocks().empty())
@@ -574,81 +503,6 @@ bool Parser::parseTopLevel() {
   return parseFunction(accept("declare"));
 }
 
-/// The type that a bare number takes as operand \p Index of \p I.
-static Type impliedType(const Instruction &I, unsigned Index) {
-  if (I.is(Opcode::Store))
-    return I.getSlot()->getType();
-  if (I.is(Opcode::Call) && Index < I.getCallee()->arguments().size())
-    return I.getCallee()->arguments()[Index]->getType();
-  const Function &F = I.getParent()->getFunction();
-  if (I.is(Opcode::Ret))
-    return Index < F.results().size() ? F.results()[Index].Ty : Type();
-  if ((I.is(Opcode::Alloc) && Index == 2) || (I.is(Opcode::Fill) && Index == 1))
-    return Type::getBits(8);
-  if (I.is(Opcode::StoreTo) || I.is(Opcode::CallPointer))
-    return {};
-  if (I.usesMemory() && F.getModule().Memory)
-    return F.getModule().Memory->getOffsetType();
-  if ((I.is(Op::Read) || I.is(Op::Write)) && Index > 0)
-    return Index == 1 ? I.getOperand(0)->getType().getIndex()
-                      : I.getType().getElement();
-  if (I.is(Opcode::Apply) && isComparison(I.getOp()))
-    for (const Value *Other : I.operands())
-      if (Other)
-        return Other->getType();
-  return I.is(Opcode::Apply) && statesResult(I.getOp()) ? Type() : I.getType();
-}
-
-Object *Parser::findObject(const Token &Name) {
-  Function *F = M->findFunction(Name.Text);
-  return F ? M->getObjectFor(*F) : M->findObject(Name.Text);
-}
-
-bool Parser::resolve(WrittenFunction &Scope, WrittenInstruction &W) {
-  Instruction &I = *W.I;
-  if (I.is(Opcode::Call)) {
-    I.setCallee(M->findFunction(W.Subject.Text));
-    if (!isFound(I.getCallee(), W.Subject))
-      return false;
-  } else if (I.is(Opcode::Address)) {
-    I.setObject(findObject(W.Subject));
-    if (!isFound(I.getObject(), W.Subject))
-      return false;
-  } else if (!W.Subject.Text.empty()) {
-    I.setSlot(W.Subject.TheKind == Token::LocalName
-                  ? Scope.Locals.lookup(W.Subject.Text)
-                  : M->findGlobal(W.Subject.Text));
-    if (!isFound(I.getSlot(), W.Subject))
-      return false;
-  }
-  for (auto [Block, Name] : llvm::zip_equal(I.blocks(), W.Blocks))
-    if (!isFound(Block = Scope.Blocks.lookup(Name.Text), Name))
-      return false;
-  for (auto [Operand, Written] : llvm::zip_equal(I.operands(), W.Operands))
-    if (Written.Spelled.TheKind == Token::ValueName &&
-        !isFound(Operand = Scope.Values.lookup(Written.Spelled.Text),
-                 Written.Spelled))
-      return false;
-
-  for (auto [Index, Operand, Written] :
-       llvm::enumerate(I.operands(), W.Operands)) {
-    if (Operand)
-      continue;
-    Type Ty = Written.Stated.isVoid() ? impliedType(I, Index) : Written.Stated;
-    if (isTruthValue(Written.Spelled))
-      Ty = Type::getBool();
-    else if (Written.Spelled.Spelling == "null")
-      Ty = Type::getPointer();
-    else if (!Ty.isIntegral() && !Ty.isArray())
-      Ty = Type::getInt();
-    BigInt Number;
-    if (!parseLiteral(Written.Spelled, Ty, Number))
-      return false;
-    Operand = Scope.F->getConstant(Ty, Number);
-  }
-  return true;
-}
-
 bool Parser::finish() {
   if (Functions.empty())
     return expected("a function");
@@ -658,41 +512,18 @@ bool Parser::finish() {
           M->findFunction(EntryName.Text.empty() ? "main" : EntryName.Text))
     M->setEntry(*Entry);
   else if (!EntryName.Text.empty())
-    return isFound(Entry, EntryName);
+    return reportUndefined(Diags, EntryName);
   else if (llvm::hasSingleElement(Defined))
     M->setEntry(**Defined.begin());
   else
     return expected(
         "'entry @NAME', since there are several functions and none is @main");
 
-  for (WrittenFunction &Scope : Functions)
-    for (WrittenInstruction &W : Scope.Body)
-      if (!resolve(Scope, W))
-        return false;
-  for (WrittenObject &W : Objects)
-    for (auto [R, Name] : llvm::zip_equal(W.O->References, W.Referenced))
-      if (!isFound(R.To = findObject(Name), Name))
-        return false;
-  if (std::optional<IRFault> Fault = findFault(*M))
-    return fail(findSpelling(*Fault), Fault->Message);
+  if (!resolveNames(*M, Functions, Objects, Diags))
+    return false;
   if (Version == 1)
     migrateFromVersion1(*M);
   return true;
-}
-
-StringRef Parser::findSpelling(const IRFault &Fault) const {
-  for (const WrittenObject &W : Objects)
-    if (W.O == Fault.Data)
-      return W.Name;
-  for (const WrittenFunction &Scope : Functions) {
-    for (const WrittenInstruction &W : Scope.Body)
-      if (W.I == Fault.Where)
-        return W.Start;
-    if (Scope.F == Fault.Code)
-      return Labels.contains(Fault.Block) ? Labels.lookup(Fault.Block)
-                                          : Scope.Name;
-  }
-  return Source.getText().take_front(0);
 }
 
 Expected<std::unique_ptr<Module>> Parser::parse() {
