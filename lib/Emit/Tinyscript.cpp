@@ -452,6 +452,10 @@ Error emit::printTinyscript(const Module &Program, raw_ostream &OS) {
     if (S->Initializer && S->getName() != tinyscript::OutputVariable)
       Script.append(
           Sequence(Names.getName(*S) + " := " + S->Initializer->toString()));
+  // Such an input may be any number in the script.
+  for (const Slot *S : M->globals())
+    if (S->isInput() && S->getType().isBool())
+      Script.appendFlag(Names.getName(*S), isSet(Names.getName(*S)));
   for (const Slot *S : F.locals().take_front(NumOwnLocals))
     Script.append(Sequence(Names.getName(*S) + " := 0"));
 

@@ -3,9 +3,14 @@
 #include "ts/Driver/Opt/OptCommand.h"
 #include "ts/Analysis/Printers.h"
 #include "ts/Driver/Check/Program.h"
+#include "ts/Driver/Check/Properties.h"
+#include "ts/Driver/Check/Rules.h"
 #include "ts/Emit/Tinyscript.h"
+#include "ts/IR/IRBuilder.h"
 #include "ts/IR/TextFormat.h"
 #include "ts/Reduce/Reduce.h"
+#include "ts/Support/Text.h"
+#include "ts/Transforms/Contracts.h"
 #include "ts/Transforms/Loops.h"
 #include "ts/Transforms/Scalar.h"
 #include "ts/Verify/Export.h"
@@ -37,10 +42,50 @@ static std::vector<PipelineStep> addPolicies(ArrayRef<PipelineStep> Given,
   return Steps;
 }
 
+/// Gives \p M an entry that calls any one of \p Procedures, on any arguments.
+static void enterAnyOf(Module &M, ArrayRef<Function *> Procedures) {
+  Function &Any = *M.createFunction("any", {}, FunctionKind::Helper);
+  IRBuilder B = IRBuilder::atEnd(*Any.createBlock("entry"));
+  for (Function *F : Procedures) {
+    BasicBlock *Chosen = Any.createBlock(F->getName()),
+               *Next = Any.createBlock("next");
+    Instruction *Choice = B.createHavoc(Type::getBool());
+    Choice->setName(M.save("enters." + F->getName()));
+    B.createCondBr(Choice, Chosen, Next);
+    B.moveToEnd(*Chosen);
+    SmallVector<Value *> Arguments;
+    for (const Argument *A : F->arguments())
+      Arguments.emplace_back(B.createHavoc(A->getType()))
+          ->setName(A->getName());
+    B.createCall(F, Arguments);
+    B.createRet();
+    B.moveToEnd(*Next);
+  }
+  B.createRet();
+  M.setEntry(Any);
+}
+
+/// Where ts-verify judges each function alone, a formula must cover them all.
+static Error joinProcedures(Program &P, const CheckConfig &Config) {
+  P.IR = std::move(P.Modular);
+  lowerContracts(*P.IR, CallMeaning::UsesContract);
+  SmallVector<Function *> Procedures(llvm::make_filter_range(
+      P.IR->functions(), [](const Function *F) { return isProcedure(*F); }));
+  if (Procedures.size() > 1)
+    enterAnyOf(*P.IR, Procedures);
+  return assumePrecondition(*P.IR, Config.Preconditions,
+                            P.IR->getEntry().arguments());
+}
+
 static Error emitFormulas(const Program &P, const CheckConfig &Config,
                           const OptCommand &Command, raw_ostream &Out,
                           raw_ostream &Log) {
-  for (StringRef Name : {"check-pointers", "lower-memory", "spill-results"})
+  if (Error E = findPass("check-pointers")->Run(*P.IR, {}))
+    return E;
+  if (!P.OnlyProperty.empty())
+    if (Error E = keepOnlyProperty(*P.IR, P.OnlyProperty))
+      return E;
+  for (StringRef Name : {"lower-memory", "spill-results"})
     if (Error E = findPass(Name)->Run(*P.IR, {}))
       return E;
   if (llvm::all_of(P.IR->functions(), [](const Function *F) {
@@ -72,12 +117,17 @@ static Error emitFormulas(const Program &P, const CheckConfig &Config,
           MaxDepth ? boundLoops(P.IR->getEntry(), *MaxDepth, CutAction::Discard)
                    : Error::success())
     return E;
+  if (MaxDepth)
+    Out << "; Each entry of a loop is cut after "
+        << countOf(*MaxDepth, "iteration")
+        << ", so 'sat' says nothing of the source's longer runs.\n";
   return exportHornClauses(*P.IR, How, Out);
 }
 
 /// A script stays a script, unless something has been done to its IR.
 static Error printReduced(const Program &P, bool IsUntouched,
-                          StringRef CommandLine, raw_ostream &Out) {
+                          StringRef CommandLine, raw_ostream &Out,
+                          raw_ostream &Log) {
   bool IsScript = IsUntouched && !P.Lang->HasFunctions;
   const Language *Result =
       IsScript ? P.Lang
@@ -95,6 +145,12 @@ static Error printReduced(const Program &P, bool IsUntouched,
   auto Fails = [&](StringRef Candidate) {
     return Command.failsAlike(Candidate);
   };
+  if (Fails(IsScript ? "skip\n" : "tsir 2\nfunc @main() {\n  ret\n}\n"))
+    P.describe(
+         Severity::Warning, {},
+         quote(CommandLine) +
+             " fails alike on a program that does nothing; is it mistyped?")
+        .print(Log);
   Out << (IsScript ? reduce::reduceScript(Text, Fails)
                    : reduce::reduceModule(*P.IR, Fails));
   return Error::success();
@@ -106,15 +162,21 @@ static Error runOnFile(const OptCommand &Command, Expected<InputFile> Input,
   Expected<Program> P = Program::load(std::move(Input), Config);
   if (!P)
     return P.takeError();
+  std::vector<PipelineStep> Steps = addPolicies(Command.Passes, Config);
+  bool ChecksPolicy = llvm::any_of(
+      Steps, [](const PipelineStep &Step) { return Step.Which->Instruments; });
+  if (Command.printsFormula() && !ChecksPolicy && P->Modular &&
+      Config.Compilation.Entry.empty())
+    if (Error E = joinProcedures(*P, Config))
+      return E;
   Module &M = *P->IR;
   PassOptions Options{.Policies = Config.Policies, .Log = &Log};
   Options.MaxDepth = Config.getOptions().MaxDepth.value_or(Options.MaxDepth);
-  std::vector<PipelineStep> Steps = addPolicies(Command.Passes, Config);
   if (Error E = runPasses(M, Steps, Options, Command.Reports))
     return E;
   if (!Command.FailingCommand.empty())
     return printReduced(*P, Steps.empty() && Config.Preconditions.empty(),
-                        Command.FailingCommand, Out);
+                        Command.FailingCommand, Out, Log);
 
   switch (Command.Output) {
   case Emit::SMTLib:

@@ -31,6 +31,10 @@ struct OptCommand {
   /// to \p Log.
   Error run(InputFile Input, const CheckConfig &Config, raw_ostream &Out,
             raw_ostream &Log) const;
+  bool printsFormula() const {
+    return Output == Emit::SMTLib || Output == Emit::HornClauses ||
+           Output == Emit::Formula;
+  }
 };
 } // namespace ts
 
