@@ -2,6 +2,7 @@
 
 #include "ts/Reduce/Reduce.h"
 #include "ts/Support/Deadline.h"
+#include "ts/Support/Output.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -16,10 +17,7 @@ FailingCommand::~FailingCommand() {
 }
 
 Expected<int> FailingCommand::run(StringRef Text) {
-  if (Error E = llvm::writeToOutput(Path, [&](raw_ostream &OS) {
-        OS << Text;
-        return Error::success();
-      }))
+  if (Error E = writeFile(Path, Text))
     return E;
   // The path is the shell's first argument, so that it needs no quoting.
   std::string Line = StringRef(Command).contains("{}")

@@ -3,6 +3,7 @@
 #include "ts/Stress/CrossCheck.h"
 #include "ts/Support/Diagnostics.h"
 #include "ts/Support/Jobs.h"
+#include "ts/Support/Output.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -140,9 +141,7 @@ void Campaign::submit(uint64_t Seed, unsigned Policy) {
 
 Error Campaign::emit() const {
   auto Save = [&](const std::string &Name, const std::string &Text) {
-    return llvm::writeToOutput(
-        Options.Folder + "/" + Name,
-        [&](raw_ostream &File) { return File << Text, Error::success(); });
+    return writeFile(Options.Folder + "/" + Name, Text);
   };
   std::string Table =
       "# flags: -inputs=" + llvm::join(ArrayRef(Script::DefinedInputs), ",") +

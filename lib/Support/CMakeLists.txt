@@ -5,6 +5,7 @@ add_ts_library(TSSupport
   JSON.cpp
   Jobs.cpp
   Lines.cpp
+  Output.cpp
   Ranges.cpp
   SourceFile.cpp
   Text.cpp

@@ -4,6 +4,7 @@
 #include "Abstraction.h"
 #include "LoopInvariants.h"
 #include "Sampler.h"
+#include "ts/SMT/Solver.h"
 #include "ts/Support/Diagnostics.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -12,7 +13,8 @@ using namespace ts;
 using namespace ts::tnum;
 
 static constexpr StringRef
-    IsDefined = "no shift, division or index is out of range",
+    IsDefined =
+        "no shift, division or index is out of range, and no assumption fails",
     HoldsAll = "the result holds the operation's value on all members";
 
 static Error refuse(const KernelFunction &F, const Twine &Why) {
@@ -29,24 +31,30 @@ static Error refuseSignature(const KernelFunction &F, StringRef Wanted) {
              ")', where a tnum is two 64-bit words, 'value' and 'mask'");
 }
 
+/// \p Meaning is null if the user gives it.
 static Trial anyOperands(LemmaBuilder &L, const KernelFunction &F,
-                         unsigned Width, bool TakesCounts) {
+                         unsigned Width, const KernelOperator *Meaning) {
   L.getDraft().IsSampled = true;
   Trial Given{L};
   for (const KernelFunction::Operand &P : F.parameters()) {
     StringRef Name = P.Bits->getName().split('.').first;
     Type Ty = P.Bits->getType();
+    unsigned Declared = Ty.isBool() ? 1 : Ty.getWidth(), Bits = Declared;
     // Only the operands are confined to the theory's width.
-    bool IsCount = !P.Mask && TakesCounts;
-    bool IsOperand = P.Mask || !F.parameters()[0].Mask;
-    L.setWidth(IsCount       ? 8
-               : IsOperand   ? Width
-               : Ty.isBool() ? 1
-                             : Ty.getWidth());
+    if (!P.Mask && Meaning && Meaning->TakesCounts)
+      Bits = 8;
+    else if (P.Mask || !F.parameters()[0].Mask)
+      Bits = Meaning ? Width : std::min(Width, Declared);
+    L.setWidth(Bits);
     SymbolicTnum Variable =
         P.Mask ? L.anyTnum(Name) : SymbolicTnum::of(L.anyWord(Name));
     Given.Variables.emplace_back(Variable, P.Mask != nullptr);
-    Given.Arguments.push_back(Variable.zextOrTrunc(KernelWidth));
+    bool MayBeNegative =
+        !P.Mask && Bits == Declared && getShownExtension(Ty) == Op::SExt;
+    Given.Arguments.push_back(
+        MayBeNegative
+            ? SymbolicTnum::of(Variable.Value.sextOrTrunc(KernelWidth))
+            : Variable.zextOrTrunc(KernelWidth));
   }
   return Given;
 }
@@ -151,12 +159,24 @@ static Error stateTrial(Theory &T, const KernelFunction &F, const Trial &Given,
   return Error::success();
 }
 
+/// Whether a short search finds operands that meet \p Condition.
+static bool findsOperands(const LemmaBuilder &L, SymbolicBool Condition) {
+  constexpr double Seconds = 5;
+  Lemma Never = L.fork("", "").finish(!Condition);
+  if (Sampler Samples(Never, Never.Negation); Samples.canEvaluate())
+    return Samples.satisfy(Never.Negation);
+  SolverContext Context;
+  Solver Search(Context, Deadline::after(Seconds));
+  Search.add(Never.Negation);
+  return Search.check(0) == Satisfiability::Sat;
+}
+
 Error tnum::stateFunction(Theory &T, const KernelFunction &F,
                           const KernelOperator &Meaning) {
   if (!llvm::is_contained(Meaning.Signatures, F.getSignature()))
     return refuseSignature(F, Meaning.Signatures[0]);
   LemmaBuilder L(T, F.getName(), "", "");
-  Trial Given = anyOperands(L, F, T.Width, Meaning.TakesCounts);
+  Trial Given = anyOperands(L, F, T.Width, &Meaning);
   Meaning.Describe(Given);
   return stateTrial(T, F, Given, Meaning.Promise);
 }
@@ -173,7 +193,7 @@ Error tnum::stateFunction(Theory &T, const KernelFunction &F,
     return refuseSignature(Meaning, Wanted);
 
   LemmaBuilder L(T, F.getName(), "", "");
-  Trial Given = anyOperands(L, F, T.Width, /*TakesCounts=*/false);
+  Trial Given = anyOperands(L, F, T.Width, /*Meaning=*/nullptr);
   SmallVector<SymbolicTnum> Members;
   for (size_t Argument = 0; Argument < Arity; ++Argument)
     Members.push_back(SymbolicTnum::of(Given.anyMember(Argument)));
@@ -187,12 +207,14 @@ Error tnum::stateFunction(Theory &T, const KernelFunction &F,
                     .finish(!Wanted.IsCut, Lemma::Failure::IsInconclusive));
 
   SymbolicBool HasValue = Wanted.Returns && !Wanted.Fails;
-  Lemma Vacuous = L.fork("", "").finish(!HasValue);
-  if (Sampler Samples(Vacuous, Vacuous.Negation);
-      Samples.canEvaluate() && !Samples.satisfy(Vacuous.Negation))
+  if (!findsOperands(L, HasValue))
     return refuse(Meaning,
                   quote(Meaning.getName()) +
                       " returned on none of the operands that were tried");
+  if (findsOperands(L, Wanted.Fails))
+    T.Warnings.push_back("nothing is proved of the operands on which " +
+                         quote(Meaning.getName()) +
+                         " is undefined or fails an assumption");
   L.assume(HasValue);
   Given.Needed = Wanted.Result.Value;
   return stateTrial(T, F, Given, "");

@@ -1,5 +1,4 @@
-//===- Implementation.cpp - Which functions of a file to prove, and as what
-//-===//
+//===- Implementation.cpp - Which functions to prove, and as what ---------===//
 
 #include "ts/Tnum/Implementation.h"
 #include "FunctionLemmas.h"
@@ -19,7 +18,11 @@ static Loaded loadIfDefined(const KernelSource &File, StringRef Name) {
   Expected<std::unique_ptr<Module>> IR = File.lower(Name);
   if (!IR)
     return IR.takeError();
-  return *IR ? KernelFunction::create(std::move(*IR)) : nullptr;
+  if (!*IR)
+    return nullptr;
+  if (Error E = File.checkIsStateless(**IR))
+    return E;
+  return KernelFunction::create(std::move(*IR));
 }
 
 static Loaded loadNamed(const KernelSource &File, StringRef Name) {

@@ -107,6 +107,12 @@ Error KernelFunction::prepare() {
   if (const Instruction *Call = inlineCalls(F))
     return Refuse(Call->getLoc(), "this call is recursive, or too large");
 
+  // An assumption would hide the operands that fail it from every lemma.
+  for (Instruction *Assume : F.collect(Opcode::Assume)) {
+    IRBuilder::before(*Assume).createAssert(Assume->getOperand(0),
+                                            "an assumption fails");
+    Assume->erase();
+  }
   Parameters = pairFields(llvm::to_vector_of<const Value *>(F.arguments()));
   for (const Operand &P : Parameters)
     Signature += P.Mask ? 't' : isWord(P.Bits->getType()) ? 'i' : '?';

@@ -5,7 +5,10 @@
 // rest.
 
 #include "KernelSource.h"
+#include "ts/IR/Module.h"
 #include "ts/Support/Diagnostics.h"
+#include "ts/Support/Output.h"
+#include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -91,10 +94,9 @@ static StringRef takeToken(StringRef &Text) {
   return Token;
 }
 
-void KernelSource::scanIncluded(const SourceFile &Includer, StringRef Name) {
+void KernelSource::scanIncluded(StringRef Name, ArrayRef<std::string> Nearby) {
   constexpr size_t MaxIncluded = 100;
-  std::vector<std::string> Folders{
-      llvm::sys::path::parent_path(Includer.getName()).str()};
+  std::vector<std::string> Folders = Nearby;
   llvm::append_range(Folders, Options.IncludeDirectories);
   for (StringRef In : Folders) {
     llvm::SmallString<128> Path(llvm::sys::path::is_absolute(Name) ? "" : In);
@@ -115,16 +117,22 @@ void KernelSource::scanIncluded(const SourceFile &Includer, StringRef Name) {
 /// found only by the kernel's name for it.
 void KernelSource::scan(const SourceFile &File) {
   int Depth = 0;
-  bool IsInDirective = false, IsInInitializer = false;
+  bool IsInDirective = false, IsInInitializer = false, IsStatic = false;
   StringRef Last;
   for (StringRef Rest = File.getText(); !Rest.empty();) {
     StringRef Token = takeToken(Rest), Next = Rest.ltrim();
     if (Token == "#" || (Token == "\n" && Last != "\\"))
       IsInDirective = Token == "#";
     if (IsInDirective && Last == "include" && Token.starts_with("\""))
-      scanIncluded(File, Token.trim('"'));
+      scanIncluded(Token.trim('"'),
+                   llvm::sys::path::parent_path(File.getName()).str());
+    else if (IsInDirective && Last == "include" && Token == "<")
+      scanIncluded(Rest.split('>').first, {});
     if (llvm::isAlpha(Token.front()) || Token.front() == '_') {
       bool IsOutermost = Depth == 0 && !IsInDirective && !IsInInitializer;
+      IsStatic |= IsOutermost && Token == "static";
+      if (IsOutermost && !IsStatic && !Next.starts_with("("))
+        Exported.insert(Token);
       DefinesTnum |=
           Last == "struct" && Token == "tnum" && Next.starts_with("{");
       if (IsOutermost && !Next.empty() &&
@@ -138,6 +146,8 @@ void KernelSource::scan(const SourceFile &File) {
       Depth += (Token == "(" || Token == "{") - (Token == ")" || Token == "}");
       if (Depth == 0 && (Token == "=" || Token == ";"))
         IsInInitializer = Token == "=";
+      if (Depth == 0 && !IsInInitializer && (Token == ";" || Token == "}"))
+        IsStatic = false;
     }
     if (Token == "\n" || !llvm::isSpace(Token.front()))
       Last = Token;
@@ -154,7 +164,7 @@ std::string KernelSource::makeHeader() const {
                      CommonHeader.str();
   if (!DefinesTnum)
     Text += "struct tnum { u64 value, mask; };\n";
-  // A header in angle brackets is not scanned, and may use these.
+  // A header that the scan has missed may use these.
   auto IsUsed = [&](StringRef Name) {
     return UsedFirst.contains(Name) ||
            (!Declarations.contains(Name) &&
@@ -182,11 +192,7 @@ Error KernelSource::writeHeaders() {
     return llvm::createFileError(Folder, Failure);
   Options.IncludeDirectories.emplace_back(Folder);
   auto Write = [&](StringRef Name, StringRef Text) {
-    return llvm::writeToOutput((Folder + "/linux/" + Name + ".h").str(),
-                               [&](raw_ostream &OS) {
-                                 OS << Text;
-                                 return Error::success();
-                               });
+    return writeFile((Folder + "/linux/" + Name + ".h").str(), Text);
   };
   std::string Header = makeHeader();
   for (StringRef Name :
@@ -212,6 +218,41 @@ Expected<std::unique_ptr<Module>> KernelSource::lower(StringRef Name) const {
   if (StringRef(Messages.front().Message).starts_with("there is no function"))
     return nullptr;
   return llvm::make_error<DiagnosticError>(std::move(Messages));
+}
+
+static std::vector<Instruction *> findAccesses(const Module &M, Opcode Code) {
+  std::vector<Instruction *> All;
+  for (const Function *F : M.functions())
+    llvm::append_range(All, F->collect(Code));
+  return All;
+}
+
+Error KernelSource::checkIsStateless(const Module &M) const {
+  std::vector<Instruction *> Reads = findAccesses(M, Opcode::Load);
+  std::erase_if(Reads, [](const Instruction *Load) {
+    return !Load->getSlot()->Initializer;
+  });
+  if (Reads.empty())
+    return Error::success();
+  std::unique_ptr<Module> Whole =
+      llvm::expectedToOptional(lower("")).value_or(nullptr);
+  llvm::StringSet<> Unchanged;
+  if (Whole) {
+    for (const Slot *S : Whole->globals())
+      if (!Exported.contains(S->getName().split('.').first))
+        Unchanged.insert(S->getName());
+    for (const Module *Writer : {&M, &std::as_const(*Whole)})
+      for (const Instruction *Store : findAccesses(*Writer, Opcode::Store))
+        if (!Store->getSlot()->isLocal())
+          Unchanged.erase(Store->getSlot()->getName());
+  }
+  for (const Instruction *Load : Reads)
+    if (StringRef Name = Load->getSlot()->getName(); !Unchanged.contains(Name))
+      return makeError(
+          M.getFileName(Load->getLoc()), Load->getLoc(),
+          quote(Name) +
+              " may change between calls; make it const, or a parameter");
+  return Error::success();
 }
 
 Expected<std::unique_ptr<KernelSource>>

@@ -29,10 +29,13 @@ public:
   /// A module with the entry \p Name, or null if the file defines no such
   /// function. With no name, a module of all its functions.
   Expected<std::unique_ptr<Module>> lower(StringRef Name) const;
+  /// Refuses a module that reads a variable which need not have its first
+  /// value, since a proof is about the first call.
+  Error checkIsStateless(const Module &M) const;
 
 private:
   void scan(const SourceFile &File);
-  void scanIncluded(const SourceFile &Includer, StringRef Name);
+  void scanIncluded(StringRef Name, ArrayRef<std::string> Nearby);
   std::string makeHeader() const;
   Error writeHeaders();
 
@@ -45,6 +48,8 @@ private:
   llvm::MapVector<StringRef, StringRef> Declarations;
   /// The names that the text has before it declares them, if it ever does.
   llvm::StringSet<> UsedFirst;
+  /// Those declared outside any function, and not as `static`.
+  llvm::StringSet<> Exported;
   bool DefinesTnum = false;
 };
 } // namespace ts::tnum

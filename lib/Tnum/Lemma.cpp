@@ -2,6 +2,7 @@
 
 #include "ts/Tnum/Lemma.h"
 #include "ts/SMT/Printer.h"
+#include "ts/Support/Output.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
@@ -88,7 +89,7 @@ Error tnum::writeSMTLibFiles(const Theory &T, StringRef Directory) {
   if (std::error_code EC = llvm::sys::fs::create_directories(Directory))
     return llvm::createFileError(Directory, EC);
   for (const Lemma &L : T.Lemmas)
-    if (Error E = llvm::writeToOutput(
+    if (Error E = writeFile(
             (Directory + "/" + L.Subject + "." + L.Name + ".smt2").str(),
             [&](raw_ostream &OS) {
               printSMTLib(L, OS);

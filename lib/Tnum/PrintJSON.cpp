@@ -96,14 +96,6 @@ void tnum::printJSON(const CheckedFunction &F, raw_ostream &OS) {
   });
 }
 
-void tnum::printJSON(const Diagnostic &Problem, raw_ostream &OS) {
-  printLine(OS, [&](JSON &J) {
-    J.attribute("verdict", "error");
-    J.attribute("reason", toUTF8(Problem.File.empty() ? Problem.Message
-                                                      : Problem.getSummary()));
-  });
-}
-
 static void printMargin(JSON &J, const Margin &M) {
   J.attribute("margin", M.Excess);
   J.attribute("verdict", getName(M.Bound));

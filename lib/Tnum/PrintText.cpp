@@ -1,5 +1,6 @@
 //===- PrintText.cpp - Results as text ------------------------------------===//
 
+#include "ts/Support/Output.h"
 #include "ts/Support/Text.h"
 #include "ts/Tnum/Printing.h"
 #include "llvm/ADT/StringExtras.h"
@@ -79,8 +80,10 @@ void tnum::printText(const Calculation &C, raw_ostream &OS) {
 }
 
 void tnum::printText(const Lemma &L, const Outcome &Result, raw_ostream &OS) {
-  OS << formatv("{0,-14} {1,-13} {2,-9} {3,6:f2} s", L.Subject, L.Name,
-                getName(Result.Answer), Result.Seconds);
+  OS << formatv("{0,-14} {1,-13} ", L.Subject, L.Name);
+  printVerdict(OS, formatv("{0,-9}", getName(Result.Answer)).str(),
+               getExitStatus(Result.Answer))
+      << formatv(" {0,6:f2} s", Result.Seconds);
   if (!Result.Reason.empty())
     OS << "  (" << Result.Reason << ')';
   OS << '\n';
@@ -136,12 +139,15 @@ void tnum::printFunctionTable(const Theory &T,
     }
     ArrayRef<Outcome> Own = Outcomes.slice(F.FirstLemma, F.NumLemmas);
     double Seconds = 0;
-    for (const Outcome &Result : Own)
+    ExitStatus Status = ExitStatus::Holds;
+    for (const Outcome &Result : Own) {
       Seconds += Result.Seconds;
-    OS << formatv(
-        "{0,-18}{1:f2} s\n",
-        summarize(ArrayRef(T.Lemmas).slice(F.FirstLemma, F.NumLemmas), Own),
-        Seconds);
+      Status = worstOf(Status, getExitStatus(Result.Answer));
+    }
+    StringRef Summary =
+        summarize(ArrayRef(T.Lemmas).slice(F.FirstLemma, F.NumLemmas), Own);
+    printVerdict(OS, formatv("{0,-18}", Summary).str(), Status)
+        << formatv("{0:f2} s\n", Seconds);
   }
   for (auto [L, Result] : llvm::zip_equal(T.Lemmas, Outcomes))
     if (getExitStatus(Result.Answer) != ExitStatus::Holds)

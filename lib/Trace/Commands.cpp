@@ -2,6 +2,7 @@
 
 #include "ts/Trace/Commands.h"
 #include "ts/Support/Jobs.h"
+#include "ts/Support/Output.h"
 #include "ts/Support/Text.h"
 #include "ts/Trace/Diagram.h"
 #include "ts/Trace/Report.h"
@@ -36,20 +37,9 @@ static void warn(Streams IO, StringRef File, const Twine &Message) {
 }
 
 static Error writeTo(StringRef Path, StringRef Text, Streams IO) {
-  if (Path.empty() || Path == "-") {
-    IO.Out << Text;
-    return Error::success();
-  }
-  std::error_code Failure;
-  llvm::raw_fd_ostream File(Path, Failure);
-  if (!Failure) {
-    File << Text;
-    File.close();
-    Failure = File.error();
-    File.clear_error();
-  }
-  if (Failure)
-    return makeError(Path, {}, "cannot write the file: " + Failure.message());
+  if (!Path.empty() && Path != "-")
+    return writeFile(Path, Text);
+  IO.Out << Text;
   return Error::success();
 }
 
@@ -137,15 +127,6 @@ static Error drawTree(const SearchCommand &Command, const Model &M,
   return Error::success();
 }
 
-/// Passes on the bad input \p E, with a record of it if the output is JSON.
-static Error recordError(Error E, const SearchCommand &Command, Streams IO) {
-  std::vector<Diagnostic> Messages =
-      takeDiagnostics(std::move(E), Command.Paths.front());
-  if (Command.AsJSON)
-    printErrorAsJSON(IO.Out, Messages.front());
-  return llvm::make_error<DiagnosticError>(std::move(Messages));
-}
-
 Expected<ExitStatus> trace::runDraw(const DrawCommand &Command, Streams IO) {
   Expected<std::unique_ptr<Model>> M = readOnlyModel(Command.Paths);
   if (!M)
@@ -168,7 +149,7 @@ Expected<ExitStatus> trace::runExplore(const SearchCommand &Command,
   Deadline Limit = Deadline::after(Seconds);
   Expected<std::unique_ptr<Model>> Read = readOnlyModel(Command.Paths);
   if (!Read)
-    return recordError(Read.takeError(), Command, IO);
+    return Read.takeError();
   const Model &M = **Read;
   warnOfStoppedClocks(M, M.Explore, IO);
 
@@ -191,12 +172,6 @@ Expected<ExitStatus> trace::runExplore(const SearchCommand &Command,
   if (Error E = drawTree(Command, M, nullptr, IO))
     return E;
   return Record.Answers.front().Status;
-}
-
-static ExitStatus getStatus(Verdict V) {
-  if (V == Verdict::Fail)
-    return ExitStatus::Violation;
-  return V == Verdict::Inconc ? ExitStatus::Unknown : ExitStatus::Holds;
 }
 
 static Doubt getDoubt(JobEnd End) {
@@ -222,7 +197,7 @@ static Judgement judge(const Model &M, const LogSet &Logs,
 static Answer report(const AnalyzeCommand &Command, const Model &M,
                      const LogSet &Logs, const Judgement &Judged,
                      double Seconds, bool HasColors) {
-  Answer Reported{getStatus(Judged.Result.Result)};
+  Answer Reported{getExitStatus(Judged.Result.Result)};
   Reported.Out = printToString(HasColors, [&](raw_ostream &OS) {
     if (Command.AsJSON)
       printAnalysisAsJSON(OS, M, Logs, Judged, Command.ListsFullOrder, Seconds);
@@ -283,25 +258,26 @@ Expected<ExitStatus> trace::runAnalyze(const AnalyzeCommand &Command,
   ArrayRef<std::string> Paths = Command.Paths;
   Expected<std::unique_ptr<Model>> Read = readModel(Paths);
   if (!Read)
-    return recordError(Read.takeError(), Command, IO);
+    return Read.takeError();
   const Model &M = **Read;
   Expected<LogSet> Logs = Paths.empty()
                               ? makeError(Command.Paths.back(), {},
                                           "expected a log after the model")
                               : readLogs(M, Paths, Command.Logs);
   if (!Logs)
-    return recordError(Logs.takeError(), Command, IO);
+    return Logs.takeError();
   std::optional<Coverage> Covers = Command.Covers;
   if (!Covers && (!Logs->IsFromHibou || M.WrittenIn == Notation::HibouLabel))
     Covers = Coverage::Prefix;
   if (Covers && !Command.Graph.empty())
-    return recordError(
-        makeError(
-            Command.Graph, {},
-            "-graph shows only the search under HIBOU EFM's rule; use -draw"),
-        Command, IO);
+    return makeError(
+        Command.Graph, {},
+        "-graph shows only the search under HIBOU EFM's rule; use -draw");
+  if (Covers == Coverage::Complete && Logs->Torn)
+    return llvm::make_error<DiagnosticError>(std::vector{*Logs->Torn});
   warnOfStoppedClocks(M, M.Analyze, IO);
-  for (const Diagnostic &Warning : Logs->Warnings)
+  for (const Diagnostic &Warning :
+       llvm::concat<const Diagnostic>(M.Warnings, Logs->Warnings))
     Warning.print(IO.Warnings);
 
   Answer Result = analyzeInWorker(Command, M, *Logs, Covers, Watch,

@@ -2,6 +2,7 @@
 
 #include "ts/Trace/Report.h"
 #include "Model/Spelling.h"
+#include "ts/Support/Output.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -17,6 +18,12 @@ static constexpr size_t EventsShown = 30;
 static constexpr size_t EventsInJSON = 10000;
 /// Of the trace ids that are not accepted, in text.
 static constexpr size_t TracesShown = 10;
+
+ExitStatus trace::getExitStatus(Verdict V) {
+  if (V == Verdict::Fail)
+    return ExitStatus::Violation;
+  return V == Verdict::Inconc ? ExitStatus::Unknown : ExitStatus::Holds;
+}
 
 /// A stable name for programs, and a sentence for people.
 static std::pair<StringRef, StringRef> describe(Doubt Why) {
@@ -158,7 +165,8 @@ void trace::printAnalysis(raw_ostream &OS, const Model &M, const LogSet &Logs,
   if (Result.AsPrefix)
     OS << "with -logs=prefix the verdict is " << getName(*Result.AsPrefix)
        << '\n';
-  OS << "verdict: " << getName(Result.Result);
+  printVerdict(OS << "verdict: ", getName(Result.Result),
+               getExitStatus(Result.Result));
   if (Result.Why != Doubt::None)
     OS << " (" << describe(Result.Why).second << ')';
   OS << '\n';
@@ -281,11 +289,5 @@ void trace::printExplorationAsJSON(raw_ostream &OS, const Model &M,
                      {"cut", Counts.NumCut},
                      {"undecided", Counts.NumUndecided},
                      {"timed_out", Counts.HasTimedOut}}
-     << '\n';
-}
-
-void trace::printErrorAsJSON(raw_ostream &OS, const Diagnostic &Problem) {
-  OS << json::Object{{"verdict", "error"},
-                     {"reason", toUTF8(Problem.getSummary())}}
      << '\n';
 }

@@ -9,11 +9,13 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 #include <csignal>
+#include <cstdio>
 
 using namespace llvm;
 using namespace ts;
 
 static StringRef ToolName;
+static bool ReportsAsJSON = false;
 
 cl::OptionCategory &ts::toolCategory() {
   static cl::OptionCategory Category("Options");
@@ -65,6 +67,38 @@ static SmallVector<char *> findPlainAtSigns(ArrayRef<char *> Arguments) {
   return Plain;
 }
 
+/// This must be known even if the options cannot be parsed.
+static bool asksForJSON(ArrayRef<char *> Arguments) {
+  StringRef Format;
+  Arguments = Arguments.take_until(endsOptions);
+  for (auto [Index, Word] : enumerate(Arguments)) {
+    auto [Name, Value] = StringRef(Word).split('=');
+    if (Name == "-format" || Name == "--format")
+      Format = Name == Word && Index + 1 < Arguments.size()
+                   ? Arguments[Index + 1]
+                   : Value;
+  }
+  return Format == "json";
+}
+
+static void printErrorAsJSON(StringRef Reason) {
+  if (!ReportsAsJSON)
+    return;
+  json::OStream J(outs());
+  J.object([&] {
+    J.attribute("verdict", "error");
+    J.attribute("reason", toUTF8(Reason));
+  });
+  outs() << '\n';
+}
+
+/// LLVM would exit with 1, which here means a violation.
+static void onFatalError(void *, const char *Reason, bool IsCrash) {
+  std::fprintf(stderr, "%s: error: %s\n", ToolName.data(), Reason);
+  if (!IsCrash)
+    std::_Exit(static_cast<int>(ExitStatus::BadInput));
+}
+
 /// Undoes what a careless parent process may have left us with.
 static void resetProcess() {
   // Or else the next file to be opened would get what we print.
@@ -79,6 +113,8 @@ static void resetProcess() {
 void ts::parseCommandLine(int Argc, char **Argv, StringRef Overview) {
   resetProcess();
   ToolName = sys::path::filename(Argv[0]);
+  install_fatal_error_handler(onFatalError);
+  ReportsAsJSON = asksForJSON({Argv + 1, Argv + Argc});
   cl::SetVersionPrinter(
       [](raw_ostream &OS) { OS << ToolName << ' ' << getVersion() << '\n'; });
   colorOption().Categories = {&toolCategory()};
@@ -102,11 +138,21 @@ void ts::parseCommandLine(int Argc, char **Argv, StringRef Overview) {
     Arguments.insert(Arguments.begin() + 1 + HasSubcommand,
                      "-restore-at-signs");
   }
+  std::string Complaints;
+  raw_string_ostream Log(Complaints);
   if (!cl::ParseCommandLineOptions(Arguments.size(), Arguments.data(), Overview,
-                                   &errs()))
-    std::exit(static_cast<int>(ExitStatus::BadInput));
+                                   &Log)) {
+    errs() << Complaints;
+    // LLVM prints what is wrong with an option's value by itself.
+    StringRef First = StringRef(Complaints).split('\n').first;
+    First.consume_front((ToolName + ": ").str());
+    printErrorAsJSON(First.empty() ? "an option has a bad value" : First);
+    std::exit(finish(ExitStatus::BadInput));
+  }
   if (Restore)
     Restore->removeArgument();
+  for (raw_ostream *OS : {&outs(), &errs()})
+    OS->enable_colors(useColor(*OS));
 }
 
 bool ts::useColor(const raw_ostream &OS) {
@@ -115,24 +161,25 @@ bool ts::useColor(const raw_ostream &OS) {
   return OS.has_colors() && !std::getenv("NO_COLOR");
 }
 
-int ts::reportError(Error E, bool AsJSON) {
-  errs().enable_colors(useColor(errs()));
+int ts::reportError(Error E) {
   std::vector<Diagnostic> Problems = takeDiagnostics(std::move(E), ToolName);
   for (const Diagnostic &D : Problems)
     D.print(errs());
-  if (AsJSON)
-    outs() << json::Object{{"verdict", "error"},
-                           {"reason", toUTF8(Problems.front().getSummary())}}
-           << '\n';
-  return static_cast<int>(ExitStatus::BadInput);
+  const Diagnostic &First = Problems.front();
+  printErrorAsJSON(First.File == ToolName ? First.Message : First.getSummary());
+  return finish(ExitStatus::BadInput);
 }
 
 int ts::reportError(const Twine &Message) {
   return reportError(createStringError(Message));
 }
 
+void ts::checkTimeout(double Seconds) {
+  if (!(Seconds > 0))
+    std::exit(reportError("-timeout must be a positive number of seconds"));
+}
+
 void ts::reportWarnings(ArrayRef<std::string> Messages) {
-  errs().enable_colors(useColor(errs()));
   for (const std::string &Message : Messages)
     Diagnostic{Severity::Warning, ToolName.str(), {}, Message}.print(errs());
 }
@@ -141,7 +188,12 @@ int ts::finish(ExitStatus Status) {
   outs().flush();
   if (std::error_code EC = outs().error()) {
     outs().clear_error();
-    return reportError("cannot write the output: " + EC.message());
+    Diagnostic{Severity::Error,
+               ToolName.str(),
+               {},
+               "cannot write the output: " + EC.message()}
+        .print(errs());
+    Status = ExitStatus::BadInput;
   }
   return static_cast<int>(Status);
 }

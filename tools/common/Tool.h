@@ -13,14 +13,18 @@ llvm::cl::OptionCategory &toolCategory();
 /// Has -help show -stats, which LLVM registers itself.
 void offerStatistics(llvm::StringRef Description);
 
-/// Parses the command line, and exits with status 2 on bad usage.
+/// Parses the command line, and exits with status 2 on bad usage. Then standard
+/// output and error have colours as useColor() says.
 void parseCommandLine(int Argc, char **Argv, llvm::StringRef Overview);
 
 /// Prints \p E to standard error, as a caret diagnostic if it has a location.
-/// If \p AsJSON, standard output also gets it as a line with the verdict
+/// Under -format=json, standard output also gets it as a line with the verdict
 /// "error". \returns the exit status for bad usage or input.
-int reportError(llvm::Error E, bool AsJSON = false);
+int reportError(llvm::Error E);
 int reportError(const llvm::Twine &Message);
+
+/// Exits with status 2 unless -timeout can be \p Seconds.
+void checkTimeout(double Seconds);
 
 void reportWarnings(llvm::ArrayRef<std::string> Messages);
 

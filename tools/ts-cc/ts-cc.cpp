@@ -6,6 +6,7 @@
 #include "ts/Support/Diagnostics.h"
 #include "ts/Support/Jobs.h"
 #include "ts/Support/Limits.h"
+#include "ts/Support/Output.h"
 
 using namespace ts;
 namespace cl = llvm::cl;
@@ -53,6 +54,7 @@ int main(int Argc, char **Argv) {
     return finish(ExitStatus::Holds);
   }
 
+  checkTimeout(Timeout);
   c::CompileOptions Options;
   Flags.copyTo(Options);
   Options.Linked = Linked;
@@ -72,11 +74,8 @@ int main(int Argc, char **Argv) {
                       describe(Record.End) + ")"));
   const Answer &Lowered = Record.Answers.back();
   llvm::errs() << Lowered.Err;
-  auto Write = [&](raw_ostream &OS) {
-    return OS << Lowered.Out, Error::success();
-  };
   if (Error E = Lowered.Status == ExitStatus::Holds
-                    ? llvm::writeToOutput(Output, Write)
+                    ? writeFile(Output, Lowered.Out)
                     : Error::success())
     return reportError(std::move(E));
   return finish(Lowered.Status);

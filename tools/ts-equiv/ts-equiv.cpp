@@ -217,9 +217,6 @@ int main(int Argc, char **Argv) {
     errs() << "Type 'wait' to run, or 'help'.\n";
     Options.ReadLine = [&] { return Editor->readLine(); };
   }
-  outs().enable_colors(useColor(outs()));
-  errs().enable_colors(useColor(errs()));
   Expected<ExitStatus> Status = compareFiles(Options, outs(), errs());
-  return Status ? finish(*Status)
-                : reportError(Status.takeError(), Options.AsJSON);
+  return Status ? finish(*Status) : reportError(Status.takeError());
 }

@@ -5,9 +5,30 @@
 #include "ts/Frontend/C/Request.h"
 #include "ts/Frontend/ELF/Coverage.h"
 #include "ts/IR/TextFormat.h"
+#include "ts/Support/Output.h"
 
 using namespace ts;
 namespace cl = llvm::cl;
+
+static Error printCoverage(StringRef Path, raw_ostream &OS) {
+  Expected<elf::Image> File = elf::Image::read(Path);
+  if (!File)
+    return File.takeError();
+  elf::printCoverage(elf::measureCoverage(*File), OS);
+  return Error::success();
+}
+
+static Error printLifted(StringRef Path, StringRef Entry, binary::Stage Last,
+                         raw_ostream &OS) {
+  Expected<std::string> Bytes = readFile(Path, c::MaxGeneratedBytes);
+  Expected<std::unique_ptr<Module>> M =
+      Bytes ? binary::liftFile(Path, std::move(*Bytes), Entry, Last)
+            : Bytes.takeError();
+  if (!M)
+    return M.takeError();
+  printModule(**M, OS);
+  return Error::success();
+}
 
 int main(int Argc, char **Argv) {
   cl::opt<bool> Serve("serve", cl::desc("Lift for another of these tools"),
@@ -26,6 +47,9 @@ int main(int Argc, char **Argv) {
           clEnumValN(binary::Stage::Lowered, "lowered",
                      "no memory, as the other tools get it (default)")),
       cl::cat(toolCategory()));
+  cl::opt<std::string> Output(
+      "o", cl::desc("Write here (default: standard output)"),
+      cl::value_desc("file"), cl::init("-"), cl::cat(toolCategory()));
   cl::opt<bool> Coverage(
       "coverage", cl::desc("Count the instructions that cannot be lifted"),
       cl::cat(toolCategory()));
@@ -39,20 +63,11 @@ int main(int Argc, char **Argv) {
     return finish(ExitStatus::Holds);
   }
   if (Path.empty())
-    return reportError("name an executable");
-  if (Coverage) {
-    Expected<elf::Image> File = elf::Image::read(Path);
-    if (!File)
-      return reportError(File.takeError());
-    elf::printCoverage(elf::measureCoverage(*File), llvm::outs());
-    return finish(ExitStatus::Holds);
-  }
-  Expected<std::string> Bytes = readFile(Path, c::MaxGeneratedBytes);
-  Expected<std::unique_ptr<Module>> M =
-      Bytes ? binary::liftFile(Path, std::move(*Bytes), Entry, LastStage)
-            : Bytes.takeError();
-  if (!M)
-    return reportError(M.takeError());
-  printModule(**M, llvm::outs());
+    return reportError("no input; name an executable");
+  if (Error E = writeFile(Output, [&](raw_ostream &OS) {
+        return Coverage ? printCoverage(Path, OS)
+                        : printLifted(Path, Entry, LastStage, OS);
+      }))
+    return reportError(std::move(E));
   return finish(ExitStatus::Holds);
 }

@@ -2,6 +2,7 @@
 
 #include "common/CheckFlags.h"
 #include "ts/Driver/Opt/OptCommand.h"
+#include "ts/Support/Output.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Support/Format.h"
 
@@ -100,7 +101,6 @@ int main(int Argc, char **Argv) {
   Expected<CheckConfig> Config = Flags.read();
   if (!Config)
     return reportError(Config.takeError());
-  errs().enable_colors(useColor(errs()));
   if (Reduce.getNumOccurrences() && Reduce.empty())
     return reportError("-reduce needs a command");
   OptCommand Command{.Reports = {VerifyEach, TimePasses, AreStatisticsEnabled(),
@@ -112,9 +112,7 @@ int main(int Argc, char **Argv) {
                      .FailingCommand = Reduce};
   if (Error E = parsePipeline(inOrder(Single, Listed)).moveInto(Command.Passes))
     return reportError(std::move(E));
-  if (Fold.getNumOccurrences() &&
-      !is_contained({Emit::SMTLib, Emit::HornClauses, Emit::Formula},
-                    Command.Output))
+  if (Fold.getNumOccurrences() && !Command.printsFormula())
     reportWarnings({"-fold has no effect without a formula"});
   Expected<InputFile> Source = InputFile::read(Input, *Config);
   if (!Source)
@@ -125,8 +123,7 @@ int main(int Argc, char **Argv) {
     if (Step.Which->Instruments)
       Use.Properties.insert(Step.Which->Instruments);
   reportWarnings(findIdleOptions(*Config, Use));
-  // The file is replaced only on success.
-  if (Error E = writeToOutput(OutputPath, [&](raw_ostream &OS) {
+  if (Error E = writeFile(OutputPath, [&](raw_ostream &OS) {
         return Command.run(std::move(*Source), *Config, OS, errs());
       }))
     return reportError(std::move(E));

@@ -81,9 +81,9 @@ int main(int Argc, char **Argv) {
         return createStringError("usage: ts-state " + S->getName() + " " +
                                  S->getDescription());
     return createStringError(
-        "name a command: import, export, show, set, unset or log");
+        "expected a command: import, export, show, set, unset or log");
   };
   if (Error E = Run())
-    return reportError(std::move(E), Output == Format::JSON);
+    return reportError(std::move(E));
   return finish(ExitStatus::Holds);
 }

@@ -37,8 +37,7 @@ int main(int Argc, char **Argv) {
   parseCommandLine(Argc, Argv,
                    "Generates scripts, and checks the engines against each "
                    "other and against runs\n");
-  if (!(Timeout > 0))
-    return reportError("-timeout must be a positive number of seconds");
+  checkTimeout(Timeout);
 
   Expected<ExitStatus> Status = stress::runStress(
       {Seed,

@@ -1,6 +1,7 @@
 //===- ts-tnum.cpp - Calculate with, prove and measure tnums --------------===//
 
 #include "common/Tool.h"
+#include "ts/Support/Output.h"
 #include "ts/Support/Text.h"
 #include "ts/Tnum/Implementation.h"
 #include "ts/Tnum/Plot.h"
@@ -111,15 +112,6 @@ cl::opt<unsigned> Seed("seed", cl::init(1), cl::value_desc("N"),
 } // namespace
 
 [[noreturn]] static void exitWith(Error E) {
-  if (OutputFormat == Format::JSON)
-    E = handleErrors(std::move(E), [](std::unique_ptr<ErrorInfoBase> Cause) {
-      if (Cause->isA<DiagnosticError>())
-        printJSON(static_cast<DiagnosticError &>(*Cause).Messages.front(),
-                  outs());
-      else
-        printJSON(Diagnostic{.Message = Cause->message()}, outs());
-      return Error(std::move(Cause));
-    });
   std::exit(reportError(std::move(E)));
 }
 
@@ -156,7 +148,7 @@ static unsigned getJobs() {
 }
 
 static ProverOptions getProverOptions() {
-  require(Timeout > 0, "the timeout must be a positive number of seconds");
+  checkTimeout(Timeout);
   return {Timeout, getJobs()};
 }
 
@@ -216,6 +208,7 @@ static ExitStatus runProve() {
     require(VariantNames.empty(), "-impl takes no variant");
     Functions = orExit(stateImplementation(
         T, orExit(SourceFile::read(ImplementationPath)), Own));
+    reportWarnings(T.Warnings);
   } else {
     stateBuiltInOperators(T);
   }
@@ -302,7 +295,7 @@ static ExitStatus runPrecision() {
   if (PlotPath != "-")
     print(Report);
   if (Options.KeepsMap)
-    if (Error E = writeToOutput(PlotPath, [&](raw_ostream &OS) {
+    if (Error E = writeFile(PlotPath, [&](raw_ostream &OS) {
           printPlot(Report, OS);
           return Error::success();
         }))
@@ -320,10 +313,11 @@ int main(int Argc, char **Argv) {
         Argument[0] == '-' && StringRef("01?({~ ").contains(Argument[1]))
       Pointer = Argument.insert(0, " ").data();
   parseCommandLine(Argc, Argv,
-                   "tristate numbers: calculate, prove and measure\n");
+                   "Calculates with tristate numbers, and proves and measures "
+                   "their operators\n");
 
   require(Eval || Prove || FindMargin || Precision,
-          "expected a subcommand: eval, prove, margin or precision");
+          "expected a command: eval, prove, margin or precision");
   return finish(Eval         ? runEval()
                 : Prove      ? runProve()
                 : FindMargin ? runMargin()

@@ -122,16 +122,13 @@ int main(int Argc, char **Argv) {
   parseCommandLine(
       Argc, Argv,
       "Checks distributed logs against sequence diagrams with data and time\n");
-  if (!(Timeout > 0))
-    return reportError("-timeout must be more than 0");
+  checkTimeout(Timeout);
   if (Length > MaxGeneratedEvents)
     return reportError("-length must be at most " + Twine(MaxGeneratedEvents));
   if (!Graph.empty() && !llvm::is_contained({".dot", ".svg", ".png"},
                                             llvm::sys::path::extension(Graph)))
     return reportError("-graph must name a .dot, .svg or .png file");
 
-  for (raw_ostream *OS : {&llvm::outs(), &llvm::errs()})
-    OS->enable_colors(useColor(*OS));
   Expected<ExitStatus> Status = run({llvm::outs(), llvm::errs()});
   return Status ? finish(*Status) : reportError(Status.takeError());
 }

@@ -76,8 +76,6 @@ int main(int Argc, char **Argv) {
   constexpr size_t MaxParts = 256;
   if (Files.size() > 1 && Files.size() <= MaxParts)
     Config->Compilation.Unlinked = Files;
-  outs().enable_colors(useColor(outs()));
-  errs().enable_colors(useColor(errs()));
   return finish(verifyFiles(Files, *Config,
                             {Pool, Format, errs().is_displayed(), getVersion(),
                              reportWarnings,

@@ -48,6 +48,8 @@ struct Theory {
   unsigned Width;
   TermBuilder Terms{TermBuilder::Folding::Off};
   std::vector<Lemma> Lemmas;
+  /// What the lemmas leave out, where a user may not expect that.
+  std::vector<std::string> Warnings;
 };
 
 /// Gathers the variables and premises of one lemma.

@@ -2,7 +2,6 @@
 #ifndef TS_TNUM_PRINTING_H
 #define TS_TNUM_PRINTING_H
 
-#include "ts/Support/Diagnostics.h"
 #include "ts/Tnum/Calculator.h"
 #include "ts/Tnum/Implementation.h"
 #include "ts/Tnum/Margin.h"
@@ -25,7 +24,6 @@ void printJSON(const Theory &T, const Lemma &L, const Outcome &Result,
                raw_ostream &OS);
 /// Of a function that has no lemma.
 void printJSON(const CheckedFunction &F, raw_ostream &OS);
-void printJSON(const Diagnostic &Problem, raw_ostream &OS);
 void printJSON(const MarginReport &Report, raw_ostream &OS);
 void printJSON(const PrecisionReport &Report, raw_ostream &OS);
 } // namespace ts::tnum

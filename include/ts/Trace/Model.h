@@ -3,7 +3,7 @@
 #define TS_TRACE_MODEL_H
 
 #include "ts/SMT/Operation.h"
-#include "ts/Support/SourceFile.h"
+#include "ts/Support/Diagnostics.h"
 #include "ts/Trace/Rational.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
@@ -121,6 +121,14 @@ inline bool isLoop(Operator O) {
 /// The operator that joins the rounds of \p Loop.
 Operator getRoundOperator(Operator Loop);
 
+/// How many rounds a diagram's loop may have.
+struct RoundCount {
+  unsigned Least = 0;
+  std::optional<unsigned> Most;
+
+  bool isAny() const { return Least == 0 && !Most; }
+};
+
 /// A term as it was written.
 struct Fragment {
   Operator Kind = Operator::Empty;
@@ -130,6 +138,7 @@ struct Fragment {
   /// The lifelines of a `coreg`, or the labels of a `sync`.
   std::vector<unsigned> Members;
   std::vector<Fragment> Operands;
+  RoundCount Rounds;
 
   unsigned getLoopDepth() const;
 };
@@ -209,6 +218,8 @@ struct Model {
   std::vector<Label> Labels{Label()};
   Fragment Root;
   SearchOptions Explore, Analyze;
+  /// Where it may not say what its author meant.
+  std::vector<Diagnostic> Warnings;
   /// Whether a step can hold several actions, and whether `sync` is a reason.
   bool HasJointSteps = false, HasSync = false;
 

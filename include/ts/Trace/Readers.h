@@ -31,6 +31,8 @@ struct LogSet {
   /// One, or with spans, one for each trace id.
   std::deque<MultiTrace> Traces;
   std::vector<Diagnostic> Warnings;
+  /// Set if a log ends in the middle of an event, and so is not complete.
+  std::optional<Diagnostic> Torn;
   /// Whether all are `.hxtf` or `.htf` files.
   bool IsFromHibou = true;
   /// The lines that fit no rule, and the events that were ignored.

@@ -2,6 +2,7 @@
 #ifndef TS_TRACE_REPORT_H
 #define TS_TRACE_REPORT_H
 
+#include "ts/Support/ExitStatus.h"
 #include "ts/Trace/Analysis.h"
 #include "ts/Trace/Exploration.h"
 #include "ts/Trace/Readers.h"
@@ -17,6 +18,8 @@ struct Judgement {
   std::optional<Coverage> Covers;
 };
 
+ExitStatus getExitStatus(Verdict V);
+
 /// The order of events, with its middle left out if it is long and not
 /// \p InFull; what is stuck, and why; and a last line with the verdict.
 void printAnalysis(raw_ostream &OS, const Model &M, const LogSet &Logs,
@@ -28,7 +31,6 @@ void printAnalysisAsJSON(raw_ostream &OS, const Model &M, const LogSet &Logs,
                          const Judgement &Judged, bool InFull, double Seconds);
 void printExplorationAsJSON(raw_ostream &OS, const Model &M,
                             const Exploration &Counts);
-void printErrorAsJSON(raw_ostream &OS, const Diagnostic &Problem);
 } // namespace ts::trace
 
 #endif // TS_TRACE_REPORT_H

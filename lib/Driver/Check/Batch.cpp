@@ -6,6 +6,7 @@
 #include "ts/Driver/Check/Properties.h"
 #include "ts/Report/Report.h"
 #include "ts/Support/JSON.h"
+#include "ts/Support/Output.h"
 #include "ts/Support/Text.h"
 
 using namespace ts;
@@ -203,7 +204,7 @@ void BatchRun::work(Job &Current) {
       return OS << R.Test, Error::success();
     };
     if (Error E = R.Test.empty() ? Error::success()
-                                 : llvm::writeToOutput(Batch.TestPath, Write))
+                                 : writeFile(Batch.TestPath, Write))
       llvm::append_range(R.Problems,
                          takeDiagnostics(std::move(E), Batch.TestPath));
     Current.post(render(R, P->Lang));

@@ -2,6 +2,7 @@
 
 #include "ts/Driver/Check/CertificateFile.h"
 #include "ts/Support/Diagnostics.h"
+#include "ts/Support/Output.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -35,7 +36,7 @@ ts::updateCertificateFile(StringRef Folder, ArrayRef<StringRef> Parts,
 
   if (std::error_code EC = llvm::sys::fs::create_directories(Folder))
     return makeError(Folder, {}, "cannot create the folder: " + EC.message());
-  if (Error E = llvm::writeToOutput(Path, [&](raw_ostream &OS) {
+  if (Error E = writeFile(Path, [&](raw_ostream &OS) {
         OS << "; ts certificate, format 1\n; " << printable(Claim) << '\n'
            << Script;
         return Error::success();

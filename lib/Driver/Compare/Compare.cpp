@@ -9,6 +9,7 @@
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/Support/Diagnostics.h"
 #include "ts/Support/Jobs.h"
+#include "ts/Support/Output.h"
 #include "ts/Support/Text.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -205,7 +206,7 @@ Error CompareCommand::saveCertificate(const Heading &About, Result &Found) {
 
 static Error save(StringRef Path, function_ref<void(raw_ostream &)> Write) {
   return Path.empty() ? Error::success()
-                      : llvm::writeToOutput(Path, [&](raw_ostream &OS) {
+                      : writeFile(Path, [&](raw_ostream &OS) {
                           return Write(OS), Error::success();
                         });
 }

@@ -310,7 +310,31 @@ Interaction InteractionPool::buildChain(Operator Kind,
   return join(Kind, Left, buildChain(Kind, Operands.drop_front(Half)));
 }
 
+/// The optional rounds come in blocks of powers of two, the largest first, so
+/// that a number of rounds can be read in few ways.
+Interaction InteractionPool::buildRounds(Interaction Round, RoundCount Count) {
+  auto Repeat = [&](unsigned Times) {
+    Interaction All = Empty;
+    for (Interaction Block = Round; Times; Times /= 2) {
+      if (Times % 2)
+        All = getBinary(Operator::Seq, Block, All);
+      Block = getBinary(Operator::Seq, Block, Block);
+    }
+    return All;
+  };
+  Interaction Optional = Count.Most ? Empty : getLoop(Operator::LoopW, Round);
+  unsigned Left = Count.Most.value_or(Count.Least) - Count.Least;
+  for (unsigned Size = 1; Left; Left -= Size, Size *= 2) {
+    Size = std::min(Size, Left);
+    Optional = getBinary(
+        Operator::Seq, getBinary(Operator::Alt, Repeat(Size), Empty), Optional);
+  }
+  return getBinary(Operator::Seq, Repeat(Count.Least), Optional);
+}
+
 Interaction InteractionPool::build(const Fragment &F) {
+  if (!F.Rounds.isAny())
+    return buildRounds(build(F.Operands.front()), F.Rounds);
   if (isAssociative(F.Kind))
     return buildChain(F.Kind, F.Operands);
   if (isBinary(F.Kind)) {

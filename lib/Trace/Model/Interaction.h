@@ -125,6 +125,7 @@ private:
   Interaction join(Operator Kind, Interaction Left, Interaction Right);
   Interaction insert(Interaction Sorted, Interaction Operand);
   Interaction buildChain(Operator Kind, ArrayRef<Fragment> Operands);
+  Interaction buildRounds(Interaction Round, RoundCount Count);
   Interaction dropEnd(Interaction Chain, bool AtRight);
   bool hasAllRounds(Interaction Loop, Interaction Other);
   Interaction joinWeakly(Interaction Left, Interaction Right);

@@ -109,6 +109,9 @@ void Placer::placeFrame(const Fragment &F, unsigned Depth) {
     Title = "loopS";
   else if (F.Kind == Operator::LoopW && M.WrittenIn == Notation::Diagram)
     Title = "loop";
+  if (const RoundCount &Count = F.Rounds; !Count.isAny())
+    Title += " " + llvm::utostr(Count.Least) + ".." +
+             (Count.Most ? llvm::utostr(*Count.Most) : "*");
   llvm::ListSeparator Comma(",");
   for (unsigned Variable : F.Variables)
     Title += (StringRef(Comma) + " " + M.Variables[Variable].Name).str();

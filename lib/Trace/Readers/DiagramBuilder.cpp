@@ -3,11 +3,13 @@
 #include "Readers/DiagramBuilder.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
+#include <re2/re2.h>
 
 using namespace ts;
 using namespace ts::trace;
 
-static constexpr unsigned MaxDiagramErrors = 20, MaxParameters = 100;
+static constexpr unsigned MaxDiagramErrors = 20, MaxParameters = 100,
+                          MaxCountedRounds = 10000;
 
 static bool isWordByte(char C) {
   return llvm::isAlnum(C) || C == '_' || !llvm::isASCII(C);
@@ -86,32 +88,45 @@ static bool isWildcard(StringRef Text) {
   return Text == "_" || Text == "#" || Text == "*";
 }
 
-/// Splits `create(id, "a")`. A label with anything else in its brackets is all
-/// name, and so is prose with a remark in them.
+static bool isConstant(StringRef Text) {
+  return isQuoted(Text) || Text == "true" || Text == "false" ||
+         Rational::parse(Text);
+}
+
+/// Splits `create(id: int, kind: "a")`. A label with anything else in its
+/// brackets is all name, and so is prose with a remark in them.
 static StringRef splitCall(StringRef Label,
+                           SmallVectorImpl<StringRef> &Parameters,
                            SmallVectorImpl<StringRef> &Arguments) {
   auto [Name, List] = Label.split('(');
   if (Name.trim().empty() || !List.consume_back(")"))
     return Label;
-  SmallVector<StringRef> Found;
   for (List = List.trim(); !List.empty();) {
-    size_t Quoted = List.front() == '"' || List.front() == '\''
+    StringRef Parameter;
+    if (auto [Before, After] = List.split(':');
+        !After.empty() && isVariable(Before.trim())) {
+      Parameter = Before.trim();
+      List = After.ltrim();
+    }
+    size_t Quoted = List.starts_with("\"") || List.starts_with("'")
                         ? List.find(List.front(), 1)
                         : 0;
     StringRef Argument = List.take_front(List.find(',', Quoted));
     List = List.substr(Argument.size() + 1).ltrim();
-    // As in `id: int`.
-    if (StringRef Typed = Argument.split(':').first.trim(); isVariable(Typed))
-      Argument = Typed;
     Argument = Argument.trim();
-    bool IsValue = isVariable(Argument) || isQuoted(Argument) ||
-                   isWildcard(Argument) || Rational::parse(Argument);
-    if (!IsValue || (Name.ends_with(" ") && (Name.trim().contains(' ') ||
-                                             !llvm::isLower(Argument.front()))))
+    Parameters.push_back(Parameter.empty() ? Argument : Parameter);
+    Arguments.push_back(Argument);
+    bool IsValue =
+        isVariable(Argument) || isWildcard(Argument) || isConstant(Argument) ||
+        (!Parameter.empty() && isVariable(Argument.ltrim("*&[]").take_front()));
+    if (!IsValue ||
+        (Name.ends_with(" ") && (Name.trim().contains(' ') ||
+                                 !llvm::isLower(Parameters.back().front())))) {
+      Parameters.clear();
+      Arguments.clear();
       return Label;
-    Found.push_back(Argument);
+    }
   }
-  Arguments.append(Found);
   return Name.trim();
 }
 
@@ -137,9 +152,23 @@ void DiagramBuilder::error(StringRef Where, const Twine &Message) {
     Diags.error(Where, Message);
 }
 
+void DiagramBuilder::warn(StringRef Where, const Twine &Message) {
+  if (M->Warnings.size() < MaxDiagramErrors)
+    M->Warnings.push_back(Diagnostic::at(Severity::Warning, getSource(),
+                                         getSource().locate(Where), Message));
+}
+
 void DiagramBuilder::refuse(StringRef Where, const Twine &Construct,
                             const Twine &Advice) {
   error(Where, Construct + " is not supported; " + Advice);
+}
+
+void DiagramBuilder::skipUntil(StringRef &Rest, StringRef Opener,
+                               StringRef Closer) {
+  size_t End = Rest.find(Closer);
+  if (End == StringRef::npos)
+    error(Opener, "this is never closed by " + quote(Closer));
+  Rest = Rest.substr(End).substr(Closer.size());
 }
 
 bool DiagramBuilder::hasGivenUp() const {
@@ -169,13 +198,28 @@ void DiagramBuilder::use(unsigned Variable) {
     Round->Variables.push_back(Variable);
 }
 
-Expr DiagramBuilder::makeArgument(StringRef Text) {
+/// Such as `OK` or `null`.
+static bool looksConstant(StringRef Name) {
+  static const RE2 Constant("[A-Z][A-Z0-9_]+|(?i:null|nil|none|true|false)");
+  return RE2::FullMatch(Name.str(), Constant) && !Name.ends_with("ID");
+}
+
+static bool looksLikeType(StringRef Name) {
+  static const RE2 TypeName(
+      R"([A-Z][a-z]\w*|.*[<\[*&].*|(?i:u?int|[iuf]|long|float|double|number|bool(ean)?|str(ing)?|text|bytes?|(uu)?id|date|time)\d*)");
+  return RE2::FullMatch(Name.str(), TypeName);
+}
+
+Expr DiagramBuilder::makeArgument(StringRef Text, StringRef Where) {
   Text = save(Text);
   bool IsTruth = Text == "true" || Text == "false";
   if (isWildcard(Text) || (isVariable(Text) && !IsTruth)) {
     Variable Named{Text, Type::Any};
-    if (!isWildcard(Text))
-      M->Variables.add(Named);
+    if (!isWildcard(Text) && M->Variables.add(Named) && looksConstant(Text))
+      warn(
+          Where,
+          quote(Text) +
+              " is a variable, which any value fits; put a constant in quotes");
     unsigned Index = isWildcard(Text) ? M->Variables.addNameless(Named)
                                       : *M->Variables.find(Text);
     use(Index);
@@ -192,13 +236,23 @@ Expr DiagramBuilder::makeArgument(StringRef Text) {
           Text};
 }
 
-unsigned DiagramBuilder::getMessage(StringRef Name, ArrayRef<Expr> Arguments) {
-  std::optional<unsigned> Known = M->findMessage(Name, Arguments.size());
-  if (Known && M->Messages[*Known].Parameters.size() == Arguments.size())
+unsigned DiagramBuilder::getMessage(StringRef Name,
+                                    ArrayRef<StringRef> Parameters) {
+  std::optional<unsigned> Known = M->findMessage(Name, Parameters.size());
+  // The first arrow that names a parameter does so for all.
+  auto NameParameters = [&](Message &Named) {
+    for (auto [Declared, Text] : llvm::zip_equal(Named.Parameters, Parameters))
+      if (Declared.Name.empty() && isVariable(Text) && !isWildcard(Text) &&
+          !isConstant(Text))
+        Declared.Name = save(Text);
+  };
+  if (Known && M->Messages[*Known].Parameters.size() == Parameters.size()) {
+    NameParameters(M->Messages[*Known]);
     return *Known;
-  Message New{save(Name)};
-  for (const Expr &Argument : Arguments)
-    New.Parameters.push_back({Argument.Text, Type::Any});
+  }
+  Message New{save(Name),
+              std::vector(Parameters.size(), Variable{"", Type::Any})};
+  NameParameters(New);
   if (Known)
     New.Overload = M->Messages[*Known].Overload;
   unsigned Index = M->Messages.addNameless(std::move(New));
@@ -228,15 +282,20 @@ void DiagramBuilder::addMessage(std::optional<unsigned> Sender,
   if (Shown.empty())
     return refuse(Where, "an arrow with no label",
                   "name its message after a ':'");
-  SmallVector<StringRef> Texts;
-  StringRef Name = splitCall(Shown, Texts);
+  SmallVector<StringRef> Parameters, Texts;
+  StringRef Name = splitCall(Shown, Parameters, Texts);
   if (Texts.size() > MaxParameters)
     return error(Where, "more than the limit of " + Twine(MaxParameters) +
                             " arguments");
   Action A;
-  for (StringRef Text : Texts)
-    A.Arguments.push_back(makeArgument(Text));
-  A.Message = getMessage(Name, A.Arguments);
+  for (auto [Parameter, Text] : llvm::zip_equal(Parameters, Texts)) {
+    bool IsType = Text != Parameter && !isConstant(Text) && !isWildcard(Text);
+    if (IsType && !looksLikeType(Text))
+      warn(Where, quote(Text) + " is read as the type of " + quote(Parameter) +
+                      ", which any value fits; put a constant in quotes");
+    A.Arguments.push_back(makeArgument(IsType ? Parameter : Text, Where));
+  }
+  A.Message = getMessage(Name, Parameters);
   if (Texts.empty())
     M->Messages.addAlias(Shown, A.Message);
 
@@ -259,7 +318,44 @@ void DiagramBuilder::open(Block Kind, StringRef Keyword) {
     error(Keyword, "nested more deeply than the limit of " + Twine(MaxBlocks));
     HasPassedLimit = true;
   }
-  Blocks.push_back({Kind, Keyword, {{Operator::Seq}}, {}, Bound.size()});
+  uint64_t Copies = Blocks.empty() ? 1 : Blocks.back().Copies;
+  Blocks.push_back({.Kind = Kind,
+                    .Keyword = Keyword,
+                    .Branches = {{Operator::Seq}},
+                    .NumBoundBefore = Bound.size(),
+                    .Copies = Copies});
+}
+
+void DiagramBuilder::openLoop(StringRef Keyword, StringRef Label) {
+  static const RE2 Range(
+      R"((\d{1,9}) ?(?:\.\.|,|-|to) ?(0|[1-9]\d{0,8}|\*)(?: times)?)"),
+      Times(
+          R"((?:(?:retry|repeat) )?(exactly|at least|at most|up to|max\.?)? ?(\d{1,9}) ?(?:times?|x)?)");
+  open(Block::Loop, Keyword);
+  OpenBlock &Loop = Blocks.back();
+  RoundCount &Count = Loop.Rounds;
+  std::string Text = StringRef(stripMarkup(Label)).trim("()[] ").lower(), Word;
+  if (unsigned Number = 0; RE2::FullMatch(Text, Times, &Word, &Number)) {
+    if (Word == "exactly" || Word == "at least")
+      Count.Least = Number;
+    if (Word != "at least")
+      Count.Most = Number;
+    // It is written for retries as often as for a fixed count.
+    if (Word.empty())
+      warn(Label, "this is read as 'at most " + Twine(Number) +
+                      "'; write that, or 'exactly " + Twine(Number) + "'");
+  } else if (RE2::FullMatch(Text, Range, &Count.Least, &Word) && Word != "*") {
+    llvm::to_integer(Word, Count.Most.emplace(), 10);
+  }
+  unsigned Largest = Count.Most.value_or(Count.Least);
+  Loop.Copies *= std::max(Largest, 1U);
+  if (Largest < Count.Least)
+    error(Label, "this range of rounds is empty");
+  if (Loop.Copies > MaxCountedRounds) {
+    error(Label, "more than the limit of " + Twine(MaxCountedRounds) +
+                     " counted rounds; leave the number out to allow any");
+    HasPassedLimit = true;
+  }
 }
 
 void DiagramBuilder::divide(ArrayRef<Block> Kinds, StringRef Keyword) {
@@ -309,6 +405,7 @@ void DiagramBuilder::close(StringRef Keyword) {
       Whole.Variables = std::move(Inner.Variables);
     }
     Wrap(Operator::LoopW);
+    Whole.Rounds = Inner.Rounds;
   }
   Blocks.back().Branches.back().Operands.push_back(std::move(Whole));
 }

@@ -25,10 +25,14 @@ public:
                   StringRef Label, StringRef Where);
 
   void open(Block Kind, StringRef Keyword);
+  /// Opens a loop, with the number of rounds that \p Label states, if any.
+  void openLoop(StringRef Keyword, StringRef Label);
   /// Starts another branch of the innermost block, if that is one of \p Kinds.
   void divide(ArrayRef<Block> Kinds, StringRef Keyword);
   void close(StringRef Keyword);
 
+  /// Drops from \p Rest all up to the end of \p Closer, which must be there.
+  void skipUntil(StringRef &Rest, StringRef Opener, StringRef Closer);
   /// Reports a construct whose meaning no model can have.
   void refuse(StringRef Where, const Twine &Construct, const Twine &Advice);
   void error(StringRef Where, const Twine &Message);
@@ -47,14 +51,18 @@ private:
     size_t NumBoundBefore = 0;
     /// What its earlier branches have bound, and this one cannot see.
     std::vector<unsigned> BoundElsewhere;
+    RoundCount Rounds;
+    /// How often the counts of the loops up to here repeat its contents.
+    uint64_t Copies = 1;
   };
 
   StringRef save(StringRef Text) {
     return llvm::StringSaver(M->Names).save(Text);
   }
-  Expr makeArgument(StringRef Text);
+  void warn(StringRef Where, const Twine &Message);
+  Expr makeArgument(StringRef Text, StringRef Where);
   void use(unsigned Variable);
-  unsigned getMessage(StringRef Name, ArrayRef<Expr> Arguments);
+  unsigned getMessage(StringRef Name, ArrayRef<StringRef> Parameters);
   const Action *addAction(Action A, StringRef Where);
 
   std::unique_ptr<Model> M;

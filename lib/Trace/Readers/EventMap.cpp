@@ -29,7 +29,7 @@ private:
                          const char *Where);
   void parseConditions(EventMap::Rule &R, const std::string &Prefix);
   void parsePattern(EventMap::Rule &R);
-  EventMap::Template parseTemplate(const EventMap::Rule &R, StringRef Text,
+  EventMap::Template parseTemplate(EventMap::Rule &R, StringRef Text,
                                    const char *Where);
   void parseEvent(EventMap::Rule &R, Setting Event);
   void parseRule();
@@ -119,8 +119,8 @@ static size_t findMark(StringRef Text, StringRef Marks) {
   return StringRef::npos;
 }
 
-EventMap::Template MapParser::parseTemplate(const EventMap::Rule &R,
-                                            StringRef Text, const char *Where) {
+EventMap::Template MapParser::parseTemplate(EventMap::Rule &R, StringRef Text,
+                                            const char *Where) {
   Text = Text.trim();
   if (Text.empty())
     In.fail(Where, "a name or an argument of this event is empty");
@@ -135,7 +135,10 @@ EventMap::Template MapParser::parseTemplate(const EventMap::Rule &R,
       if (!Text.contains('}'))
         In.fail(Where, "a '{' in this event is never closed");
       auto [Name, After] = Text.split('}');
-      Pieces.back().second = getSlot(R, Name.trim(), Where);
+      EventMap::Slot Put = getSlot(R, Name.trim(), Where);
+      Pieces.back().second = Put;
+      if (!Put.Group)
+        R.Needed.push_back(Put.Field);
       Text = After;
       if (!Text.empty())
         Pieces.emplace_back();
@@ -153,18 +156,19 @@ void MapParser::parseEvent(EventMap::Rule &R, Setting Event) {
   if (Sign == StringRef::npos)
     return In.fail(
         Where, "an event needs a '!' or a '?', as in '{service}!{msg}({id})'");
-  R.IsSend = Text[Sign] == '!';
-  R.Lifeline = parseTemplate(R, Text.take_front(Sign), Where);
+  EventMap::EventTemplate &Made = R.Events.emplace_back();
+  Made.IsSend = Text[Sign] == '!';
+  Made.Lifeline = parseTemplate(R, Text.take_front(Sign), Where);
   Text = Text.drop_front(Sign + 1).rtrim();
   size_t Open = findMark(Text, "(");
-  R.Message = parseTemplate(R, Text.take_front(Open), Where);
+  Made.Message = parseTemplate(R, Text.take_front(Open), Where);
   if (Open == StringRef::npos)
     return;
   if (!Text.consume_back(")"))
     return In.fail(Where, "the arguments of this event must end with ')'");
   for (Text = Text.substr(Open + 1).trim(); !Text.empty();) {
     size_t Comma = findMark(Text, ",");
-    R.Arguments.push_back(parseTemplate(R, Text.take_front(Comma), Where));
+    Made.Arguments.push_back(parseTemplate(R, Text.take_front(Comma), Where));
     Text = Text.substr(Comma).substr(1);
   }
 }
@@ -173,15 +177,20 @@ void MapParser::parseRule() {
   const char *Start = In.getPosition();
   EventMap::Rule &R = Map.Rules.emplace_back();
   R.Loc = Source.locate(Start);
-  Setting Event, Time;
+  SmallVector<Setting, 1> Events;
+  Setting Time;
   In.readObject([&](StringRef Key) {
     if (Key == "match") {
       R.HasMatch = true;
       parseConditions(R, "");
     } else if (Key == "pattern") {
       parsePattern(R);
-    } else if (Key == "event" || Key == "time") {
-      (Key == "event" ? Event : Time) = readSetting();
+    } else if (Key == "event" && In.peek() == JSONScanner::Array) {
+      In.readArray([&] { Events.push_back(readSetting()); });
+    } else if (Key == "event") {
+      Events.push_back(readSetting());
+    } else if (Key == "time") {
+      Time = readSetting();
     } else if (Key == "comment") {
       In.skipValue();
     } else {
@@ -193,11 +202,12 @@ void MapParser::parseRule() {
   });
   if (!R.HasMatch && !R.Pattern)
     In.fail(Start, "a rule needs a 'match' or a 'pattern'");
-  if (!Event.Where)
+  if (Events.empty())
     In.fail(Start, "a rule needs an 'event'");
   if (In.hasFailed())
     return;
-  parseEvent(R, Event);
+  for (Setting Event : Events)
+    parseEvent(R, Event);
   if (Time.Where)
     R.Time = getSlot(R, Time.Text, Time.Where);
 }

@@ -22,14 +22,20 @@ struct EventMap {
   using Condition =
       std::pair<unsigned, SmallVector<std::optional<std::string>, 1>>;
 
+  struct EventTemplate {
+    Template Lifeline, Message;
+    bool IsSend = false;
+    std::vector<Template> Arguments;
+  };
+
   struct Rule {
     /// Whether it is for JSON lines only.
     bool HasMatch = false;
     std::vector<Condition> Conditions;
     std::unique_ptr<RE2> Pattern;
-    Template Lifeline, Message;
-    bool IsSend = false;
-    std::vector<Template> Arguments;
+    SmallVector<EventTemplate, 1> Events;
+    /// The fields that those are made from.
+    SmallVector<unsigned> Needed;
     std::optional<Slot> Time;
     SourceLoc Loc;
   };

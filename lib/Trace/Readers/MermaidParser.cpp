@@ -69,7 +69,7 @@ StringRef MermaidParser::takeStatement() {
   while (true) {
     Rest = Rest.ltrim("; \t\r\n");
     if (Rest.starts_with("%%{"))
-      Rest = Rest.substr(Rest.find("}%%")).substr(3);
+      Diagram.skipUntil(Rest, Rest.take_front(3), "}%%");
     else if (Rest.starts_with("%%") || Rest.starts_with("#"))
       Rest = Rest.substr(Rest.find_first_of("\r\n"));
     else
@@ -221,7 +221,7 @@ bool MermaidParser::parseKeyword(StringRef Statement) {
   } else if (Is({"opt"})) {
     Diagram.open(Block::Opt, Word);
   } else if (Is({"loop"})) {
-    Diagram.open(Block::Loop, Word);
+    Diagram.openLoop(Word, Text);
   } else if (Is({"par", "par_over"})) {
     Diagram.open(Block::Par, Word);
   } else if (Is({"rect", "box"})) {
@@ -237,11 +237,14 @@ bool MermaidParser::parseKeyword(StringRef Statement) {
     Diagram.close(Word);
   } else if (Is({"accDescr"})) {
     if (Text.starts_with("{") && !Text.contains('}'))
-      Rest = Rest.substr(Rest.find('}')).substr(1);
-  } else {
-    return Is({"note", "title", "autonumber", "activate", "deactivate",
-               "destroy", "link", "links", "properties", "details",
-               "accTitle"});
+      Diagram.skipUntil(Rest, Word, "}");
+  } else if (!Is({"title", "accTitle"})) {
+    // As in `Link service->>db: get`, which is a message.
+    StringRef Ends = Statement.split(':').first;
+    return !Ends.contains("->") && !Ends.contains("-)") &&
+           !Ends.contains(" -x") &&
+           Is({"note", "autonumber", "activate", "deactivate", "destroy",
+               "link", "links", "properties", "details"});
   }
   return true;
 }

@@ -33,7 +33,6 @@ private:
 
   StringRef takeLine();
   void skipUntilEnd(StringRef Opener, ArrayRef<StringRef> Closers);
-  void skipUntil(StringRef Opener, StringRef Closer);
   void skipBraces(StringRef Opener);
   std::optional<unsigned> declare(Party P);
   void changeActivation(bool Starts);
@@ -140,7 +139,7 @@ PlantUMLParser::consumeArrow(StringRef &Text) {
 /// The next line, trimmed and less a comment at its start or its end.
 StringRef PlantUMLParser::takeLine() {
   for (Rest = Rest.ltrim(); Rest.starts_with("/'"); Rest = Rest.ltrim())
-    skipUntil(Rest.take_front(2), "'/");
+    Diagram.skipUntil(Rest, Rest.take_front(2), "'/");
   // A backslash at the end of a line joins the next one to it.
   size_t End = Rest.find_first_of("\r\n");
   while (End != StringRef::npos && Rest[End - 1] == '\\')
@@ -153,13 +152,6 @@ StringRef PlantUMLParser::takeLine() {
     return Line.take_front(0);
   return Line.ends_with("'/") ? Line.take_front(Line.rfind("/'")).rtrim()
                               : Line;
-}
-
-void PlantUMLParser::skipUntil(StringRef Opener, StringRef Closer) {
-  size_t End = Rest.find(Closer);
-  if (End == StringRef::npos)
-    Diagram.error(Opener, "this is never closed by " + quote(Closer));
-  Rest = Rest.substr(End).substr(Closer.size());
 }
 
 /// Skips lines up to `end note` or `endnote`, and the like.
@@ -327,13 +319,18 @@ bool PlantUMLParser::parseBlock(StringRef Line) {
   } else if (Is({"opt"})) {
     Diagram.open(Block::Opt, Word);
   } else if (Is({"loop"})) {
-    Diagram.open(Block::Loop, Word);
+    Diagram.openLoop(
+        Word, Line.starts_with("#") ? Line.drop_until(llvm::isSpace) : Line);
   } else if (Is({"par", "par2"})) {
     Diagram.open(Block::Par, Word);
   } else if (Is({"group", "partition"})) {
-    // These are UML's operators, for which PlantUML has no keywords.
+    // A group with the title of one of UML's operators is drawn as that.
+    std::string Title = Line.split('[').first.trim().lower();
+    if (llvm::is_contained({"alt", "opt", "loop", "par", "break", "critical"},
+                           Title))
+      return parseBlock(Line);
     if (llvm::is_contained({"neg", "assert", "strict", "ignore", "consider"},
-                           Line.split('[').first.trim()))
+                           Title))
       Diagram.refuse(Line, "the operator " + quote(Line),
                      "use 'alt', 'opt', 'loop' or 'par'");
     Diagram.open(Block::Decoration, Word);
@@ -388,7 +385,7 @@ bool PlantUMLParser::parseDecoration(StringRef Line) {
   }
   if (Line.starts_with_insensitive("<style>")) {
     if (!Line.contains("</style>"))
-      skipUntil(Line, "</style>");
+      Diagram.skipUntil(Rest, Line, "</style>");
     return true;
   }
   return Line.starts_with("==") || Line.starts_with("...") ||

@@ -147,12 +147,10 @@ Expected<LogSet> trace::readLogs(const Model &M, ArrayRef<std::string> Paths,
   // One machine may have had nothing to log, but not all of them.
   if (NumMapped && Logs.Traces.front().Events.empty() && !Logs.NumIgnored)
     return makeError(Paths.front(), {1, 1}, "every log is empty");
+  // Or else a mistyped name would make any log pass.
   if (Logs.Traces.front().Events.empty() && Logs.NumIgnored)
-    Logs.Warnings.push_back(
-        {Severity::Warning,
-         Paths.front(),
-         {},
-         "every event was ignored, as the model has none of them"});
+    return makeError(Paths.front(), {1, 1},
+                     "every event was ignored, as the model has none of them");
   return std::move(Logs);
 }
 

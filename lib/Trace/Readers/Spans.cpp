@@ -11,7 +11,8 @@ using namespace ts::trace;
 SpanReader::SpanReader(TraceBuilder &Builder) : Builder(Builder) {
   for (const Message &Declared : Builder.M.Messages)
     for (const Variable &Parameter : Declared.Parameters)
-      ParameterNames.insert(Parameter.Name);
+      if (!Parameter.Name.empty())
+        ParameterNames.insert(Parameter.Name);
 }
 
 /// No position may lie before the last one that was asked for.
@@ -156,28 +157,37 @@ void SpanReader::readResource(JSONScanner &In) {
     S.Service = Service;
 }
 
+/// \returns whether it is OTLP.
+bool SpanReader::readDocument(JSONScanner &In) {
+  bool IsOTLP = false;
+  In.readObject([&](StringRef Key) {
+    // Grafana Tempo says `batches`.
+    bool HasSpans = isField(Key, "resourceSpans") || Key == "batches";
+    IsOTLP |= HasSpans || isField(Key, "resourceLogs") ||
+              isField(Key, "resourceMetrics");
+    if (HasSpans)
+      In.readArray([&] { readResource(In); });
+    // The query APIs of Jaeger and of Tempo wrap the document.
+    else if ((Key == "result" || Key == "trace") &&
+             In.peek() == JSONScanner::Object)
+      IsOTLP |= readDocument(In);
+    else
+      In.skipValue();
+  });
+  return IsOTLP;
+}
+
 Error SpanReader::read(StringRef Path, StringRef Text) {
   File = Builder.addFile(Path);
   Counted = Text.begin();
   CountedLoc = {1, 1};
   JSONScanner In(Text, Scratch);
   while (!In.atEnd()) {
-    bool IsOTLP = false;
     SourceLoc Start = locate(In.getPosition());
-    In.readObject([&](StringRef Key) {
-      // Grafana Tempo says `batches`.
-      bool HasSpans = isField(Key, "resourceSpans") || Key == "batches";
-      IsOTLP |= HasSpans || isField(Key, "resourceLogs") ||
-                isField(Key, "resourceMetrics");
-      if (HasSpans)
-        In.readArray([&] { readResource(In); });
-      else
-        In.skipValue();
-    });
-    if (!IsOTLP && !In.hasFailed())
-      return makeError(
-          Path, Start,
-          "this JSON has no 'resourceSpans'; to read JSON Lines, give a -map");
+    if (!readDocument(In) && !In.hasFailed())
+      return makeError(Path, Start,
+                       "this JSON has no 'resourceSpans'; export spans as OTLP "
+                       "or, to read JSON Lines, give a -map");
   }
   if (In.hasFailed())
     return makeError(Path, locate(std::max(In.ErrorAt, Counted)),
@@ -257,6 +267,7 @@ Error SpanReader::addEvent(Moment At) {
     for (const Variable &Parameter : M.Messages[*Index].Parameters) {
       auto Given =
           std::ranges::find(S.Attributes, Parameter.Name, &Attribute::first);
+      IsGiven[{*Index, Named.Arguments.size()}] |= Given != S.Attributes.end();
       Named.Arguments.push_back(Given == S.Attributes.end() ? StringRef()
                                                             : Given->second);
     }
@@ -267,6 +278,23 @@ Error SpanReader::addEvent(Moment At) {
                  ? Rational(BigInt::fromUnsigned(At.getTime()), 1'000'000'000)
                  : Rational());
   return E.takeError();
+}
+
+void SpanReader::warnOfUncheckedArguments() {
+  for (auto [Argument, HasValue] : IsGiven) {
+    const Message &Declared = Builder.M.Messages[Argument.first];
+    StringRef Name = Declared.Parameters[Argument.second].Name;
+    if (!HasValue)
+      Builder.Result.Warnings.push_back(
+          {Severity::Warning,
+           Builder.getFile(File).Name,
+           {},
+           "argument " + std::to_string(Argument.second + 1) + " of " +
+               quote(Declared.Name) + " is not checked, as " +
+               (Name.empty()
+                    ? "it has no attribute's name"
+                    : "none of its spans has an attribute " + quote(Name))});
+  }
 }
 
 Error SpanReader::finish() {
@@ -293,5 +321,6 @@ Error SpanReader::finish() {
         Builder.Result.NumIgnored
             ? "the model has none of these spans"
             : "there is no client, server, producer or consumer span");
+  warnOfUncheckedArguments();
   return Error::success();
 }

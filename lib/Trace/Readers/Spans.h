@@ -5,6 +5,7 @@
 #include "Readers/JSONScanner.h"
 #include "Readers/TraceBuilder.h"
 #include "llvm/ADT/StringSet.h"
+#include <map>
 
 namespace ts::trace {
 /// Reads OTLP JSON: one document, or one on each line. The spans of a trace may
@@ -49,11 +50,15 @@ private:
   uint64_t readTime(JSONScanner &In);
   void readSpan(JSONScanner &In);
   void readResource(JSONScanner &In);
+  bool readDocument(JSONScanner &In);
   static std::vector<Moment> order(MutableArrayRef<Span> Trace);
   Error addEvent(Moment At);
+  void warnOfUncheckedArguments();
 
   TraceBuilder &Builder;
   llvm::StringSet<> ParameterNames;
+  /// By message and position, whether a span has given that argument.
+  std::map<std::pair<unsigned, unsigned>, bool> IsGiven;
   llvm::BumpPtrAllocator Arena, Scratch;
   llvm::UniqueStringSaver Names{Arena};
   std::vector<Span> Spans;

@@ -19,7 +19,7 @@ static std::optional<unsigned> consumeField(StringRef &Text, size_t Digits,
   return Value;
 }
 
-static std::optional<Rational> parseDate(StringRef Text) {
+static std::optional<Timestamp> parseDate(StringRef Text) {
   namespace chrono = std::chrono;
   std::optional<unsigned> Year = consumeField(Text, 4, "-/"),
                           Month = consumeField(Text, 2, "-/"),
@@ -47,6 +47,7 @@ static std::optional<Rational> parseDate(StringRef Text) {
     Text = Text.drop_front(Digits.size());
   }
   Text = Text.ltrim();
+  Timestamp::Kind Kind = Text.empty() ? Timestamp::Local : Timestamp::Absolute;
   if (bool IsAhead = Text.consume_front("+");
       IsAhead || Text.consume_front("-")) {
     std::optional<unsigned> Hours = consumeField(Text, 2, ":");
@@ -58,18 +59,23 @@ static std::optional<Rational> parseDate(StringRef Text) {
   if (!Fraction ||
       !(Text.empty() || Text.equals_insensitive("Z") || Text == "UTC"))
     return std::nullopt;
-  return Rational(Minutes * 60 + *Second) + *Fraction;
+  return Timestamp{Rational(Minutes * 60 + *Second) + *Fraction, Kind};
 }
 
 std::optional<Timestamp> trace::parseTimestamp(StringRef Text) {
-  constexpr int64_t FirstDate = 1'000'000'000, LastDate = 100 * FirstDate;
+  // The years 2001 and 2128. Another number, such as 20260105230000 or a
+  // machine's uptime in nanoseconds, would get the wrong unit.
+  constexpr int64_t FirstDate = 1'000'000'000, LastDate = 5 * FirstDate;
   std::optional<Rational> Number = Rational::parse(Text);
-  Timestamp Time{{}, !Number || *Number >= FirstDate};
   if (!Number)
-    Number = parseDate(Text);
-  if (!Number || Number->isNegative())
+    return parseDate(Text);
+  if (Number->isNegative())
     return std::nullopt;
-  for (Time.Seconds = *Number; Time.Seconds >= LastDate;)
-    Time.Seconds = Time.Seconds / 1000;
-  return Time;
+  if (*Number < FirstDate)
+    return Timestamp{*Number};
+  for (int64_t PerSecond : {1, 1'000, 1'000'000, 1'000'000'000})
+    if (Rational Seconds = *Number / PerSecond;
+        Seconds >= FirstDate && Seconds < LastDate)
+      return Timestamp{Seconds, Timestamp::Absolute};
+  return std::nullopt;
 }

@@ -6,9 +6,16 @@
 
 namespace ts::trace {
 struct Timestamp {
+  enum Kind {
+    /// Since the model started.
+    Elapsed,
+    /// Since 1970.
+    Absolute,
+    /// Likewise, from a date with no zone, which is taken as UTC.
+    Local
+  };
   Rational Seconds;
-  /// Whether they count from 1970, and not from the start of the model.
-  bool IsDate = false;
+  Kind Is = Elapsed;
 };
 
 /// Reads an ISO 8601 date and time, or a number. A number from 10^9 up is Unix

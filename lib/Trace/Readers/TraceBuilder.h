@@ -2,6 +2,7 @@
 #ifndef TS_LIB_TRACE_READERS_TRACEBUILDER_H
 #define TS_LIB_TRACE_READERS_TRACEBUILDER_H
 
+#include "Readers/Timestamp.h"
 #include "ts/Trace/Readers.h"
 
 namespace ts::trace {
@@ -57,6 +58,9 @@ public:
   std::vector<Rational> Elapsed;
   /// As in MultiTrace.
   bool HasDelays = false, HasDates = false;
+  /// The kind of the first timestamp, and whether only some have had a zone.
+  std::optional<Timestamp::Kind> FirstTime;
+  bool MixesZones = false;
 
 private:
   struct PendingLog {

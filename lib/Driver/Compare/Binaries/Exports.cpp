@@ -8,6 +8,7 @@
 #include "Comparison.h"
 #include "ts/Equiv/Report.h"
 #include "ts/Support/Jobs.h"
+#include "ts/Support/Output.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
@@ -380,11 +381,10 @@ Expected<ExitStatus> ExportsCommand::run() {
   else
     printText(Report, Out);
   if (!Options.Binary.HTMLFile.empty())
-    if (Error E =
-            llvm::writeToOutput(Options.Binary.HTMLFile, [&](raw_ostream &OS) {
-              printHTML(Report, Comparison.Matched.get(), OS);
-              return Error::success();
-            }))
+    if (Error E = writeFile(Options.Binary.HTMLFile, [&](raw_ostream &OS) {
+          printHTML(Report, Comparison.Matched.get(), OS);
+          return Error::success();
+        }))
       return E;
   return HasBadInput ? ExitStatus::BadInput : getExitStatus(Report.Worst);
 }
