@@ -9,6 +9,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace ts;
 using namespace ts::c;
@@ -38,6 +39,19 @@ std::vector<std::string> BuildDatabase::getFilesOfC() const {
   return Files;
 }
 
+/// The triple in the name of a cross compiler, which may follow a launcher.
+static std::string findTarget(ArrayRef<std::string> Command) {
+  for (StringRef Word : Command.take_front(2)) {
+    StringRef Name = llvm::sys::path::filename(Word);
+    for (StringRef Compiler : {"-gcc", "-clang", "-cc"})
+      if (StringRef Target = Name.split(Compiler).first;
+          Target != Name &&
+          llvm::Triple(Target).getArch() != llvm::Triple::UnknownArch)
+        return Target.str();
+  }
+  return "";
+}
+
 Expected<BuildFlags> BuildDatabase::getFlags(StringRef File) const {
   using namespace clang::driver::options;
   llvm::SmallString<128> Absolute = File;
@@ -56,14 +70,20 @@ Expected<BuildFlags> BuildDatabase::getFlags(StringRef File) const {
       Words, MissingIndex, MissingCount, llvm::opt::Visibility(ClangOption));
 
   // The rest may load code or write files, or mean nothing to Clang.
-  BuildFlags Flags;
+  BuildFlags Flags{.Target = findTarget(Found.front().CommandLine)};
+  // Clang would not conclude these, as GCC does.
+  if (Flags.Target == "arm-none-eabi")
+    Flags.Layout.emplace_back("-fshort-enums");
+  if (Given.getLastArgValue(OPT_mabi_EQ).starts_with("ilp32") &&
+      StringRef(Flags.Target).starts_with("riscv"))
+    Flags.Layout.emplace_back("-m32");
   for (const llvm::opt::Arg *Flag : Given) {
     auto IsAny = [&](std::initializer_list<ID> Kinds) {
       return llvm::any_of(
           Kinds, [&](ID Kind) { return Flag->getOption().matches(Kind); });
     };
     bool IsLayout =
-        IsAny({OPT_m32, OPT_m64, OPT_target, OPT_funsigned_char,
+        IsAny({OPT_m32, OPT_m64, OPT_mx32, OPT_target, OPT_funsigned_char,
                OPT_fsigned_char, OPT_fno_signed_char, OPT_fno_unsigned_char,
                OPT_fshort_enums, OPT_fshort_wchar, OPT_fpack_struct,
                OPT_fpack_struct_EQ, OPT_malign_double, OPT_mms_bitfields});

@@ -16,6 +16,8 @@ namespace ts::c {
 struct BuildFlags {
   /// What types are like, which the library's models must share; and the rest.
   std::vector<std::string> Layout, Other;
+  /// What the compiler's name says, as that of `arm-none-eabi-gcc` does.
+  std::string Target;
 };
 
 class BuildDatabase {

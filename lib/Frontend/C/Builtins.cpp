@@ -77,15 +77,8 @@ Value *FunctionLowering::lowerBitFunction(StringRef Name, Value *V) {
 
 auto FunctionLowering::lowerMemoryBuiltin(const CallExpr *E, StringRef Name)
     -> std::optional<Values> {
-  if (Name == "alloca" && E->getNumArgs() == 1) {
-    Value *Size =
-        Math.convert(lowerInteger(E->getArg(0)),
-                     isSigned(E->getArg(0)->getType()), B.getOffsetType());
-    at(E->getExprLoc());
-    Math.checkLength(Size, isSigned(E->getArg(0)->IgnoreImpCasts()->getType()));
-    return Values{
-        convert(allocateForFunction(Size), U.AST.VoidPtrTy, E->getType())};
-  }
+  if (Name == "alloca" && E->getNumArgs() == 1)
+    return Values{convert(lowerAlloca(E), U.AST.VoidPtrTy, E->getType())};
   if (Name == "prefetch") {
     lower(E->getArg(0));
     return Values();

@@ -7,12 +7,14 @@ add_ts_library(TSCCompiler
   Builtins.cpp
   Calls.cpp
   Compiler.cpp
+  Constants.cpp
   Contracts.cpp
   Environment.cpp
   Escapes.cpp
   Expressions.cpp
   Externals.cpp
   Floats.cpp
+  Footprint.cpp
   Formats.cpp
   Forwarders.cpp
   Globals.cpp
@@ -22,9 +24,12 @@ add_ts_library(TSCCompiler
   Objects.cpp
   Observer.cpp
   Order.cpp
+  Overlap.cpp
   Padding.cpp
   Pointers.cpp
+  Promises.cpp
   Prototypes.cpp
+  Punning.cpp
   Scopes.cpp
   Statements.cpp
   SystemLibrary.cpp

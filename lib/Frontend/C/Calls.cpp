@@ -136,10 +136,7 @@ Value *FunctionLowering::lowerMessage(const Expr *E) {
     return B.createAddress(Whole.Globals.getStream(Stream));
   if (const auto *Name = dyn_cast<DeclRefExpr>(E))
     return Messages.at(Name->getDecl());
-  if (const auto *Predefined = dyn_cast<PredefinedExpr>(E))
-    E = Predefined->getFunctionName();
-  return B.createAddress(
-      Whole.Globals.getLiteral(cast<clang::StringLiteral>(E)));
+  return B.createAddress(Whole.Globals.getLiteral(U, E));
 }
 
 auto FunctionLowering::call(Function &Target, ArrayRef<Value *> Arguments)
@@ -195,6 +192,43 @@ auto FunctionLowering::lowerIndirectCall(const CallExpr *E) -> Values {
                      : Values{Operands[1]};
 }
 
+/// With no prototype, or a wrong one, the callee finds other bits than these.
+Value *FunctionLowering::passScalar(const Expr *Argument,
+                                    const FunctionDecl &Callee,
+                                    const ParmVarDecl &Parameter) {
+  Unit &Home = Whole.getUnit(Callee);
+  QualType From = Argument->getType(), To = Parameter.getType(), Expected = To;
+  // This model knows a name by its address.
+  if (const Expr *Name = Argument->IgnoreParenImpCasts();
+      Home.IsLibrary && Callee.getName() == "getenv" &&
+      isa<clang::StringLiteral>(Name))
+    return B.createAddress(
+        Whole.Globals.getLiteral(U, Name, /*IsMerged=*/true));
+  Value *Given = lowerScalar(Argument);
+  if (!Callee.hasWrittenPrototype() && Home.AST.isPromotableIntegerType(To))
+    Expected = Home.AST.IntTy;
+  else if (!Callee.hasWrittenPrototype() && To == Home.AST.FloatTy)
+    Expected = Home.AST.DoubleTy;
+  unsigned Width = U.AST.getIntWidth(From),
+           Wanted = Home.AST.getIntWidth(Expected);
+  if (Width != Wanted && Width != Home.AST.getIntWidth(To) && !Home.IsLibrary &&
+      Whole.Options.Competition.empty() && !U.hasFailed()) {
+    // A small number looks the same in a register of any width.
+    bool FitsRegister =
+        From->isIntegerType() &&
+        std::max(Width, Wanted) <= U.AST.getTypeSize(U.AST.VoidPtrTy);
+    at(Argument->getExprLoc());
+    doubt(FitsRegister
+              ? Math.isBelow(Given, isSigned(From),
+                             llvm::maxUIntN(std::min(Width, Wanted)) / 2 + 1)
+              : B.getBool(false),
+          "passing " + quote(From.getAsString()) + " to " +
+              quote(Callee.getName()) + ", whose definition takes " +
+              quote(To.getAsString()));
+  }
+  return convert(Given, From, To, Home);
+}
+
 auto FunctionLowering::lowerDirectCall(const CallExpr *E,
                                        const FunctionDecl &Callee) -> Values {
   if (Callee.isVariadic() && !Whole.HasMemory)
@@ -214,6 +248,8 @@ auto FunctionLowering::lowerDirectCall(const CallExpr *E,
       U.isFlat(T) == Home.isFlat(Returns) &&
       (T->isVoidType() || isFloat(T) == isFloat(Returns)) &&
       (&Home != &U || U.AST.hasSameUnqualifiedType(T, Returns));
+  // The callee checks what its own file declares.
+  bool IsInOtherFile = &Home != &U && !Home.IsLibrary;
   Values Arguments;
   if (!U.isFlat(T))
     Arguments.push_back(createTemporary(T, "result"));
@@ -224,7 +260,12 @@ auto FunctionLowering::lowerDirectCall(const CallExpr *E,
         Arguments.push_back(lowerMessage(Argument));
     } else if (From->isScalarType() && To->isScalarType() &&
                Home.getLayout(To).size() == 1) {
-      Arguments.push_back(convert(lowerScalar(Argument), From, To, Home));
+      Arguments.push_back(passScalar(Argument, Callee, *Parameter));
+      if (IsInOtherFile) {
+        at(Argument->getExprLoc());
+        checkArgument(*E->getDirectCallee(), Parameter->getFunctionScopeIndex(),
+                      Arguments.back());
+      }
       Matches &= isFloat(From) == isFloat(To);
     } else {
       llvm::append_range(Arguments,
@@ -247,7 +288,14 @@ auto FunctionLowering::lowerDirectCall(const CallExpr *E,
     return getZeros(T);
 
   at(E->getExprLoc());
+  if (Callee.isWeak())
+    doubtIfUnlinked(Callee.getName());
+  if (Whole.hasOtherDefinition(Callee))
+    doubt(B.getBool(false), "whether " + quote(Callee.getName()) +
+                                " is inlined, as another file defines it too");
   Values Results = call(Target, Arguments);
+  if (IsInOtherFile)
+    checkPromisesOnReturn(*E->getDirectCallee(), Results);
   if (ConvertsResult)
     return Results.empty() ? getZeros(T)
                            : Values{convert(Results.front(), Returns, T)};
@@ -257,7 +305,6 @@ auto FunctionLowering::lowerDirectCall(const CallExpr *E,
 }
 
 auto FunctionLowering::lowerCall(const CallExpr *E) -> Values {
-  warnOfOrder({E->getArgs(), E->getNumArgs()});
   const FunctionDecl *Declared = E->getDirectCallee();
   if (!Declared)
     return lowerIndirectCall(E);

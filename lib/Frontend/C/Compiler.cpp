@@ -6,6 +6,7 @@
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/ASTUnit.h"
+#include "clang/Lex/Preprocessor.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
@@ -21,6 +22,17 @@ static constexpr StringRef LibraryModels =
 #include "LibraryModels.inc"
     ;
 
+/// Whether \p Info tells of an attribute that Clang ignores and GCC obeys.
+static bool dropsMeaning(const clang::Diagnostic &Info) {
+  if (Info.getID() != clang::diag::warn_unknown_attribute_ignored &&
+      Info.getID() != clang::diag::warn_attribute_precede_definition)
+    return false;
+  StringRef Text = Info.getSourceManager().getCharacterData(Info.getLocation());
+  return llvm::any_of(
+      std::array{"scalar_storage_order", "constructor", "destructor", "weak"},
+      [&](StringRef Name) { return Text.ltrim('_').starts_with(Name); });
+}
+
 namespace {
 class ErrorCollector : public clang::DiagnosticConsumer {
 public:
@@ -30,7 +42,7 @@ public:
                         const clang::Diagnostic &Info) override {
     bool IsNote = Level == clang::DiagnosticsEngine::Note;
     if (!IsNote)
-      IsWanted = Level >= clang::DiagnosticsEngine::Error;
+      IsWanted = Level >= clang::DiagnosticsEngine::Error || dropsMeaning(Info);
     if (!IsWanted)
       return;
     RejectsMain |= Info.getID() == clang::diag::err_main_arg_wrong ||
@@ -87,6 +99,8 @@ getClangArguments(const SourceFile &Source, const CompileOptions &Options,
   llvm::append_range(Arguments, OfBuild);
   // <ctype.h> is to call its functions.
   Arguments.emplace_back("-D__NO_CTYPE");
+  Arguments.insert(Arguments.end(),
+                   {"-Wunknown-attributes", "-Wignored-attributes"});
   // `i = i++` has no meaning to verify.
   if (!Options.KeepsEffects)
     Arguments.emplace_back("-Werror=unsequenced");
@@ -122,7 +136,6 @@ getClangArguments(const SourceFile &Source, const CompileOptions &Options,
 
 /// A <limits.h> for an int of \p Width bits.
 static std::string getLimitsHeader(unsigned Width) {
-
   return llvm::formatv(R"(#include_next <limits.h>
 #undef INT_MAX
 #undef INT_MIN
@@ -177,6 +190,18 @@ static bool looksLikeSimpleC(StringRef Text) {
           .match(Text);
 }
 
+/// The first `assert` of a file in which that does nothing.
+static std::optional<ts::Diagnostic>
+findRemovedAssertion(const SourceFile &Source, clang::Preprocessor &Macros) {
+  static const llvm::Regex Call(R"([^[:alnum:]_](assert) *\()");
+  SmallVector<StringRef, 2> Match;
+  if (!Macros.isMacroDefined("NDEBUG") || !Macros.isMacroDefined("assert") ||
+      !Call.match(Source.getText(), &Match))
+    return std::nullopt;
+  return ts::Diagnostic::at(Severity::Warning, Source, Source.locate(Match[1]),
+                            "NDEBUG is defined, so 'assert' checks nothing");
+}
+
 namespace {
 /// Has Clang read the files of one program, and keeps what it made of them.
 class Reader {
@@ -190,6 +215,9 @@ public:
   Expected<ParsedFile> read(StringRef Path);
   std::optional<ParsedFile> findLibrary(StringRef Name);
   std::string findUnlinked(StringRef Name);
+
+  /// Of all the files that were read.
+  std::vector<ts::Diagnostic> Warnings;
 
 private:
   Expected<ParsedFile> parse(const SourceFile &Source,
@@ -248,9 +276,13 @@ Expected<ParsedFile> Reader::parse(const SourceFile &Source,
       AST = std::move(Typed);
     Errors.Problems.clear();
   }
-  if (AST && Errors.Problems.empty())
+  if (AST && Errors.Problems.empty()) {
+    if (std::optional<ts::Diagnostic> Warning =
+            findRemovedAssertion(Source, AST->getPreprocessor()))
+      Warnings.push_back(*Warning);
     return ParsedFile{Source,
                       ASTs.emplace_back(std::move(AST))->getASTContext()};
+  }
   if (Errors.Problems.empty())
     return makeError(Source.getName(), {}, "Clang cannot read the file");
   if (looksLikeSimpleC(Source.getText()))
@@ -263,6 +295,8 @@ Expected<ParsedFile> Reader::read(const SourceFile &Source) {
       Build ? Build->getFlags(Source.getName()) : BuildFlags();
   if (!Flags)
     return Flags.takeError();
+  if (!Flags->Target.empty() && Options.Target.empty())
+    Flags->Layout.insert(Flags->Layout.begin(), "--target=" + Flags->Target);
   if (ASTs.empty())
     Layout = Flags->Layout;
   llvm::append_range(Flags->Other, Flags->Layout);
@@ -382,15 +416,20 @@ c::compile(const SourceFile &Source, const CompileOptions &Options) {
     return E;
   if (Options.ListsPrototypes)
     return listPrototypes(Files.Linked.front());
+  // A comparison is of the programs as they are built.
+  std::vector<ts::Diagnostic> Warnings;
+  if (!Options.KeepsEffects)
+    Warnings = Clang.Warnings;
 
   if (Options.KeepsEffects && (Rules->Checks.Uninitialized ||
                                (Rules->Checks.Leak && Options.UsesMemory)))
     return makeError(Source.getName(), {},
                      "programs cannot be compared under -check=uninit or leak");
+  const clang::TargetInfo &Machine = Files.Linked.front().AST.getTargetInfo();
+  if (Options.IntWidth.empty())
+    Rules->Int = ts::Type::getBits(Machine.getIntWidth());
   // Objects have the sizes that Clang gives them, and so need its int.
-  unsigned PointerWidth =
-      Files.Linked.front().AST.getTargetInfo().getPointerWidth(
-          clang::LangAS::Default);
+  unsigned PointerWidth = Machine.getPointerWidth(clang::LangAS::Default);
   bool MayHaveMemory =
       Rules->Int == Dialect().Int && (PointerWidth == 32 || PointerWidth == 64);
   Expected<std::unique_ptr<Module>> M =
@@ -405,8 +444,9 @@ c::compile(const SourceFile &Source, const CompileOptions &Options) {
     M = Linker(Files, Options, *Rules, /*HasMemory=*/true).lower();
   }
   for (ParsedFile File : Files.Linked)
-    if (std::optional<ts::Diagnostic> Warning =
-            M ? findAnnotation(File.Source) : std::nullopt)
-      (*M)->Warnings.push_back(*Warning);
+    if (std::optional<ts::Diagnostic> Warning = findAnnotation(File.Source))
+      Warnings.push_back(*Warning);
+  if (M)
+    llvm::append_range((*M)->Warnings, Warnings);
   return M;
 }

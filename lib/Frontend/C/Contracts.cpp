@@ -55,14 +55,11 @@ const VarDecl *ts::c::getAssigned(const Stmt *S) {
 
 void ts::c::walkWithCallees(
     const Stmt *Root,
-    llvm::function_ref<void(const Stmt *, bool IsInRoot)> Visit, size_t Limit) {
+    llvm::function_ref<void(const Stmt *, bool IsInRoot)> Visit) {
   llvm::SetVector<const Stmt *> Code;
   Code.insert(Root);
-  for (size_t Next = 0; Next < Code.size() && Limit; ++Next)
+  for (size_t Next = 0; Next < Code.size(); ++Next)
     walk(Code[Next], [&](const Stmt *S) {
-      if (!Limit)
-        return false;
-      --Limit;
       if (const auto *Call = dyn_cast<CallExpr>(S);
           Call && Call->getDirectCallee() && Call->getDirectCallee()->hasBody())
         Code.insert(Call->getDirectCallee()->getBody());
@@ -142,11 +139,14 @@ ts::Value *FunctionLowering::lowerClause(const Stmt *Macro) {
 }
 
 ts::Value *FunctionLowering::lowerBufferTest(const CallExpr *E) {
-  Value *Pointer = lowerScalar(E->getArg(0));
-  notation::Expr Count{&B, lowerInteger(E->getArg(1))},
-      Each{&B, lowerInteger(E->getArg(2))};
-  if (U.hasFailed())
-    return B.getBool(false);
+  Value *Pointer = lowerScalar(E->getArg(0)),
+        *Count = lowerInteger(E->getArg(1)), *Each = lowerInteger(E->getArg(2));
+  return U.hasFailed() ? B.getBool(false) : isBuffer(Pointer, Count, Each);
+}
+
+ts::Value *FunctionLowering::isBuffer(Value *Pointer, Value *NumElements,
+                                      Value *ElementSize) {
+  notation::Expr Count{&B, NumElements}, Each{&B, ElementSize};
   auto Inspect = [&](Inspection What) {
     return notation::Expr{&B, B.createInspect(What, Pointer)};
   };
@@ -163,16 +163,42 @@ ts::Value *FunctionLowering::lowerBufferTest(const CallExpr *E) {
   return (Holds & le(Bytes, Size - Offset)).V;
 }
 
+/// Any value, if there is nothing to read.
+auto FunctionLowering::loadIfValid(const Place &From, QualType T) -> Values {
+  Place Result = createSlots(T, "old");
+  uint64_t Bytes = From.BitWidth
+                       ? llvm::divideCeil(From.BitOffset + From.BitWidth, 8)
+                       : U.getSize(T);
+  Value *IsValid =
+      isBuffer(From.Address, B.getOffset(int64_t(Bytes)), B.getOffset(1));
+  when(IsValid, [&] { store(Result, T, loadFromMemory(From, T)); });
+  when(B.createOp(Op::Not, IsValid),
+       [&] { store(Result, T, choose(T, "TS_OLD")); });
+  return load(Result, T);
+}
+
+/// Whether \p E only reads, and needs no object of its own.
+static bool onlyReads(Unit &U, const Expr *E) {
+  bool Does = U.isFlat(E->getType());
+  walk(E, [&](const Stmt *S) {
+    Does &= !isa<CallExpr>(S) || getCalleeName(S) == "__ts_old";
+    return Does &=
+           !isa<StmtExpr, CompoundLiteralExpr, VAArgExpr, AtomicExpr>(S);
+  });
+  return Does;
+}
+
 void FunctionLowering::lowerOldValues(const Stmt *Root) {
   walk(Root, [&](const Stmt *S) {
     const auto *Comma = dyn_cast<BinaryOperator>(S);
     if (!Comma || getCalleeName(Comma->getLHS()) != "__ts_old")
       return true;
     lowerOldValues(Comma->getRHS());
-    if (Whole.HasMemory && !canSpeculate(Comma->getRHS()))
+    if (Whole.HasMemory && !onlyReads(U, Comma->getRHS()))
       U.error(Comma->getExprLoc(),
-              "TS_OLD cannot call a function or read through a pointer in a "
-              "program with pointers");
+              "in a program with pointers, TS_OLD cannot call a function or "
+              "hold a whole union or the like; take the members one by one");
+    llvm::SaveAndRestore Inside(IsInOldValue, true);
     // It is read ahead of whatever guards it in the clause, so it cannot fail.
     Values Old;
     Math.withoutChecks([&] {

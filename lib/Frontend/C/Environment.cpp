@@ -68,9 +68,18 @@ static Value *createPointee(Unit &U, const FunctionDecl &Entry,
       Start.arguments()[0]->getType() == ts::Type::getBits(32))
     return B.createCall(getModel(U.Whole, "__ts_make_arguments"),
                         Start.arguments()[0]);
+  U.Whole.Globals.GetsPointersFromOutside |=
+      holdsPointers(Parameter.getType()->getPointeeType());
   // Of any size, from which the precondition then chooses.
   if (QualType Element = Parameter.getType()->getPointeeType();
       isBuffer(Entry, Parameter)) {
+    U.Whole.Globals.Puns.GetsRawBooleans |= holdsBooleans(Element);
+    if (llvm::count_if(Entry.parameters(), [](const ParmVarDecl *Other) {
+          return Other->isUsed() && Other->getType()->isPointerType();
+        }) > 1)
+      U.warn(Parameter.getLocation(),
+             ts::quote(Parameter.getName()) +
+                 " is taken to overlap no other parameter");
     Value *Size =
         B.at(U.locate(Parameter.getLocation())).createHavoc(B.getOffsetType());
     Size->setName(Start.getModule().save("sizeof " + Parameter.getName()));
@@ -104,6 +113,7 @@ static Value *createPointee(Unit &U, const FunctionDecl &Entry,
           .createAlloc(ts::Storage::Stack, B.getOffset(int64_t(U.getSize(T))),
                        U.getAlignment(T));
   New->setName(Start.getModule().save(Parameter.getName()));
+  makeBooleansValid(U, B, New, T);
   return New;
 }
 
@@ -112,14 +122,19 @@ void ts::c::writeStart(Linker &Whole, const FunctionDecl &Entry,
   Unit &U = Whole.getUnit(Entry);
   IRBuilder B = IRBuilder::atEnd(*Start.createBlock("entry"));
   auto Allocate = [&](QualType T) {
-    return B.createAlloc(Storage::Stack, B.getOffset(int64_t(U.getSize(T))),
-                         U.getAlignment(T));
+    Value *New = B.createAlloc(
+        Storage::Stack, B.getOffset(int64_t(U.getSize(T))), U.getAlignment(T));
+    makeBooleansValid(U, B, New, T);
+    return New;
   };
+  Whole.Globals.findAddressesTaken(Entry);
   SmallVector<Value *> Arguments;
   if (!U.isFlat(Entry.getReturnType()))
     Arguments.push_back(Allocate(Entry.getReturnType()));
   for (const ParmVarDecl *Parameter : Entry.parameters()) {
     QualType T = Parameter->getType();
+    Whole.Globals.GetsPointersFromOutside |=
+        !T->isPointerType() && holdsPointers(T);
     if (T->isPointerType() || !U.isFlat(T)) {
       Arguments.push_back(T->isPointerType()
                               ? createPointee(U, Entry, *Parameter, B)
@@ -156,8 +171,7 @@ void ts::c::writeStart(Linker &Whole, const FunctionDecl &Entry,
 }
 
 /// Doubts that the program has left a way to its own objects in the \p T that
-/// is
-/// \p Offset bytes into \p Shared.
+/// is \p Offset bytes into \p Shared.
 static void doubtStoredPointers(Unit &U, ts::IRBuilder &B, ts::Object &Shared,
                                 QualType T, uint64_t Offset) {
   constexpr uint64_t MaxElements = 256;

@@ -22,8 +22,7 @@ const VarDecl *ts::c::findRootVariable(const Expr *E) {
   }
 }
 
-/// What \p S takes the address of, if anything.
-static const Expr *getAddressed(const Stmt *S) {
+const Expr *ts::c::getAddressed(const Stmt *S) {
   if (const auto *Unary = dyn_cast<UnaryOperator>(S))
     return Unary->getOpcode() == UO_AddrOf ? Unary->getSubExpr() : nullptr;
   if (const auto *Cast = dyn_cast<CastExpr>(S))
@@ -79,8 +78,11 @@ void GlobalTable::findAddressesTaken(const Decl &Root) {
   };
   // An array that is only indexed needs no address.
   llvm::DenseSet<const Stmt *> IsIndexed;
+  const Decl *Current = nullptr;
   auto Visit = [&](const Stmt *S) {
     noteDealingsWithOutside(S);
+    if (!IsIndexed.contains(S) && !Whole.getUnit(*Current).IsLibrary)
+      Puns.note(S, Current->getASTContext());
     if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S);
         Element && getIndexedArray(Element))
       IsIndexed.insert(Element->getBase()->IgnoreParens());
@@ -108,14 +110,43 @@ void GlobalTable::findAddressesTaken(const Decl &Root) {
       // As in `extern int table[]`, which only an object can be.
       if (Name->getType()->isIncompleteArrayType())
         Take(Name);
+      // Its bytes then say what the other file sees.
+      if (isMisdeclared(*V)) {
+        Take(Name);
+        Puns.ReachesBooleans |= holdsBooleans(V->getType()) ||
+                                holdsBooleans(Whole.resolve(*V).getType());
+      }
     }
     return true;
   };
   for (Reach(&Root); !Worklist.empty();) {
-    const Decl *D = Worklist.pop_back_val();
-    walk(isa<VarDecl>(D) ? cast<VarDecl>(D)->getAnyInitializer() : D->getBody(),
-         Visit);
+    Current = Worklist.pop_back_val();
+    const auto *Variable = dyn_cast<VarDecl>(Current);
+    walk(Variable ? Variable->getAnyInitializer() : Current->getBody(), Visit);
   }
+}
+
+const FunctionDecl *GlobalTable::findHandler(const FunctionDecl &Entry,
+                                             const VarDecl &Volatile) {
+  if (Handlers)
+    return Handlers->lookup(&Whole.resolve(Volatile));
+  Handlers.emplace();
+  findAddressesTaken(Entry);
+  for (const ParsedFile &File : Whole.Files.Linked)
+    for (const Decl *D : File.AST.getTranslationUnitDecl()->decls()) {
+      const auto *F = dyn_cast<FunctionDecl>(D);
+      if (!F || !F->doesThisDeclarationHaveABody() || Scanned.contains(F) ||
+          F->getName() == "main" ||
+          !(F->isGlobal() || F->isUsed() || F->hasAttrs()))
+        continue;
+      walk(F->getBody(), [&](const Stmt *S) {
+        if (const VarDecl *Target = getAssigned(S);
+            Target && Target->hasGlobalStorage())
+          Handlers->try_emplace(&Whole.resolve(*Target), F);
+        return true;
+      });
+    }
+  return findHandler(Entry, Volatile);
 }
 
 bool ts::c::holdsVolatile(QualType T) {

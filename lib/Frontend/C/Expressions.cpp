@@ -58,7 +58,9 @@ auto FunctionLowering::lower(const Expr *E) -> Values {
     return Known->second;
   if (!isSupported(E))
     return getZeros(E->getType());
-  return dispatch(E);
+  Values Result;
+  inAnyOrder(E, [&] { Result = dispatch(E); });
+  return Result;
 }
 
 Value *FunctionLowering::lowerScalar(const Expr *E) {
@@ -393,7 +395,6 @@ auto FunctionLowering::lowerBinary(const BinaryOperator *E) -> Values {
     return {convert(lowerLogical(E), T, T)};
   if (E->isAssignmentOp())
     return lowerAssignment(E);
-  warnOfOrder({E->getLHS(), E->getRHS()});
   if (LeftType->isPointerType() || E->getRHS()->getType()->isPointerType())
     return {lowerPointerOperator(E)};
   Value *Left = lowerScalar(E->getLHS());

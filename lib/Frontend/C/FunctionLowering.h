@@ -29,17 +29,19 @@ StringRef getStreamName(const clang::Expr *E);
 ArrayRef<clang::Stmt *> getStatements(const clang::Stmt *S);
 /// The array that \p E is an element of; or null, if it indexes a pointer.
 const clang::Expr *getIndexedArray(const clang::ArraySubscriptExpr *E);
+/// What \p S takes the address of, if anything.
+const clang::Expr *getAddressed(const clang::Stmt *S);
+/// The struct that \p E merely reads, if that is what it does.
+const clang::Expr *getCopiedRecord(const clang::Expr *E);
 /// Visits \p Root and all below it, in order, except below what \p Visit
 /// rejects.
 void walk(const clang::Stmt *Root,
           function_ref<bool(const clang::Stmt *)> Visit);
 
-/// Visits \p Root, and then the body of each function that it can call, until
-/// \p Limit nodes were seen.
+/// Visits \p Root, and then the body of each function that it can call.
 void walkWithCallees(
     const clang::Stmt *Root,
-    function_ref<void(const clang::Stmt *, bool IsInRoot)> Visit,
-    size_t Limit = SIZE_MAX);
+    function_ref<void(const clang::Stmt *, bool IsInRoot)> Visit);
 
 class FunctionLowering {
 public:
@@ -72,6 +74,8 @@ private:
     /// Holds the pointer to its object, if it is in memory.
     Slot *Pointer = nullptr;
     ArrayRef<Cell> Leaves;
+    /// Set if it is a constant that a pointer may lead to.
+    Slot *Guard = nullptr;
     /// What was in scope before it, and how much that is.
     const Local *Outer = nullptr;
     unsigned Depth = 0;
@@ -107,7 +111,7 @@ private:
 
   // Memory.cpp
   Value *advance(Value *Pointer, uint64_t Bytes);
-  Value *loadScalar(const Place &From, clang::QualType T);
+  Value *loadScalar(const Place &From, clang::QualType T, bool IsWhole);
   void storeScalar(const Place &To, clang::QualType T, Value *V);
   /// Visits each scalar within an object of the flat type \p T, with its leaf
   /// and its index in that.
@@ -160,8 +164,10 @@ private:
   /// It lives until the end of the block, or until it is made again.
   Value *createTemporary(Value *Size, uint64_t Alignment, StringRef Name);
   Value *createTemporary(clang::QualType T, StringRef Name = "tmp");
-  Value *allocateForFunction(Value *Size);
-  void assumeRoom(Value *Length, bool IsSigned, clang::QualType T);
+  Value *lowerAlloca(const clang::CallExpr *E);
+  void requireRoom(Value *Fits);
+  void checkLengthOnStack(Value *Length, bool IsSigned, clang::QualType T);
+  void checkSizeOnStack(clang::QualType T);
   void evaluateLengths(clang::QualType T, bool IsOnStack = false);
   Value *getLength(const clang::VariableArrayType &Array);
   Value *getSize(clang::QualType T);
@@ -195,7 +201,39 @@ private:
   Values unsupported(const clang::Expr *E, const Twine &Feature);
 
   // Order.cpp
-  void warnOfOrder(ArrayRef<const clang::Expr *> Operands);
+  /// Runs \p Lower, which lowers \p E, as if it took the operands in any order.
+  void inAnyOrder(const clang::Expr *E, function_ref<void()> Lower);
+  /// \returns those that it has put in Evaluated.
+  std::vector<const clang::Expr *> evaluateOperands(const clang::Expr *E);
+  void evaluateAround(const clang::Expr *Writer,
+                      ArrayRef<const clang::Expr *> All);
+  void evaluateBothWays(ArrayRef<const clang::Expr *> All);
+  Value *chooseOrder();
+  Value *chooseIfDifferent(Value *Usual, Value *Other);
+  bool canLowerTwice(const clang::Expr *E) const;
+
+  // Promises.cpp
+  bool checksPromises() const;
+  void checkPromise(Value *Holds, const Twine &Message);
+  void checkArgument(const clang::FunctionDecl &Callee, unsigned Position,
+                     Value *Given);
+  void checkPromisesOnEntry();
+  void checkPromisesOnReturn(const clang::FunctionDecl &Callee,
+                             ArrayRef<Value *> Result);
+  void checkAssumptions(const clang::AttributedStmt *S);
+  void doubtRestricted();
+  void doubtPurity();
+
+  // Constants.cpp
+  /// Null unless an object of the type \p T needs one.
+  Slot *createGuard(clang::QualType T);
+  void startGuarding(const Local &L);
+  void stopGuarding(const Local &L);
+
+  // Punning.cpp
+  /// \p IsWhole if the _Bool is read only as a part of its struct.
+  void checkBoolean(Value *Byte, bool IsWhole);
+  Place dereference(const clang::Expr *Pointer);
 
   // Atomics.cpp
   Values lowerAtomic(const clang::AtomicExpr *E);
@@ -236,6 +274,9 @@ private:
   Values lowerCall(const clang::CallExpr *E);
   Values lowerDirectCall(const clang::CallExpr *E,
                          const clang::FunctionDecl &Callee);
+  Value *passScalar(const clang::Expr *Argument,
+                    const clang::FunctionDecl &Callee,
+                    const clang::ParmVarDecl &Parameter);
   Values lowerArgument(const clang::Expr *E, bool Copies);
   Values lowerIndirectCall(const clang::CallExpr *E);
   void lowerVerifierCall(const clang::CallExpr *E, CallRole Role);
@@ -297,6 +338,9 @@ private:
   // Contracts.cpp
   Value *lowerClause(const clang::Stmt *Macro);
   Value *lowerBufferTest(const clang::CallExpr *E);
+  /// Whether \p Pointer leads to at least so many elements.
+  Value *isBuffer(Value *Pointer, Value *NumElements, Value *ElementSize);
+  Values loadIfValid(const Place &From, clang::QualType T);
   void lowerOldValues(const clang::Stmt *S);
   void checkFirstPrecondition(const clang::Stmt *Macro);
 
@@ -358,6 +402,8 @@ private:
   /// By the expression that gives the length of an array.
   llvm::DenseMap<const clang::Expr *, Slot *> Lengths;
   llvm::DenseMap<const clang::Decl *, Value *> Messages;
+  /// The parameters that are pointers, with what was passed for them.
+  SmallVector<std::pair<const clang::ParmVarDecl *, Value *>> Received;
   /// Expressions that were evaluated ahead of their use.
   llvm::DenseMap<const clang::Expr *, Values> Evaluated;
   /// Set while postconditions are lowered.
@@ -370,7 +416,10 @@ private:
   /// jump leads forwards over.
   std::optional<llvm::DenseSet<const clang::Decl *>> Bypassed;
   unsigned Depth = 0;
-  bool IsInClause = false;
+  bool IsInClause = false, IsInOldValue = false;
+  /// How many choices of an order lie around here, and what the last was.
+  unsigned NumOrderChoices = 0;
+  bool GoesBackwards = false;
 };
 } // namespace ts::c
 

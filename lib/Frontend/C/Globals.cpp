@@ -107,6 +107,20 @@ llvm::ArrayRef<Cell> GlobalTable::getCells(const VarDecl &Declared) {
   return Result;
 }
 
+bool GlobalTable::isMisdeclared(const VarDecl &Declared) {
+  const VarDecl &Variable = Whole.resolve(Declared);
+  Unit &Here = Whole.getUnit(Declared), &There = Whole.getUnit(Variable);
+  QualType Ours = Declared.getType(), Theirs = Variable.getType();
+  auto AreAlike = [](const Leaf &A, const Leaf &B) {
+    return A.Element == B.Element && A.Length == B.Length;
+  };
+  return &Here != &There && !Ours->isIncompleteType() &&
+         (Here.getSize(Ours) != There.getSize(Theirs) ||
+          (Theirs.isConstant(There.AST) && !Ours.isConstant(Here.AST)) ||
+          !std::ranges::equal(Here.getLayout(Ours), There.getLayout(Theirs),
+                              AreAlike));
+}
+
 llvm::SmallVector<ts::Slot *> GlobalTable::findSlots(const VarDecl &Variable) {
   SmallVector<Slot *> Found;
   if (auto Known = Slots.find(&Whole.resolve(Variable)); Known != Slots.end())
@@ -227,15 +241,15 @@ ts::Object *GlobalTable::getBase(Unit &U, const APValue &Address) {
     return getObject(*Variable);
   if (const auto *F = dyn_cast_or_null<FunctionDecl>(Named))
     return Whole.getAddressOf(*F);
-  if (const auto *Predefined = dyn_cast_or_null<PredefinedExpr>(Unnamed))
-    Unnamed = Predefined->getFunctionName();
-  if (const auto *Text = dyn_cast_or_null<clang::StringLiteral>(Unnamed))
-    return getLiteral(Text);
+  if (isa_and_nonnull<clang::StringLiteral, PredefinedExpr>(Unnamed))
+    return getLiteral(U, Unnamed);
   const auto *Literal = dyn_cast_or_null<CompoundLiteralExpr>(Unnamed);
   if (Literal && !Objects.contains(Literal)) {
     Object *O = Objects[Literal] =
         createObject(U, ".literal", Literal->getType());
     initialize(U, *O, Literal->getType(), Literal->getInitializer());
+    if (O->IsConstant)
+      ConstantLiterals.push_back(O);
   }
   return Objects.lookup(Literal);
 }
@@ -326,15 +340,24 @@ ts::Object *GlobalTable::getObject(const VarDecl &Declared) {
   return O;
 }
 
-ts::Object *GlobalTable::getLiteral(const clang::StringLiteral *Text) {
+ts::Object *GlobalTable::getLiteral(Unit &U, const Expr *E, bool IsMerged) {
+  const auto *Predefined = dyn_cast<PredefinedExpr>(E);
+  const clang::StringLiteral *Text = Predefined ? Predefined->getFunctionName()
+                                                : cast<clang::StringLiteral>(E);
   Module &M = Whole.getModule();
   M.Memory = M.Memory.value_or(Target());
   std::string Bytes;
   writeText(Bytes, 0, *Text, Text->getByteLength(), M.Memory->IsBigEndian);
   Bytes.resize(Text->getByteLength() + Text->getCharByteWidth());
-  Object *&Known = Literals[Bytes];
+  // All the uses of a macro have one, as do those of a function's name.
+  SourceLocation Where =
+      Predefined ? SourceLocation()
+                 : U.AST.getSourceManager().getSpellingLoc(E->getBeginLoc());
+  Object *&Known = Whole.checksLiberties() && !IsMerged
+                       ? Literals[{&U, Where, Bytes}]
+                       : Literals[{nullptr, SourceLocation(), Bytes}];
   if (!Known) {
-    Known = M.createObject(".str");
+    Known = ConstantLiterals.emplace_back(M.createObject(".str"));
     Known->Size = Bytes.size();
     Known->Bytes = M.save(Bytes);
     Known->IsConstant = true;

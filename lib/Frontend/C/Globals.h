@@ -2,7 +2,7 @@
 #ifndef TS_LIB_FRONTEND_C_GLOBALS_H
 #define TS_LIB_FRONTEND_C_GLOBALS_H
 
-#include "Unit.h"
+#include "Punning.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -40,10 +40,22 @@ public:
   /// Whether \p Variable, which may be a local, is an object and not slots.
   bool isInMemory(const clang::VarDecl &Variable);
 
+  bool isAddressTaken(const clang::VarDecl &Variable) const {
+    return AddressIsTaken.contains(&Variable);
+  }
+  /// Whether \p Declared is not what it is where it is defined.
+  bool isMisdeclared(const clang::VarDecl &Declared);
+  /// A function that no run from \p Entry calls, and that writes \p Volatile,
+  /// as the handler of an interrupt would; or null.
+  const clang::FunctionDecl *findHandler(const clang::FunctionDecl &Entry,
+                                         const clang::VarDecl &Volatile);
+
   /// Valid as long as this is.
   ArrayRef<Cell> getCells(const clang::VarDecl &Variable);
   Object *getObject(const clang::VarDecl &Variable);
-  Object *getLiteral(const clang::StringLiteral *Text);
+  /// \p E is a string literal, or `__func__` or the like. If \p IsMerged, the
+  /// object serves all such literals with its bytes.
+  Object *getLiteral(Unit &U, const clang::Expr *E, bool IsMerged = false);
   /// What stands for `stdout` or `stderr` as a message.
   Object *getStream(StringRef Name);
   /// Adds those of \p U that can be lowered, though no code has asked for them.
@@ -62,7 +74,10 @@ public:
   /// Whether one starts with a pointer that is a mere number, and not null.
   bool HasConstantAddresses = false;
 
+  std::vector<Object *> ConstantLiterals;
+
   // What findAddressesTaken() has seen.
+  Punning Puns;
   /// The variables that no file defines, and to which a pointer may lead.
   llvm::SetVector<const clang::VarDecl *> Devices;
   bool TurnsPointersToIntegers = false, GetsPointersFromOutside = false,
@@ -84,7 +99,13 @@ private:
   std::map<const clang::VarDecl *, Cells> Slots;
   /// By declaration, or by compound literal.
   llvm::DenseMap<const void *, Object *> Objects;
-  llvm::StringMap<Object *> Literals;
+  /// By the file and the place where each is spelt, and its bytes.
+  std::map<std::tuple<const Unit *, clang::SourceLocation, std::string>,
+           Object *>
+      Literals;
+  std::optional<
+      llvm::DenseMap<const clang::VarDecl *, const clang::FunctionDecl *>>
+      Handlers;
 };
 
 bool holdsVolatile(clang::QualType T);

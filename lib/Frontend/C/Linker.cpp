@@ -1,5 +1,6 @@
 //===- Linker.cpp - Files of C as one module ------------------------------===//
 
+#include "Constants.h"
 #include "Environment.h"
 #include "FunctionLowering.h"
 #include "SystemLibrary.h"
@@ -44,19 +45,27 @@ bool Linker::attempt(function_ref<void()> Attempt) {
   return std::exchange(Errors, {}).empty();
 }
 
-/// Which of two declarations of a symbol stands for both.
-static int rankSymbol(const NamedDecl &D) {
-  constexpr int Declared = 0, Tentative = 1, Weak = 2, Strong = 3;
+namespace {
+/// Of two declarations of a symbol, the higher stands for both.
+enum class SymbolRank { Declared, Inline, Weak, Common, Strong };
+} // namespace
+
+static SymbolRank rankSymbol(const NamedDecl &D) {
+  using enum SymbolRank;
   const auto *Variable = dyn_cast<VarDecl>(&D);
   const auto *F = dyn_cast<FunctionDecl>(&D);
-  if (Variable ? !Variable->hasInit() : !F->doesThisDeclarationHaveABody())
-    return Variable && Variable->isThisDeclarationADefinition() ? Tentative
-                                                                : Declared;
-  return D.hasAttr<WeakAttr>() || (F && F->isInlined()) ? Weak : Strong;
+  if (Variable ? !Variable->isThisDeclarationADefinition()
+               : !F->doesThisDeclarationHaveABody())
+    return Declared;
+  if (D.getMostRecentDecl()->hasAttr<WeakAttr>())
+    return Weak;
+  if (F && F->isInlined())
+    return F->isInlineDefinitionExternallyVisible() ? Common : Inline;
+  return F || Variable->hasInit() ? Strong : Common;
 }
 
 void Linker::addSymbols(Unit &U) {
-  constexpr int Strong = 3;
+  using enum SymbolRank;
   U.inspectLinkage();
   for (const Decl *D : U.AST.getTranslationUnitDecl()->decls()) {
     const auto *Named =
@@ -69,7 +78,11 @@ void Linker::addSymbols(Unit &U) {
       U.error(Named->getLocation(), quote(Named->getName()) +
                                         " is also defined in " +
                                         getUnit(*Known).Source.getName());
-    if (!Known || rankSymbol(*Named) >= rankSymbol(*Known))
+    // A linker keeps the first weak definition.
+    bool LosesTie =
+        Known && rankSymbol(*Known) == Weak && &getUnit(*Known) != &U;
+    if (!Known || rankSymbol(*Named) > rankSymbol(*Known) ||
+        (rankSymbol(*Named) == rankSymbol(*Known) && !LosesTie))
       Known = Named;
   }
 }
@@ -144,9 +157,26 @@ const VarDecl &Linker::resolve(const VarDecl &Declared) {
             dyn_cast<VarDecl>(Known = Known ? Known : &Declared))
       return *Variable;
   }
-  const VarDecl *Defined = Declared.getDefinition();
-  Defined = Defined ? Defined : Declared.getActingDefinition();
-  return Defined ? *Defined : *Declared.getMostRecentDecl();
+  if (const VarDecl *Defined = Declared.getDefinition())
+    return *Defined;
+  // Only a tentative definition knows which of them acts.
+  for (const VarDecl *Other : Declared.redecls())
+    if (const VarDecl *Acting = Other->getActingDefinition())
+      return *Acting;
+  return *Declared.getMostRecentDecl();
+}
+
+bool Linker::hasOtherDefinition(const FunctionDecl &Callee) const {
+  const NamedDecl *Linked = Symbols.lookup(Callee.getName());
+  return Callee.isInlined() && Callee.hasExternalFormalLinkage() && Linked &&
+         Linked != &Callee && rankSymbol(*Linked) == SymbolRank::Strong;
+}
+
+const FunctionDecl *Linker::findHandler(const VarDecl &Global) {
+  return Entry && !Options.Modular && checksLiberties() &&
+                 holdsVolatile(Global.getType()) && isDefined(resolve(Global))
+             ? Globals.findHandler(*Entry, Global)
+             : nullptr;
 }
 
 ts::Function *Linker::createFunction(const Instance &Called) {
@@ -261,6 +291,11 @@ llvm::Expected<std::unique_ptr<ts::Module>> Linker::lower() {
     return llvm::make_error<DiagnosticError>(std::move(Errors));
   if (NumBlocks)
     doubtEndlessRuns(*this);
+  if (HasMemory && checksLiberties()) {
+    guardConstants(*this);
+    letLiteralsOverlap(*this);
+    doubtBooleansFromOutside(*this);
+  }
   if (Options.KeepsEffects)
     for (Unit &U : Units)
       if (!U.IsLibrary)

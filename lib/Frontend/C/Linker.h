@@ -51,6 +51,19 @@ public:
   Function *getFunction(const Instance &Called);
   /// Null if no pointer can lead to \p Declared.
   Object *getAddressOf(const clang::FunctionDecl &Declared);
+  /// Whether \p Callee is inline, and a call may as well go to another body.
+  bool hasOtherDefinition(const clang::FunctionDecl &Callee) const;
+  /// What may write \p Global while the entry runs, and is not called; or null.
+  const clang::FunctionDecl *findHandler(const clang::VarDecl &Global);
+  /// Whether a proof covers the liberties that a compiler may take. Each side
+  /// of a comparison means just what it says, as do the competition's tasks.
+  bool checksLiberties() const {
+    return !Options.KeepsEffects && Options.Competition.empty();
+  }
+  /// Of an assertion that memory is not misused.
+  AssertKind getKindOfMisuse() const {
+    return Rules.Checks.Pointer ? AssertKind::Pointer : AssertKind::Unsupported;
+  }
   bool hasEntry() const { return Entry; }
   bool isEntry(const clang::FunctionDecl &F) const { return &F == Entry; }
 
@@ -66,6 +79,8 @@ public:
   std::vector<Slot *> Retained;
   /// Calls that may write `errno`, and nothing else.
   std::vector<Instruction *> ErrnoWriters;
+  /// Those of the constants on the stack, and of the literals among them.
+  std::vector<Slot *> Guards, LiteralGuards;
   /// How many blocks of the heap are in use, if leaks are looked for.
   Slot *NumBlocks = nullptr;
   /// Whether the run has made a number into a pointer with no object.

@@ -26,14 +26,17 @@ struct BitFieldUnit {
 };
 } // namespace
 
-Value *FunctionLowering::loadScalar(const Place &From, QualType T) {
+Value *FunctionLowering::loadScalar(const Place &From, QualType T,
+                                    bool IsWhole) {
   Type Ty = U.getLayout(T).front().Element;
   if (Ty.isPointer())
     return B.createLoadFrom(From.Address, Ty);
   if (!From.BitWidth) {
     Type Held = Type::getBits(8 * U.getSize(T));
-    return Math.convert(B.createLoadFrom(From.Address, Held == Ty ? Ty : Held),
-                        false, Ty);
+    Value *Bytes = B.createLoadFrom(From.Address, Held == Ty ? Ty : Held);
+    if (T->isBooleanType())
+      checkBoolean(Bytes, IsWhole);
+    return Math.convert(Bytes, false, Ty);
   }
   BitFieldUnit Unit(From.BitOffset, From.BitWidth,
                     F.getModule().Memory->IsBigEndian);
@@ -89,9 +92,10 @@ auto FunctionLowering::loadFromMemory(const Place &From, QualType T) -> Values {
     forEachScalar(
         From, T, 0, 0,
         [&](const Place &At, QualType Scalar, size_t Leaf, uint64_t Index) {
-          Value *&Held = Result[Leaf], *Loaded = loadScalar(At, Scalar);
-          noteRead(At, Scalar,
-                   /*IsWhole=*/!T.getAtomicUnqualifiedType()->isScalarType());
+          bool IsWhole = !T.getAtomicUnqualifiedType()->isScalarType();
+          Value *&Held = Result[Leaf],
+                *Loaded = loadScalar(At, Scalar, IsWhole);
+          noteRead(At, Scalar, IsWhole);
           Held =
               Held->getType().isArray()
                   ? B.createOp(Op::Write,
@@ -183,8 +187,7 @@ auto FunctionLowering::accessUnlessDevice(const Place &At, QualType T,
   return load(Result, T);
 }
 
-/// The struct that \p E merely reads, if that is what it does.
-static const Expr *getCopiedRecord(const Expr *E) {
+const Expr *ts::c::getCopiedRecord(const Expr *E) {
   const auto *Read = dyn_cast<ImplicitCastExpr>(E->IgnoreParens());
   return Read && Read->getCastKind() == CK_LValueToRValue &&
                  E->getType()->isRecordType() &&
@@ -203,11 +206,16 @@ void FunctionLowering::lowerForEffect(const Expr *E) {
   QualType T = E->getType();
   if (!Record || Assignment->getLHS()->getType().isVolatileQualified() ||
       (!Whole.WatchedByte && U.getSize(T) <= MaxAssignedByMember &&
-       findPadding(T).empty())) {
+       findPadding(T).empty() &&
+       !(Whole.Globals.Puns.ReachesBooleans && holdsBooleans(T)))) {
     lower(E);
     return;
   }
-  Place From = lowerPlace(Record), To = lowerPlace(Assignment->getLHS());
+  Place From, To;
+  inAnyOrder(Assignment, [&] {
+    From = lowerPlace(Record);
+    To = lowerPlace(Assignment->getLHS());
+  });
   at(E->getExprLoc());
   if (From.Address && To.Address)
     copy(To.Address, From.Address, getSize(T));
@@ -248,7 +256,7 @@ void FunctionLowering::initializeMemory(Value *Address, QualType T,
              .BitWidth = Part.BitWidth};
     const auto *Text = dyn_cast<clang::StringLiteral>(Part.Init);
     if (Text && Part.T->isArrayType())
-      copy(To.Address, B.createAddress(Whole.Globals.getLiteral(Text)),
+      copy(To.Address, B.createAddress(Whole.Globals.getLiteral(U, Text)),
            B.getOffset(int64_t(
                std::min<uint64_t>(Text->getByteLength(), U.getSize(Part.T)))));
     else

@@ -111,14 +111,18 @@ auto FunctionLowering::getVariable(const VarDecl &Variable, const Expr *Use)
                            .createAddress(Whole.Globals.getObject(Variable));
     else
       Global.Leaves = Whole.Globals.getCells(Variable);
-    auto HasTypeOf = [&](const Cell &C, const Leaf &L) {
-      return C.Ty == U.getType(L);
-    };
-    if (!Global.Address && U.Compared.insert(&Variable).second &&
-        !std::ranges::equal(Global.Leaves, U.getLayout(Use->getType()),
-                            HasTypeOf))
+    if (!Global.Address &&
+        (Whole.Globals.isMisdeclared(Variable) ||
+         Global.Leaves.size() != U.getLayout(Use->getType()).size()))
       U.error(Use->getExprLoc(), quote(Variable.getName()) +
                                      " has another type where it is defined");
+    if (const FunctionDecl *Handler = Whole.findHandler(Variable)) {
+      at(Use->getExprLoc());
+      doubt(B.getBool(false),
+            "the volatile " + quote(Variable.getName()) + ", which " +
+                quote(Handler->getName()) +
+                " may write at any time; call that from the harness");
+    }
     Global.IsDevice =
         isDefined(Whole.resolve(Variable)) ? Place::Never : Place::Always;
     return Global;
@@ -153,9 +157,7 @@ static bool isOpenEnded(const Expr *Array, ASTContext &AST) {
 auto FunctionLowering::lowerElement(const ArraySubscriptExpr *E,
                                     bool MayBePastEnd) -> Place {
   const Expr *Array = getIndexedArray(E);
-  Place Base = Array ? lowerPlace(Array)
-                     : Place{.Address = lowerScalar(E->getBase()),
-                             .IsDevice = Place::Maybe};
+  Place Base = Array ? lowerPlace(Array) : dereference(E->getBase());
   Value *Index = lowerInteger(E->getIdx());
   if (U.hasFailed())
     return {};
@@ -192,9 +194,14 @@ auto FunctionLowering::lowerTemporary(const Expr *E, bool NeedsAddress)
     return {.Address = lowerScalar(E)};
   Place Temporary = NeedsAddress ? Place{.Address = createTemporary(T)}
                                  : createSlots(T, "tmp");
-  if (NeedsAddress && !Literal)
-    Fleeting.push_back(Scope->Pointer);
+  Local *Room = NeedsAddress ? &AllLocals.back() : nullptr;
+  if (Room && !Literal)
+    Fleeting.push_back(Room->Pointer);
   initialize(Temporary, T, Literal ? Literal->getInitializer() : E);
+  if (Slot *Guard = Room && Literal ? createGuard(T) : nullptr) {
+    Room->Guard = Whole.LiteralGuards.emplace_back(Guard);
+    startGuarding(*Room);
+  }
   return Temporary;
 }
 
@@ -207,10 +214,8 @@ auto FunctionLowering::lowerPlace(const Expr *E, bool MayBePastEnd) -> Place {
       Name && isa<VarDecl>(Name->getDecl()))
     return getVariable(*cast<VarDecl>(Name->getDecl()), E);
   if (const auto *Member = dyn_cast<MemberExpr>(E)) {
-    Place Struct = Member->isArrow()
-                       ? Place{.Address = lowerScalar(Member->getBase()),
-                               .IsDevice = Place::Maybe}
-                       : lowerPlace(Member->getBase());
+    Place Struct = Member->isArrow() ? dereference(Member->getBase())
+                                     : lowerPlace(Member->getBase());
     at(E->getExprLoc());
     return getMember(Struct, cast<FieldDecl>(Member->getMemberDecl()));
   }
@@ -221,13 +226,11 @@ auto FunctionLowering::lowerPlace(const Expr *E, bool MayBePastEnd) -> Place {
   bool IsDereference = Unary && Unary->getOpcode() == UO_Deref;
   if (IsDereference &&
       getCalleeName(Unary->getSubExpr()->IgnoreParenCasts()) != "__ts_result")
-    return {.Address = lowerScalar(Unary->getSubExpr()),
-            .IsDevice = Place::Maybe};
+    return dereference(Unary->getSubExpr());
+  if (isa<clang::StringLiteral, PredefinedExpr>(E) && Whole.HasMemory)
+    return {.Address = B.createAddress(Whole.Globals.getLiteral(U, E))};
   if (const auto *Predefined = dyn_cast<PredefinedExpr>(E))
     E = Predefined->getFunctionName();
-  if (const auto *Text = dyn_cast<clang::StringLiteral>(E);
-      Text && Whole.HasMemory)
-    return {.Address = B.createAddress(Whole.Globals.getLiteral(Text))};
   if (E->isLValue() && !IsDereference &&
       !isa<CompoundLiteralExpr, clang::StringLiteral>(E)) {
     U.unsupported(E->getExprLoc(),
@@ -283,6 +286,8 @@ auto FunctionLowering::load(const Place &From, QualType T) -> Values {
     return {B.createToPointer(createAnswer(B, Stream, B.getOffsetType(), {}))};
   if (From.IsDevice == Place::Always && holdsVolatile(T))
     return readDevice(From, T);
+  if (From.Address && IsInOldValue)
+    return loadIfValid(From, T);
   if (From.Address)
     return accessUnlessDevice(From, T, /*Reads=*/true,
                               [&] { return loadFromMemory(From, T); });

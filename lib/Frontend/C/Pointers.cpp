@@ -156,7 +156,7 @@ Value *FunctionLowering::lowerPointerOperator(const BinaryOperator *E) {
 // Whatever a target's `va_list` is, it starts with a pointer to the next.
 
 static uint64_t getRoomFor(Unit &U, QualType T) {
-  return llvm::alignTo(U.getSize(T), 8);
+  return llvm::alignTo(U.getSize(T), U.getSize(U.AST.VoidPtrTy));
 }
 
 Value *FunctionLowering::packArguments(ArrayRef<const Expr *> Rest) {

@@ -5,6 +5,7 @@
 // the blocks around it, so a jump costs only as much as it enters and leaves.
 
 #include "FunctionLowering.h"
+#include "ts/IR/Expr.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -25,6 +26,8 @@ auto FunctionLowering::declare(const VarDecl &Variable) -> const Local & {
     New.Pointer = F.createLocal(Type::getPointer(), Name);
   else
     New.Leaves = createSlots(Variable.getType(), Name).Leaves;
+  if (New.Pointer && Whole.Globals.isAddressTaken(Variable))
+    New.Guard = createGuard(Variable.getType());
   return *(Locals[&Variable] = &enterScope(New));
 }
 
@@ -53,11 +56,13 @@ void FunctionLowering::freeUnlessNull(Slot *Pointer) {
 }
 
 void FunctionLowering::endLives(const Local *Inner, const Local *Outer) {
-  for (; Whole.HasMemory && Inner != Outer; Inner = Inner->Outer)
+  for (; Whole.HasMemory && Inner != Outer; Inner = Inner->Outer) {
+    stopGuarding(*Inner);
     if (!Inner->Variable)
       freeUnlessNull(Inner->Pointer);
     else if (Inner->Pointer)
       B.createFree(Storage::Stack, B.createLoad(Inner->Pointer));
+  }
 }
 
 void FunctionLowering::leaveScope(const Local *Outer) {
@@ -79,9 +84,18 @@ Value *FunctionLowering::createTemporary(QualType T, StringRef Name) {
   return createTemporary(getSize(T), U.getAlignment(T), Name);
 }
 
-Value *FunctionLowering::allocateForFunction(Value *Size) {
+Value *FunctionLowering::lowerAlloca(const CallExpr *E) {
   constexpr uint64_t Alignment = 16;
-  B.createAssume(B.createOp(Op::Ge, {Size, B.getOffset(0)}));
+  const Expr *Given = E->getArg(0);
+  Value *Size = Math.convert(lowerInteger(Given), isSigned(Given->getType()),
+                             B.getOffsetType());
+  QualType Written = Given->IgnoreImpCasts()->getType();
+  at(E->getExprLoc());
+  Math.checkLength(Size, isSigned(Written));
+  // One that would be negative with a sign has most likely wrapped.
+  unsigned Width = std::clamp<unsigned>(U.AST.getTypeSize(Written), 32,
+                                        B.getOffsetType().getWidth());
+  requireRoom(Math.isBelow(Size, false, uint64_t(1) << (Width - 1)));
   Value *New = B.createAlloc(Storage::Stack, Size, Alignment);
   New->setName("alloca");
   noteUnwritten(New);
@@ -96,11 +110,51 @@ Value *FunctionLowering::allocateForFunction(Value *Size) {
   return New;
 }
 
-/// No stack has room for more, and sizes then cannot wrap.
-void FunctionLowering::assumeRoom(Value *Length, bool IsSigned, QualType T) {
+void FunctionLowering::requireRoom(Value *Fits) {
+  // In the competition, allocation succeeds.
+  if (!Whole.Options.Competition.empty())
+    B.createAssume(Fits);
+  else
+    Math.check(Fits,
+               U.Rules.Checks.Bounds && !Math.isUnchecked()
+                   ? AssertKind::Bounds
+                   : AssertKind::Unsupported,
+               "this array is too large for any stack");
+}
+
+void FunctionLowering::checkLengthOnStack(Value *Length, bool IsSigned,
+                                          QualType T) {
   uint64_t Element = U.getSize(U.AST.getBaseElementType(T));
-  B.createAssume(Math.isBelow(Length, IsSigned,
-                              INT32_MAX / std::max<uint64_t>(Element, 1)));
+  if (!Whole.Options.Competition.empty())
+    return requireRoom(Math.isBelow(
+        Length, IsSigned, INT32_MAX / std::max<uint64_t>(Element, 1)));
+  bool IsChecked = U.Rules.Checks.Bounds && !Math.isUnchecked() && IsSigned &&
+                   Length->getType().getWidth() <= 32;
+  if (!IsChecked && !U.getIndexType().isInt())
+    requireRoom(Math.isBelow(Length, IsSigned, uint64_t(1) << 31));
+}
+
+/// The lengths of \p T are below 2^31, but their product may wrap.
+void FunctionLowering::checkSizeOnStack(QualType T) {
+  const ArrayType *Array = U.AST.getAsArrayType(T);
+  if (!Array || T->isConstantSizeType() || U.getIndexType().isInt() ||
+      !Whole.Options.Competition.empty())
+    return;
+  QualType Element = Array->getElementType();
+  checkSizeOnStack(Element);
+  Value *Each = getSize(Element);
+  unsigned Word = Each->getType().getWidth();
+  Type Wide = Type::getBits(2 * std::max(Word, 32U));
+  if (isa<Constant>(Each) && Word == 64 && U.getSize(Element) <= UINT32_MAX)
+    return;
+  const auto *Variable = dyn_cast<VariableArrayType>(Array);
+  notation::Expr Count{
+      &B, Variable ? Math.convert(getLength(*Variable), true, Wide)
+                   : B.getConstant(
+                         Wide, cast<ConstantArrayType>(Array)->getZExtSize())};
+  notation::Expr Bytes =
+      Count * notation::Expr{&B, Math.convert(Each, false, Wide)};
+  requireRoom(le(Bytes, llvm::maxIntN(Word)).V);
 }
 
 /// The lengths within a typedef were evaluated where that stands.
@@ -115,7 +169,8 @@ void FunctionLowering::evaluateLengths(QualType T, bool IsOnStack) {
       for (const ArrayType *Array = U.AST.getAsArrayType(T); IsOnStack && Array;
            Array = U.AST.getAsArrayType(Array->getElementType()))
         if (isa<VariableArrayType>(Array))
-          assumeRoom(getLength(*cast<VariableArrayType>(Array)), true, T);
+          checkLengthOnStack(getLength(*cast<VariableArrayType>(Array)), true,
+                             T);
       return;
     }
     if (const Expr *Given = Variable ? Variable->getSizeExpr() : nullptr) {
@@ -124,7 +179,7 @@ void FunctionLowering::evaluateLengths(QualType T, bool IsOnStack) {
       at(Given->getExprLoc());
       Math.checkLength(Length, IsSigned);
       if (IsOnStack)
-        assumeRoom(Length, IsSigned, T);
+        checkLengthOnStack(Length, IsSigned, T);
       Type Held = IsOnStack || !Length->getType().isBits()
                       ? U.getIndexType()
                       : Type::getBits(U.AST.getTypeSize(U.AST.getSizeType()));
@@ -204,16 +259,21 @@ void FunctionLowering::lowerDeclaration(const VarDecl *Variable) {
   bool IsDeclared = Bypassed && Locals.contains(Variable);
   const Local &L = IsDeclared ? *Locals.at(Variable) : declare(*Variable);
   at(Variable->getLocation());
+  if (!U.IsLibrary)
+    checkSizeOnStack(T);
   if (L.Pointer) {
-    if (!IsDeclared)
+    if (IsDeclared)
+      stopGuarding(L);
+    else
       beginLife(L);
-    else if (!Init) {
+    if (IsDeclared && !Init) {
       copy(B.createLoad(L.Pointer), createTemporary(T, Variable->getName()),
            getSize(T));
       noteUnwritten(B.createLoad(L.Pointer));
     }
     if (Init)
       initialize({.Address = B.createLoad(L.Pointer)}, T, Init);
+    startGuarding(L);
     return;
   }
   bool StartsArbitrary = !Init || readsItself(*Variable);

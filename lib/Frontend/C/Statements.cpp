@@ -85,6 +85,9 @@ void FunctionLowering::receiveArguments() {
     store({.Leaves = L.Leaves,
            .Address = L.Pointer ? B.createLoad(L.Pointer) : nullptr},
           T, Contents);
+    startGuarding(L);
+    if (T->isPointerType() && Whole.HasMemory && !U.hasFailed())
+      Received.emplace_back(Parameter, Contents.front());
   }
   // The count of a program's arguments is not negative.
   if (Definition.isMain() && Definition.getNumParams() > 1 &&
@@ -120,6 +123,7 @@ void FunctionLowering::approximate(const Twine &What) {
 }
 
 void FunctionLowering::lowerBody(Statements Body) {
+  checkPromisesOnEntry();
   for (const Stmt *S : Body)
     lowerOldValues(S);
   lowerStatements(Body);
@@ -138,6 +142,7 @@ void FunctionLowering::lowerEmptyReturn() {
 }
 
 void FunctionLowering::lowerReturn(ArrayRef<Value *> Result) {
+  checkPromisesOnReturn(Definition, Result);
   QualType T = Definition.getReturnType().getUnqualifiedType();
   if (!U.isFlat(T))
     store({.Address = F.arguments().front()}, T, Result);
@@ -413,6 +418,7 @@ void FunctionLowering::lowerStatement(const Stmt *S) {
     }
     startDeadBlock();
   } else if (const auto *Attributed = dyn_cast<AttributedStmt>(S)) {
+    checkAssumptions(Attributed);
     lowerStatement(Attributed->getSubStmt());
   } else if (const auto *Assembly = dyn_cast<AsmStmt>(S)) {
     lowerAssembly(Assembly);

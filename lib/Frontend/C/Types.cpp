@@ -14,14 +14,22 @@ bool ts::c::isMessageType(QualType T) {
          Pointee.isConstQualified();
 }
 
-bool ts::c::holdsPointers(QualType T) {
+static bool holdsScalars(QualType T, bool (clang::Type::*IsWanted)() const) {
   const clang::Type *Element =
       T.getAtomicUnqualifiedType()->getBaseElementTypeUnsafe();
   if (const RecordDecl *Record = Element->getAsRecordDecl())
-    return llvm::any_of(Record->fields(), [](const FieldDecl *Field) {
-      return holdsPointers(Field->getType());
+    return llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
+      return !Field->isBitField() && holdsScalars(Field->getType(), IsWanted);
     });
-  return Element->isPointerType();
+  return (Element->*IsWanted)();
+}
+
+bool ts::c::holdsPointers(QualType T) {
+  return holdsScalars(T, &clang::Type::isPointerType);
+}
+
+bool ts::c::holdsBooleans(QualType T) {
+  return holdsScalars(T, &clang::Type::isBooleanType);
 }
 
 ts::Type TypeTable::getIntegerType(QualType T) const {

@@ -28,6 +28,7 @@ inline bool isFloat(clang::QualType T) {
 /// Whether \p T is `const char *`, or the like.
 bool isMessageType(clang::QualType T);
 bool holdsPointers(clang::QualType T);
+bool holdsBooleans(clang::QualType T);
 
 /// The types of one file.
 class TypeTable {

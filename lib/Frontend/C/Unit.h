@@ -52,8 +52,6 @@ public:
   clang::ASTContext &AST;
   const bool IsLibrary;
   const Dialect &Rules;
-  /// The globals whose types here were compared with their definitions'.
-  llvm::DenseSet<const clang::VarDecl *> Compared;
 
 private:
   llvm::DenseMap<clang::FileID, std::optional<uint16_t>> FileNumbers;

@@ -79,6 +79,9 @@ std::optional<OpenQuestion> ts::findOpenQuestion(Problem &P) {
 
   OpenQuestion Question{
       Open->getLoc(), Open->getMessage().str(), {}, P.SearchedDepth};
+  // Such a message names what is not modelled, and is no clause.
+  if (Open->is(AssertKind::Unsupported))
+    Question.Message = "a run depends on this: " + Question.Message;
   const CFG &Graph = P.getNest().getCFG();
   const Loop &Around = P.getNest().getLoopFor(Open->getParent());
   if (Around.Parent)

@@ -1,0 +1,172 @@
+//===- Punning.cpp - Bytes that are seen as another type ------------------===//
+
+// Through a cast or a union, a _Bool can get a byte above 1, and a pointer can
+// lose its alignment. To check each access would cost proofs about arrays of
+// any length, so only those are checked that the program's casts put at risk.
+
+#include "FunctionLowering.h"
+#include "ts/IR/Expr.h"
+#include "ts/Support/Text.h"
+#include "clang/Basic/TargetInfo.h"
+
+using namespace clang;
+using namespace ts::c;
+using ts::Value;
+
+static constexpr llvm::StringLiteral BadBoolean =
+    "this reads a _Bool whose byte is neither 0 nor 1";
+
+static bool isBesideBoolean(const Expr *Object) {
+  const auto *Member = dyn_cast<MemberExpr>(Object->IgnoreParens());
+  if (!Member)
+    return false;
+  QualType Base = Member->getBase()->getType();
+  return holdsBooleans(Member->isArrow() ? Base->getPointeeType() : Base);
+}
+
+static bool leadsToBoolean(const Expr *Pointer) {
+  QualType Pointee = Pointer->getType()->getPointeeType();
+  const Expr *Object = getAddressed(Pointer->IgnoreParens());
+  return (!Pointee.isNull() && holdsBooleans(Pointee)) ||
+         (Object && isBesideBoolean(Object));
+}
+
+void Punning::noteCall(const CallExpr *Call, const ASTContext &AST) {
+  StringRef Name = getCalleeName(Call);
+  Name.consume_front("__builtin_");
+  auto GetPointee = [&](unsigned Position) {
+    return Call->getArg(Position)
+        ->IgnoreParenCasts()
+        ->getType()
+        ->getPointeeOrArrayElementType()
+        ->getCanonicalTypeInternal();
+  };
+  bool KeepsBooleans = Name == "free" || Name == "realloc";
+  if (Call->getNumArgs() == 3 && Name == "memset") {
+    std::optional<llvm::APSInt> Byte =
+        Call->getArg(1)->getIntegerConstantExpr(AST);
+    KeepsBooleans = Byte && Byte->ule(1);
+  } else if (Call->getNumArgs() == 3 &&
+             (Name == "memcpy" || Name == "memmove")) {
+    KeepsBooleans = GetPointee(0) == GetPointee(1);
+  }
+  if (KeepsBooleans && Call->getNumArgs() > 0)
+    Harmless.insert(Call->getArg(0)->IgnoreParens());
+}
+
+void Punning::noteCast(const CastExpr *Cast, const ASTContext &AST) {
+  const Expr *From = Cast->getSubExpr()->IgnoreParens();
+  // A text that overruns its member stays within its object.
+  if (Cast->getCastKind() == CK_ArrayToPointerDecay)
+    ReachesBooleans |= Cast->getType()->getPointeeType()->isCharType() &&
+                       isBesideBoolean(From);
+  if (!llvm::is_contained(
+          {CK_BitCast, CK_IntegralToPointer, CK_PointerToIntegral},
+          Cast->getCastKind()) ||
+      From->getType()->isNullPtrType() ||
+      llvm::is_contained({"malloc", "calloc", "realloc"}, getCalleeName(From)))
+    return;
+  QualType Old = From->getType()->getPointeeType(),
+           New = Cast->getType()->getPointeeType();
+  bool OnlyReads = !New.isNull() && New.isConstQualified();
+  ReachesBooleans |=
+      leadsToBoolean(Cast) ||
+      (leadsToBoolean(From) && !OnlyReads && !Harmless.contains(Cast));
+  auto GetAlignment = [&](QualType T) {
+    return T.isNull() || T->isIncompleteType() || T->isFunctionType()
+               ? 1
+               : AST.getTypeAlignInChars(T).getQuantity();
+  };
+  if (GetAlignment(New) > GetAlignment(Old))
+    Realigned.insert(New.getCanonicalType().getTypePtr());
+}
+
+void Punning::note(const Stmt *S, const ASTContext &AST) {
+  if (const auto *Call = dyn_cast<CallExpr>(S))
+    noteCall(Call, AST);
+  if (const auto *Cast = dyn_cast<CastExpr>(S))
+    noteCast(Cast, AST);
+  if (const auto *Member = dyn_cast<MemberExpr>(S))
+    ReachesBooleans |=
+        cast<FieldDecl>(Member->getMemberDecl())->getParent()->isUnion() &&
+        isBesideBoolean(Member);
+  // A packed member lies anywhere.
+  if (const Expr *Object = getAddressed(S))
+    if (const auto *Member = dyn_cast<MemberExpr>(Object->IgnoreParens());
+        Member && !Object->getType()->isIncompleteType() &&
+        AST.getDeclAlign(Member->getMemberDecl()) <
+            AST.getTypeAlignInChars(Object->getType()))
+      Realigned.insert(AST.getBaseElementType(Object->getType())
+                           .getCanonicalType()
+                           .getTypePtr());
+}
+
+void FunctionLowering::checkBoolean(Value *Byte, bool IsWhole) {
+  if (!Whole.Globals.Puns.ReachesBooleans || !checksPromises())
+    return;
+  Value *IsValid = ule(notation::Expr{&B, Byte}, 1).V;
+  // To pass it on is no fault yet, but a slot has only the one bit.
+  if (IsWhole)
+    doubt(IsValid, "a struct is passed with a _Bool that is neither 0 nor 1");
+  else
+    checkPromise(IsValid, BadBoolean);
+}
+
+static bool trapsIfMisaligned(const llvm::Triple &Target) {
+  return !Target.isX86() && !Target.isAArch64() && !Target.isPPC() &&
+         !Target.isSystemZ() && !Target.isWasm();
+}
+
+auto FunctionLowering::dereference(const Expr *Pointer) -> Place {
+  Place Object{.Address = lowerScalar(Pointer), .IsDevice = Place::Maybe};
+  QualType T = Pointer->getType()->getPointeeType();
+  if (checksPromises() && !T.isNull() &&
+      Whole.Globals.Puns.mayBeMisaligned(T) &&
+      trapsIfMisaligned(U.AST.getTargetInfo().getTriple())) {
+    notation::Expr Address{
+        &B, at(Pointer->getExprLoc()).createToInteger(Object.Address)};
+    checkPromise(eq(Address & int64_t(U.getAlignment(T) - 1), 0).V,
+                 "this pointer is not aligned for " + quote(T.getAsString()));
+  }
+  return Object;
+}
+
+void ts::c::makeBooleansValid(Unit &U, IRBuilder &B, Value *Object,
+                              QualType T) {
+  constexpr uint64_t MaxElements = 256;
+  Punning &Puns = U.Whole.Globals.Puns;
+  if (!Puns.ReachesBooleans || !holdsBooleans(T))
+    return;
+  auto Descend = [&](uint64_t Offset, QualType Part) {
+    makeBooleansValid(
+        U, B, B.createOffset(Object, B.getOffset(int64_t(Offset))), Part);
+  };
+  const RecordDecl *Record = T->getAsRecordDecl();
+  QualType Element = U.AST.getBaseElementType(T);
+  if (T->isUnionType() || U.getSize(T) > MaxElements * U.getSize(Element)) {
+    Puns.GetsRawBooleans = true;
+  } else if (Record) {
+    for (const FieldDecl *Field : Record->fields())
+      if (!Field->isBitField())
+        Descend(U.getBitOffset(Field) / 8, Field->getType());
+  } else if (T->isArrayType()) {
+    for (uint64_t Done = 0; Done < U.getSize(T); Done += U.getSize(Element))
+      Descend(Done, Element);
+  } else {
+    notation::Expr Byte{&B, B.createLoadFrom(Object, ts::Type::getBits(8))};
+    B.createStoreTo(Object, (Byte & 1).V);
+  }
+}
+
+void ts::c::doubtBooleansFromOutside(Linker &Whole) {
+  auto HoldsBooleans = [](const auto &Undefined) {
+    return holdsBooleans(Undefined.second->getType());
+  };
+  if (Whole.Retained.empty() && !Whole.Globals.Puns.GetsRawBooleans &&
+      llvm::none_of(Whole.Globals.UndefinedObjects, HoldsBooleans))
+    return;
+  for (Function *F : Whole.getModule().functions())
+    for (Instruction *Assert : F->collect(Opcode::Assert))
+      if (Assert->getMessage() == BadBoolean)
+        Assert->setVariant(AssertKind::Unsupported);
+}
