@@ -2,6 +2,7 @@
 
 #include "Proof/PairGraph.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
+#include "ts/IR/TextFormat.h"
 #include "gtest/gtest.h"
 
 using namespace ts;
@@ -135,4 +136,31 @@ TEST_F(PairEvidenceTest, AnUnrollingMustCoverEachRunThatIsNotMade) {
   load("i := 0; while i < 5 && n == 7 do i := i + 1 done",
        "if n == 7 then i := 6 else i := 0 endif");
   EXPECT_EQ(Unroll(1, {7}), Verdict::Unknown);
+}
+
+TEST_F(PairEvidenceTest, NoRunMayMeetWhatIsNotModelled) {
+  auto AvoidIf = [&](const std::string &Test) {
+    std::string Text = R"(tsir 2
+      declare unsupported @strange()
+      func @main(%n: i32) {
+      ^entry:
+        %low: i32 = and %n, 3
+        %ok: bool = )" +
+                       Test + R"(
+        br %ok, ^exit, ^other
+      ^other:
+        call @strange()
+        br ^exit
+      ^exit:
+        ret
+      })";
+    auto Code = llvm::cantFail(
+        parseModule(llvm::cantFail(SourceFile::create("s", Text))));
+    P = llvm::cantFail(Pair::create({Code.get(), Code.get()}, Solvers, Opts));
+    Product Steps(*P,
+                  Strategy::unrolling(SlicePlan::bounded(1, 1000), nullptr));
+    return check(PairProof::byUnrolling(Steps));
+  };
+  EXPECT_EQ(AvoidIf("ne %low, 4"), Verdict::Equivalent) << Reason;
+  EXPECT_EQ(AvoidIf("ne %low, 3"), Verdict::Unknown);
 }

@@ -75,6 +75,19 @@ TEST(EvidenceTest, OnlyAnInvariantThatHoldsAndSufficesIsAProof) {
       << "no base case";
 }
 
+TEST(EvidenceTest, AnInvariantSpeaksOnlyOfWhatExistsAtItsLoop) {
+  auto WithStranger = [](Problem &P) {
+    Proof Claimed = bounds(0, {})(P);
+    TermBuilder &Terms = P.getTerms();
+    Term Stranger = Terms.createVariable(Sort::getInt(), "stranger");
+    Claimed.Invariants.push_back(
+        {&P.loops()[0], Terms.disjoin(Claimed.Invariants[0].Formula,
+                                      Terms.lt(Stranger, Terms.getInt(0)))});
+    return Claimed;
+  };
+  EXPECT_EQ(answer("x < 0", WithStranger), Verification::Unknown);
+}
+
 TEST(EvidenceTest, OnlyARunThatFailsIsAViolation) {
   EXPECT_EQ(answer("x == 7", runWith(7)), Verification::Unsafe);
   EXPECT_EQ(answer("x == 7", runWith(8)), Verification::Unknown);
