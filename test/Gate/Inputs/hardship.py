@@ -8,6 +8,8 @@ import signal
 import sqlite3
 import struct
 import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 HUGE = "n := n + 1; x := 3;" + "x := x * x;" * 15 + ";".join(f"v{i} := x" for i in range(40))
@@ -59,6 +61,20 @@ with open("held.json.lock") as lock:
         assert (status, answer["committed"], answer["outputs"]) == (3, False, []), answer
         assert subprocess.check_output(["ts-state", "show", state]) == b"n = 0\n"
     writer.close()
+
+# A run whose value or taint changes while it waits for the lock is checked anew.
+for change, status in [("value = '0'", 1), ("tainted = 1", 1), ("value = '2'", 0)]:
+    subprocess.run(["ts-state", "set", "-tainted=false", "held.db", "m=1"], check=True)
+    writer = sqlite3.connect("held.db", isolation_level=None)
+    writer.execute("BEGIN IMMEDIATE")
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(run, "held.db", "m := m - 1; output m", "-post=m >= 0")
+        time.sleep(0.3)
+        writer.execute(f"UPDATE variables SET {change} WHERE name = 'm'")
+        writer.execute("COMMIT")
+    writer.close()
+    assert waiting.result()[0] == status, waiting.result()
+    assert waiting.result()[1]["outputs"] == ([] if status else ["1"])
 
 # One who does not read the outputs holds up no one.
 for state in "held.json", "held.db":
