@@ -190,8 +190,10 @@ auto FunctionLowering::dispatch(const Expr *E) -> Values {
 }
 
 auto FunctionLowering::lowerCast(const CastExpr *E) -> Values {
-  if (isa<ExplicitCastExpr>(E))
+  if (isa<ExplicitCastExpr>(E)) {
     evaluateLengths(E->getType());
+    warnOfAliasing(E);
+  }
   const Expr *Operand = E->getSubExpr();
   switch (E->getCastKind()) {
   case CK_LValueToRValue:

@@ -10,6 +10,8 @@ namespace ts::c {
 struct PrintedField;
 
 void lowerFunction(Unit &U, const Instance &Called);
+/// Has \p Start set each of Linker::Orders that is used.
+void chooseOrders(Linker &Whole, Function &Start);
 
 /// The name of the function that \p S calls, if it is a direct call.
 StringRef getCalleeName(const clang::Stmt *S);
@@ -140,6 +142,9 @@ private:
   /// The offsets of the bytes of a small \p T that belong to no member.
   SmallVector<uint64_t> findPadding(clang::QualType T);
   void forgetPadding(Value *Address, clang::QualType T);
+  /// What follows the member that \p Union gives a value.
+  void forgetRestOfUnion(Value *Address, const InitializedPart &Union);
+  void forgetByte(Value *Address, uint64_t Offset);
 
   // Initialization.cpp
   void copy(Value *To, Value *From, Value *Length);
@@ -205,11 +210,10 @@ private:
   void inAnyOrder(const clang::Expr *E, function_ref<void()> Lower);
   /// \returns those that it has put in Evaluated.
   std::vector<const clang::Expr *> evaluateOperands(const clang::Expr *E);
-  void evaluateAround(const clang::Expr *Writer,
+  void evaluateAround(OrderKind Kind, const clang::Expr *Writer,
                       ArrayRef<const clang::Expr *> All);
-  void evaluateBothWays(ArrayRef<const clang::Expr *> All);
-  Value *chooseOrder();
-  Value *chooseIfDifferent(Value *Usual, Value *Other);
+  void evaluateBothWays(OrderKind Kind, ArrayRef<const clang::Expr *> All);
+  Value *isReversed(OrderKind Kind);
   bool canLowerTwice(const clang::Expr *E) const;
 
   // Promises.cpp
@@ -233,6 +237,7 @@ private:
   // Punning.cpp
   /// \p IsWhole if the _Bool is read only as a part of its struct.
   void checkBoolean(Value *Byte, bool IsWhole);
+  void warnOfAliasing(const clang::CastExpr *E);
   Place dereference(const clang::Expr *Pointer);
 
   // Atomics.cpp
@@ -417,9 +422,8 @@ private:
   std::optional<llvm::DenseSet<const clang::Decl *>> Bypassed;
   unsigned Depth = 0;
   bool IsInClause = false, IsInOldValue = false;
-  /// How many choices of an order lie around here, and what the last was.
-  unsigned NumOrderChoices = 0;
-  bool GoesBackwards = false;
+  /// By OrderKind: whether it is reversed, if a branch around here has asked.
+  std::array<std::optional<bool>, NumOrderKinds> KnownOrders;
 };
 } // namespace ts::c
 

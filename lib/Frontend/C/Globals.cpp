@@ -4,6 +4,7 @@
 #include "SystemLibrary.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/SMT/Float.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -11,6 +12,13 @@ using namespace ts::c;
 
 bool ts::c::isDefined(const VarDecl &Variable) {
   return Variable.hasDefinition() != VarDecl::DeclarationOnly;
+}
+
+/// What lies in such a section keeps what it had before a reset.
+static bool hasFirstValue(const VarDecl &Variable) {
+  const auto *Section = Variable.getMostRecentDecl()->getAttr<SectionAttr>();
+  return isDefined(Variable) &&
+         !(Section && Section->getName().contains("noinit"));
 }
 
 std::string ts::c::nameVariable(const VarDecl &Variable) {
@@ -99,7 +107,7 @@ llvm::ArrayRef<Cell> GlobalTable::getCells(const VarDecl &Declared) {
       continue;
     C.Home =
         Whole.getModule().createGlobal(C.Ty, nameVariable(Variable) + L.Path);
-    if (isDefined(Variable))
+    if (hasFirstValue(Variable))
       C.Home->Initializer = C.Fixed;
     else if (!IsConstant)
       UndefinedSlots.push_back(C.Home);
@@ -162,7 +170,8 @@ void GlobalTable::addShared(Unit &U) {
 
 void ts::c::forEachInitializedPart(
     Unit &U, InitializedPart Whole,
-    function_ref<void(const InitializedPart &)> Visit) {
+    function_ref<void(const InitializedPart &)> Visit,
+    function_ref<void(const InitializedPart &)> VisitUnion) {
   const Expr *Init = Whole.Init = Whole.Init->IgnoreParens();
   const auto *List = dyn_cast<InitListExpr>(Init);
   if (isa<ImplicitValueInitExpr, NoInitExpr>(Init))
@@ -182,14 +191,14 @@ void ts::c::forEachInitializedPart(
                                                    : Field->getType(),
          Whole.BitOffset + U.getBitOffset(Field),
          Field->isBitField() ? Field->getBitWidthValue(U.AST) : 0},
-        Visit);
+        Visit, VisitUnion);
   };
   if (List->getNumInits() == 0)
     return;
   if (List->isTransparent() || List->isStringLiteralInit() ||
       (!Array && !Record)) {
     Whole.Init = List->getInit(0);
-    forEachInitializedPart(U, Whole, Visit);
+    forEachInitializedPart(U, Whole, Visit, VisitUnion);
   } else if (Array) {
     QualType Element = Array->getElementType();
     uint64_t Bytes = U.getSize(Element),
@@ -197,8 +206,11 @@ void ts::c::forEachInitializedPart(
     for (auto [Index, Given] :
          llvm::enumerate(List->inits().take_front(Length)))
       forEachInitializedPart(
-          U, {Given, Element, Whole.BitOffset + 8 * Index * Bytes}, Visit);
+          U, {Given, Element, Whole.BitOffset + 8 * Index * Bytes}, Visit,
+          VisitUnion);
   } else if (Record->isUnion()) {
+    if (VisitUnion)
+      VisitUnion(Whole);
     if (const FieldDecl *Field = List->getInitializedFieldInUnion())
       VisitField(Field, List->getInit(0));
   } else {
@@ -328,7 +340,7 @@ ts::Object *GlobalTable::getObject(const VarDecl &Declared) {
       createObject(U, nameVariable(Variable), Variable.getType());
   if (!U.hasFailed())
     O->Alignment = U.AST.getDeclAlign(&Variable).getQuantity();
-  if (isDefined(Variable)) {
+  if (hasFirstValue(Variable)) {
     initialize(U, *O, Variable.getType(), Variable.getAnyInitializer());
   } else if (isStandardStream(Variable) && !Whole.Options.KeepsEffects) {
     O->Bytes = "";

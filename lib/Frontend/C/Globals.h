@@ -23,9 +23,12 @@ struct InitializedPart {
   /// Zero, unless it is a bit-field.
   unsigned BitWidth = 0;
 };
-/// Visits those that are no lists. What they leave out is zero.
-void forEachInitializedPart(Unit &U, InitializedPart Whole,
-                            function_ref<void(const InitializedPart &)> Visit);
+/// Visits those that are no lists. What they leave out is zero. Each list for a
+/// union goes to \p VisitUnion, if that is given.
+void forEachInitializedPart(
+    Unit &U, InitializedPart Whole,
+    function_ref<void(const InitializedPart &)> Visit,
+    function_ref<void(const InitializedPart &)> VisitUnion = {});
 
 /// The size of the largest struct that is assigned member by member.
 inline constexpr uint64_t MaxAssignedByMember = 256;

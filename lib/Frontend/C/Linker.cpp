@@ -291,6 +291,8 @@ llvm::Expected<std::unique_ptr<ts::Module>> Linker::lower() {
     return llvm::make_error<DiagnosticError>(std::move(Errors));
   if (NumBlocks)
     doubtEndlessRuns(*this);
+  if (Entry && checksLiberties())
+    chooseOrders(*this, Start ? *Start : *getFunction({Entry}));
   if (HasMemory && checksLiberties()) {
     guardConstants(*this);
     letLiteralsOverlap(*this);

@@ -16,6 +16,10 @@ struct Instance {
   bool IsFirst = false;
 };
 
+/// The operators whose operands a compiler takes in one order.
+enum class OrderKind { Arguments, Assignment, Operands };
+inline constexpr size_t NumOrderKinds = 3;
+
 /// The files that a program is made of.
 struct FileSet {
   std::vector<ParsedFile> Linked;
@@ -79,6 +83,8 @@ public:
   std::vector<Slot *> Retained;
   /// Calls that may write `errno`, and nothing else.
   std::vector<Instruction *> ErrnoWriters;
+  /// By OrderKind: whether the run reverses it, and where that first matters.
+  std::array<std::pair<Slot *, SourceLoc>, NumOrderKinds> Orders;
   /// Those of the constants on the stack, and of the literals among them.
   std::vector<Slot *> Guards, LiteralGuards;
   /// How many blocks of the heap are in use, if leaks are looked for.

@@ -36,6 +36,9 @@ Value *FunctionLowering::loadScalar(const Place &From, QualType T,
     Value *Bytes = B.createLoadFrom(From.Address, Held == Ty ? Ty : Held);
     if (T->isBooleanType())
       checkBoolean(Bytes, IsWhole);
+    // That is how GCC tests one that a text has overrun.
+    if (T->isBooleanType() && Whole.checksLiberties())
+      Bytes = Math.truth(Bytes);
     return Math.convert(Bytes, false, Ty);
   }
   BitFieldUnit Unit(From.BitOffset, From.BitWidth,
@@ -248,8 +251,14 @@ static bool leavesOut(const Expr *Init) {
 void FunctionLowering::initializeMemory(Value *Address, QualType T,
                                         const Expr *Init) {
   fill(Address, B.getConstant(Type::getBits(8), 0), getSize(T));
-  if (!leavesOut(Init))
+  if (!leavesOut(Init)) {
     forgetPadding(Address, T);
+    forEachInitializedPart(
+        U, {Init, T, 0}, [](const InitializedPart &) {},
+        [&](const InitializedPart &Union) {
+          forgetRestOfUnion(Address, Union);
+        });
+  }
   forEachInitializedPart(U, {Init, T, 0}, [&](const InitializedPart &Part) {
     Place To{.Address = advance(Address, Part.BitOffset / 8),
              .BitOffset = unsigned(Part.BitOffset % 8),

@@ -3,7 +3,8 @@
 // C leaves the order of most operands open, and compilers differ: GCC takes
 // arguments from the right, and Clang from the left. So where one operand may
 // write what another uses, both are evaluated ahead of their operator, in an
-// order that the run chooses.
+// order that the run chooses. Like a compiler, it has one for each kind of
+// operator, so that a program with no inputs still has only a few runs.
 
 #include "Footprint.h"
 #include "FunctionLowering.h"
@@ -14,9 +15,6 @@ using namespace clang;
 using namespace ts::c;
 using ts::Op;
 using ts::Value;
-
-/// Each choice doubles the code, so those further in follow the one around.
-static constexpr unsigned MaxNestedChoices = 3;
 
 using Operands = llvm::SmallVector<const Expr *, 4>;
 static void gatherValue(const Expr *E, Operands &Found);
@@ -76,25 +74,47 @@ static Operands gatherOperands(const Expr *E) {
   return Found;
 }
 
-/// \p Usual, unless the two differ and the run prefers \p Other.
-Value *FunctionLowering::chooseIfDifferent(Value *Usual, Value *Other) {
-  Slot *Chosen = F.createLocal(Usual->getType(), "operand");
-  B.createStore(Chosen, Usual);
-  when(B.createOp(Op::Ne, {Usual, Other}), [&] {
-    B.createStore(Chosen, B.createOp(Op::Ite, {chooseOrder(), Other, Usual}));
-  });
-  return B.createLoad(Chosen);
+static OrderKind getOrderKind(const Expr *E) {
+  const auto *Binary = dyn_cast<BinaryOperator>(E);
+  return isa<CallExpr>(E)                     ? OrderKind::Arguments
+         : Binary && Binary->isAssignmentOp() ? OrderKind::Assignment
+                                              : OrderKind::Operands;
 }
 
-Value *FunctionLowering::chooseOrder() {
-  Value *IsReversed = B.createHavoc(Type::getBool());
-  IsReversed->setName("the other order of evaluation");
+static Value *chooseOrder(ts::IRBuilder &B, OrderKind Kind) {
+  static constexpr std::array<StringRef, NumOrderKinds> Names = {
+      "arguments go from the right", "an assignment's left side goes first",
+      "operands go from the right"};
+  Value *IsReversed = B.createHavoc(ts::Type::getBool());
+  IsReversed->setName(Names[size_t(Kind)]);
   return IsReversed;
 }
 
+Value *FunctionLowering::isReversed(OrderKind Kind) {
+  if (std::optional<bool> Known = KnownOrders[size_t(Kind)])
+    return B.getBool(*Known);
+  // Functions that are judged alone have no common start.
+  if (!Whole.hasEntry() || Whole.Options.Modular)
+    return chooseOrder(B, Kind);
+  auto &[Order, FirstUse] = Whole.Orders[size_t(Kind)];
+  if (!Order) {
+    Order = F.getModule().createShadow(Type::getBool(), "#reversed", 0);
+    FirstUse = B.getLoc();
+  }
+  return B.createLoad(Order);
+}
+
+void ts::c::chooseOrders(Linker &Whole, Function &Start) {
+  IRBuilder B = IRBuilder::atStart(Start.getEntryBlock());
+  for (auto [Kind, Chosen] : llvm::enumerate(Whole.Orders))
+    if (auto [Order, FirstUse] = Chosen; Order)
+      B.createStore(Order, chooseOrder(B.at(FirstUse), OrderKind(Kind)));
+}
+
 /// Only \p Writer has effects, so the rest can be read both before and after.
-void FunctionLowering::evaluateAround(const Expr *Writer,
+void FunctionLowering::evaluateAround(OrderKind Kind, const Expr *Writer,
                                       ArrayRef<const Expr *> All) {
+  Value *IsReversed = isReversed(Kind);
   SmallVector<Value *> Early;
   for (const Expr *Operand : All)
     Early.push_back(Operand == Writer ? nullptr : lowerScalar(Operand));
@@ -105,34 +125,35 @@ void FunctionLowering::evaluateAround(const Expr *Writer,
     Values Result = Written;
     if (Operand != Writer) {
       Value *After = lowerScalar(Operand);
-      at(Operand->getExprLoc());
-      Result = {IsAfter ? chooseIfDifferent(After, Before)
-                        : chooseIfDifferent(Before, After)};
+      Result = {B.createOp(Op::Ite, {IsReversed, IsAfter ? Before : After,
+                                     IsAfter ? After : Before})};
     }
     Evaluated[Operand] = Result;
   }
 }
 
-void FunctionLowering::evaluateBothWays(ArrayRef<const Expr *> All) {
+void FunctionLowering::evaluateBothWays(OrderKind Kind,
+                                        ArrayRef<const Expr *> All) {
   SmallVector<Place, 4> Results;
   for (const Expr *Operand : All)
     Results.push_back(createSlots(Operand->getType(), "operand"));
+  std::optional<bool> &Known = KnownOrders[size_t(Kind)];
   auto Evaluate = [&](bool Backwards) {
-    llvm::SaveAndRestore Direction(GoesBackwards, Backwards);
-    llvm::SaveAndRestore Deeper(NumOrderChoices, NumOrderChoices + 1);
+    // Each choice doubles the code, and those within it need none.
+    llvm::SaveAndRestore Direction(Known, std::optional(Backwards));
     for (size_t Step = 0; Step < All.size(); ++Step) {
       size_t Next = Backwards ? All.size() - 1 - Step : Step;
       store(Results[Next], All[Next]->getType(),
             lowerArgument(All[Next], /*Copies=*/true));
     }
   };
-  if (NumOrderChoices >= MaxNestedChoices) {
-    Evaluate(GoesBackwards);
+  if (Known) {
+    Evaluate(*Known);
   } else {
     BasicBlock *Backwards = F.createBlock("backwards"),
                *Forwards = F.createBlock("forwards"),
                *Join = F.createBlock("join");
-    B.createCondBr(chooseOrder(), Backwards, Forwards);
+    B.createCondBr(isReversed(Kind), Backwards, Forwards);
     for (BasicBlock *Way : {Forwards, Backwards}) {
       B.moveToEnd(*Way);
       Evaluate(Way == Backwards);
@@ -200,9 +221,10 @@ std::vector<const Expr *> FunctionLowering::evaluateOperands(const Expr *E) {
     return {};
   }
   if (llvm::count_if(Ahead, std::not_fn(IsPlainRead)) == 1)
-    evaluateAround(*llvm::find_if_not(Ahead, IsPlainRead), Ahead);
+    evaluateAround(getOrderKind(E), *llvm::find_if_not(Ahead, IsPlainRead),
+                   Ahead);
   else
-    evaluateBothWays(Ahead);
+    evaluateBothWays(getOrderKind(E), Ahead);
   return Ahead;
 }
 

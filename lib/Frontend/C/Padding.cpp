@@ -46,10 +46,28 @@ void FunctionLowering::forgetPadding(Value *Address, QualType T) {
   // To a comparison, each side's choices would be a difference.
   if (Whole.Options.KeepsEffects)
     return;
+  for (uint64_t Offset : findPadding(T))
+    forgetByte(Address, Offset);
+}
+
+void FunctionLowering::forgetRestOfUnion(Value *Address,
+                                         const InitializedPart &Union) {
+  const auto *List = cast<InitListExpr>(Union.Init);
+  const FieldDecl *Field = List->getInitializedFieldInUnion();
+  // What is constant comes whole from an image, which is padded with zeros.
+  if (!Whole.checksLiberties() || !Field ||
+      List->isConstantInitializer(U.AST, /*ForRef=*/false))
+    return;
+  uint64_t Start = Union.BitOffset / 8,
+           Used = Field->isBitField() ? 0 : U.getSize(Field->getType()),
+           End = std::min(U.getSize(Union.T), Used + MaxAssignedByMember);
+  for (uint64_t Offset = Used; Offset < End; ++Offset)
+    forgetByte(Address, Start + Offset);
+}
+
+void FunctionLowering::forgetByte(Value *Address, uint64_t Offset) {
   SourceLoc Loc = B.getLoc();
-  for (uint64_t Offset : findPadding(T)) {
-    // With no place, this choice stays out of the notes on a run.
-    Value *Any = B.at({}).createHavoc(Type::getBits(8));
-    B.at(Loc).createStoreTo(advance(Address, Offset), Any);
-  }
+  // With no place, this choice stays out of the notes on a run.
+  Value *Any = B.at({}).createHavoc(Type::getBits(8));
+  B.at(Loc).createStoreTo(advance(Address, Offset), Any);
 }

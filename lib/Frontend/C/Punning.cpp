@@ -7,6 +7,7 @@
 #include "FunctionLowering.h"
 #include "ts/IR/Expr.h"
 #include "ts/Support/Text.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/TargetInfo.h"
 
 using namespace clang;
@@ -56,10 +57,6 @@ void Punning::noteCall(const CallExpr *Call, const ASTContext &AST) {
 
 void Punning::noteCast(const CastExpr *Cast, const ASTContext &AST) {
   const Expr *From = Cast->getSubExpr()->IgnoreParens();
-  // A text that overruns its member stays within its object.
-  if (Cast->getCastKind() == CK_ArrayToPointerDecay)
-    ReachesBooleans |= Cast->getType()->getPointeeType()->isCharType() &&
-                       isBesideBoolean(From);
   if (!llvm::is_contained(
           {CK_BitCast, CK_IntegralToPointer, CK_PointerToIntegral},
           Cast->getCastKind()) ||
@@ -110,6 +107,25 @@ void FunctionLowering::checkBoolean(Value *Byte, bool IsWhole) {
     doubt(IsValid, "a struct is passed with a _Bool that is neither 0 nor 1");
   else
     checkPromise(IsValid, BadBoolean);
+}
+
+/// Only the plainest case: a number that is seen as one of another kind.
+void FunctionLowering::warnOfAliasing(const CastExpr *E) {
+  const Expr *Object = getAddressed(E->getSubExpr()->IgnoreParenCasts());
+  if (!Object || E->getCastKind() != CK_BitCast || !checksPromises())
+    return;
+  QualType Old = U.AST.getBaseElementType(Object->getType()),
+           New = E->getType()->getPointeeType();
+  auto IsStrict = [](QualType T) {
+    const auto *Alias = T->getAs<TypedefType>();
+    return T->isRealType() && !T->isCharType() &&
+           !(Alias && Alias->getDecl()->hasAttr<MayAliasAttr>());
+  };
+  if (!New.isNull() && IsStrict(Old) && IsStrict(New) &&
+      (isFloat(Old) != isFloat(New) || U.getSize(Old) != U.getSize(New)))
+    U.warn(E->getExprLoc(), quote(Old.getAsString()) + " is seen as " +
+                                quote(New.getAsString()) +
+                                " here; a proof needs -fno-strict-aliasing");
 }
 
 static bool trapsIfMisaligned(const llvm::Triple &Target) {

@@ -6,12 +6,15 @@
 
 #include "FunctionLowering.h"
 #include "ts/IR/Expr.h"
+#include "ts/Support/Text.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
 using namespace ts::c;
 using ts::Op;
 using ts::Value;
+
+static constexpr uint64_t UsualStackBytes = 8 << 20;
 
 auto FunctionLowering::enterScope(Local New) -> const Local & {
   New.Outer = Scope;
@@ -95,7 +98,7 @@ Value *FunctionLowering::lowerAlloca(const CallExpr *E) {
   // One that would be negative with a sign has most likely wrapped.
   unsigned Width = std::clamp<unsigned>(U.AST.getTypeSize(Written), 32,
                                         B.getOffsetType().getWidth());
-  requireRoom(Math.isBelow(Size, false, uint64_t(1) << (Width - 1)));
+  requireRoom(Math.isBelow(Size, true, uint64_t(1) << (Width - 1)));
   Value *New = B.createAlloc(Storage::Stack, Size, Alignment);
   New->setName("alloca");
   noteUnwritten(New);
@@ -261,6 +264,11 @@ void FunctionLowering::lowerDeclaration(const VarDecl *Variable) {
   at(Variable->getLocation());
   if (!U.IsLibrary)
     checkSizeOnStack(T);
+  if (Whole.checksLiberties() && !T->isVariablyModifiedType() &&
+      U.getSize(T) >= UsualStackBytes)
+    U.warn(Variable->getLocation(),
+           quote(Variable->getName()) +
+               " fills the usual stack of 8 MiB, and is taken to fit");
   if (L.Pointer) {
     if (IsDeclared)
       stopGuarding(L);
