@@ -117,7 +117,8 @@ void KernelSource::scanIncluded(StringRef Name, ArrayRef<std::string> Nearby) {
 /// found only by the kernel's name for it.
 void KernelSource::scan(const SourceFile &File) {
   int Depth = 0;
-  bool IsInDirective = false, IsInInitializer = false, IsStatic = false;
+  bool IsInDirective = false, IsInInitializer = false, IsStatic = false,
+       IsVolatile = false;
   StringRef Last;
   for (StringRef Rest = File.getText(); !Rest.empty();) {
     StringRef Token = takeToken(Rest), Next = Rest.ltrim();
@@ -131,8 +132,10 @@ void KernelSource::scan(const SourceFile &File) {
     if (llvm::isAlpha(Token.front()) || Token.front() == '_') {
       bool IsOutermost = Depth == 0 && !IsInDirective && !IsInInitializer;
       IsStatic |= IsOutermost && Token == "static";
-      if (IsOutermost && !IsStatic && !Next.starts_with("("))
-        Exported.insert(Token);
+      IsVolatile |= IsOutermost && Token == "volatile";
+      if ((IsInInitializer || (IsOutermost && (!IsStatic || IsVolatile))) &&
+          !Next.starts_with("("))
+        Exposed.insert(Token);
       DefinesTnum |=
           Last == "struct" && Token == "tnum" && Next.starts_with("{");
       if (IsOutermost && !Next.empty() &&
@@ -147,7 +150,7 @@ void KernelSource::scan(const SourceFile &File) {
       if (Depth == 0 && (Token == "=" || Token == ";"))
         IsInInitializer = Token == "=";
       if (Depth == 0 && !IsInInitializer && (Token == ";" || Token == "}"))
-        IsStatic = false;
+        IsStatic = IsVolatile = false;
     }
     if (Token == "\n" || !llvm::isSpace(Token.front()))
       Last = Token;
@@ -239,7 +242,7 @@ Error KernelSource::checkIsStateless(const Module &M) const {
   llvm::StringSet<> Unchanged;
   if (Whole) {
     for (const Slot *S : Whole->globals())
-      if (!Exported.contains(S->getName().split('.').first))
+      if (!Exposed.contains(S->getName().split('.').first))
         Unchanged.insert(S->getName());
     for (const Module *Writer : {&M, &std::as_const(*Whole)})
       for (const Instruction *Store : findAccesses(*Writer, Opcode::Store))

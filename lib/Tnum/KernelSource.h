@@ -48,8 +48,9 @@ private:
   llvm::MapVector<StringRef, StringRef> Declarations;
   /// The names that the text has before it declares them, if it ever does.
   llvm::StringSet<> UsedFirst;
-  /// Those declared outside any function, and not as `static`.
-  llvm::StringSet<> Exported;
+  /// The variables that other files may change: those that are not `static`,
+  /// are `volatile`, or are named in another's initializer.
+  llvm::StringSet<> Exposed;
   bool DefinesTnum = false;
 };
 } // namespace ts::tnum

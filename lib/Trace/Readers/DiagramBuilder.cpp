@@ -386,8 +386,8 @@ void DiagramBuilder::close(StringRef Keyword) {
     Branch = combine(Operator::Seq, std::move(Branch.Operands));
   Bound.insert(Inner.BoundElsewhere.begin(), Inner.BoundElsewhere.end());
   // With no `else`, the one guard of an `alt` may be false too.
-  if (Inner.Kind == Block::Opt ||
-      (Inner.Kind == Block::Alt && Inner.Branches.size() == 1))
+  if ((Inner.Kind == Block::Opt || Inner.Kind == Block::Alt) &&
+      Inner.Branches.size() == 1)
     Inner.Branches.emplace_back();
 
   Fragment Whole =

@@ -36,6 +36,7 @@ public:
   /// Reports a construct whose meaning no model can have.
   void refuse(StringRef Where, const Twine &Construct, const Twine &Advice);
   void error(StringRef Where, const Twine &Message);
+  void warn(StringRef Where, const Twine &Message);
   bool hasGivenUp() const;
   Expected<std::unique_ptr<Model>> finish();
 
@@ -59,7 +60,6 @@ private:
   StringRef save(StringRef Text) {
     return llvm::StringSaver(M->Names).save(Text);
   }
-  void warn(StringRef Where, const Twine &Message);
   Expr makeArgument(StringRef Text, StringRef Where);
   void use(unsigned Variable);
   unsigned getMessage(StringRef Name, ArrayRef<StringRef> Parameters);

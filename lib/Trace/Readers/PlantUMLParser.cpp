@@ -249,6 +249,10 @@ bool PlantUMLParser::parseMessage(StringRef Line) {
   else if (!A->IsHidden)
     Diagram.addMessage(From, Receivers, Text, A->Text);
 
+  if (To && (A->PointsLeft ? A->Text.starts_with("x") : A->Text.ends_with("x")))
+    Diagram.warn(A->Text, "this message is taken to arrive; draw a lost one to "
+                          "the edge, as in 'a ->x]'");
+
   LastCall = {From, To};
   if (Marks.contains("--"))
     changeActivation(/*Starts=*/false);
