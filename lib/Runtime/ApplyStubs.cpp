@@ -1,6 +1,7 @@
 //===- ApplyStubs.cpp - Stubs in place of calls ---------------------------===//
 
 #include "ts/IR/Effects.h"
+#include "ts/IR/Expr.h"
 #include "ts/Runtime/Stubs.h"
 #include "ts/Support/Diagnostics.h"
 #include "ts/Support/Text.h"
@@ -36,6 +37,21 @@ static SmallVector<Instruction *> getResultsOf(Instruction &Call,
   return Results;
 }
 
+static Slot *getCallCount(Module &M, StringRef Name) {
+  std::string Counter = ("#calls:" + Name).str();
+  Slot *Count = M.findGlobal(Counter);
+  return Count ? Count : M.createShadow(Type::getBits(64), Counter, 0);
+}
+
+/// The seed is compared as an event. What `rand` gives after it has nothing to
+/// do with what it gave before.
+static void reseed(Instruction &Call) {
+  IRBuilder B = IRBuilder::before(Call);
+  Slot *Count = getCallCount(B.getFunction().getModule(), "rand");
+  notation::Expr Calls{&B, B.createLoad(Count)};
+  B.createStore(Count, ((Calls | Calls.like(UINT32_MAX)) + 1).V);
+}
+
 /// \p Label is the name, with the arguments that are not values.
 static Error replaceCall(Instruction &Call, StringRef Name, StringRef Label,
                          const Stub &S, std::vector<Value *> &Replacements) {
@@ -59,9 +75,7 @@ static Error replaceCall(Instruction &Call, StringRef Name, StringRef Label,
   if (S.IsEvent)
     createEvent(B, Label, Data);
   if (S.IsStateful) {
-    Slot *Count = M.findGlobal(("#calls:" + Name).str());
-    if (!Count)
-      Count = M.createShadow(Type::getBits(64), "#calls:" + Name, 0);
+    Slot *Count = getCallCount(M, Name);
     Data.push_back(B.createLoad(Count));
     B.createStore(
         Count,
@@ -107,6 +121,8 @@ Error ts::applyStubs(Module &M, ArrayRef<Stub> Stubs,
         continue;
       StringRef Label = Call->getCallee()->getLabel(),
                 Name = Label.split(' ').first;
+      if (E && (Name == "srand" || Name == "srandom"))
+        reseed(*Call);
       const Stub *Found = findStub(Stubs, Name);
       if (const LibraryStub *Known =
               E && !Found ? findLibraryStub(Name) : nullptr;

@@ -22,6 +22,7 @@ static std::vector<LibraryStub> createLibrary() {
   AddEvent(
       "printf", "f",
       "is an event with its format and arguments, and an arbitrary result");
+  // The letter e is no argument: the function prints errno.
   for (auto [Name, Letters] :
        std::initializer_list<std::pair<const char *, const char *>>{
            {"__fprintf_chk", "i_f"},
@@ -33,7 +34,7 @@ static std::vector<LibraryStub> createLibrary() {
            {"fprintf", "if"},
            {"fputc", "ii"},
            {"fputs", "si"},
-           {"perror", "s"},
+           {"perror", "se"},
            {"putc", "ii"},
            {"putchar", "i"},
            {"recv", "ioii"},

@@ -38,7 +38,17 @@ _Bool __ts_same(const void *, const void *);
 void __ts_require(_Bool, const char *), __ts_doubt(_Bool, const char *);
 /* From here on a run may be one that the real function does not allow. */
 void __ts_approximate(const char *function);
+/* Constants, which spare most programs what only a few could notice. Each is
+ * false in a comparison, which sees only a part of a program. */
+_Bool __ts_program_calls(const char *function), __ts_program_shows_addresses(void);
 void __VERIFIER_assume(_Bool);
+
+/* A compiler takes it for granted even if the length is zero, and drops later
+ * tests for null. Any other length has the access itself checked. */
+#define NOT_NULL_IF_EMPTY(length, pointer)                                     \
+  (CHECKS_POINTERS ? __ts_require(((length) != 0) | ((pointer) != NULL),           \
+                                  "this passes null, which is undefined even for no bytes") \
+                   : (void)0)
 
 static size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
 
@@ -58,13 +68,27 @@ void __ts_fill_with_any(void *to, size_t length) {
 extern int __ts_errno;
 int *__errno_location(void) { return &__ts_errno; }
 
-/* A call that may fail. It leaves any number in errno if it does. */
+/* The library never sets it to zero. */
+static int any_error(void) { return 1 + (__ts_any_int() & 0xfff); }
+
+/* C allows this of a function that succeeds, unless it says how it uses errno. */
+static _Bool disturb_errno(void) {
+  if (!__ts_program_calls("__errno_location") || !__ts_any_bool())
+    return 0;
+  __ts_errno = any_error();
+  return 1;
+}
+
+/* A system call, which may fail. */
 static _Bool succeeds(void) {
   if (__ts_any_bool())
     return 1;
-  __ts_errno = __ts_any_int();
+  __ts_errno = any_error();
   return 0;
 }
+
+/* A call that may also meet the end of its stream, which is no error. */
+static _Bool stream_goes_on(void) { return disturb_errno(), __ts_any_bool(); }
 
 /* <stdlib.h>: allocation */
 
@@ -72,6 +96,9 @@ static _Bool succeeds(void) {
 static _Bool allocation_fails(void) { return __ts_any_bool(); }
 
 static _Bool has_room(size_t size) {
+  /* glibc does so only when it finds memory at the second attempt. */
+  if (disturb_errno())
+    __ts_approximate("errno after an allocation that succeeds");
   if (!MALLOC_MAY_FAIL) {
     __VERIFIER_assume((ptrdiff_t)size >= 0);
     return 1;
@@ -103,21 +130,34 @@ void free(void *block) {
     __ts_release(block);
 }
 
-void *realloc(void *block, size_t size) {
+static void *resize(void *block, size_t size) {
   if (block && !size) {
     __ts_release(block);
     return NULL;
   }
   if (!has_room(size))
     return NULL;
+  size_t kept = block ? lesser(__ts_size(block) - __ts_offset(block), size) : 0;
+  /* Only once it is freed can the new block have its address. */
+  if (__ts_program_shows_addresses() && block) {
+    void *held = __ts_allocate_static(kept);
+    __ts_copy(held, block, kept);
+    __ts_release(block);
+    block = __ts_allocate(size);
+    __ts_copy(block, held, kept);
+    __ts_release_static(held);
+    return block;
+  }
   void *moved = __ts_allocate(size);
   if (block) {
-    size_t old = __ts_size(block) - __ts_offset(block);
-    __ts_copy(moved, block, old < size ? old : size);
+    __ts_copy(moved, block, kept);
     __ts_release(block);
   }
   return moved;
 }
+
+void *realloc(void *block, size_t size) { return resize(block, size); }
+void *reallocarray(void *block, size_t count, size_t size) { return resize(block, product(count, size)); }
 
 void *aligned_alloc(size_t alignment, size_t size) {
   __ts_doubt(alignment <= 2 * sizeof(size_t), "an alignment of over two words");
@@ -127,11 +167,15 @@ void *aligned_alloc(size_t alignment, size_t size) {
 /* <string.h> */
 
 void *memmove(void *to, const void *from, size_t length) {
+  NOT_NULL_IF_EMPTY(length, to);
+  NOT_NULL_IF_EMPTY(length, from);
   __ts_copy(to, from, length);
   return to;
 }
 
 void *memcpy(void *to, const void *from, size_t length) {
+  NOT_NULL_IF_EMPTY(length, to);
+  NOT_NULL_IF_EMPTY(length, from);
   ptrdiff_t apart = __ts_offset(to) - __ts_offset(from);
   /* Compilers copy a struct to itself in this way. */
   __ts_require(!__ts_same(to, from) || !apart || (size_t)(apart < 0 ? -apart : apart) >= length,
@@ -141,6 +185,7 @@ void *memcpy(void *to, const void *from, size_t length) {
 }
 
 void *memset(void *to, int value, size_t length) {
+  NOT_NULL_IF_EMPTY(length, to);
   __ts_fill(to, value, length);
   return to;
 }
@@ -149,9 +194,9 @@ void *mempcpy(void *to, const void *from, size_t length) {
   return (byte *)memcpy(to, from, length) + length;
 }
 
-void bcopy(const void *from, void *to, size_t length) { __ts_copy(to, from, length); }
-void bzero(void *to, size_t length) { __ts_fill(to, 0, length); }
-void explicit_bzero(void *to, size_t length) { __ts_fill(to, 0, length); }
+void bcopy(const void *from, void *to, size_t length) { memmove(to, from, length); }
+void bzero(void *to, size_t length) { memset(to, 0, length); }
+void explicit_bzero(void *to, size_t length) { memset(to, 0, length); }
 
 /* Only the sign of a comparison is promised. */
 #define WITH_SIGN_OF(difference) with_sign_of(difference, __ts_any_int_for(difference))
@@ -162,6 +207,8 @@ static int with_sign_of(int difference, int result) {
 }
 
 int memcmp(const void *first, const void *second, size_t length) {
+  NOT_NULL_IF_EMPTY(length, first);
+  NOT_NULL_IF_EMPTY(length, second);
   const byte *a = first, *b = second;
   __ts_require((ptrdiff_t)length >= 0, "this reads outside its object");
   /* All of both may be read, wherever they differ. */
@@ -174,6 +221,7 @@ int memcmp(const void *first, const void *second, size_t length) {
 }
 
 void *memchr(const void *bytes, int wanted, size_t length) {
+  NOT_NULL_IF_EMPTY(length, bytes);
   for (size_t i = 0; i < length; i++)
     if (((const byte *)bytes)[i] == (byte)wanted)
       return (byte *)bytes + i;
@@ -181,6 +229,7 @@ void *memchr(const void *bytes, int wanted, size_t length) {
 }
 
 void *memrchr(const void *bytes, int wanted, size_t length) {
+  NOT_NULL_IF_EMPTY(length, bytes);
   while (length--)
     if (((const byte *)bytes)[length] == (byte)wanted)
       return (byte *)bytes + length;
@@ -194,14 +243,21 @@ size_t strlen(const char *text) {
   return length;
 }
 
-size_t strnlen(const char *text, size_t limit) {
+static size_t measure(const char *text, size_t limit) {
   size_t length = 0;
   while (length < limit && text[length])
     length++;
   return length;
 }
 
+size_t strnlen(const char *text, size_t limit) {
+  NOT_NULL_IF_EMPTY(limit, text);
+  return measure(text, limit);
+}
+
 int strncmp(const char *a, const char *b, size_t limit) {
+  NOT_NULL_IF_EMPTY(limit, a);
+  NOT_NULL_IF_EMPTY(limit, b);
   for (size_t i = 0; i < limit; i++) {
     if (a[i] != b[i])
       return WITH_SIGN_OF((byte)a[i] - (byte)b[i]);
@@ -226,12 +282,14 @@ char *strcpy(char *to, const char *from) {
 }
 
 char *stpcpy(char *to, const char *from) {
+  __ts_require(to != from, "this copies a string to itself");
   size_t length = strlen(from);
   return (char *)memcpy(to, from, length + 1) + length;
 }
 
 char *strncpy(char *to, const char *from, size_t room) {
   size_t length = strnlen(from, room);
+  __ts_require(to != from || !room, "this copies a string to itself");
   memcpy(to, from, length);
   __ts_fill(to + length, 0, room - length);
   return to;
@@ -339,7 +397,7 @@ char *strerror(int number) {
   return text;
 }
 
-/* <ctype.h>, in the C locale. Truth is any number but zero, as in glibc. */
+/* <ctype.h>. Truth is any number but zero, as in glibc. */
 
 #define IS_WITHIN(c, low, high) ((c) >= (low) && (c) <= (high))
 #define IS_UPPER(c) IS_WITHIN(c, 'A', 'Z')
@@ -357,31 +415,50 @@ char *strerror(int number) {
 
 static int as_truth(_Bool holds, int some) { return !holds ? 0 : some ? some : 1; }
 
+/* Beyond ASCII, a locale that the program has set may say anything. */
+#define IS_UP_TO_LOCALE(holds)                                                 \
+  ((__ts_program_calls("setlocale") || __ts_program_calls("uselocale")) && (holds) && \
+   __ts_any_bool() && (__ts_approximate("the locale"), 1))
+#define IS_ASCII(c) IS_WITHIN(c, EOF, 127)
+
 /* They read a table. A comparison takes them as functions of any number. */
 #ifdef FOR_COMPARISON
-#define CLASSIFY(test) return as_truth(test(c), __ts_any_int_for(c))
+#define CLASSIFY_ANYWHERE(test) return as_truth(test(c), __ts_any_int_for(c))
 #else
-#define CLASSIFY(test)                                                         \
+#define CLASSIFY_ANYWHERE(test)                                                \
   __ts_require(IS_WITHIN(c, -128, 255), "this is neither a character nor EOF"); \
   return as_truth(test(c), __ts_any_int_for(c))
 #endif
+#define CLASSIFY(test)                                                         \
+  if (IS_UP_TO_LOCALE(!IS_ASCII(c)))                                           \
+    return __ts_any_int();                                                     \
+  CLASSIFY_ANYWHERE(test)
 
 int isupper(int c) { CLASSIFY(IS_UPPER); }
 int islower(int c) { CLASSIFY(IS_LOWER); }
 int isalpha(int c) { CLASSIFY(IS_ALPHA); }
-int isdigit(int c) { CLASSIFY(IS_DIGIT); }
+int isdigit(int c) { CLASSIFY_ANYWHERE(IS_DIGIT); }
 int isalnum(int c) { CLASSIFY(IS_ALNUM); }
-int isxdigit(int c) { CLASSIFY(IS_XDIGIT); }
+int isxdigit(int c) { CLASSIFY_ANYWHERE(IS_XDIGIT); }
 int isspace(int c) { CLASSIFY(IS_SPACE); }
 int isblank(int c) { CLASSIFY(IS_BLANK); }
 int iscntrl(int c) { CLASSIFY(IS_CNTRL); }
 int isprint(int c) { CLASSIFY(IS_PRINT); }
 int isgraph(int c) { CLASSIFY(IS_GRAPH); }
 int ispunct(int c) { CLASSIFY(IS_PUNCT); }
-int toupper(int c) { return IS_LOWER(c) ? c - 32 : c; }
-int tolower(int c) { return IS_UPPER(c) ? c + 32 : c; }
+
+/* C leaves a negative char undefined, and glibc makes it an unsigned one. Turkish
+ * has two kinds of i. */
+#define CHANGE_CASE(changed, dotted)                                           \
+  if (IS_UP_TO_LOCALE(!IS_ASCII(c) || c == dotted))                            \
+    return __ts_any_byte();                                                    \
+  return IS_WITHIN(c, -128, EOF - 1) ? (byte)c : changed
+int toupper(int c) { CHANGE_CASE(IS_LOWER(c) ? c - 32 : c, 'i'); }
+int tolower(int c) { CHANGE_CASE(IS_UPPER(c) ? c + 32 : c, 'I'); }
 
 int strncasecmp(const char *a, const char *b, size_t limit) {
+  NOT_NULL_IF_EMPTY(limit, a);
+  NOT_NULL_IF_EMPTY(limit, b);
   for (size_t i = 0; i < limit; i++) {
     int difference = tolower((byte)a[i]) - tolower((byte)b[i]);
     if (difference)
@@ -459,6 +536,9 @@ static unsigned long long parse_magnitude(const char *text, char **end, int base
     *overflows |= magnitude > (~0ULL - digit_value(*next)) / base;
     magnitude = magnitude * base + digit_value(*next);
   }
+  /* POSIX allows it, and musl and the BSDs do it. */
+  if (__ts_program_calls("__errno_location") && last == text && __ts_any_bool())
+    __ts_errno = EINVAL;
   if (end)
     *end = (char *)last;
   return magnitude;
@@ -508,8 +588,15 @@ float strtof(const char *text, char **end) { return strtod(text, end); }
 double atof(const char *text) { return strtod(text, NULL); }
 
 void qsort(void *base, size_t count, size_t size, int (*compare)(const void *, const void *)) {
+  NOT_NULL_IF_EMPTY(count, base);
   if (count < 2)
     return;
+#ifndef FOR_COMPARISON
+  /* Another algorithm may compare any two, either way round. */
+  size_t first = __ts_any_size(), second = __ts_any_size();
+  if (first < count && second < count && first != second)
+    compare((byte *)base + first * size, (byte *)base + second * size);
+#endif
   byte held[size];
   for (size_t sorted = 1; sorted < count; sorted++)
     for (size_t i = sorted; i > 0; i--) {
@@ -525,6 +612,7 @@ void qsort(void *base, size_t count, size_t size, int (*compare)(const void *, c
 }
 
 void *bsearch(const void *key, const void *base, size_t count, size_t size, int (*compare)(const void *, const void *)) {
+  NOT_NULL_IF_EMPTY(count, base);
   for (size_t low = 0; low < count;) {
     size_t middle = low + (count - low) / 2;
     void *element = (byte *)base + middle * size;
@@ -554,14 +642,22 @@ static char *make_string(void) {
 /* Any function with no body may set it, as setenv would have to. */
 extern _Bool __ts_environment_has_changed;
 
+/* It remembers the last two literals that it was asked for. */
 char *getenv(const char *name) {
-  static const char *last_name;
-  static char *last_value;
+  static const char *last_name, *earlier_name;
+  static char *last_value, *earlier_value;
   strlen(name);
-  if (name != last_name || __ts_is_writable(name) || __ts_environment_has_changed)
-    last_value = __ts_any_bool() ? make_string() : NULL;
+  if (__ts_environment_has_changed || __ts_is_writable(name))
+    last_name = earlier_name = NULL;
   __ts_environment_has_changed = 0;
-  last_name = name;
+  if (name == earlier_name)
+    return earlier_value;
+  if (name != last_name) {
+    earlier_name = last_name;
+    earlier_value = last_value;
+    last_name = name;
+    last_value = __ts_any_bool() ? make_string() : NULL;
+  }
   return last_value;
 }
 
@@ -662,7 +758,7 @@ void __ts_use_stream(void *stream) {
   __ts_doubt(__ts_size(stream) <= 1, "a stream that the library has not opened");
 }
 
-void *tmpfile(void) { return succeeds() ? __ts_allocate_static(1) : NULL; }
+void *tmpfile(void) { return disturb_errno(), succeeds() ? __ts_allocate_static(1) : NULL; }
 void *fdopen(int descriptor, const char *mode) { return strlen(mode), tmpfile(); }
 void *fopen(const char *path, const char *mode) { return strlen(path), fdopen(0, mode); }
 void *popen(const char *command, const char *mode) { return fopen(command, mode); }
@@ -673,12 +769,12 @@ int fclose(void *stream) {
     __ts_release_static(stream);
   else if (__ts_same(stream, NULL))
     closed_from_outside = stream;
-  return succeeds() ? 0 : EOF;
+  return disturb_errno(), succeeds() ? 0 : EOF;
 }
 
 int pclose(void *stream) { return fclose(stream) ? -1 : __ts_any_int() & 0xffff; }
 
-static int receive_byte(void) { return succeeds() ? __ts_any_byte() : EOF; }
+static int receive_byte(void) { return stream_goes_on() ? __ts_any_byte() : EOF; }
 int getchar(void) { return receive_byte(); }
 int fgetc(void *stream) { return __ts_use_stream(stream), receive_byte(); }
 int getc(void *stream) { return __ts_use_stream(stream), receive_byte(); }
@@ -693,12 +789,12 @@ static size_t receive(void *buffer, size_t room) {
 void __ts_scan_word(char *buffer, size_t longest) { buffer[receive(buffer, longest)] = 0; }
 
 char *gets(char *buffer) {
-  return succeeds() ? __ts_scan_word(buffer, __SIZE_MAX__), buffer : NULL;
+  return stream_goes_on() ? __ts_scan_word(buffer, __SIZE_MAX__), buffer : NULL;
 }
 
 size_t fread(void *buffer, size_t size, size_t count, void *stream) {
   __ts_use_stream(stream);
-  return size && succeeds() ? receive(buffer, size * count) / size : 0;
+  return size && stream_goes_on() ? receive(buffer, size * count) / size : 0;
 }
 
 ptrdiff_t read(int descriptor, void *buffer, size_t room) {
@@ -715,12 +811,39 @@ char *fgets(char *buffer, int room, void *stream) {
   __ts_use_stream(stream);
   /* It is chosen on every path, so that an invariant can name the string's end. */
   size_t length = lesser(__ts_any_size(), room - 1);
-  if (room <= 0 || !succeeds())
+  if (room <= 0)
     return NULL;
   __ts_fill_with_any(buffer, length);
-  buffer[length] = 0;
-  return buffer;
+  if (stream_goes_on()) {
+    buffer[length] = 0;
+    return buffer;
+  }
+  /* What was read before an error has no end. The program may rule that out with
+   * ferror, whose answer is not tied to this. */
+  if (length)
+    __ts_approximate("an error in the middle of a line");
+  return NULL;
 }
+
+ptrdiff_t getdelim(char **line, size_t *room, int delimiter, void *stream) {
+  __ts_use_stream(stream);
+  size_t length = __ts_any_int() & __INT_MAX__;
+  if (!*line || *room <= length) {
+    size_t size = length + 1 + (__ts_any_int() & __INT_MAX__);
+    char *longer = resize(*room ? *line : NULL, size);
+    if (!longer)
+      return -1;
+    *line = longer;
+    *room = size;
+  }
+  __ts_fill_with_any(*line, length);
+  if (!stream_goes_on() || !length)
+    return -1;
+  (*line)[length] = 0;
+  return length;
+}
+
+ptrdiff_t getline(char **line, size_t *room, void *stream) { return getdelim(line, room, '\n', stream); }
 
 /* Reads the bytes, and gives how many were taken. */
 static size_t transmit(const void *buffer, size_t length) {
@@ -736,7 +859,7 @@ static size_t transmit(const void *buffer, size_t length) {
 
 size_t fwrite(const void *buffer, size_t size, size_t count, void *stream) {
   __ts_use_stream(stream);
-  return size && succeeds() ? transmit(buffer, size * count) / size : 0;
+  return size && stream_goes_on() ? transmit(buffer, size * count) / size : 0;
 }
 
 ptrdiff_t write(int descriptor, const void *buffer, size_t length) {
@@ -778,7 +901,7 @@ size_t __ts_put_byte(SINK, ptrdiff_t width, char c) {
 }
 
 size_t __ts_put_string(SINK, ptrdiff_t width, ptrdiff_t precision, const char *text) {
-  ptrdiff_t length = precision < 0 ? strlen(text) : strnlen(text, precision);
+  ptrdiff_t length = precision < 0 ? strlen(text) : measure(text, precision);
   ptrdiff_t apart = __ts_offset(text) - __ts_offset(buffer);
   __ts_require(!__ts_same(text, buffer) || apart < -length || (apart > 0 && (size_t)apart >= lesser(room, at + length + 1)),
                "this prints a buffer into itself");
@@ -861,7 +984,7 @@ static void read_format(const char *format, va_list list) {
         longs += *format == 'L' || *format == 'j' ? 2 : IS_ALPHA(*format) && *format != 'h';
     }
     if (*format == 's' && !longs)
-      strnlen(__builtin_va_arg(list, const char *), has_precision && precision >= 0 ? precision : -1);
+      measure(__builtin_va_arg(list, const char *), has_precision && precision >= 0 ? precision : -1);
     else if (*format && strchr("aAeEfFgG", *format))
       longs > 1 ? (void)__builtin_va_arg(list, long double) : (void)__builtin_va_arg(list, double);
     else if (*format && strchr("cdiouxXp", *format))
@@ -892,7 +1015,7 @@ int vsnprintf(char *buffer, size_t room, const char *format, va_list list) { ret
 
 int vprintf(const char *format, va_list list) {
   read_format(format, list);
-  return succeeds() ? __ts_any_int() & __INT_MAX__ : -1;
+  return stream_goes_on() ? __ts_any_int() & __INT_MAX__ : -1;
 }
 
 int vfprintf(void *stream, const char *format, va_list list) {
@@ -924,7 +1047,7 @@ int klee_range(int low, int end, const char *name) {
 
 /* What the front end calls */
 
-void __ts_read_string(const char *text, size_t limit) { strnlen(text, limit); }
+void __ts_read_string(const char *text, size_t limit) { measure(text, limit); }
 
 /* For a function with no model, which may not read as far. */
 void __ts_expect_string(const char *text) {

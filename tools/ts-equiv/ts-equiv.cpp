@@ -131,11 +131,18 @@ int main(int Argc, char **Argv) {
   cl::opt<bool> ChecksTermination(
       "check-termination",
       Help("Count it a difference if just one side runs for ever"), Ours);
+  cl::opt<bool> AllowsExtraReads(
+      "allow-extra-reads",
+      Help("Take it that the caller owns all that the patched side reads"),
+      Ours);
   enum class Start { Arbitrary, Image };
   cl::opt<Start> Init(
-      "init", Help("What mutable globals start with"), Ours,
+      "init",
+      Help("What mutable globals start with (default: any values; in C also "
+           "the initialisers that differ)"),
+      Ours,
       cl::values(clEnumValN(Start::Arbitrary, "arbitrary",
-                            "any values, the same on both sides (default)"),
+                            "any values, the same on both sides"),
                  clEnumValN(Start::Image, "image", "their initialisers")));
   Text Stubs("stubs", Help("Replace calls as this file says"), Takes("file"),
              Ours);
@@ -194,6 +201,8 @@ int main(int Argc, char **Argv) {
       .ChecksTermination = ChecksTermination,
       .InfersCondition = InfersCondition,
       .IgnoresRescopeFailures = OnRescopeFailure == Rescoping::Ignore,
+      .IgnoresInitialisers = Init.getNumOccurrences() > 0,
+      .AllowsExtraReads = AllowsExtraReads,
       .Binary = Binary.get(),
       .DecisionFile = Decisions,
       .SavedDecisionFile = SavedDecisions,

@@ -10,13 +10,14 @@
 #include "ts/Transforms/Memory.h"
 #include <array>
 #include <functional>
+#include <set>
 
 namespace ts {
 /// What an event can do with the shared memory.
 enum class EventReach {
   /// It reads it if it is given a pointer.
   ReadsArguments,
-  /// It also writes it then.
+  /// It also writes it then, and may always set `errno`.
   UsesArguments,
   /// It always does both.
   Everything
@@ -24,9 +25,16 @@ enum class EventReach {
 
 struct SharingOptions {
   BrokenRule OnBrokenRule = BrokenRule::Fails;
-  /// If not, the module's writable objects start with any bytes.
-  bool KeepsInitialBytes = false;
+  /// If not, the writable object of that name starts with any bytes.
+  std::function<bool(StringRef Name)> KeepsInitialBytes;
   std::function<EventReach(StringRef Label)> GetReach;
+  /// Writable objects that are each side's own, although both have them.
+  std::set<std::string, std::less<>> KeptApart;
+  /// Adds an input, the address of a byte that the caller does not own. The
+  /// original's runs that touch it are discarded, and the patched side's fail.
+  bool WatchesBounds = false;
+  /// The effect by which a side says that it has so many bytes at a pointer.
+  StringRef OwnershipMark;
 };
 
 /// What it takes to read the runs of the lowered programs.
@@ -48,6 +56,14 @@ struct SharedLayout {
   /// The function, of a pointer and the memory, that gives what is left once
   /// that is freed. It may change any byte, as the block's size is not known.
   static constexpr StringRef FreedName = "what free leaves";
+  /// The input for SharingOptions::WatchesBounds, and the message of the
+  /// failure.
+  static constexpr StringRef
+      UnownedName = "*unowned",
+      TouchesUnowned = "this touches a byte that the caller need not own";
+  /// The result that counts the blocks which are left on a private heap.
+  static constexpr StringRef UnfreedName = "blocks not freed";
+  static constexpr StringRef ErrnoName = "__ts_errno";
   /// Of a pointer that is a result, or the operand of an effect. Its lowest 64
   /// bits are an address, if the rest are zero. Otherwise they are an offset,
   /// and the rest count from 1 among Constants.
@@ -84,6 +100,8 @@ struct SharedLayout {
   /// Whether blocks of the heap lie there too, at any addresses, since some
   /// outlive the run.
   bool HoldsHeap = false;
+  /// Whether both sides have the result UnfreedName.
+  bool CountsBlocks = false;
 };
 
 /// Whether \p M may get a pointer that it has not made itself.

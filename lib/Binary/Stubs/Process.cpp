@@ -24,6 +24,13 @@ static void exitWithMessage(const StubCall &C) {
   exitAndFlush(C);
 }
 
+static void exitWithError(const StubCall &C) {
+  if (Writer &W = C.W; namesErrno(W))
+    W.add({Site::Event, "errno"},
+          loadSilently(W, W.word(LibraryRegion.start()), 4).V);
+  exitWithMessage(C);
+}
+
 static void failStackCheck(const StubCall &C) {
   Writer &W = C.W;
   // The model lets a callee change the canary, which no real one would.
@@ -95,7 +102,9 @@ ArrayRef<Model> binary::getProcessModels() {
        "ends the run in failure", Overrides, StandsAlone},
       {"__stack_chk_fail", failStackCheck, "ends the run in failure", Overrides,
        StandsAlone},
-      {"err errx", exitWithMessage,
+      {"err", exitWithError,
+       "is an event with its message and errno, and ends the run", Overrides},
+      {"errx", exitWithMessage,
        "is an event with its message, and ends the run", Overrides},
       {"__libc_start_main", startMain, "calls main and exits", Overrides,
        StandsAlone},

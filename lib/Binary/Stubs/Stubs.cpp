@@ -35,8 +35,8 @@ void binary::makeEvent(const StubCall &C, StringRef Letters) {
   for (auto [Index, Letter] : llvm::enumerate(Letters))
     if (Letter == 'i')
       Words.push_back(C.get(Index).V);
-  if ((C.Name == "perror" || C.Name == "err") && namesErrno(W))
-    Words.push_back(loadSilently(W, W.word(LibraryRegion.start()), 4).V);
+    else if (Letter == 'e' && namesErrno(W))
+      Words.push_back(loadSilently(W, W.word(LibraryRegion.start()), 4).V);
   W.add({Site::Event, C.Name}, Words);
   for (auto [Index, Letter] : llvm::enumerate(Letters))
     if (Letter == 's')

@@ -43,8 +43,9 @@ static bool isAllocator(StringRef Name) {
 /// The library's functions whose input a test does not give.
 static bool readsTheWorld(StringRef Name) {
   return Name.ends_with("scanf") ||
-         llvm::is_contained({"fgets", "fopen", "fread", "getenv", "gets",
-                             "klee_make_symbolic", "klee_range", "read", "recv",
+         llvm::is_contained({"fgets", "fopen", "fread", "getdelim", "getenv",
+                             "getline", "gets", "klee_make_symbolic",
+                             "klee_range", "read", "recv",
                              "__CPROVER_havoc_object", "__CPROVER_havoc_slice"},
                             Name);
 }

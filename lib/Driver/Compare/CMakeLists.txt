@@ -1,9 +1,11 @@
 add_ts_library(TSCompare
   Compare.cpp
+  Initialisers.cpp
   MemoryExample.cpp
   OutsideCalls.cpp
   SharedPointers.cpp
   SourcePair.cpp
+  SourceQuestions.cpp
   Binaries/Comparison.cpp
   Binaries/Doubts.cpp
   Binaries/Executables.cpp

@@ -3,6 +3,7 @@
 #include "ts/Driver/Compare/Compare.h"
 #include "Binaries/Comparison.h"
 #include "Binaries/Exports.h"
+#include "SourcePair.h"
 #include "ts/Driver/Check/CertificateFile.h"
 #include "ts/Driver/Check/Rules.h"
 #include "ts/Equiv/Report.h"
@@ -124,19 +125,20 @@ Expected<Result> CompareCommand::decideSources(Heading &About, Deadline Limit,
     return makeError(Options.Paths[Original], {},
                      "this is not an ELF file, but a flag for those was given");
   auto [First, Second] = StringRef(About.Entry).split(':');
-  Expected<ProgramPair> Loaded =
-      loadSourcePair(Options, Contents,
-                     {First.str(), (Second.empty() ? First : Second).str()});
-  if (!Loaded)
-    return Loaded.takeError();
-  About.Entry = About.Entry.empty() ? Loaded->Entry : About.Entry;
-  Loaded->Question.Limit = Limit;
-  Loaded->Question.Guide = Guide;
-  Loaded->Question.InfersCondition = Options.InfersCondition;
-  Loaded->Question.OnProgress = OnProgress;
-  for (const std::string &Warning : Loaded->Warnings)
-    warn(Warning);
-  return decidePair(Options, *Loaded, /*IsRestricted=*/true);
+  auto Prepare = [&](ProgramPair &Loaded, bool IsFirst) {
+    Loaded.Question.Limit = Limit;
+    Loaded.Question.InfersCondition = Options.InfersCondition;
+    Loaded.Question.OnProgress = OnProgress;
+    if (!IsFirst)
+      return;
+    Loaded.Question.Guide = Guide;
+    About.Entry = About.Entry.empty() ? Loaded.Entry : About.Entry;
+    for (const std::string &Warning : Loaded.Warnings)
+      warn(Warning);
+  };
+  return decideSourcePair(
+      Options, Contents, {First.str(), (Second.empty() ? First : Second).str()},
+      Prepare);
 }
 
 Expected<Result> CompareCommand::decideBinaries(Heading &About, Deadline Limit,

@@ -1,10 +1,12 @@
 //===- OutsideCalls.cpp - What functions with no body can reach -----------===//
 
 // A function with no body may use a variable that no file defines, or that it
-// has been lent. A function that the caller passes in may be one of the
-// program's own, and so use any.
+// has been lent; and unless it is the C library's, what the file exports. A
+// function that the caller passes in may be one of the program's own, and so
+// use any.
 
 #include "OutsideCalls.h"
+#include "ts/Frontend/C/Comparison.h"
 #include "ts/IR/Effects.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -13,7 +15,8 @@ using namespace ts;
 using namespace ts::equiv;
 
 EventReach ts::findReach(ArrayRef<Stub> Stubs, StringRef Name) {
-  if (findStub(Stubs, Name) || Name.split(' ').first == "volatile")
+  if (findStub(Stubs, Name) || Name.split(' ').first == "volatile" ||
+      Name == c::UnflushedExit)
     return EventReach::ReadsArguments;
   return findLibraryStub(Name) || Name == SharedLayout::FreeName
              ? EventReach::UsesArguments
@@ -34,6 +37,19 @@ void OutsideGlobals::read(const Module &M) {
   if (const Function *List = M.findFunction(c::ReachedFromOutside))
     for (StringRef Name : getUsedGlobals(*List))
       OfAnyCall.emplace(Name);
+  if (const Function *List = M.findFunction(c::ReachedFromOtherFiles)) {
+    for (StringRef Name : getUsedGlobals(*List))
+      OfOtherFiles.emplace(Name);
+    for (const Instruction *Call : List->collect(Opcode::Call))
+      Foreign.emplace(Call->getCallee()->getLabel());
+  }
+}
+
+const std::set<std::string> &
+OutsideGlobals::getReachedBy(StringRef Callee) const {
+  if (Callee == SharedLayout::CallbackName)
+    return OfCallbacks;
+  return Foreign.contains(Callee) ? OfOtherFiles : OfAnyCall;
 }
 
 static std::vector<Instruction *> findEvents(const Module &M) {
@@ -46,20 +62,18 @@ static std::vector<Instruction *> findEvents(const Module &M) {
 }
 
 void OutsideGlobals::match(ProgramPair &Programs) {
-  bool MakesEvents = llvm::any_of(
-      Programs.Modules, [](const auto &M) { return !findEvents(*M).empty(); });
   for (Side S : BothSides) {
     Module &M = *Programs.Modules[S], &Twin = *Programs.Modules[other(S)];
     for (const std::string &Name : OfAnyCall)
-      if (const Slot *Own = M.findGlobal(Name); Own && MakesEvents &&
-                                                !Twin.findGlobal(Name) &&
-                                                !Twin.findObject(Name))
+      if (const Slot *Own = M.findGlobal(Name);
+          Own && !Twin.findGlobal(Name) && !Twin.findObject(Name))
         Twin.createGlobal(Own->getType(), Name)->Initializer = Own->Initializer;
     for (const Function *F : M.functions())
       for (StringRef Name : getUsedGlobals(*F))
         OfCallbacks.emplace(Name);
   }
-  for (std::set<std::string> *Names : {&OfAnyCall, &OfCallbacks})
+  OfOtherFiles.insert(OfAnyCall.begin(), OfAnyCall.end());
+  for (std::set<std::string> *Names : {&OfAnyCall, &OfOtherFiles, &OfCallbacks})
     std::erase_if(*Names, [&](StringRef Name) {
       return llvm::any_of(Programs.Modules,
                           [&](const auto &M) { return !M->findGlobal(Name); });
@@ -86,8 +100,7 @@ void OutsideGlobals::exposeToEvents(ProgramPair &Programs,
       if (Label == SharedLayout::BlockName ||
           findReach(Stubs, Callee) != EventReach::Everything)
         continue;
-      for (const std::string &Name :
-           Callee == SharedLayout::CallbackName ? OfCallbacks : OfAnyCall) {
+      for (const std::string &Name : getReachedBy(Callee)) {
         expose(*Event, Callee, Name);
         Exposed.insert(quote(Name));
       }

@@ -23,7 +23,11 @@ public:
   void exposeToEvents(ProgramPair &Programs, ArrayRef<Stub> Stubs) const;
 
 private:
-  std::set<std::string> OfAnyCall, OfCallbacks;
+  const std::set<std::string> &getReachedBy(StringRef Callee) const;
+
+  std::set<std::string> OfAnyCall, OfOtherFiles, OfCallbacks;
+  /// The functions that another file of the program must define.
+  std::set<std::string, std::less<>> Foreign;
 };
 } // namespace ts
 

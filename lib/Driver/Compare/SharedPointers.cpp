@@ -3,6 +3,7 @@
 #include "SharedPointers.h"
 #include "MemoryExample.h"
 #include "OutsideCalls.h"
+#include "ts/Frontend/C/Comparison.h"
 #include "ts/IR/IRBuilder.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
@@ -155,7 +156,7 @@ static void addNotes(const SharedLayout &Layout,
   if (Layout.IsUsed)
     Notes.emplace_back("the caller's pointers may be null or alias, but are "
                        "aligned; the sizes of its objects "
-                       "are not known, so a read past one is no failure");
+                       "are not known");
   if (!Globals.empty())
     Notes.push_back("these lie in the caller's memory, where pointers and "
                     "functions with no body reach them: " +
@@ -215,7 +216,7 @@ static Error observeMemory(ProgramPair &Programs, const SharedLayout &Layout,
 }
 
 Error ts::sharePointers(ProgramPair &Programs, const CompareOptions &Options,
-                        ArrayRef<Stub> Stubs, bool KeepsInitialBytes) {
+                        ArrayRef<Stub> Stubs, SharingOptions Sharing) {
   Module &Old = *Programs.Modules[Original], &New = *Programs.Modules[Patched];
   Expected<Dialect> Rules = Options.Common.Compilation.parseDialect();
   if (!Rules)
@@ -225,14 +226,12 @@ Error ts::sharePointers(ProgramPair &Programs, const CompareOptions &Options,
     if ((namesMemory(Old, Name) || namesMemory(New, Name)) &&
         !llvm::is_contained(Observed, Name))
       Observed.push_back(Name);
+  Sharing.OnBrokenRule =
+      Rules->Checks.Pointer ? BrokenRule::Fails : BrokenRule::IsUnsupported;
+  Sharing.GetReach = [&](StringRef Name) { return findReach(Stubs, Name); };
+  Sharing.OwnershipMark = c::WholeStruct;
   SharedLayout Layout;
-  if (Error E = lowerSharedMemory(
-                    {&Old, &New},
-                    {Rules->Checks.Pointer ? BrokenRule::Fails
-                                           : BrokenRule::IsUnsupported,
-                     KeepsInitialBytes,
-                     [&](StringRef Name) { return findReach(Stubs, Name); }})
-                    .moveInto(Layout))
+  if (Error E = lowerSharedMemory({&Old, &New}, Sharing).moveInto(Layout))
     return E;
 
   equiv::Options &Question = Programs.Question;
@@ -241,6 +240,9 @@ Error ts::sharePointers(ProgramPair &Programs, const CompareOptions &Options,
     Observed.push_back(Name);
   if (Error E = observeMemory(Programs, Layout, Observed))
     return E;
+  if (std::string Count = SharedLayout::UnfreedName.str();
+      Layout.CountsBlocks && Options.Observed.empty())
+    Question.Results->push_back({Count, Count});
   Type Memory = Old.findGlobal(Name)->getType();
   Question.AdaptInput = std::bind_front(adaptInput, Layout, Memory);
   Question.TidyInputs = std::bind_front(tidyInputs, Layout, Memory);

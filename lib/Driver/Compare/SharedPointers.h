@@ -4,6 +4,7 @@
 
 #include "ts/Driver/Compare/Compare.h"
 #include "ts/Runtime/Stubs.h"
+#include "ts/Transforms/SharedMemory.h"
 
 namespace ts {
 /// Has \p Request ask for all that either side has in memory.
@@ -14,9 +15,10 @@ bool widenRequest(const ProgramPair &Programs, c::CompileOptions &Request);
 /// or for a global there.
 bool namesMemory(const Module &M, StringRef Name);
 
-/// Lowers the memory of both sides, and makes what they share a result.
+/// Lowers the memory of both sides, and makes what they share a result. It
+/// completes \p Sharing from the flags and the stubs.
 Error sharePointers(ProgramPair &Programs, const CompareOptions &Options,
-                    ArrayRef<Stub> Stubs, bool KeepsInitialBytes);
+                    ArrayRef<Stub> Stubs, SharingOptions Sharing);
 } // namespace ts
 
 #endif // TS_LIB_DRIVER_COMPARE_SHAREDPOINTERS_H

@@ -1,5 +1,7 @@
 //===- SourcePair.cpp - Two source files as a pair ------------------------===//
 
+#include "SourcePair.h"
+#include "Initialisers.h"
 #include "OutsideCalls.h"
 #include "SharedPointers.h"
 #include "ts/Driver/Check/Rules.h"
@@ -32,6 +34,53 @@ static Error chooseEntry(Module &M, const Language &Lang, StringRef Path,
   return makeError(Path, {},
                    "there is no 'main'; name one of these with -entry: " +
                        printable(llvm::join(Names, ", ")));
+}
+
+/// Gives \p M an entry that returns its one result with a bit more, as a signed
+/// number.
+static void widenResult(Module &M) {
+  Function &Entry = M.getEntry();
+  Type Narrow = Entry.getReturnType(),
+       Wide = Type::getBits(Narrow.getWidth() + 1);
+  Function &Caller =
+      *M.createFunction(Entry.getName() + ".wide", Wide, FunctionKind::Helper);
+  Caller.setLabel(Entry.getLabel());
+  SmallVector<Value *> Arguments;
+  for (const Argument *A : Entry.arguments())
+    Arguments.push_back(Caller.addArgument(A->getType(), A->getName()));
+  IRBuilder B = IRBuilder::atEnd(*Caller.createBlock("entry"));
+  Value *Result = B.createCall(&Entry, Arguments);
+  if (std::vector<Instruction *> Ends = Entry.collect(Opcode::Ret);
+      !Ends.empty())
+    B.at(Ends.back()->getLoc());
+  B.createRet(
+      B.createOp(Narrow.isShownUnsigned() ? Op::ZExt : Op::SExt, Result, Wide));
+  M.setEntry(Caller);
+}
+
+/// To the IR, types of one width are one. To a caller in C, the same bits are
+/// another number.
+static Error matchResultTypes(ProgramPair &Programs) {
+  const Function &Old = Programs.Modules[Original]->getEntry(),
+                 &New = Programs.Modules[Patched]->getEntry();
+  auto MixesFloats = [](Type A, Type B) {
+    return A == B && A.isShownAsFloat() != B.isShownAsFloat();
+  };
+  bool Mixes = false;
+  for (auto [A, B] : llvm::zip(Old.arguments(), New.arguments()))
+    Mixes |= MixesFloats(A->getType(), B->getType());
+  for (auto [A, B] : llvm::zip(Old.results(), New.results()))
+    Mixes |= MixesFloats(A.Ty, B.Ty);
+  if (Mixes)
+    return makeError(Programs.Modules[Patched]->getSourceName(), {},
+                     "the signatures differ: one side has a float where the "
+                     "other has an integer");
+  if (Old.results().size() == 1 && New.results().size() == 1)
+    if (Type A = Old.getReturnType(), B = New.getReturnType();
+        A == B && A.isBits() && A.isShownUnsigned() != B.isShownUnsigned())
+      for (std::unique_ptr<Module> &M : Programs.Modules)
+        widenResult(*M);
+  return Error::success();
 }
 
 /// Makes the members of what the entries return results, by their names.
@@ -124,6 +173,32 @@ static Error chooseResults(ProgramPair &Programs,
                        " to observe");
 }
 
+/// A global that \p M may write and \p Twin lacks, and that other functions of
+/// the file could read; or nothing.
+static StringRef findLoneGlobal(const Module &M, const Module &Twin) {
+  auto IsLone = [&](StringRef Name) {
+    // What a function keeps to itself bears its name.
+    return !Twin.findGlobal(Name) && !Twin.findObject(Name) &&
+           !Name.starts_with(".") && !M.findFunction(Name.split('.').first);
+  };
+  for (const Slot *Global : getModifiedGlobals(M.getEntry()))
+    if (!Global->isShadow() && IsLone(Global->getName()))
+      return Global->getName();
+  for (const Object *O : M.objects())
+    if (O->isWritable() && O->Bytes && IsLone(O->getName()))
+      return O->getName();
+  return "";
+}
+
+static std::string suspectRenaming(const Module &Old, const Module &New) {
+  StringRef Before = findLoneGlobal(Old, New), After = findLoneGlobal(New, Old);
+  if (Before.empty() || After.empty())
+    return "";
+  return quote(Before) + " may have become " + quote(After) +
+         ", and neither is compared; give them one name, or list with -observe "
+         "what matters";
+}
+
 /// Members are matched by name, so a structure that shares none with its
 /// namesake would not be compared at all.
 static Error checkShapes(const Module &A, const Module &B) {
@@ -149,20 +224,6 @@ static Error checkShapes(const Module &A, const Module &B) {
                        "the global " + quote(Name) +
                            " has no member in common with the original's");
   return Error::success();
-}
-
-/// Makes C's mutable globals inputs. \p Lost gets those whose initialiser is
-/// more than zero.
-static void dropInitialisers(Module &M, std::set<std::string> &Lost) {
-  for (Slot *Global : M.globals())
-    if (!Global->isShadow() &&
-        !std::exchange(Global->Initializer, std::nullopt).value_or(0).isZero())
-      Lost.insert(quote(Global->getName()));
-  // These lose theirs once they have their places.
-  for (const Object *O : M.objects())
-    if (O->isWritable() && O->Bytes &&
-        (!O->Bytes->trim('\0').empty() || !O->References.empty()))
-      Lost.insert(quote(O->getName()));
 }
 
 /// A failed assertion is an ending like any other, but these say that the run
@@ -255,9 +316,10 @@ static Error lowerSides(const PerSide<std::optional<InputFile>> &Files,
   return Error::success();
 }
 
-Expected<ProgramPair> ts::loadSourcePair(const CompareOptions &Options,
-                                         const PerSide<std::string> &Contents,
-                                         const PerSide<std::string> &Entry) {
+Expected<SourcePair> ts::loadSourcePair(const CompareOptions &Options,
+                                        const PerSide<std::string> &Contents,
+                                        const PerSide<std::string> &Entry,
+                                        SourceQuestion Asked) {
   PerSide<std::optional<InputFile>> Files;
   for (Side S : BothSides)
     if (Error E = readSide(Options.Paths[S], Contents[S], Options.Common)
@@ -276,11 +338,20 @@ Expected<ProgramPair> ts::loadSourcePair(const CompareOptions &Options,
     return E;
   bool IsC = llvm::any_of(Languages, std::mem_fn(&Language::IsCFamily));
 
-  ProgramPair Programs;
+  SourcePair Programs;
   std::set<std::string> StubNotes, LostInitialisers, Called;
   OutsideGlobals Outside;
   if (Error E = lowerSides(Files, Options, Entry, Programs, Called, Outside))
     return E;
+  bool DropsInitialisers = IsC && !Options.StartsFromImage;
+  ChangedInitialisers Kept;
+  if (DropsInitialisers && !Options.IgnoresInitialisers)
+    Kept = ChangedInitialisers::find(Programs);
+  Programs.ChangedInitialisers.assign(Kept.Names.begin(), Kept.Names.end());
+  if (!Asked.KeepsChangedInitialisers)
+    Kept = {};
+  Programs.TakesPointers = Programs.Modules[Patched]->Memory &&
+                           mayTakePointers(*Programs.Modules[Patched]);
   for (Side S : BothSides) {
     Module &M = *Programs.Modules[S];
     if (Error E = checkPreconditions(M, Options))
@@ -288,8 +359,8 @@ Expected<ProgramPair> ts::loadSourcePair(const CompareOptions &Options,
     if (Error E = applyStubs(M, Stubs, StubNotes))
       return E;
     lowerContracts(M, CallMeaning::RunsBody);
-    if (IsC && !Options.StartsFromImage)
-      dropInitialisers(M, LostInitialisers);
+    if (DropsInitialisers)
+      dropInitialisers(M, Kept.Names, LostInitialisers);
   }
   Programs.Notes.assign(StubNotes.begin(), StubNotes.end());
   for (const std::string &Name : Options.IgnoredFunctions)
@@ -309,17 +380,29 @@ Expected<ProgramPair> ts::loadSourcePair(const CompareOptions &Options,
         Programs.Modules[Original]->getEntry().getLabel().split(' ').first;
 
   Outside.match(Programs);
+  if (IsC && Options.Observed.empty())
+    Programs.Doubt = suspectRenaming(*Programs.Modules[Original],
+                                     *Programs.Modules[Patched]);
   if (Error E = chooseResults(Programs, Options))
     return E;
   if (Programs.Modules[Original]->Memory || Programs.Modules[Patched]->Memory)
     if (Error E = sharePointers(Programs, Options, Stubs,
-                                !IsC || Options.StartsFromImage))
+                                {.KeepsInitialBytes =
+                                     [&](StringRef Name) {
+                                       return !DropsInitialisers ||
+                                              Kept.Names.contains(Name);
+                                     },
+                                 .KeptApart = Kept.LeadToCode,
+                                 .WatchesBounds = Asked.WatchesBounds}))
       return E;
   Outside.exposeToEvents(Programs, Stubs);
   for (Side S : BothSides)
     for (Function *F : Programs.Modules[S]->functions().vec())
       if (!getEffect(*F))
         stopAtDoubts(*F);
+  if (IsC && llvm::all_equal(Languages))
+    if (Error E = matchResultTypes(Programs))
+      return E;
   if (Error E = pairReturnedMembers(Programs))
     return E;
   for (const std::string &Text : Options.SyncPoints)

@@ -115,22 +115,30 @@ auto FunctionLowering::lowerModelPrimitive(const CallExpr *E, StringRef Name)
     return Values{
         createOpaque(B, Definition.getName(), Given->getType(), Given)};
   }
+  auto GetText = [&](unsigned Position) {
+    return cast<clang::StringLiteral>(E->getArg(Position)->IgnoreImpCasts())
+        ->getString();
+  };
   if (Name == "approximate") {
-    approximate(cast<clang::StringLiteral>(E->getArg(0)->IgnoreImpCasts())
-                    ->getString());
+    approximate(GetText(0));
     return Values();
+  }
+  if (Name.starts_with("program_")) {
+    bool Holds = Name == "program_calls"
+                     ? Whole.Globals.NamedFunctions.contains(GetText(0))
+                     : Whole.Globals.TurnsPointersToIntegers &&
+                           Whole.Options.Competition.empty();
+    return Values{B.getConstant(U.getIntegerType(E->getType()),
+                                Holds && !Whole.Options.KeepsEffects)};
   }
   if (Name == "require" || Name == "doubt") {
     Value *Holds = lowerTruth(E->getArg(0));
     bool IsChecked = Name == "require" && U.Rules.Checks.Pointer;
     Math.check(Holds, IsChecked ? AssertKind::Pointer : AssertKind::Unsupported,
-               cast<clang::StringLiteral>(E->getArg(1)->IgnoreImpCasts())
-                   ->getString());
+               GetText(1));
     return Values();
   }
-  Values Given;
-  for (const Expr *Argument : E->arguments())
-    Given.push_back(lowerScalar(Argument));
+  Values Given = lowerScalarArguments(E);
   if (U.hasFailed())
     return getZeros(E->getType());
   auto CountBlocks = [&](int64_t More) {

@@ -24,6 +24,7 @@ add_ts_library(TSCCompiler
   Objects.cpp
   Observer.cpp
   Order.cpp
+  OutsideReach.cpp
   Overlap.cpp
   Padding.cpp
   Pointers.cpp

@@ -94,6 +94,7 @@ void FunctionLowering::lowerVerifierCall(const CallExpr *E, CallRole Role) {
   if (Whole.Globals.HasExitHandlers &&
       (Name == "exit" || Name == "__builtin_exit"))
     callModel("__ts_run_exit_handlers", {});
+  showWayOfExit(Name);
   if (Role == CallRole::Fails && isChecked(Name, U.Rules))
     B.createAssert(B.getBool(false), Name.contains("assert")
                                          ? "assertion fails"

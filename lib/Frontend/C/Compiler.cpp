@@ -355,6 +355,10 @@ std::optional<ParsedFile> Reader::findLibrary(StringRef Name) {
                                          (Rules.MallocMayFail ? "1" : "0")});
   if (Options.KeepsEffects)
     Arguments.emplace_back("-DFOR_COMPARISON");
+  Arguments.emplace_back(Rules.Checks.Pointer && !Options.KeepsEffects &&
+                                 Options.Competition.empty()
+                             ? "-DCHECKS_POINTERS=1"
+                             : "-DCHECKS_POINTERS=0");
   const SourceFile &Source = Sources.emplace_back(
       llvm::cantFail(SourceFile::create("<libc>.c", LibraryModels.str())));
   Library.emplace(llvm::cantFail(parse(Source, Arguments))).IsLibrary = true;

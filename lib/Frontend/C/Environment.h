@@ -16,6 +16,7 @@ void addEffectsOfUnknownCalls(Linker &Whole);
 /// Its counterpart: says which slots events can reach, as ReachedFromOutside
 /// describes, and has errno follow from the calls that may write it.
 void addEffectsForComparison(Linker &Whole);
+void listWhatOutsideReaches(Linker &Whole);
 
 /// Looks for a leak where a run ends: by returning from the entry, or not.
 void checkForLeaks(Linker &Whole, IRBuilder &B, bool HasReturned);

@@ -41,6 +41,7 @@ void GlobalTable::noteDealingsWithOutside(const Stmt *S) {
     return;
   if (const auto *F = dyn_cast<FunctionDecl>(Name->getDecl())) {
     const FunctionDecl *Definition = Whole.findDefinition(*F);
+    NamedFunctions.insert(F->getName());
     HasExitHandlers |= Definition && F->getName() == "atexit" &&
                        Whole.getUnit(*Definition).IsLibrary;
     GetsPointersFromOutside |= !Definition && !F->getBuiltinID() &&

@@ -5,6 +5,7 @@
 #include "SystemLibrary.h"
 #include "ts/IR/Effects.h"
 #include "ts/Support/Text.h"
+#include "clang/AST/Attr.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
@@ -88,6 +89,14 @@ auto FunctionLowering::callModel(StringRef Name, ArrayRef<Value *> Arguments)
   return call(*Whole.getFunction({Whole.findModel(Name)}), Arguments);
 }
 
+auto FunctionLowering::lowerScalarArguments(const CallExpr *E) -> Values {
+  Values Given;
+  for (const Expr *Argument : E->arguments())
+    Given.push_back(lowerScalar(Argument));
+  at(E->getExprLoc());
+  return Given;
+}
+
 void FunctionLowering::checkOutput(const CallExpr *E,
                                    ArrayRef<Value *> Arguments) {
   OutputFunction Output = *findOutputFunction(getCalleeName(E));
@@ -113,6 +122,73 @@ void FunctionLowering::checkOutput(const CallExpr *E,
   else if (Whole.HasMemory && !isa<clang::StringLiteral>(
                                   E->getArg(*Output.Text)->IgnoreParenCasts()))
     Use("__ts_read_string", {Arguments[*Output.Text], B.getOffset(-1)});
+}
+
+/// What the declaration of a function with no body asks of \p Arguments. If
+/// there is memory, each of the call's has one.
+void FunctionLowering::checkDeclaredNeeds(const CallExpr *E,
+                                          ArrayRef<Value *> Arguments) {
+  const FunctionDecl &Callee = *E->getDirectCallee();
+  if (const auto *Format = Callee.getAttr<FormatAttr>();
+      Format && isInSystemHeader(Callee) &&
+      Format->getType()->isStr("printf") && Format->getFirstArg() &&
+      unsigned(Format->getFormatIdx()) <= E->getNumArgs() &&
+      !E->getArg(Format->getFormatIdx() - 1)
+           ->isNullPointerConstant(U.AST, Expr::NPC_NeverValueDependent))
+    checkFormat(E, Format->getFormatIdx() - 1, Arguments);
+  // The competition promises that its other tasks use memory by the rules.
+  if (!Whole.HasMemory ||
+      (!U.Rules.Checks.Pointer && !Whole.Options.Competition.empty()))
+    return;
+  for (unsigned Position = 0;
+       Position < std::min<size_t>(Arguments.size(), Callee.getNumParams());
+       ++Position) {
+    Value *Pointer = Arguments[Position];
+    const ParmVarDecl &Parameter = *Callee.getParamDecl(Position);
+    if (!Pointer->getType().isPointer() ||
+        !Parameter.getType()->isPointerType())
+      continue;
+    checkArgument(Callee, Position, Pointer);
+    if (!isInSystemHeader(Callee))
+      continue;
+    if (Value *Size = findBufferSize(E, Position, Arguments))
+      callModel("__ts_expect_object", {Pointer, Size});
+    else if (QualType Pointee = Parameter.getType()->getPointeeType();
+             findOrigin(Callee) == Origin::Unknown && Pointee->isCharType() &&
+             Pointee.isConstQualified() && Callee.getNumParams() == 1)
+      when(B.createInspect(Inspection::HasObject, Pointer),
+           [&] { callModel("__ts_expect_string", Pointer); });
+  }
+}
+
+/// How many bytes the declaration says that the pointer at \p Position has: as
+/// an array, or by the type of a count beside it. Null if it does not say.
+Value *FunctionLowering::findBufferSize(const CallExpr *E, unsigned Position,
+                                        ArrayRef<Value *> Arguments) {
+  ArrayRef<ParmVarDecl *> Parameters = E->getDirectCallee()->parameters();
+  QualType Declared = Parameters[Position]->getOriginalType(),
+           Element = Parameters[Position]->getType()->getPointeeType();
+  if (Declared->isConstantArrayType())
+    return getSize(Declared);
+  auto Times = [&](unsigned Count, Value *Each) -> Value * {
+    if (Count >= std::min(Parameters.size(), Arguments.size()) ||
+        !Parameters[Count]->getType()->isIntegerType())
+      return nullptr;
+    return B.createOp(
+        Op::Mul, {coerce(Arguments[Count], false, B.getOffsetType()), Each});
+  };
+  StringRef Next;
+  if (Position + 1 < Parameters.size())
+    if (const auto *Named =
+            Parameters[Position + 1]->getType()->getAs<TypedefType>())
+      Next = Named->getDecl()->getName();
+  if (Next == "socklen_t")
+    return Times(Position + 1, B.getOffset(1));
+  if (Element->isIncompleteType() || holdsPointers(Element) ||
+      (Next != "nfds_t" && !Declared->isIncompleteArrayType()))
+    return nullptr;
+  Value *Size = Times(Position + 1, getSize(Element));
+  return Size ? Size : Times(Position - 1, getSize(Element));
 }
 
 /// What a function of the C library that has no model may do unseen.
@@ -172,8 +248,7 @@ void FunctionLowering::handOverNumber(const CallExpr *E, unsigned Position,
 }
 
 /// Puts in place of a pointer what an output function writes out from there.
-void FunctionLowering::showOutput(const CallExpr *E,
-                                  MutableArrayRef<Value *> Data) {
+void FunctionLowering::showOutput(const CallExpr *E, Values &Data) {
   StringRef Name = getCalleeName(E);
   std::optional<OutputFunction> Output = findOutputFunction(Name);
   auto Is = [&](unsigned At, bool Pointer) {
@@ -203,6 +278,12 @@ void FunctionLowering::showOutput(const CallExpr *E,
       gatherBytes(Data[*Output->Text], B.getOffset(-1), /*StopsAtZero=*/true);
   if (Output->IsFormat)
     showFields(E, *Output->Text, Data);
+  if (Output->IsFormat ? printsErrno(E->getArg(*Output->Text))
+                       : Name == "perror")
+    if (const FunctionDecl *Locate = Whole.findModel("__errno_location"))
+      Data.push_back(
+          B.createLoadFrom(call(*Whole.getFunction({Locate}), {}).front(),
+                           U.getIntegerType(U.AST.IntTy)));
 }
 
 /// From now on, each function with no body may write what \p Pointer points to.
@@ -324,6 +405,8 @@ auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
     checkOutput(E, Data);
   else
     doubtLibraryCall(E);
+  if (!Output && (!Whole.HasMemory || Data.size() == E->getNumArgs()))
+    checkDeclaredNeeds(E, Data);
   if (Whole.HasMemory && !Output)
     for (auto [V, Position] : llvm::zip_equal(Data, Positions)) {
       if (V->getType().isPointer())

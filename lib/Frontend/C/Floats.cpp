@@ -98,16 +98,29 @@ Value *FunctionLowering::hidePayload(Value *V) {
 }
 
 Value *FunctionLowering::revealFloat(Value *V) {
+  // What comes from the source or from memory has its real bits already.
+  if (isa<Constant>(V) || V->getOpcode() == Opcode::LoadFrom ||
+      Whole.Options.KeepsEffects)
+    return V;
   FloatBits X(B, V);
   notation::Expr IsOpen = X.isComputedNaN();
-  if (IsOpen.is(0) || Whole.Options.KeepsEffects)
-    return V;
+  Type Ty = Type::getBits(X.Bits.getWidth());
+  std::string Name = "#nan." + Ty.getName();
+  Slot *Last = F.getModule().findGlobal(Name);
+  if (!Last)
+    Last = F.getModule().createShadow(Ty, Name, 0);
   Slot *Revealed = F.createLocal(V->getType(), "revealed");
   B.createStore(Revealed, V);
   when(IsOpen.V, [&] {
-    Value *Any = B.createHavoc(Type::getBits(X.Bits.getWidth()));
+    Value *Any = B.createHavoc(Ty);
     Any->setName("bits of a NaN");
-    B.createStore(Revealed, X.makeNaN(Any).V);
+    notation::Expr Bits = X.makeNaN(Any), Earlier{&B, B.createLoad(Last)},
+                   IsAnother = ne(Earlier, 0);
+    B.createStore(Revealed, Bits.V);
+    B.createStore(Last, Bits.V);
+    // Two NaNs may differ, but this may be a copy of the last.
+    when((IsAnother & ne(Earlier, Bits)).V,
+         [&] { approximate("the bits of a second NaN"); });
   });
   return B.createLoad(Revealed);
 }
@@ -292,16 +305,13 @@ auto FunctionLowering::lowerOpaqueMath(const CallExpr *E)
       !llvm::all_of(E->arguments(), IsNumber) ||
       llvm::none_of(E->arguments(), IsFloat))
     return std::nullopt;
-  Values Given;
-  for (const Expr *Argument : E->arguments())
-    Given.push_back(lowerScalar(Argument));
+  Values Given = lowerScalarArguments(E);
   if (U.hasFailed())
     return getZeros(E->getType());
   StringRef Name = getCalleeName(E);
   Name.consume_front("__builtin_");
   Value *Result =
-      createOpaque(at(E->getExprLoc()), Name,
-                   U.getLayout(E->getType()).front().Element, Given);
+      createOpaque(B, Name, U.getLayout(E->getType()).front().Element, Given);
   Whole.ErrnoWriters.push_back(cast<Instruction>(Result));
   return Values{Result};
 }

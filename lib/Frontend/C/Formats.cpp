@@ -163,8 +163,10 @@ void FunctionLowering::checkFormat(const CallExpr *E, unsigned Position,
       ArrayRef(E->getArgs(), E->getNumArgs()).drop_front(Position + 1);
   std::optional<StringRef> Text = getLiteralFormat(E->getArg(Position));
   if (!Text) {
-    if (!Whole.HasMemory)
+    if (!Whole.HasMemory) {
+      unsupported(E, "formats that are no literals");
       return;
+    }
     for (auto [Argument, V] :
          llvm::zip_equal(Rest, Arguments.drop_front(Position + 1)))
       Evaluated[Argument->IgnoreParens()] = {V};
@@ -172,10 +174,13 @@ void FunctionLowering::checkFormat(const CallExpr *E, unsigned Position,
     return;
   }
   PrintFormat Format(U.AST, *Text);
-  if (!Format.IsValid && !Rest.empty())
+  // Nothing is known of the fields after one that is not valid.
+  if (!Format.IsValid && (!Rest.empty() || Text->count('%') > 1))
     return doubt(B.getBool(false), "a format that is not valid");
   bool IsInStep = true;
   for (const PrintedField &Field : Format.Fields) {
+    if (Field.consumesDataArgument() && Field.getArgIndex() >= Rest.size())
+      return doubt(B.getBool(false), quote(Field.Text) + " with no argument");
     if (!StringRef("sSn").contains(Field.getLetter())) {
       IsInStep &= keepsInStep(U.AST, Field, Rest);
       continue;
@@ -189,6 +194,12 @@ void FunctionLowering::checkFormat(const CallExpr *E, unsigned Position,
                 {Given[Field.getArgIndex()], getPrecision(Field, Given)});
     }
   }
+}
+
+bool FunctionLowering::printsErrno(const Expr *Format) const {
+  return llvm::any_of(
+      PrintFormat(U.AST, getLiteralFormat(Format).value_or("")).Fields,
+      [](const PrintedField &Field) { return Field.getLetter() == 'm'; });
 }
 
 void FunctionLowering::showFields(const CallExpr *E, unsigned Position,
@@ -271,12 +282,9 @@ auto FunctionLowering::lowerPrintToBuffer(const CallExpr *E, StringRef Name)
       }))
     return std::nullopt;
 
-  Values Given;
-  for (const Expr *Argument : All)
-    Given.push_back(lowerScalar(Argument));
+  Values Given = lowerScalarArguments(E);
   if (U.hasFailed())
     return getZeros(E->getType());
-  at(E->getExprLoc());
   Value *Buffer = Given[0], *Length = B.getOffset(0),
         *Room = Name == "sprintf"
                     ? B.getOffset(-1)
@@ -345,12 +353,9 @@ auto FunctionLowering::lowerScan(const CallExpr *E) -> std::optional<Values> {
                    }))
     return std::nullopt;
 
-  Values Given;
-  for (const Expr *Argument : All)
-    Given.push_back(lowerScalar(Argument));
+  Values Given = lowerScalarArguments(E);
   if (U.hasFailed())
     return getZeros(E->getType());
-  at(E->getExprLoc());
   notation::Expr Longest{&B, B.getOffset(-1)};
   if (Name == "fscanf")
     callModel("__ts_use_stream", Given[0]);
@@ -368,8 +373,10 @@ auto FunctionLowering::lowerScan(const CallExpr *E) -> std::optional<Values> {
     Value *To = Given[Position + 1 + Field.getArgIndex()];
     ConversionSpecifier::Kind Kind = Field.getConversionSpecifier().getKind();
     QualType T = getScannedType(U.AST, Field);
+    // To glibc, a width of zero is none.
     bool HasWidth =
-        Field.getFieldWidth().getHowSpecified() == OptionalAmount::Constant;
+        Field.getFieldWidth().getHowSpecified() == OptionalAmount::Constant &&
+        Field.getFieldWidth().getConstantAmount() > 0;
     int64_t Width = HasWidth ? Field.getFieldWidth().getConstantAmount() : -1;
     when(lt(Count.like(int64_t(Number)), Count).V, [&] {
       if (Kind == ConversionSpecifier::cArg)

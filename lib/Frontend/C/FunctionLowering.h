@@ -269,6 +269,7 @@ private:
                       bool IsSigned, bool Subtracts = false);
   void checkSteps(Value *Count, bool IsSigned, Value *Size);
   void doubtEquality(Value *Left, Value *Right);
+  Value *areEqual(Value *Left, Value *Right);
   void doubtOrder(Value *Left, Value *Right);
   Value *lowerPointerOperator(const clang::BinaryOperator *E);
   Value *lowerListAddress(const clang::Expr *List);
@@ -291,8 +292,13 @@ private:
 
   // Externals.cpp
   Values lowerExternalCall(const clang::CallExpr *E);
+  Values lowerScalarArguments(const clang::CallExpr *E);
+  void checkDeclaredNeeds(const clang::CallExpr *E,
+                          ArrayRef<Value *> Arguments);
+  Value *findBufferSize(const clang::CallExpr *E, unsigned Position,
+                        ArrayRef<Value *> Arguments);
   void checkOutput(const clang::CallExpr *E, ArrayRef<Value *> Arguments);
-  void showOutput(const clang::CallExpr *E, MutableArrayRef<Value *> Data);
+  void showOutput(const clang::CallExpr *E, Values &Data);
   void handOver(const clang::CallExpr *E, unsigned Position, Value *Pointer);
   void handOverNumber(const clang::CallExpr *E, unsigned Position,
                       Value *Number);
@@ -314,6 +320,7 @@ private:
   std::optional<Values> lowerPrintToBuffer(const clang::CallExpr *E,
                                            StringRef Name);
   std::optional<Values> lowerScan(const clang::CallExpr *E);
+  bool printsErrno(const clang::Expr *Format) const;
   /// Puts in place of each string that the format prints its text.
   void showFields(const clang::CallExpr *E, unsigned Position,
                   MutableArrayRef<Value *> Arguments);
@@ -322,6 +329,10 @@ private:
   void assumeCallIsValid();
   /// An array of the first \p Limit bytes at \p Pointer, and then zeros.
   Value *gatherBytes(Value *Pointer, Value *Limit, bool StopsAtZero);
+  /// Says that \p Struct, whose member \p E is, lies wholly within an object.
+  void markWholeStruct(const clang::MemberExpr *E, const Place &Struct);
+  /// What an observer sees of the function \p Name, besides that the run ends.
+  void showWayOfExit(StringRef Name);
   /// What a function with no body returns.
   Values receiveResult(clang::QualType T, StringRef Name);
   /// Whether an access of \p At is an event, as those of volatile objects are.

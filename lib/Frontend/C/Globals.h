@@ -5,6 +5,7 @@
 #include "Punning.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace ts::c {
 /// Where a leaf is kept; or, for a constant, its value.
@@ -83,6 +84,7 @@ public:
   Punning Puns;
   /// The variables that no file defines, and to which a pointer may lead.
   llvm::SetVector<const clang::VarDecl *> Devices;
+  llvm::StringSet<> NamedFunctions;
   bool TurnsPointersToIntegers = false, GetsPointersFromOutside = false,
        HasExitHandlers = false, NamesVolatiles = false;
 

@@ -217,6 +217,7 @@ auto FunctionLowering::lowerPlace(const Expr *E, bool MayBePastEnd) -> Place {
     Place Struct = Member->isArrow() ? dereference(Member->getBase())
                                      : lowerPlace(Member->getBase());
     at(E->getExprLoc());
+    markWholeStruct(Member, Struct);
     return getMember(Struct, cast<FieldDecl>(Member->getMemberDecl()));
   }
   if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))

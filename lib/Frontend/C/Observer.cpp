@@ -2,12 +2,11 @@
 
 #include "Environment.h"
 #include "FunctionLowering.h"
-#include "SystemLibrary.h"
+#include "ts/Frontend/C/Comparison.h"
 #include "ts/IR/Effects.h"
 #include "ts/IR/Expr.h"
 #include "ts/SMT/ArrayValue.h"
 #include "ts/Support/Text.h"
-#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 using namespace ts::c;
@@ -105,6 +104,32 @@ Value *FunctionLowering::gatherBytes(Value *Pointer, Value *Limit,
   return B.createLoad(Text);
 }
 
+void FunctionLowering::markWholeStruct(const MemberExpr *E,
+                                       const Place &Struct) {
+  if (!Whole.Options.KeepsEffects || !Struct.Address || findRootVariable(E) ||
+      U.hasFailed())
+    return;
+  QualType Base = E->getBase()->getType();
+  createOpaque(
+      B, WholeStruct, Type::getBool(),
+      {Struct.Address, getSize(E->isArrow() ? Base->getPointeeType() : Base)});
+}
+
+void FunctionLowering::showWayOfExit(StringRef Name) {
+  if (!Whole.Options.KeepsEffects)
+    return;
+  if (llvm::is_contained({"_exit", "_Exit", "quick_exit"}, Name))
+    createEvent(B, UnflushedExit, {});
+  // Any function of the file may have installed a handler.
+  else if (Name.ends_with("exit") &&
+           llvm::any_of(
+               U.AST.getTranslationUnitDecl()->decls(), [](const Decl *D) {
+                 const auto *F = dyn_cast<FunctionDecl>(D);
+                 return F && F->getName() == "atexit" && F->isReferenced();
+               }))
+    createEvent(B, "atexit", {});
+}
+
 auto FunctionLowering::receiveResult(QualType T, StringRef Name) -> Values {
   if (!U.isFlat(T)) {
     doubt(B.getBool(false),
@@ -164,44 +189,6 @@ StringRef FunctionLowering::findStream(const Place &At) const {
              : "";
 }
 
-/// The functions and variables whose addresses some function of the file, which
-/// may have run before the entry, passes to one with no body; and all that
-/// those name in turn.
-static llvm::SetVector<const Decl *> findLent(Linker &Whole) {
-  llvm::SetVector<const Decl *> Lent;
-  auto AddNamed = [&](const Stmt *S) {
-    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
-      Lent.insert(Name->getDecl());
-    return true;
-  };
-  auto AddPassed = [&](const Stmt *S) {
-    const auto *Call = dyn_cast<CallExpr>(S);
-    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-    if (!Callee || Callee->hasBody())
-      return true;
-    for (const Expr *Argument : Call->arguments()) {
-      // The C library keeps handlers, and no other pointers.
-      if (!Argument->getType()->isFunctionPointerType() &&
-          (!Argument->getType()->isPointerType() || Callee->getBuiltinID() ||
-           findOrigin(*Callee) != Origin::Unknown))
-        continue;
-      walk(Argument, AddNamed);
-    }
-    return true;
-  };
-  const ASTContext &AST = Whole.Files.Linked.front().AST;
-  for (const Decl *D : AST.getTranslationUnitDecl()->decls())
-    if (D->hasBody() &&
-        !AST.getSourceManager().isInSystemHeader(D->getLocation()))
-      walk(D->getBody(), AddPassed);
-  for (size_t Next = 0; Next < Lent.size(); ++Next)
-    if (const auto *Variable = dyn_cast<VarDecl>(Lent[Next]))
-      walk(Variable->getAnyInitializer(), AddNamed);
-    else
-      walk(Lent[Next]->getBody(), AddNamed);
-  return Lent;
-}
-
 /// Has each pointer that is loaded with no object lead to the caller's memory.
 static void resolveLoadedAddresses(ts::Function &F) {
   using namespace ts;
@@ -238,18 +225,5 @@ void ts::c::addEffectsForComparison(Linker &Whole) {
   if (Whole.Globals.HasConstantAddresses)
     for (Function *F : M.functions())
       resolveLoadedAddresses(*F);
-
-  std::vector<Slot *> Reached = Whole.Globals.UndefinedSlots;
-  for (const Decl *D : findLent(Whole))
-    if (const auto *Variable = dyn_cast<VarDecl>(D);
-        Variable && Variable->hasGlobalStorage())
-      llvm::append_range(Reached, Whole.Globals.findSlots(*Variable));
-  if (Reached.empty())
-    return;
-  IRBuilder B = IRBuilder::atEnd(
-      *M.createFunction(ReachedFromOutside, Type(), FunctionKind::Helper)
-           ->createBlock("entry"));
-  for (Slot *Variable : Reached)
-    B.createLoad(Variable);
-  B.createRet();
+  listWhatOutsideReaches(Whole);
 }

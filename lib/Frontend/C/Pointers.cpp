@@ -67,6 +67,42 @@ void FunctionLowering::doubtEquality(Value *Left, Value *Right) {
   }
 }
 
+/// A block may have the address of one that was freed, as after a `realloc` in
+/// place. Which came first is not known, so such a run is no witness.
+Value *FunctionLowering::areEqual(Value *Left, Value *Right) {
+  Value *AreSame = B.createOp(Op::Eq, {Left, Right});
+  auto IsNamed = [&](StringRef Name) {
+    return Whole.Globals.NamedFunctions.contains(Name);
+  };
+  // The competition's tasks take each block to have an address of its own.
+  if (U.IsLibrary || isa<Constant>(Left) || isa<Constant>(Right) ||
+      !Whole.Options.Competition.empty() ||
+      llvm::none_of(std::array{"free", "realloc", "reallocarray", "getline",
+                               "getdelim", "__builtin_free",
+                               "__builtin_realloc"},
+                    IsNamed))
+    return AreSame;
+  notation::Expr MayBeReused =
+                     ~notation::Expr{&B, B.createSameObject(Left, Right)},
+                 BothLive{&B, B.getBool(true)};
+  for (Value *Pointer : {Left, Right}) {
+    MayBeReused =
+        MayBeReused &
+        notation::Expr{&B, B.createInspect(Inspection::IsOnHeap, Pointer)};
+    BothLive = BothLive &
+               notation::Expr{&B, B.createInspect(Inspection::IsLive, Pointer)};
+  }
+  Slot *Result = F.createLocal(Type::getBool(), "equal");
+  B.createStore(Result, AreSame);
+  when((MayBeReused & ~BothLive).V, [&] {
+    Value *IsReused = B.createHavoc(Type::getBool());
+    IsReused->setName("reuse of an address");
+    B.createStore(Result, IsReused);
+    when(IsReused, [&] { approximate("the reuse of a freed address"); });
+  });
+  return B.createLoad(Result);
+}
+
 /// Offsets are in the order of their addresses only if neither address wraps.
 void FunctionLowering::doubtOrder(Value *Left, Value *Right) {
   // The competition's tasks keep their pointers within their objects.
@@ -120,9 +156,9 @@ Value *FunctionLowering::lowerPointerOperator(const BinaryOperator *E) {
   Type Result = U.getIntegerType(E->getType());
   if (E->isEqualityOp()) {
     doubtEquality(Left, Right);
-    return Math.convert(
-        B.createOp(E->getOpcode() == BO_EQ ? Op::Eq : Op::Ne, {Left, Right}),
-        false, Result);
+    notation::Expr Holds{&B, areEqual(Left, Right)};
+    return Math.convert((E->getOpcode() == BO_EQ ? Holds : ~Holds).V, false,
+                        Result);
   }
 
   // Across objects the answer would depend on their addresses.

@@ -8,6 +8,10 @@
 using namespace clang;
 using namespace ts::c;
 
+bool ts::c::isInSystemHeader(const Decl &D) {
+  return D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation());
+}
+
 /// As `#include` would name it; or nothing, if it is no system header.
 static StringRef findHeader(const FunctionDecl &F) {
   const ASTContext &AST = F.getASTContext();

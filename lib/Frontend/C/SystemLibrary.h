@@ -21,6 +21,7 @@ Origin findOrigin(const clang::FunctionDecl &F);
 bool isLikeModel(const clang::FunctionDecl &Declared,
                  const clang::FunctionDecl &Model);
 /// `stdin`, `stdout` or `stderr`.
+bool isInSystemHeader(const clang::Decl &D);
 bool isStandardStream(const clang::VarDecl &Variable);
 } // namespace ts::c
 

@@ -31,6 +31,14 @@ static bool isHeapAlloc(const Instruction &I) {
   return I.is(Opcode::Alloc) && I.getStorage() == Storage::Heap;
 }
 
+static bool isHeapFree(const Instruction &I) {
+  return I.is(Opcode::Free) && I.getStorage() == Storage::Heap;
+}
+
+static bool inspectsSize(const Instruction &I) {
+  return I.is(Opcode::Inspect) && I.getInspection() == Inspection::Size;
+}
+
 static bool callsEffect(const Instruction &I) {
   return I.is(Opcode::Call) && getEffect(*I.getCallee());
 }
@@ -41,8 +49,11 @@ static Value *createChoice(IRBuilder &B, Type Ty, const Twine &Name) {
   return Ty.isPointer() ? B.createToPointer(Any) : Any;
 }
 
-Boundary::Boundary(Module &M, const SharingOptions &Options)
-    : M(M), Options(Options) {
+Boundary::Boundary(Module &M, const SharingOptions &Options, bool IsOriginal)
+    : M(M), Options(Options), IsOriginal(IsOriginal) {
+  if (Options.WatchesBounds)
+    Unowned = M.createGlobal(M.Memory->getOffsetType().asUnsigned(),
+                             SharedLayout::UnownedName);
   Shared.Objects.push_back(M.createObject("*outside"));
   Shared.Objects.back()->Size = M.Memory->getMaxSize();
   Shared.Addresses.push_back(nullptr);
@@ -99,6 +110,58 @@ void Boundary::share(Object &O, Slot &Address) {
   Shared.Addresses.push_back(&Address);
 }
 
+Expr Boundary::touchesUnowned(IRBuilder &B, Value *Pointer,
+                              Value *Length) const {
+  // What the original uses is owned, by whatever way it gets there.
+  Expr IsCallers = IsOriginal ? isAddress(B, Pointer)
+                              : pointsInto(B, Pointer, Shared.Objects.front()),
+       Byte{&B, B.createLoad(Unowned)},
+       Start{&B, B.createInspect(Inspection::Offset, Pointer)};
+  return IsCallers & ult(Byte - Start, Expr{&B, Length});
+}
+
+void Boundary::readOwnershipMarks() {
+  for (Function *F : M.functions())
+    for (Instruction *Mark : F->collect([&](const Instruction &I) {
+           return callsEffect(I) &&
+                  I.getCallee()->getLabel() == Options.OwnershipMark;
+         })) {
+      if (IRBuilder B = IRBuilder::before(*Mark); Unowned && IsOriginal)
+        B.createAssume(
+            (~touchesUnowned(B, Mark->getOperand(0), Mark->getOperand(1))).V);
+      Mark->erase();
+    }
+}
+
+void Boundary::watchBounds(Function &F) {
+  // So a precondition on the length of a buffer says what is owned.
+  rewriteEach(F, inspectsSize, [&](Instruction &I, IRBuilder &B) {
+    Expr Size{&B, B.createCopy(I)}, End{&B, B.createLoad(Unowned)},
+        Start{&B, B.createInspect(Inspection::Offset, I.getOperand(0))},
+        EndsThere = pointsInto(B, I.getOperand(0), Shared.Objects.front());
+    return choose(EndsThere & le(Start, End), End, Size).V;
+  });
+  for (Instruction *I : F.collect(std::mem_fn(&Instruction::usesMemory))) {
+    IRBuilder B = IRBuilder::before(*I);
+    auto Watch = [&](Value *Pointer, Value *Length) {
+      Value *Spares = (~touchesUnowned(B, Pointer, Length)).V;
+      if (IsOriginal)
+        B.createAssume(Spares);
+      else
+        B.createAssert(Spares, SharedLayout::TouchesUnowned,
+                       AssertKind::Pointer);
+    };
+    if (I->is(Opcode::LoadFrom) || I->is(Opcode::StoreTo)) {
+      Type Ty = (I->is(Opcode::LoadFrom) ? I : I->getOperand(1))->getType();
+      Watch(I->getOperand(0), B.getOffset(M.Memory->getBytes(Ty)));
+    }
+    if (I->is(Opcode::Copy) || I->is(Opcode::Fill))
+      Watch(I->getOperand(0), I->getOperand(2));
+    if (I->is(Opcode::Copy))
+      Watch(I->getOperand(1), I->getOperand(2));
+  }
+}
+
 void Boundary::rebase(Function &F) {
   auto Find = [&](const Instruction &I) {
     return llvm::find(Shared.Objects, I.getObject());
@@ -123,11 +186,11 @@ void Boundary::addCaller() {
   IRBuilder B = IRBuilder::atEnd(*Caller.createBlock("entry"));
 
   for (Object *O : M.objects().vec()) {
-    bool IsShared = llvm::is_contained(Shared.Objects, O);
-    if (!O->isWritable() || !O->Bytes ||
-        (Options.KeepsInitialBytes && !IsShared))
+    bool IsShared = llvm::is_contained(Shared.Objects, O),
+         Keeps = Options.KeepsInitialBytes(O->getName());
+    if (!O->isWritable() || !O->Bytes || (Keeps && !IsShared))
       continue;
-    if (Options.KeepsInitialBytes) {
+    if (Keeps) {
       Object *Image = M.createObject(O->getName() + ".image");
       Image->Size = O->Size;
       Image->IsConstant = true;
@@ -158,10 +221,33 @@ void Boundary::addCaller() {
     rebase(*F);
 }
 
+bool Boundary::allocates() const {
+  return llvm::any_of(M.functions(), [](const Function *F) {
+    return !F->collect(isHeapAlloc).empty();
+  });
+}
+
+void Boundary::countBlocks() {
+  Type Ty = M.Memory->getOffsetType();
+  Slot *Count = M.createGlobal(Ty, SharedLayout::UnfreedName);
+  Count->Initializer = 0;
+  for (Function *F : M.functions())
+    for (Instruction *I : F->collect([](const Instruction &I) {
+           return isHeapAlloc(I) || isHeapFree(I);
+         })) {
+      IRBuilder B = IRBuilder::before(*I);
+      Expr Before{&B, B.createLoad(Count)};
+      if (isHeapAlloc(*I)) {
+        B.createStore(Count, (Before + 1).V);
+        continue;
+      }
+      Expr IsOwn{&B, B.createInspect(Inspection::IsOnHeap, I->getOperand(0))};
+      B.createStore(Count, choose(IsOwn, Before - 1, Before).V);
+    }
+}
+
 bool Boundary::leaksHeap() const {
-  if (llvm::all_of(M.functions(), [](const Function *F) {
-        return F->collect(isHeapAlloc).empty();
-      }))
+  if (!allocates())
     return false;
   PointsTo Pointers(M, Shared.Objects);
   auto IsOnHeap = [](const AllocationSite &Site) {
@@ -228,19 +314,14 @@ void Boundary::releaseFence(IRBuilder &B, Value *Pointer) const {
 }
 
 void Boundary::measureFences(Function &F) {
-  rewriteEach(
-      F,
-      [](const Instruction &I) {
-        return I.is(Opcode::Inspect) && I.getInspection() == Inspection::Size;
-      },
-      [&](Instruction &I, IRBuilder &B) {
-        Expr Size{&B, B.createCopy(I)};
-        for (const Fence &Held : Fences) {
-          Expr IsHere = pointsInto(B, I.getOperand(0), Held.Base);
-          Size = choose(IsHere, {&B, B.createLoad(Held.Size)}, Size);
-        }
-        return Size.V;
-      });
+  rewriteEach(F, inspectsSize, [&](Instruction &I, IRBuilder &B) {
+    Expr Size{&B, B.createCopy(I)};
+    for (const Fence &Held : Fences) {
+      Expr IsHere = pointsInto(B, I.getOperand(0), Held.Base);
+      Size = choose(IsHere, {&B, B.createLoad(Held.Size)}, Size);
+    }
+    return Size.V;
+  });
 }
 
 void Boundary::shareHeap() {
@@ -327,8 +408,7 @@ void Boundary::joinSharedObjects(Function &F) {
   rewriteEach(
       F,
       [](const Instruction &I) {
-        return I.is(Opcode::SameObject) ||
-               (I.is(Opcode::Inspect) && I.getInspection() == Inspection::Size);
+        return I.is(Opcode::SameObject) || inspectsSize(I);
       },
       [&](Instruction &I, IRBuilder &B) {
         Expr Exact{&B, B.createCopy(I)};
@@ -376,6 +456,19 @@ void Boundary::divertToCaller(Instruction &I,
   I.erase();
 }
 
+void Boundary::disturbErrno(IRBuilder &B, StringRef Event) const {
+  Slot *Address = M.findGlobal(("&" + SharedLayout::ErrnoName).str());
+  if (!Address)
+    return;
+  Value *Base = B.createAddress(Shared.Objects.front()),
+        *Errno = B.createOffset(Base, B.createLoad(Address));
+  Type Ty = Type::getBits(32);
+  // The library never sets it to zero.
+  Expr New{&B, createChoice(B, Ty, "errno after " + Event)},
+      Old{&B, B.createLoadFrom(Errno, Ty)};
+  B.createStoreTo(Errno, choose(eq(New, 0), Old, New).V);
+}
+
 Value *Boundary::closeEffect(Instruction &Call, IRBuilder &B, bool IsUsed) {
   Effect E = *getEffect(*Call.getCallee());
   EventReach Reach =
@@ -412,6 +505,8 @@ Value *Boundary::closeEffect(Instruction &Call, IRBuilder &B, bool IsUsed) {
                      : createChoice(B, Ty, SharedLayout::AfterName + E.Name)};
       B.createStore(Shared.Bytes, choose(Reaches, After, Before).V);
     }
+    if (Reach == EventReach::UsesArguments && E.Name != SharedLayout::FreeName)
+      disturbErrno(B, E.Name);
     return nullptr;
   }
   Type Ty = Call.getType().isPointer() ? B.getOffsetType() : Call.getType();
@@ -438,8 +533,7 @@ void Boundary::closeResults() {
 
 void Boundary::close(bool IsUsed) {
   auto MayLeave = [](const Instruction &I) {
-    return I.is(Opcode::CallPointer) ||
-           (I.is(Opcode::Free) && I.getStorage() == Storage::Heap);
+    return I.is(Opcode::CallPointer) || isHeapFree(I);
   };
   auto MayMeetMemory = [](const Instruction &I) {
     return callsEffect(I) && !I.getCallee()->is(FunctionKind::Exit) &&
@@ -454,6 +548,8 @@ void Boundary::close(bool IsUsed) {
   };
   for (Function *F : M.functions().vec()) {
     joinSharedObjects(*F);
+    if (Unowned)
+      watchBounds(*F);
     std::vector<Value *> Replacements(F->getNumIds());
     for (Instruction *I : F->collect(MayLeave))
       divertToCaller(*I, Replacements);

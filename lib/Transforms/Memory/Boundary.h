@@ -11,15 +11,20 @@ namespace ts {
 /// steps come in the order in which they stand here.
 class Boundary {
 public:
-  Boundary(Module &M, const SharingOptions &Options);
+  Boundary(Module &M, const SharingOptions &Options, bool IsOriginal);
 
   /// Puts the bytes of \p O in the shared memory, at what \p Address holds.
   void share(Object &O, Slot &Address);
   /// Gives the module an entry that takes addresses for pointers.
   void addCaller();
+  /// Removes each SharingOptions::OwnershipMark.
+  void readOwnershipMarks();
   /// Whether a block of the heap may be seen from outside. This is a guess.
   bool leaksHeap() const;
   void shareHeap();
+  bool allocates() const;
+  /// For a heap that is not shared: adds SharedLayout::UnfreedName.
+  void countBlocks();
   /// Moves to the shared memory the locals that code outside is given.
   /// \returns whether there are any.
   bool shareLentLocals();
@@ -49,6 +54,12 @@ private:
   Expr getStart(IRBuilder &B, Value *Pointer) const;
   Value *describe(IRBuilder &B, Value *Pointer, const Twine &Otherwise) const;
 
+  /// Whether \p Length bytes of the caller's at \p Pointer include the one
+  /// that it does not own.
+  Expr touchesUnowned(IRBuilder &B, Value *Pointer, Value *Length) const;
+  void watchBounds(Function &F);
+  void disturbErrno(IRBuilder &B, StringRef Event) const;
+
   Fence addFence(bool IsOnHeap);
   Value *createBlock(IRBuilder &B, Instruction &Alloc, StringRef Stream,
                      ArrayRef<Fence> Candidates) const;
@@ -61,6 +72,9 @@ private:
   void closeResults();
 
   const SharingOptions &Options;
+  bool IsOriginal;
+  /// Null unless bounds are watched.
+  Slot *Unowned = nullptr;
   std::vector<Fence> Fences;
 };
 } // namespace ts

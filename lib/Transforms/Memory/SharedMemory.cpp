@@ -19,7 +19,9 @@ namespace {
 class MemorySharer {
 public:
   MemorySharer(std::array<Module *, 2> Modules, const SharingOptions &Options)
-      : Sides{Boundary(*Modules[0], Options), Boundary(*Modules[1], Options)} {}
+      : Options(Options),
+        Sides{Boundary(*Modules[0], Options, /*IsOriginal=*/true),
+              Boundary(*Modules[1], Options, /*IsOriginal=*/false)} {}
   Expected<SharedLayout> run();
   /// After a run on clones of \p Originals, has both of those show the address
   /// of each constant that either shows. The caller may have a pointer to it,
@@ -36,6 +38,7 @@ private:
   void assumeGlobalsPlaced(Module &M);
   void separateUnlikeInputs(size_t FirstNew);
 
+  const SharingOptions &Options;
   std::array<Boundary, 2> Sides;
   SharedLayout Layout;
   /// A copy of each constant that has an address, by its number.
@@ -96,7 +99,8 @@ Error MemorySharer::placeGlobals(bool AreFixed) {
   for (unsigned Side : {0, 1})
     for (Object *O : Sides[Side].M.objects()) {
       if (O->Code || (O->IsConstant && O->Bytes) ||
-          llvm::is_contained(Sides[Side].Shared.Objects, O))
+          llvm::is_contained(Sides[Side].Shared.Objects, O) ||
+          Options.KeptApart.contains(O->getName()))
         continue;
       if (!O->Bytes && !isNamed(Sides[Side].M, *O))
         continue;
@@ -245,14 +249,21 @@ Expected<SharedLayout> MemorySharer::run() {
 
   for (Boundary &Side : Sides) {
     Side.addCaller();
+    Side.readOwnershipMarks();
     Layout.IsUsed |= Side.shareLentLocals();
   }
   Layout.HoldsHeap = llvm::any_of(Sides, std::mem_fn(&Boundary::leaksHeap));
   Layout.IsUsed |= Layout.HoldsHeap;
+  // What `main` leaves is freed with its process.
+  Layout.CountsBlocks = !Layout.HoldsHeap &&
+                        Sides[0].M.getEntry().getLabel() != "main" &&
+                        llvm::any_of(Sides, std::mem_fn(&Boundary::allocates));
   size_t FirstNew = Sides[1].M.globals().size();
   for (auto [Number, Side] : llvm::enumerate(Sides)) {
     if (Layout.HoldsHeap)
       Side.shareHeap();
+    if (Layout.CountsBlocks)
+      Side.countBlocks();
     Side.close(Layout.IsUsed);
     Side.Shared.CreateAddress =
         [this, Number = Number](const AllocationSite &Site, Type Ty) {

@@ -43,6 +43,8 @@ struct CompareOptions {
   std::string StubFile;
   bool StartsFromImage = false, ChecksTermination = false,
        InfersCondition = false, IgnoresRescopeFailures = false;
+  /// The first is -init=arbitrary, if it was given.
+  bool IgnoresInitialisers = false, AllowsExtraReads = false;
 
   BinaryFlags Binary;
 
@@ -67,13 +69,8 @@ struct ProgramPair {
   std::vector<std::string> Warnings;
 };
 
-/// The names are empty if the user gave none.
-Expected<ProgramPair>
-loadSourcePair(const CompareOptions &Options,
-               const equiv::PerSide<std::string> &Contents,
-               const equiv::PerSide<std::string> &Entry);
-
-/// Compares them under the flags that all pairs share; with -pre, if they are
+/// Compares two programs under the flags that all pairs share; with -pre, if
+/// they are
 /// \p IsRestricted.
 Expected<equiv::Result> decidePair(const CompareOptions &Options,
                                    ProgramPair &Programs, bool IsRestricted);
