@@ -235,11 +235,12 @@ Value *AccessEmitter::loadFromVariable(const Site &S, Expr Address) {
   if (!origin::isConstant(S.Operand->From) ||
       Split.ReadOnly.contains(getHull(P, S)))
     return Loaded;
-  // What lies outside a constant is not known, but it lies as far from each
-  // file's.
+  // What lies outside a constant is not known. Two that share a place have the
+  // same there, and a witness must not count on any difference.
   AddressRanges Whole = P.Memory.getConstants(S.Operand->From);
+  uint64_t Base = P.Opts.seeksWitness() ? Whole[0].start() : 0;
   Value *Outside =
-      createAnswer(B, "outside a constant", Ty, (Address - Whole[0].start()).V);
+      createAnswer(B, "outside a constant", Ty, (Address - Base).V);
   return Loaded ? notation::choose(liesWithin(Address, S.Bytes, Split.ReadOnly),
                                    {&B, Loaded}, Expr{&B, Outside})
                       .V
@@ -273,6 +274,15 @@ AddressRanges AccessEmitter::findDevices(const Site &S) const {
   if (Hull.size() <= MaxBoundedBytes &&
       !(S.Operand->From & origin::Constants) && P.Memory.isDevice(Hull))
     Devices.insert(Hull);
+  // A driver gets its registers by a pointer. Unless the user has said where
+  // those are, a proof allows for that.
+  if (P.Opts.HeedsFirstContents && !P.Opts.seeksWitness() &&
+      P.Memory.Volatile.empty() && S.Bytes > 1 && !S.IsSilent &&
+      !(S.Operand->From & origin::Constants) &&
+      Hull.contains(P.Machine.Peripherals) && !P.Machine.Peripherals.empty())
+    include(Devices, P.Memory.findDevices(P.Machine.Peripherals));
+  if (!S.Bases.empty())
+    include(Devices, P.Memory.findDevices(Hull));
   return Devices;
 }
 

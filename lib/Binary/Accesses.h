@@ -59,6 +59,7 @@ private:
   void observeFinalContents();
   void observeRegisters();
   void observeStreams();
+  void observeBlocks();
 
   Expr word(uint64_t Number) {
     return {&B, B.getConstant(P.Word, normalize(P.Word, int64_t(Number)))};

@@ -176,16 +176,6 @@ uint64_t AddressSpace::placeConstant(const Reference &Use,
                std::max(Whole.end(), More.end())};
   bool IsText = getCatalogue().measureText(Address);
 
-  // What lies within a table that has its place goes along with that.
-  std::optional<uint64_t> Distance;
-  if (auto After = Tables.upper_bound(Address);
-      After != Tables.begin() && Address < std::prev(After)->second.first &&
-      !IsText)
-    Distance = std::prev(After)->second.second;
-  for (uint64_t Placed : getPlaces(Address))
-    if (auto Known = Pointees.find(Placed);
-        Known != Pointees.end() && Known->second.Address == Address)
-      Distance = Placed - Address;
   auto Accepts = [&](uint64_t Other) {
     const FileMap &OldMap = Graph->Files[Old].Map;
     if (OldMap.File.readByte(Other) != File.readByte(Address) &&
@@ -200,6 +190,21 @@ uint64_t AddressSpace::placeConstant(const Reference &Use,
           return Graph->areSame({Theirs, Ours});
         });
   };
+
+  // What lies within a table that has its place goes along with that.
+  std::optional<uint64_t> Distance;
+  if (auto After = Tables.upper_bound(Address);
+      After != Tables.begin() && Address < std::prev(After)->second.first &&
+      !IsText)
+    Distance = std::prev(After)->second.second;
+  // But it must not pass for something else that the old file has there.
+  if (First && Distance && *Distance != Plan.Shifts[Own] &&
+      !Accepts(Address + *Distance - Plan.Shifts[Old]))
+    Distance.reset();
+  for (uint64_t Placed : getPlaces(Address))
+    if (auto Known = Pointees.find(Placed);
+        Known != Pointees.end() && Known->second.Address == Address)
+      Distance = Placed - Address;
   if (std::optional<uint64_t> Partner =
           Distance ? std::nullopt
                    : findPartner({Referent::Constant, Address}, Accepts))
@@ -220,13 +225,34 @@ uint64_t AddressSpace::placeConstant(const Reference &Use,
   return Address + Added;
 }
 
+static bool isPrequel(const Match *M) { return M->Lies == Match::Prequel; }
+
+static const Match *findPrequel(const Match &M) {
+  auto Found = llvm::find_if(M.Uses, isPrequel);
+  return Found == M.Uses.end() || (*Found)->IsSame ? nullptr : *Found;
+}
+
+/// Rather than just by what lies before it.
+static bool differsItself(const Match &M) {
+  return M.Own || llvm::any_of(M.Uses, [](const Match *Used) {
+           return !Used->IsSame && !isPrequel(Used);
+         });
+}
+
 void AddressSpace::noteVariable(const Reference &Use, uint64_t Placed) {
   if (Graph->Variables.isUnsure(Own, Use.Address) ||
       (!Graph->Variables.translate(Own, Use.Address) &&
        !getCatalogue().Map.findVariable(Use.Address)))
     Doubt = "the variable at " + elf::formatAddress(Use.Address) + " in " +
             File.Name + " has no sure match, and no symbol";
-  if (!Graph->startsOtherwise(Own, Use))
+  const Match *Pair = Graph->matchVariable(Own, Use);
+  if (!Pair || Pair->IsSame)
+    return;
+  for (const Match *Before = Pair; (Before = findPrequel(*Before));)
+    if (differsItself(*Before))
+      ChangedBefore.insert(
+          rangeAt(Before->At[Own] - Use.Address + Placed, Before->Bytes));
+  if (!differsItself(*Pair))
     return;
   AddressRange Whole = Use.Bytes ? rangeAt(Use.Address, Use.Bytes)
                                  : getCatalogue().getExtent(Use.Address);
@@ -364,22 +390,13 @@ uint8_t AddressSpace::readByte(uint64_t Address) {
 }
 
 uint64_t AddressSpace::readNumber(uint64_t Address, unsigned Bytes) {
-  uint64_t Number = 0;
-  for (unsigned I = 0; I < Bytes; ++I)
-    Number = Number << 8 |
-             readByte(Address + (File.isBigEndian() ? I : Bytes - 1 - I));
-  return Number;
+  return elf::readNumber(File.getTarget(), Address, Bytes,
+                         [this](uint64_t At) { return readByte(At); });
 }
 
 std::optional<std::string> AddressSpace::readString(uint64_t Address) {
-  std::string Text;
-  for (uint64_t Next = Address; ReadOnly.contains(Next); ++Next) {
-    uint8_t Byte = readByte(Next);
-    if (Byte == 0)
-      return Text;
-    Text += static_cast<char>(Byte);
-  }
-  return std::nullopt;
+  return elf::readString(ReadOnly, Address,
+                         [this](uint64_t At) { return readByte(At); });
 }
 
 uint64_t AddressSpace::findCode(uint64_t Pointer) const {
@@ -405,12 +422,30 @@ const elf::Import *AddressSpace::findWeakIn(uint64_t Slot) {
              : nullptr;
 }
 
+AddressRanges AddressSpace::findDevices(AddressRange Bytes) const {
+  AddressRanges Rest;
+  Rest.insert(Bytes);
+  for (const AddressRanges *Mapped : {&ReadOnly, &Writable})
+    for (AddressRange Part : intersect(*Mapped, Bytes))
+      Rest = subtract(Rest, Part);
+  for (Version In : BothVersions)
+    if (Graph && Plan.Shifts[In])
+      Rest = subtract(Rest, Plan.Homes[In]);
+  return subtract(subtract(Rest, {0, NullBytes}), elf::Reserved);
+}
+
 bool AddressSpace::isDevice(AddressRange Bytes) const {
-  return Bytes.start() >= NullBytes && !Bytes.intersects(elf::Reserved) &&
-         !overlaps(ReadOnly, Bytes) && !overlaps(Writable, Bytes) &&
-         !(Graph && llvm::any_of(BothVersions, [&](Version In) {
-             return Plan.Shifts[In] && Plan.Homes[In].intersects(Bytes);
-           }));
+  return !Bytes.intersects(elf::Reserved) && findDevices(Bytes).contains(Bytes);
+}
+
+bool AddressSpace::isBorrowed(uint64_t Address) const {
+  // A pointer that has been through memory may be to a frame without showing
+  // it, but not to one this deep.
+  constexpr uint64_t DeepestStack = 8 << 20;
+  return HeapRegion.contains(Address) ||
+         AddressRange(StackRegion.start(), InitialStackPointer - DeepestStack)
+             .contains(Address) ||
+         (Graph && Own == Old && Plan.Homes[New].contains(Address));
 }
 
 origin::Set AddressSpace::findConstants(uint64_t Address) const {

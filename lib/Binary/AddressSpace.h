@@ -45,8 +45,13 @@ public:
   const elf::Import *findWeakIn(uint64_t Slot);
   /// Where a variable of the C library is, even if the file does not name it.
   uint64_t findImportedVariable(StringRef Name) const;
-  /// Whether all of \p Bytes lie outside the file and what the model adds.
+  /// Those of \p Bytes that lie outside the file and what the model adds; and
+  /// whether all do.
+  AddressRanges findDevices(AddressRange Bytes) const;
   bool isDevice(AddressRange Bytes) const;
+  /// Whether the model has something of its own at \p Address, which a number
+  /// in this program cannot mean.
+  bool isBorrowed(uint64_t Address) const;
   /// The bits of the constants around \p Address, and the bytes of such bits.
   origin::Set findConstants(uint64_t Address) const;
   AddressRanges getConstants(origin::Set From) const;
@@ -61,6 +66,8 @@ public:
   AddressRanges Undivided;
   /// The variables that were placed and start otherwise in the other file.
   AddressRanges Changed;
+  /// What starts otherwise just before a variable, and may be a part of it.
+  AddressRanges ChangedBefore;
   std::set<std::string> Unsound;
   std::map<uint64_t, Pointee> Pointees;
   /// Why a variable that was placed may be matched wrongly; or empty.

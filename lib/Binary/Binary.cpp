@@ -47,17 +47,36 @@ static void warnOfPolls(Program &P) {
     }
 }
 
+/// Variables start equal in a proof, which may pass over a change.
+static void reviewFirstContents(Program &P, const Footprint &Joint) {
+  auto Ignore = [&](const Twine &What) {
+    P.Unsound.insert(
+        ("ignoring that " + What + " starts with other data in each file")
+            .str());
+  };
+  const Layout &Plan = P.Memory.Plan;
+  if (P.UsesThreadLocals && !P.Opts.Matched->haveSameThreadLocals() &&
+      (P.Opts.HeedsFirstContents || P.Opts.StartsFromImage))
+    Ignore("the thread-local block");
+  if (P.UsesThreadLocals &&
+      Plan.Files[Old]->ThreadLocals.Size != Plan.Files[New]->ThreadLocals.Size)
+    P.Memory.Doubt = "the thread-local variables may have moved";
+  if (!P.Opts.HeedsFirstContents)
+    return;
+  AddressRanges Changed = P.Memory.Changed;
+  for (AddressRange Part : P.Memory.ChangedBefore)
+    if (P.SharesAddresses || overlaps(Joint.Viewed, Part) ||
+        overlaps(Joint.Indexed, Part))
+      Changed.insert(Part);
+  if (!Changed.empty())
+    Ignore(quote(Plan.nameData(Changed[0].start())));
+}
+
 /// What a proof would miss of the variables, if they are matched by address.
 static void reviewVariables(Program &P, const Program &Other,
                             const Footprint &Joint) {
-  if (P.Memory.isRelinked()) {
-    if (P.Opts.HeedsFirstContents && !P.Memory.Changed.empty())
-      P.Unsound.insert(
-          "ignoring that " +
-          quote(P.Memory.Plan.nameData(P.Memory.Changed[0].start())) +
-          " starts with other data in each file");
-    return;
-  }
+  if (P.Memory.isRelinked())
+    return reviewFirstContents(P, Joint);
   for (const elf::CopiedVariable &Copy : P.File.Copies)
     if (overlaps(Joint.Viewed, Copy.Range) &&
         llvm::any_of(Other.File.Copies, [&](const elf::CopiedVariable &There) {
@@ -101,7 +120,7 @@ static void collect(std::deque<Program> &Programs, const Footprint &Joint,
     if (P.followsPointers())
       Assumptions.insert(
           "a pointer that comes from the input points outside the stack, new "
-          "heap blocks and read-only memory");
+          "heap blocks and read-only memory, and to no device");
     if (computesWithFloats(*Result.Modules.back()))
       Assumptions.insert(
           "floating-point arithmetic rounds to nearest, and has one NaN");

@@ -13,6 +13,7 @@ add_ts_library(TSBinary
   Reach.cpp
   Refinement.cpp
   Routine.cpp
+  StackArguments.cpp
   State.cpp
   Translation.cpp
   Matching/Catalogue.cpp
@@ -25,6 +26,7 @@ add_ts_library(TSBinary
   Matching/Listing.cpp
   Matching/MatchGraph.cpp
   Matching/Outline.cpp
+  Matching/Pieces.cpp
   Matching/Survey.cpp
   Matching/Tracker.cpp
   Matching/VariableMatching.cpp

@@ -2,7 +2,7 @@
 
 #include "Exposure.h"
 #include "Reach.h"
-#include "State.h"
+#include "StackArguments.h"
 
 using namespace ts;
 using namespace ts::binary;
@@ -27,6 +27,7 @@ private:
   const BasicBlock *visit(BasicBlock &Block, State &Now);
   Fact get(const Value *V) const;
   Fact apply(const Instruction &I) const;
+  bool mayBeBorrowed(const Site &S) const;
 
   // These return false if no run goes on.
   bool visitSite(const Instruction &I, Site &S, State &Now);
@@ -42,7 +43,6 @@ private:
   void arrive(const Routine::Node &At, State &Now) const;
   void enter(Context &Call, State &Now) const;
   void visitOutsideCall(const Instruction &I, Site &S, State &Now);
-  void findStackArguments(Site &S, State &Now);
   void visitFinalReturn(const State &Now);
   void moveToFrame(const Context &Call, State &Now) const {
     origin::Set &From = Now.Variables[P.Machine.StackPointer].From;
@@ -67,6 +67,12 @@ private:
   llvm::DenseMap<const Value *, Fact> Facts;
   std::map<unsigned, State> AtJoins;
   std::map<Priority, State> Pending;
+  /// The part of the stack that has been stored to at variable addresses.
+  AddressRanges IndexedStores;
+  /// What the current block has pushed, and whether a saved register was among
+  /// it. The rest is then no argument, and only makes room.
+  SmallVector<AddressRange> Pushed;
+  bool HasPushedSave = false;
 };
 } // namespace
 
@@ -201,6 +207,7 @@ bool FlowAnalysis::visitStore(const Instruction &I, Site &S, State &Now) {
     return stopAt(I, StrayFragment);
   bool StaysInFrame =
       Address ? StackRegion.contains(*Address) : S.Reached.Memory.empty();
+  P.SharesAddresses |= !StaysInFrame && Stored.From & origin::Writable;
   if (!StaysInFrame && isUnreal(I.getOperand(1)))
     return stopAt(I, ForeignValue);
   if (R.IsRecursive &&
@@ -217,6 +224,7 @@ bool FlowAnalysis::visitStore(const Instruction &I, Site &S, State &Now) {
   };
   if (!Address) {
     Reach Split = getReach(S);
+    include(IndexedStores, Split.Stack);
     Now.store(Split.Stack, Stored.From);
     if (overlaps(Split.Memory, StackRegion))
       Now.store(P.getCommonMemory(), Release());
@@ -238,9 +246,14 @@ bool FlowAnalysis::visitStore(const Instruction &I, Site &S, State &Now) {
     Now.addOrigins(Release());
   else if (!StaysInFrame && Stored.From & origin::Frames && P.CallsOutside)
     Stored = Fact::unknown(Release());
-  // What is pushed is no argument.
-  Stored.IsUnread = *Address >= getStackPointer(Now).value_or(0);
+  Stored.IsUnread = true;
   Now.store(*Address, S.Bytes, Stored);
+  if (*Address < getStackPointer(Now).value_or(0)) {
+    Pushed.push_back(Bytes);
+    HasPushedSave |= Stored.SavedBy == S.In;
+  }
+  for (; HasPushedSave && !Pushed.empty(); Pushed.pop_back())
+    Now.markRead(Pushed.back().start(), Pushed.back().size());
   return true;
 }
 
@@ -270,36 +283,6 @@ void FlowAnalysis::arrive(const Routine::Node &At, State &Now) const {
   moveToFrame(*At.In, Now);
 }
 
-/// They are the words at the bottom of the frame that have been written, with
-/// gaps for alignment.
-void FlowAnalysis::findStackArguments(Site &S, State &Now) {
-  constexpr unsigned MaxWords = 32;
-  OutsideCall &Call = *S.Outside;
-  std::optional<uint64_t> StackPointer = getStackPointer(Now);
-  if (!StackPointer || !Call.TakesStack)
-    return;
-  const unsigned Bytes = P.Machine.getWordBytes();
-  uint64_t Start = *StackPointer + P.Machine.StackArgumentOffset, End = Start;
-  Fact First = Now.load(Start, Bytes);
-  Call.MayUseStack |= First.IsUnread && !First.SavedBy;
-  AddressRanges Saves = getSaves(S);
-  for (uint64_t Next = Start;
-       P.CallsOutside && Next <= End + Bytes &&
-       Next < Start + MaxWords * Bytes && !Saves.contains(Next);
-       Next += Bytes) {
-    // A long list ends where the caller's own variables begin.
-    Fact Word = Now.load(Next, Bytes);
-    if (Now.isWritten(Next) && Word.IsUnread) {
-      End = Next + Bytes;
-      expose(P, *S.In, Word, StackPointer);
-    }
-  }
-  if (End > Start && End > Call.StackWords.end()) {
-    Call.StackWords = {Start, End};
-    P.HasGrown = true;
-  }
-}
-
 void FlowAnalysis::visitOutsideCall(const Instruction &I, Site &S, State &Now) {
   OutsideCall &Call = *S.Outside;
   // A test may leave its result in one of the last, as PowerPC's `andi.` does.
@@ -318,7 +301,7 @@ void FlowAnalysis::visitOutsideCall(const Instruction &I, Site &S, State &Now) {
     if (P.CallsOutside)
       expose(P, *S.In, get(V), getStackPointer(Now));
   }
-  findStackArguments(S, Now);
+  findStackArguments(P, S, Now, IndexedStores);
   if (P.CallsOutside)
     Now.store(P.getCommonMemory(), S.Operand->From & ~origin::Frames);
 }
@@ -365,10 +348,21 @@ void FlowAnalysis::visitFinalReturn(const State &Now) {
       P.Clobbered.insert(Index);
   if (getStackPointer(Now) != P.StackTop)
     P.Clobbered.insert(Machine.StackPointer);
-  for (Register Index : llvm::concat<const Register>(
-           Machine.Results, Machine.FloatResults, Machine.OtherResults))
-    if (Now.Variables[Index].MayBeResult)
+  auto Note = [&](Register Index) {
+    const Fact &Held = Now.Variables[Index];
+    if (Held.MayBeResult ||
+        (P.Opts.WantedResults.contains(Index) && Held.StartedIn != Index))
       P.ExtraResults.insert(Index);
+  };
+  for (Register Index :
+       llvm::concat<const Register>(Machine.Results, Machine.FloatResults))
+    Note(Index);
+  // A result fills the general registers in order.
+  for (Register Index : Machine.OtherResults)
+    if (!Machine.isGeneral(Index) || Now.Variables[Index - 1].MayBeResult)
+      Note(Index);
+  P.SharesAddresses |=
+      (Now.Variables[Machine.Results[0]].From & origin::Writable) != 0;
 }
 
 void FlowAnalysis::visitReturn(const Instruction &I, const State &Now) {
@@ -396,6 +390,14 @@ void FlowAnalysis::visitSwitch(const Instruction &I, Site &S,
   enqueue(R.getCase(I, std::nullopt), Now);
 }
 
+bool FlowAnalysis::mayBeBorrowed(const Site &S) const {
+  auto IsBorrowed = [&](uint64_t At) { return P.Memory.isBorrowed(At); };
+  if (S.Operand->From & (origin::Frames | origin::Heap))
+    return false;
+  return S.isVariable() ? llvm::any_of(S.Bases, IsBorrowed)
+                        : IsBorrowed(*P.getWord(*S.Operand));
+}
+
 bool FlowAnalysis::visitSite(const Instruction &I, Site &S, State &Now) {
   if (S.isAccess() || S.TheKind == Site::Switch ||
       S.TheKind == Site::Requirement) {
@@ -403,6 +405,9 @@ bool FlowAnalysis::visitSite(const Instruction &I, Site &S, State &Now) {
     S.Operand = S.Operand.value_or(First).join(First);
     if (First.From & origin::Foreign)
       return stopAt(I, ForeignValue);
+    if (S.isAccess() && mayBeBorrowed(S))
+      return stopAt(I, "this may access a device where the model has its heap, "
+                       "its stack or the other file");
   } else {
     S.Operand = S.Operand.value_or(Fact{0});
     if (llvm::any_of(I.operands(), [&](Value *V) { return isUnreal(V); }))
@@ -448,6 +453,8 @@ const BasicBlock *FlowAnalysis::visit(BasicBlock &Block, State &Now) {
   }
   arrive(R.Nodes[Block.getId()], Now);
   Facts.clear();
+  Pushed.clear();
+  HasPushedSave = false;
   for (const Instruction &I : Block) {
     if (I.is(Opcode::Apply)) {
       Facts[&I] = apply(I);
@@ -508,8 +515,13 @@ void FlowAnalysis::enqueue(const BasicBlock *Block, const State &Arriving) {
 void FlowAnalysis::run() {
   R.Edges.clear();
   R.Obstacles.clear();
-  for (Site &S : R.Sites)
+  for (Site &S : R.Sites) {
     S.Operand.reset();
+    if (S.Outside) {
+      S.Outside->StackWords = {};
+      S.Outside->StackBytes.clear();
+    }
+  }
   enqueue(&R.Code.getEntryBlock(), State(R));
   while (!Pending.empty() && !P.Opts.Limit.hasPassed()) {
     auto Work = Pending.extract(Pending.begin());

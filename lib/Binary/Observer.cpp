@@ -65,9 +65,13 @@ void AccessEmitter::callOutside(const Site &S, ArrayRef<Value *> Operands) {
 
   if (!P.Opts.seeksWitness() || IsEvident(Machine.Arguments.back()))
     for (uint64_t Word = Call.StackWords.start(); Word < Call.StackWords.end();
-         Word += Machine.getWordBytes())
-      createEvent(B, StackEvent,
-                  access(atConstant(&S, Word), word(Word), P.Word));
+         Word += Machine.getWordBytes()) {
+      uint64_t Mask = elf::readNumber(
+          Machine, Word, Machine.getWordBytes(),
+          [&](uint64_t At) { return Call.StackBytes.contains(At) ? 0xff : 0; });
+      Expr Held{&B, access(atConstant(&S, Word), word(Word), P.Word)};
+      createEvent(B, StackEvent, (Held & word(Mask)).V);
+    }
   Slot *Array = Objects.MemoryArray;
   if (!WantsCertainty)
     createEvent(B, MemoryEvent, B.createLoad(Array));
@@ -138,9 +142,23 @@ void AccessEmitter::observeRegisters() {
     for (Register R : ArrayRef(Machine.Results)
                           .take_front(llvm::divideCeil(
                               P.Opts.Result->getWidth(), Machine.WordBits)))
-      if (!Joint.UsesFloats || Joint.ExtraResults.contains(R))
+      if (!Joint.UsesFloats || P.File.MayPassFloatsAsIntegers ||
+          Joint.ExtraResults.contains(R))
         Observe(ExtraResultEvent, R);
   }
+}
+
+/// The caller may run off a block that has become smaller.
+void AccessEmitter::observeBlocks() {
+  if (!P.Opts.ChecksPointers || !Joint.Allocates || P.Opts.seeksWitness())
+    return;
+  Expr Total = word(0);
+  for (unsigned Index = 0; Index < NumCheckedBlocks; ++Index) {
+    CheckedBlock Block(Index);
+    Total =
+        Total + notation::choose(get(Block.IsFree), word(0), get(Block.Size));
+  }
+  createEvent(B, BlocksEvent, Total.V);
 }
 
 void AccessEmitter::observeEnd(bool IsReturn) {
@@ -153,7 +171,9 @@ void AccessEmitter::observeEnd(bool IsReturn) {
     observeFinalContents();
   if (!IsReturn)
     return;
-  if (P.Opts.IsFunction && P.Memory.isRelinked())
+  if (P.Opts.IsFunction && P.Memory.isRelinked()) {
     observeStreams();
+    observeBlocks();
+  }
   observeRegisters();
 }

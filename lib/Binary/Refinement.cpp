@@ -1,6 +1,7 @@
 //===- Refinement.cpp - Bounds on addresses, and targets of jumps ---------===//
 
 #include "Lowering.h"
+#include "Reach.h"
 #include "ts/Analysis/RangeAnalysis.h"
 
 using namespace ts;
@@ -27,7 +28,72 @@ private:
   std::map<const Value *, Numbers> Known;
   llvm::DenseSet<const Value *> Complete;
 };
+
+/// Finds what an address comes to if all that varies in it is zero. That is the
+/// device, in an access to one of an array of registers or of ports.
+class BaseFinder {
+public:
+  const std::set<uint64_t> &find(const Value *V, unsigned Depth = 0);
+
+private:
+  static constexpr size_t MaxBases = 64, MaxDepth = 256;
+  std::map<const Value *, std::set<uint64_t>> Known;
+};
 } // namespace
+
+const std::set<uint64_t> &BaseFinder::find(const Value *V, unsigned Depth) {
+  auto [Entry, IsNew] = Known.try_emplace(V);
+  std::set<uint64_t> &Result = Entry->second, Found;
+  if (!IsNew)
+    return Result;
+  if (Depth > MaxDepth || !V->getType().isBits() ||
+      V->getType().getWidth() > 64)
+    return Result = {0};
+  const uint64_t Mask = llvm::maxUIntN(V->getType().getWidth());
+  if (const auto *Number = dyn_cast<Constant>(V))
+    return Result = {Number->getValue().getSmall() & Mask};
+  const auto &I = *cast<Instruction>(V);
+  bool IsSum = I.is(Op::Add) || I.is(Op::Sub) || I.is(Op::Or);
+  bool IsScaled =
+      (I.is(Op::Shl) || I.is(Op::LShr) || I.is(Op::Mul) || I.is(Op::And)) &&
+      isa<Constant>(I.getOperand(1));
+  if (I.is(Opcode::Phi) || I.is(Op::Ite)) {
+    for (const Value *Choice : I.operands().drop_front(I.is(Op::Ite)))
+      for (uint64_t Base : find(Choice, Depth + 1))
+        Found.insert(Base);
+  } else if (IsSum || IsScaled ||
+             (I.is(Opcode::Apply) && isConversion(I.getOp()))) {
+    Type From = I.getOperand(0)->getType();
+    for (uint64_t A : find(I.operands().front(), Depth + 1))
+      for (uint64_t B : find(I.operands().back(), Depth + 1))
+        Found.insert(evaluate(I.getOp(), I.getType(), From,
+                              normalize(From, int64_t(A)),
+                              normalize(From, int64_t(B)))
+                         .getSmall() &
+                     Mask);
+  } else {
+    Found.insert(0);
+  }
+  // Small numbers are only offsets.
+  while (Found.size() > MaxBases)
+    Found.erase(Found.begin());
+  return Result = std::move(Found);
+}
+
+static bool addBases(const Program &P, Site &S,
+                     const std::set<uint64_t> &Found) {
+  // Anything smaller may be an offset from a pointer.
+  constexpr uint64_t Large = 1 << 24;
+  if (S.Operand->From & (origin::Frames | origin::Heap))
+    return false;
+  size_t Before = S.Bases.size();
+  for (uint64_t Base : Found)
+    if (Base >= Large && Base <= P.Machine.wrap(-Large) &&
+        (P.Memory.isDevice(rangeAt(Base, MaxBoundedBytes)) ||
+         P.Memory.isBorrowed(Base)))
+      S.Bases.insert(Base);
+  return !Before && !S.Bases.empty();
+}
 
 Enumerator::Numbers Enumerator::listByOperands(const Instruction &I,
                                                unsigned Depth) {
@@ -137,7 +203,8 @@ static void repeatWidenings(Function &F) {
             Wide->getOp(), {Wide->getOperand(0)}, Wide->getType());
 }
 
-static bool refineFunction(Function &F, const Probes &Inserted) {
+static bool refineFunction(const Program &P, Function &F,
+                           const Probes &Inserted) {
   repeatWidenings(F);
   // A copy gets the range that its operand has just there.
   std::vector<Instruction *> Outputs = F.collect(Opcode::Output);
@@ -152,6 +219,7 @@ static bool refineFunction(Function &F, const Probes &Inserted) {
   if (Nest.isWalkable())
     Ranges.emplace(Nest);
   Enumerator Lister(Ranges ? &*Ranges : nullptr);
+  BaseFinder Bases;
 
   auto Refine = [&](const Instruction *Probe) {
     Site &S = *Inserted.lookup(Probe);
@@ -164,9 +232,11 @@ static bool refineFunction(Function &F, const Probes &Inserted) {
              ((!Lister.isListed(V) || Listed.size() > S.Tested.size()) &&
               S.admitDefault());
     }
+    bool IsNewDevice = addBases(P, S, Bases.find(V));
     return coverAddresses(
-        S, Ranges ? Ranges->getRange(V) : Range::getFull(V->getType()),
-        V->getType());
+               S, Ranges ? Ranges->getRange(V) : Range::getFull(V->getType()),
+               V->getType()) ||
+           IsNewDevice;
   };
   // Findings are never taken back, so those that may yet improve wait.
   llvm::DenseSet<const Value *> Premature = findPremature(F);
@@ -191,5 +261,5 @@ void binary::refine(Program &P) {
   Probes Inserted;
   std::unique_ptr<Module> M = lower(P, Own, &Inserted);
   for (Function *F : M->functions())
-    P.HasGrown |= refineFunction(*F, Inserted);
+    P.HasGrown |= refineFunction(P, *F, Inserted);
 }

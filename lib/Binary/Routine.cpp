@@ -191,6 +191,7 @@ void Writer::attributeTo(uint64_t NewAddress) {
 }
 
 Value *Writer::read(Register Index) {
+  P.UsesThreadLocals |= Index == P.Machine.ThreadPointer;
   Value *&V = Known[Index];
   return V = V ? V : B.createLoad(P.Draft.globals()[Index]);
 }
@@ -244,6 +245,11 @@ void Writer::store(Value *Address, Value *V) {
     Address =
         relink(P.Memory.place({Reference::Access, Known->Address, Bytes})).V;
   add({.TheKind = Site::Store, .Bytes = Bytes}, {Address, V});
+}
+
+void Writer::signal(StringRef Name, ArrayRef<Value *> Arguments) {
+  add({Site::Event, Name.str()}, Arguments);
+  admitInterrupts(*this);
 }
 
 Expr Writer::answer(const Twine &Name, ArrayRef<Expr> Arguments) {

@@ -70,9 +70,10 @@ struct OutsideCall {
 
   /// The registers that were set, but not used, before the call.
   std::set<Register> Evident;
-  /// The words of the stack that may be arguments, and whether the first of
-  /// them evidently is.
+  /// The words of the stack that may be arguments, and the bytes of those that
+  /// have been written; and whether the first evidently is one.
   AddressRange StackWords;
+  AddressRanges StackBytes;
   bool MayUseStack = false;
 };
 
@@ -124,6 +125,8 @@ struct Site {
   Range Addresses;
   Reach Reached;
   unsigned NumGrowths = 0;
+  /// The numbers outside the file that a variable address may start from.
+  std::set<uint64_t> Bases;
 
   CaseWriter WriteCase;
   /// The default has no value.
@@ -278,6 +281,9 @@ struct Program {
   bool CallsOutside = false;
   bool ReadsStreams = false, HasSummaries = false;
   bool Allocates = false, FreesBlocks = false;
+  bool UsesThreadLocals = false;
+  /// Whether it may return or store the address of a variable.
+  bool SharesAddresses = false;
   /// Whether it relies on the low bits of an address in the stack.
   bool NeedsAlignedStack = false;
   /// At a return from the entry: the registers that it may not have kept, and
@@ -306,9 +312,7 @@ public:
   Value *choose(StringRef Name, Type Result) override {
     return add({Site::Choice, Name.str()}, {}, Result).V;
   }
-  void signal(StringRef Name, ArrayRef<Value *> Arguments) override {
-    add({Site::Event, Name.str()}, Arguments);
-  }
+  void signal(StringRef Name, ArrayRef<Value *> Arguments) override;
 
   Expr wrap(Value *V) { return {&B, V}; }
   Expr word(uint64_t Number) {

@@ -109,7 +109,9 @@ Fact State::load(uint64_t Address, unsigned Bytes) const {
 
 void State::store(uint64_t Address, unsigned Bytes, Fact Stored) {
   if (!isWord(*P, Address, Bytes))
-    Stored = {Stored.Number, Stored.From};
+    Stored = {.Number = Stored.Number,
+              .From = Stored.From,
+              .IsUnread = Stored.IsUnread};
   for (unsigned I = 0; I < Bytes; ++I) {
     Fact &Byte = Memory[Address + (P->File.isBigEndian() ? Bytes - 1 - I : I)];
     Byte = Stored;
@@ -143,7 +145,7 @@ void State::store(const AddressRanges &Place, origin::Set From) {
   for (AddressRange Part : Place) {
     for (auto Byte = Memory.lower_bound(Part.start());
          Byte != Memory.end() && Part.contains(Byte->first); ++Byte)
-      Byte->second = Fact::unknown(Byte->second.From | From);
+      Byte->second = Byte->second.join(Fact::unknown(From));
     (StackRegion.contains(Part) ? StackOrigins : MemoryOrigins) |= From;
     HoldsImage &= StackRegion.contains(Part);
   }

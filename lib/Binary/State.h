@@ -20,6 +20,10 @@ public:
   void store(uint64_t Address, unsigned Bytes, Fact Stored);
   /// Whether some path has stored to the byte at a constant address.
   bool isWritten(uint64_t Address) const { return Memory.contains(Address); }
+  /// Whether on some path nothing has loaded it since.
+  bool isUnread(uint64_t Address) const {
+    return isWritten(Address) && getByte(Address).IsUnread;
+  }
   void markRead(uint64_t Address, unsigned Bytes);
   /// The same for an address that is only known to be within \p Place.
   Fact load(const AddressRanges &Place) const;

@@ -213,9 +213,9 @@ static void translateBody(Writer &W, const machine::MachineInstruction &I) {
   W.NumAccesses = 0;
   machine::Effect Done = P.Code.Lifter->lift(I, W);
   W.Relinked = nullptr;
-  P.UsesFloats |= llvm::any_of(P.Machine.FloatArguments, [&](Register Index) {
-    return W.hasUsed(Index);
-  });
+  for (Register Index : llvm::concat<const Register>(P.Machine.FloatArguments,
+                                                     P.Machine.OtherArguments))
+    P.UsesFloats |= !P.Machine.isGeneral(Index) && W.hasUsed(Index);
   if (Planned && !Planned->Problem.empty() &&
       Done.TheKind != machine::Effect::Unsupported) {
     W.add({Site::Unsupported, Planned->Problem.str()});

@@ -51,6 +51,8 @@ struct Options {
   bool ObservesReturn = false;
   /// Void, an integer or a float. If unset, it is the first result register.
   std::optional<Type> Result;
+  /// If so, these are observed too, whatever the function seems to return.
+  std::set<machine::Register> WantedResults;
   /// Whether the entry is a function, which must keep its caller's registers.
   bool IsFunction = false;
   /// Whether writable data starts as the file has it, rather than arbitrary.
@@ -146,6 +148,10 @@ inline constexpr StringRef FinalMemoryEvent = "final memory",
                            MemoryEvent = "memory";
 /// An event with the pointer and the argument registers.
 inline constexpr StringRef PointerCallEvent = "call through a pointer";
+/// A place where a handler may run, as if it were called.
+inline constexpr StringRef InterruptEvent = "interrupt";
+/// An event with the total size of the blocks that a function leaves allocated.
+inline constexpr StringRef BlocksEvent = "bytes allocated";
 /// An event with a word that may be an argument of the call before it.
 inline constexpr StringRef StackEvent = "stack argument";
 /// An event with how much of each stream has been read.

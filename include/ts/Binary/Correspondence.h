@@ -74,6 +74,12 @@ public:
   StringRef findDoubt(Places Functions);
   bool usesVariables(Places Functions);
   void setProved(Places Functions, bool IsProved = true);
+  /// The registers after the first in which callers may take their result.
+  /// \p HasWideResult tells whether a function is declared to use those.
+  std::set<machine::Register>
+  findWantedResults(Places Functions, function_ref<bool(Places)> HasWideResult);
+  /// Whether the thread-local variables start with the same data.
+  bool haveSameThreadLocals() const;
   /// What keeps two functions from being the same: that which they use comes
   /// first.
   std::vector<Change> findChanges(Places Functions);

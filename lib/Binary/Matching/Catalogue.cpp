@@ -4,7 +4,6 @@
 #include "../Stubs/Imports.h"
 #include "Survey.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace ts;
@@ -38,21 +37,6 @@ const Outline &Catalogue::getOutline(uint64_t CodePointer) {
   }
   assert(Entry->second && "a survey asked for its own outline");
   return *Entry->second;
-}
-
-size_t Catalogue::measureText(uint64_t Address) const {
-  if (!Map.File.ReadOnly.contains(Address))
-    return 0;
-  StringRef Rest = Map.File.getBytes(Address);
-  size_t Length = Rest.find_if_not(
-      [](char C) { return llvm::isPrint(C) || llvm::isSpace(C); });
-  if (Length == StringRef::npos || Rest[Length] != 0)
-    return 0;
-  auto Relocated = Map.File.Relocations.lower_bound(Address);
-  return Relocated != Map.File.Relocations.end() &&
-                 Relocated->first <= Address + Length
-             ? 0
-             : Length;
 }
 
 bool Catalogue::isFunction(const Reference &Use) {
@@ -108,10 +92,61 @@ Referent Catalogue::resolve(const Reference &Use) {
   return {Referent::Nothing, Address};
 }
 
-void Catalogue::visitData(std::vector<Reference> &Work) const {
+std::optional<uint64_t> Catalogue::findEmptyCloneTable(const Outline &Body) {
+  if (llvm::none_of(Body.References, [&](const Reference &Use) {
+        auto Import = Map.findImport(Use.Address);
+        return Import && Import->first.Name.ends_with("TMCloneTable");
+      }))
+    return std::nullopt;
+  std::set<uint64_t> Pointers;
+  for (const Reference &Use : Body.References)
+    if (Use.TheKind == Reference::Pointer &&
+        resolve(Use).Is == Referent::Variable)
+      Pointers.insert(Use.Address);
+  return Pointers.size() == 1 ? std::optional(*Pointers.begin()) : std::nullopt;
+}
+
+void Catalogue::noteEscape(const Reference &Use) {
+  if (Use.TheKind != Reference::Pointer ||
+      !Map.File.Writable.contains(Use.Address) || Map.findImport(Use.Address))
+    return;
+  // The start-up code begins the data with `__dso_handle`, a word that points
+  // to itself.
+  const unsigned WordBytes = Map.Machine.getWordBytes();
+  const elf::Section *Around = Map.findSection(Use.Address);
+  if (Around && Use.Address - Around->Range.start() <= WordBytes &&
+      Map.File.readWord(Use.Address) == Use.Address &&
+      llvm::is_contained(llvm::make_second_range(Map.File.Imports),
+                         "__cxa_finalize"))
+    Boundaries[Use.Address + WordBytes] = true;
+  else
+    Escaping.insert(Use.Address);
+}
+
+void Catalogue::noteBody(const Outline &Body) {
+  Boundaries[Body.Entry.Address] = true;
+  std::optional<uint64_t> CloneTable = findEmptyCloneTable(Body);
+  for (const Reference &Use : Body.References)
+    if (Use.Address != CloneTable)
+      noteEscape(Use);
+  for (AddressRange Table : Body.JumpTables)
+    IsIndexed[Table.start()] = Boundaries[Table.start()] =
+        Boundaries[Table.end()] = true;
+  for (const Outline::Step &S : Body.Steps)
+    for (const std::optional<Outline::Access> &A : S.Accesses)
+      if (A && !Map.isCode(A->Address))
+        Boundaries.try_emplace(A->Address, false);
+}
+
+void Catalogue::visitData(std::vector<Reference> &Work) {
   auto Visit = [&](uint64_t Address) {
-    if (std::optional<FileMap::Pointer> To = Map.readPointer(Address))
-      Work.push_back({Reference::Pointer, To->Address, 0, To->IsGuess});
+    std::optional<FileMap::Pointer> To = Map.readPointer(Address);
+    if (!To)
+      return;
+    Work.push_back({Reference::Pointer, To->Address, 0, To->IsGuess});
+    // Only the code tells what becomes of the linker's own.
+    if (!Map.isInLinkersTable(Address))
+      noteEscape(Work.back());
   };
   if (Map.File.IsPositionIndependent) {
     llvm::for_each(llvm::make_first_range(Map.File.Relocations), Visit);
@@ -137,6 +172,9 @@ bool Catalogue::surveyAll(ArrayRef<uint64_t> Roots, Deadline Limit) {
     if (Bounds.IsThumb && Map.isCode(Start))
       Work.push_back({Reference::Call, Start | *Bounds.IsThumb});
   }
+  for (const elf::Export &E : Map.File.Exports)
+    if (!E.IsCode)
+      IsIndexed.try_emplace(E.Address, false);
   visitData(Work);
   // These come first.
   size_t NumOptional = Work.size();
@@ -156,8 +194,6 @@ bool Catalogue::surveyAll(ArrayRef<uint64_t> Roots, Deadline Limit) {
     Referent To = resolve(Use);
     if (To.Is == Referent::Constant || To.Is == Referent::Variable)
       Boundaries.try_emplace(Use.Address, false);
-    if (To.Is == Referent::Variable && Use.TheKind == Reference::Pointer)
-      Escaping.insert(Use.Address);
     if ((To.Is == Referent::Constant || To.Is == Referent::Variable) &&
         Use.TheKind == Reference::Pointer)
       IsIndexed[Use.Address] |= Use.IsIndexed;
@@ -166,94 +202,10 @@ bool Catalogue::surveyAll(ArrayRef<uint64_t> Roots, Deadline Limit) {
     const Outline &Body = getOutline(To.Address);
     if (!Seen.insert(&Body).second)
       continue;
-    Boundaries[Body.Entry.Address] = true;
+    noteBody(Body);
     llvm::append_range(Work, Body.References);
-    for (AddressRange Table : Body.JumpTables)
-      Boundaries[Table.start()] = Boundaries[Table.end()] = true;
-    for (const Outline::Step &S : Body.Steps)
-      for (const std::optional<Outline::Access> &A : S.Accesses)
-        if (A && !Map.isCode(A->Address))
-          Boundaries.try_emplace(A->Address, false);
   }
   return IsComplete;
-}
-
-/// Where the texts end that follow the one at \p Address in rows of its size,
-/// as those of a table of names do.
-uint64_t Catalogue::findEndOfRows(uint64_t Address, uint64_t End) const {
-  StringRef Bytes = Map.File.getBytes(Address);
-  size_t RowSize = Bytes.find_first_not_of('\0', measureText(Address));
-  auto IsRow = [&](uint64_t Start) {
-    StringRef Row = Bytes.substr(Start - Address, RowSize);
-    auto Boundary = Boundaries.find(Start);
-    return Row.size() == RowSize && measureText(Start) &&
-           Row.rtrim('\0').size() == measureText(Start) && !Row.back() &&
-           (Boundary == Boundaries.end() || !Boundary->second);
-  };
-  if (RowSize != StringRef::npos && IsIndexed.lookup(Address))
-    for (uint64_t Start = Address + RowSize; IsRow(Start); Start += RowSize)
-      End = Start + RowSize;
-  return End;
-}
-
-Piece Catalogue::getPiece(uint64_t Address) const {
-  // A pointer into the table of addresses is to a pair for thread-local data.
-  if (Map.isInLinkersTable(Address))
-    return {rangeAt(Address, 2 * Map.Machine.getWordBytes()), true, true};
-  auto Next = Boundaries.upper_bound(Address);
-  bool IsSure =
-      Next != Boundaries.begin() &&
-      *std::prev(Next) == std::pair<const uint64_t, bool>(Address, true);
-  if (Next == Boundaries.end() || (!Map.File.ReadOnly.contains(Address) &&
-                                   !Map.File.Writable.contains(Address)))
-    return {{Address, Address}, true, true};
-
-  // Other texts may be the tail of this one.
-  if (size_t Length = measureText(Address)) {
-    auto After = Boundaries.upper_bound(Address + Length);
-    uint64_t End =
-        After == Boundaries.end() ? Address + Length + 1 : After->first;
-    if (Map.File.getBytes(Address + Length)
-            .take_front(End - Address - Length)
-            .find_first_not_of('\0') == StringRef::npos) {
-      bool IsTail = llvm::isPrint(Map.File.readByte(Address - 1));
-      // One character may as well be a number in a table. Strings lie together,
-      // so a text with other data behind it may be the first member of a
-      // struct.
-      bool Ends = After == Boundaries.end() || After->second ||
-                  measureText(End) > (Length > 1 ? 0 : 1) ||
-                  (Length > 1 && !Map.File.readByte(End));
-      return {{Address, findEndOfRows(Address, End)},
-              IsSure || (Length > 1 && !IsTail),
-              Ends};
-    }
-  }
-  return {{Address, Next->first}, IsSure, Next->second};
-}
-
-AddressRange Catalogue::getPrequel(uint64_t Address) const {
-  auto Own = Boundaries.lower_bound(Address);
-  if (Own == Boundaries.begin() || getPiece(Address).Starts ||
-      Map.findVariable(Address - 1) || Map.isCode(Address - 1) ||
-      Map.isInLinkersTable(Address - 1))
-    return {Address, Address};
-  uint64_t Start = std::prev(Own)->first;
-  return {IsIndexed.contains(Start) || !std::prev(Own)->second ? Address
-                                                               : Start,
-          Address};
-}
-
-AddressRange Catalogue::getExtent(uint64_t Address) const {
-  if (const elf::Symbol *Whole = Map.findVariable(Address))
-    return rangeAt(Whole->Address, Whole->Size);
-  Piece Last = getPiece(Address);
-  while (!Last.Ends) {
-    Piece Next = getPiece(Last.Bytes.end());
-    if (Next.Starts)
-      break;
-    Last = Next;
-  }
-  return {getPrequel(Address).start(), Last.Bytes.end()};
 }
 
 Interface Catalogue::describeOutside(std::optional<uint64_t> Import) const {
@@ -297,4 +249,12 @@ const Interface &Catalogue::getInterface(uint64_t Callee) {
     Found.TakesStack = true;
   }
   return Entry->second = Found;
+}
+
+RegisterSet Catalogue::findUsedLeftovers(const Outline &Body) {
+  RegisterSet Used = Body.ReadLeftovers;
+  for (const Outline::Transfer &Call : Body.Calls)
+    Used |= Call.Leftovers & (Call.Callee ? getInterface(*Call.Callee).Reads
+                                          : describeOutside({}).Reads);
+  return Used;
 }

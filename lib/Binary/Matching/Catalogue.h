@@ -2,10 +2,6 @@
 #ifndef TS_LIB_BINARY_MATCHING_CATALOGUE_H
 #define TS_LIB_BINARY_MATCHING_CATALOGUE_H
 
-// A stripped file does not say where an object ends. Its data is cut into
-// pieces at each address that something refers to, and an object is taken to
-// run on through those until one that surely starts another.
-
 #include "FileMap.h"
 #include "Outline.h"
 #include "ts/Support/Deadline.h"
@@ -35,6 +31,7 @@ struct Interface {
   bool TakesStack = false;
 };
 
+/// Catalogue.cpp finds what refers to what, and Pieces.cpp the bounds of data.
 class Catalogue {
 public:
   explicit Catalogue(const elf::Image &File) : Map(File), Code(File) {}
@@ -47,34 +44,43 @@ public:
   Referent resolve(const Reference &Use);
   /// From \p Address to the next place where an object may start.
   Piece getPiece(uint64_t Address) const;
-  /// The bytes just before \p Address, if no pointer leads to their start, so
-  /// that only one into the middle of their object can reach them.
-  AddressRange getPrequel(uint64_t Address) const;
-  /// All that a pointer to \p Address may be used to reach.
+  /// The bytes just before \p Address, if they may be of the same object.
+  AddressRange getPieceBefore(uint64_t Address) const;
+  /// What a pointer to \p Address may reach forwards, and what only it can
+  /// reach backwards.
   AddressRange getExtent(uint64_t Address) const;
   /// How many characters lie at \p Address before a NUL, if it is constant
   /// text.
   size_t measureText(uint64_t Address) const;
   const Interface &getInterface(uint64_t Callee);
+  /// The registers that \p Body reads or passes on as a call has left them.
+  RegisterSet findUsedLeftovers(const Outline &Body);
+  /// The start-up code of GCC hands a table to a library for transactions,
+  /// unless it is empty. It then lies wherever the next section starts, and is
+  /// no variable.
+  std::optional<uint64_t> findEmptyCloneTable(const Outline &Body);
 
   FileMap Map;
   Decoder Code;
   /// The variables whose address is used as a pointer.
   std::set<uint64_t> Escaping;
+  /// Where an object may start, each with whether one surely does.
+  std::map<uint64_t, bool> Boundaries;
 
 private:
   bool mayReturn(uint64_t Callee);
   bool isFunction(const Reference &Use);
   uint64_t findEndOfRows(uint64_t Address, uint64_t End) const;
-  void visitData(std::vector<Reference> &Work) const;
+  bool isOrphan(uint64_t Start) const;
+  void visitData(std::vector<Reference> &Work);
+  void noteEscape(const Reference &Use);
+  void noteBody(const Outline &Body);
   Interface describeOutside(std::optional<uint64_t> Import) const;
 
   /// Null while it is being made.
   std::map<uint64_t, std::unique_ptr<Outline>> Outlines;
   std::map<uint64_t, Interface> Interfaces;
   unsigned Depth = 0;
-  /// Each with whether it is sure.
-  std::map<uint64_t, bool> Boundaries;
   /// Of each address of data that is used as a pointer.
   llvm::DenseMap<uint64_t, bool> IsIndexed;
 };

@@ -70,6 +70,24 @@ void Correspondence::setProved(Places Functions, bool IsProved) {
   Graph->setProved(Graph->matchFunctions(Functions), IsProved);
 }
 
+std::set<Register>
+Correspondence::findWantedResults(Places Functions,
+                                  function_ref<bool(Places)> HasWideResult) {
+  const machine::Description &Machine = Graph->Files[Old].Map.Machine;
+  RegisterSet Used =
+      Graph->findWantedResults(Graph->matchFunctions(Functions), HasWideResult);
+  std::set<Register> Wanted;
+  for (Register R : llvm::concat<const Register>(
+           Machine.Results, Machine.FloatResults, Machine.OtherResults))
+    if (Used[R])
+      Wanted.insert(R);
+  return Wanted;
+}
+
+bool Correspondence::haveSameThreadLocals() const {
+  return Graph->ThreadLocals->IsSame;
+}
+
 /// Visits what \p Root uses, through those that \p Enters accepts, in
 /// postorder.
 static void walkUses(const Match &Root,

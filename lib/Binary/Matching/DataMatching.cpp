@@ -53,26 +53,61 @@ bool MatchGraph::compareBytes(Match &M, Places At, uint64_t Length) {
   return true;
 }
 
-/// Whether the other file has the bytes of \p Part as a piece of its own
-/// nearby, but not in this place. Then something has been put in or taken out
-/// here.
-bool MatchGraph::liesElsewhere(Version In, const Piece &Part, uint64_t Facing) {
-  constexpr unsigned MaxPieces = 64;
-  const elf::Image &Own = Files[In].Map.File, &Other = Files[!In].Map.File;
-  if (isBlank(Own, Part.Bytes) || hasRelocation(Own, Part.Bytes))
-    return false;
-  StringRef Wanted = getStored(Own, Part.Bytes).rtrim('\0');
-  Piece Next = Files[!In].getPiece(Facing);
-  for (unsigned Count = 0; Count < MaxPieces && !Next.Bytes.empty(); ++Count) {
-    Next = Files[!In].getPiece(Next.Bytes.end());
-    if (getStored(Other, Next.Bytes).rtrim('\0') == Wanted)
+static constexpr uint64_t MaxPadding = 16;
+
+/// Whether one file has the other's part as a piece of its own nearby, but not
+/// in this place. Then something has been put in or taken out here, which shows
+/// that an object has ended.
+bool MatchGraph::haveMovedApart(const Both<AddressRange> &Parts,
+                                Match::Role Lies) {
+  auto LiesElsewhere = [&](Version In) {
+    constexpr unsigned MaxPieces = 64;
+    const Catalogue &Other = Files[!In];
+    const elf::Image &Own = Files[In].Map.File;
+    if (isBlank(Own, Parts[In]) || hasRelocation(Own, Parts[In]))
+      return false;
+    auto IsWanted = [&](AddressRange Bytes) {
+      return getStored(Other.Map.File, Bytes).rtrim('\0') ==
+             getStored(Own, Parts[In]).rtrim('\0');
+    };
+    AddressRange Next = Parts[!In];
+    // Only the padding between the two has changed.
+    if (Lies == Match::Prequel && IsWanted(Next))
       return true;
-  }
-  return false;
+    for (unsigned Count = 0; Count < MaxPieces && !Next.empty(); ++Count) {
+      Next = Lies == Match::Prequel ? Other.getPieceBefore(Next.start())
+                                    : Other.getPiece(Next.end()).Bytes;
+      if (IsWanted(Next))
+        return true;
+    }
+    return false;
+  };
+  bool IsPushedOn = LiesElsewhere(Old), IsPulledUp = LiesElsewhere(New);
+  // Small pieces that have changed places may be elements of one table.
+  bool AreSwapped =
+      IsPushedOn && IsPulledUp &&
+      std::min(Parts[Old].size(), Parts[New].size()) <= MaxPadding &&
+      (Lies == Match::Sequel || Parts[Old].size() == Parts[New].size());
+  return (IsPushedOn || IsPulledUp) && !AreSwapped;
+}
+
+/// \returns the match for what lies before \p End, if that may be reached.
+Match *MatchGraph::usePrequel(Match &User, Referent::Kind Is, Places End) {
+  Both<AddressRange> Parts{Files[Old].getPieceBefore(End[Old]),
+                           Files[New].getPieceBefore(End[New])};
+  uint64_t Length = std::min(Parts[Old].size(), Parts[New].size());
+  Places Start{End[Old] - Length, End[New] - Length};
+  StringRef A = getStored(Files[Old].Map.File, {Start[Old], End[Old]}),
+            B = getStored(Files[New].Map.File, {Start[New], End[New]});
+  if ((A.empty() && B.empty()) ||
+      (A != B && haveMovedApart(Parts, Match::Prequel)))
+    return nullptr;
+  Match &Before = getMatch(Is, Start, Length, Match::Prequel);
+  addUse(User, Before);
+  return &Before;
 }
 
 void MatchGraph::comparePieces(Match &M) {
-  constexpr uint64_t MaxPadding = 16;
   Both<Piece> Parts{Files[Old].getPiece(M.At[Old]),
                     Files[New].getPiece(M.At[New])};
   Version Shorter =
@@ -83,26 +118,13 @@ void MatchGraph::comparePieces(Match &M) {
   bool IsPadded = isBlank(Files[Longer].Map.File, Rest);
   bool Ends = Parts[Shorter].Ends ||
               Files[Shorter].getPiece(M.At[Shorter] + Length).Starts;
-  if (M.IsSequel &&
+  if (M.Lies == Match::Sequel &&
       getStored(Files[Old].Map.File, rangeAt(M.At[Old], Length)) !=
-          getStored(Files[New].Map.File, rangeAt(M.At[New], Length))) {
-    bool IsPushedOn = liesElsewhere(Old, Parts[Old], M.At[New]),
-         IsPulledUp = liesElsewhere(New, Parts[New], M.At[Old]);
-    // Small pieces that have changed places may be elements of one table.
-    bool AreSwapped = IsPushedOn && IsPulledUp && Length <= MaxPadding;
-    if ((IsPushedOn || IsPulledUp) && !AreSwapped)
-      return;
-  }
-  if (AddressRange Before =
-          M.IsSequel ? AddressRange() : Files[Old].getPrequel(M.At[Old]);
-      !Before.empty() &&
-      Files[New].getPrequel(M.At[New]).size() == Before.size() &&
-      !compareBytes(M, {Before.start(), M.At[New] - Before.size()},
-                    Before.size())) {
-    M.Own =
-        M.Is == Referent::Constant ? Change::Constant : Change::FirstContents;
+          getStored(Files[New].Map.File, rangeAt(M.At[New], Length)) &&
+      haveMovedApart({Parts[Old].Bytes, Parts[New].Bytes}, Match::Sequel))
     return;
-  }
+  if (M.Lies == Match::Target)
+    usePrequel(M, M.Is, M.At);
 
   if (!compareBytes(M, M.At, Length) || (Ends && !IsPadded)) {
     M.Own =
@@ -117,7 +139,7 @@ void MatchGraph::comparePieces(Match &M) {
        (!Rest.empty() || Parts[Longer].Ends ||
         Files[Longer].getPiece(Next[Longer]).Starts)))
     return;
-  addUse(M, getMatch(M.Is, Next, 0, /*IsSequel=*/true));
+  addUse(M, getMatch(M.Is, Next, 0, Match::Sequel));
 }
 
 void MatchGraph::expandData(Match &M) {
@@ -128,7 +150,11 @@ void MatchGraph::expandData(Match &M) {
   const elf::Symbol *A = Files[Old].Map.findVariable(M.At[Old]),
                     *B = Files[New].Map.findVariable(M.At[New]);
   bool IsSame = true;
-  if (A && B) {
+  if (M.Lies == Match::Prequel) {
+    if (!Files[Old].getPiece(M.At[Old]).Starts &&
+        !Files[New].getPiece(M.At[New]).Starts)
+      usePrequel(M, M.Is, M.At);
+  } else if (A && B) {
     Start = {A->Address, B->Address};
     Length = std::min(A->Size, B->Size);
     IsSame = M.At[Old] - A->Address == M.At[New] - B->Address;
@@ -143,6 +169,7 @@ void MatchGraph::expandData(Match &M) {
     // All references into it share one comparison.
     if (IsSame && (Start != M.At || M.Bytes))
       return addUse(M, getMatch(M.Is, Start));
+    usePrequel(M, M.Is, Start);
   } else if (!Length) {
     return comparePieces(M);
   }

@@ -157,8 +157,8 @@ struct Ledger {
   RegisterSet Reads, Writes;
   /// The offsets in the frame that are loaded, and that are stored to.
   std::set<int64_t> Loaded, Stored;
-  /// Whether it reads a register that a call need not keep, after one.
-  bool KeepsAcrossCalls = false;
+  /// Those that a call need not keep, and that it reads after one.
+  RegisterSet ReadLeftovers;
   /// Whether it may use what lies above its own frame.
   bool ReachesCaller = false;
 

@@ -7,12 +7,12 @@ using namespace ts;
 using namespace ts::binary;
 
 Match &MatchGraph::getMatch(Referent::Kind Is, Places At, uint64_t Bytes,
-                            bool IsSequel) {
-  Match *&Known = ByKey[{Is, At, Bytes, IsSequel}];
+                            Match::Role Lies) {
+  Match *&Known = ByKey[{Is, At, Bytes, Lies}];
   if (Known)
     return *Known;
-  Known = &Matches.emplace_back(Match{Is, At, Bytes, IsSequel});
-  if (!Bytes && !IsSequel)
+  Known = &Matches.emplace_back(Match{Is, At, Bytes, Lies});
+  if (!Bytes && Lies == Match::Target)
     for (Version In : BothVersions)
       ByAddress[In].emplace(At[In], Known);
   return *Known;
@@ -85,8 +85,15 @@ bool MatchGraph::link(Match &User, const Both<Reference> &Uses) {
   Referent X = Files[Old].resolve(A), Y = Files[New].resolve(B);
   if (X.Is != Y.Is || X.Step != Y.Step)
     return false;
-  if (X.Is == Referent::Nothing)
+  if (X.Is == Referent::Nothing) {
+    // The end of the last constant is the start of whatever follows.
+    if (A.TheKind == Reference::Pointer && !A.IsGuess &&
+        Files[Old].Map.isMetadata(A.Address))
+      if (Match *Last =
+              usePrequel(User, Referent::Constant, {A.Address, B.Address}))
+        Last->Doubt = "a constant that is reached from its end has changed";
     return X.Address == Y.Address;
+  }
   if (X.Is == Referent::Import) {
     auto [Own, OwnOffset] = *Files[Old].Map.findImport(X.Address);
     auto [Theirs, TheirOffset] = *Files[New].Map.findImport(Y.Address);
@@ -180,24 +187,6 @@ void MatchGraph::pairUses(Match &M, const Both<const Outline *> &Bodies) {
       IsAlone ? 0.1 : 0.3);
 }
 
-/// The start-up code of GCC hands a table to a library for transactions, unless
-/// it is empty. It then lies wherever the next section starts, and is no
-/// variable.
-static std::optional<uint64_t> findEmptyCloneTable(Catalogue &File,
-                                                   const Outline &Body) {
-  std::set<uint64_t> Pointers;
-  bool Registers = false;
-  for (const Reference &Use : Body.References) {
-    if (auto Import = File.Map.findImport(Use.Address))
-      Registers |= StringRef(Import->first.Name).ends_with("TMCloneTable");
-    else if (Use.TheKind == Reference::Pointer &&
-             File.resolve(Use).Is == Referent::Variable)
-      Pointers.insert(Use.Address);
-  }
-  return Registers && Pointers.size() == 1 ? std::optional(*Pointers.begin())
-                                           : std::nullopt;
-}
-
 /// Pointers into one table must keep their distance, as loops compare them.
 static bool keepDistances(Catalogue &File, const Outline &A, const Outline &B) {
   std::set<Places> Pointers;
@@ -266,7 +255,8 @@ static std::set<Places> findOverreaches(const Both<Catalogue> &Files,
 void MatchGraph::expandFunctions(Match &M) {
   const Outline &A = Files[Old].getOutline(M.At[Old]),
                 &B = Files[New].getOutline(M.At[New]);
-  M.NeedsExactCallees = A.KeepsAcrossCalls || B.KeepsAcrossCalls;
+  for (Register R = 0; Files[Old].Map.Machine.isGeneral(R); ++R)
+    M.NeedsExactCallees |= A.ReadLeftovers[R] || B.ReadLeftovers[R];
   if (A.Hash != B.Hash || A.References.size() != B.References.size()) {
     M.Own = differInOffsets(A, B) ? Change::FieldOffsets : Change::Code;
     return pairUses(M, {&A, &B});
@@ -275,8 +265,8 @@ void MatchGraph::expandFunctions(Match &M) {
             NewName = Files[New].Map.getFunctionName(B.Entry.Address);
   bool IsSame = OldName == NewName || !(HasStub(OldName) || HasStub(NewName));
   std::set<Places> Unreal = findOverreaches(Files, A, B);
-  std::optional<uint64_t> OldTable = findEmptyCloneTable(Files[Old], A),
-                          NewTable = findEmptyCloneTable(Files[New], B);
+  std::optional<uint64_t> OldTable = Files[Old].findEmptyCloneTable(A),
+                          NewTable = Files[New].findEmptyCloneTable(B);
   if (OldTable && NewTable)
     Unreal.insert({*OldTable, *NewTable});
   for (auto [X, Y] : llvm::zip_equal(A.References, B.References))
@@ -309,11 +299,11 @@ void MatchGraph::checkPlace(Match &M) {
   if (Variables.translate(Old, M.At[Old]) == M.At[New] &&
       Variables.translate(Old, M.At[Old] + Last) == M.At[New] + Last)
     return;
-  if (!M.IsSequel) {
+  if (M.Lies == Match::Target) {
     M.Own = Change::OtherVariable;
     return;
   }
-  // So the variable before it has ended.
+  // So it is no part of its neighbour.
   M.Own.reset();
   for (Match *Used : std::exchange(M.Uses, {}))
     llvm::erase(Used->Users, &M);
@@ -434,15 +424,41 @@ bool MatchGraph::areSame(const Both<Reference> &Uses) {
   return Asker.IsSame;
 }
 
-bool MatchGraph::startsOtherwise(Version In, const Reference &Use) {
+const Match *MatchGraph::matchVariable(Version In, const Reference &Use) {
   std::optional<uint64_t> Twin = Variables.translate(In, Use.Address);
   if (!Twin)
-    return false;
+    return nullptr;
   Places At{Use.Address, Use.Address};
   At[!In] = *Twin;
   Match &M = getMatch(Referent::Variable, At, Use.Bytes);
   settle();
-  return !M.IsSame;
+  return &M;
+}
+
+RegisterSet
+MatchGraph::findWantedResults(const Match &Callee,
+                              function_ref<bool(Places)> HasWideResult) {
+  RegisterSet Wanted;
+  // Each may return what the callee has left, and has what of that it keeps.
+  llvm::DenseMap<const Match *, RegisterSet> Passers{{&Callee, ~RegisterSet()}};
+  for (SmallVector<const Match *> Work{&Callee}; !Work.empty();) {
+    const Match &M = *Work.pop_back_val();
+    RegisterSet Left = Passers[&M];
+    if (HasWideResult(M.At))
+      Wanted |= Left;
+    for (const Match *User : M.Users)
+      for (Version In : BothVersions) {
+        if (User->Is != Referent::Function)
+          continue;
+        const Outline &Body = Files[In].getOutline(User->At[In]);
+        Wanted |= Left & Files[In].findUsedLeftovers(Body);
+        RegisterSet &Known = Passers[User];
+        if (RegisterSet More = Known | (Left & Body.ReturnedLeftovers);
+            std::exchange(Known, More) != More)
+          Work.push_back(User);
+      }
+  }
+  return Wanted;
 }
 
 void MatchGraph::setProved(Match &Functions, bool IsProved) {

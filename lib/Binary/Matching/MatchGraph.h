@@ -13,8 +13,9 @@ struct Match {
   Places At;
   /// Of data: if not 0, just these bytes; else all that a pointer reaches.
   uint64_t Bytes = 0;
-  /// Whether this only continues data that began earlier, and may be unrelated.
-  bool IsSequel = false;
+  /// Data that only lies before or after what a pointer leads to may be
+  /// unrelated to that.
+  enum Role : uint8_t { Target, Prequel, Sequel } Lies = Target;
 
   std::optional<Change::Kind> Own;
   /// If it is not the same, why no proof about its users would see that.
@@ -36,9 +37,13 @@ public:
   Match &matchFunctions(Places At);
   Match &matchData(Places At);
   bool areSame(const Both<Reference> &Uses);
-  /// Whether \p Use, of a variable, has a counterpart that starts otherwise.
-  bool startsOtherwise(Version In, const Reference &Use);
+  /// Of the variable that \p Use leads to and its counterpart; or null.
+  const Match *matchVariable(Version In, const Reference &Use);
   void setProved(Match &Functions, bool IsProved);
+  /// The result registers that the callers of \p Callee may use after the
+  /// first. \p HasWideResult says so of a function for callers outside.
+  RegisterSet findWantedResults(const Match &Callee,
+                                function_ref<bool(Places)> HasWideResult);
   /// What is known to be the same as the function or constant at \p Address.
   SmallVector<uint64_t, 1> findTwins(Version In, Referent What) const;
   /// Whether \p Number, which both files hold, cannot be an address as what
@@ -52,7 +57,7 @@ public:
 
 private:
   Match &getMatch(Referent::Kind Is, Places At, uint64_t Bytes = 0,
-                  bool IsSequel = false);
+                  Match::Role Lies = Match::Target);
   /// \returns false if the two cannot be the same, whatever else is.
   bool link(Match &User, const Both<Reference> &Uses);
   bool mayHaveMoved(Places At) const;
@@ -64,7 +69,8 @@ private:
   void expandData(Match &M);
   bool compareBytes(Match &M, Places At, uint64_t Length);
   void comparePieces(Match &M);
-  bool liesElsewhere(Version In, const Piece &Part, uint64_t Facing);
+  bool haveMovedApart(const Both<AddressRange> &Parts, Match::Role Lies);
+  Match *usePrequel(Match &User, Referent::Kind Is, Places End);
   void checkPlace(Match &M);
   void addNamesakes();
   void settle();
@@ -74,7 +80,8 @@ private:
   /// code is chosen at load time, by this.
   llvm::StringMap<Places> Resolvers;
   std::deque<Match> Matches;
-  std::map<std::tuple<Referent::Kind, Places, uint64_t, bool>, Match *> ByKey;
+  std::map<std::tuple<Referent::Kind, Places, uint64_t, Match::Role>, Match *>
+      ByKey;
   Both<std::multimap<uint64_t, const Match *>> ByAddress;
   size_t NumExpanded = 0, NumPlaced = 0, NumSettled = 0;
   bool HasMatchedVariables = false;

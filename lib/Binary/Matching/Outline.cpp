@@ -143,7 +143,8 @@ void Survey::attachEnds() {
       const elf::Symbol *Whole = Map.findVariable(End - 1);
       constexpr uint64_t MaxBias = 16;
       if (Map.findSection(End - 1) != Map.findSection(Start + 1) ||
-          (Whole && Start + MaxBias < Whole->Address))
+          (Whole ? Start + MaxBias < Whole->Address
+                 : Map.findVariable(End) && Map.findVariable(Start)))
         continue;
       D.IsEnd = true;
       D.Reaches = {Start};
@@ -282,7 +283,8 @@ void Survey::summarise() {
   Made.MayReturn |= Made.Troubled != nullptr;
   Made.Reads = Record.Reads;
   Made.Writes = Record.Writes;
-  Made.KeepsAcrossCalls = Record.KeepsAcrossCalls;
+  Made.ReadLeftovers = Record.ReadLeftovers;
+  Made.Loaded.assign(Record.Loaded.begin(), Record.Loaded.end());
   Made.ReachesCaller = Record.ReachesCaller;
   findLowestShared();
 }

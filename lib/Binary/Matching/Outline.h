@@ -91,17 +91,22 @@ struct Outline {
     std::optional<uint64_t> Callee;
     /// The registers that no longer hold what the function was given.
     RegisterSet Written;
+    /// Those, other than the first result, that may hold what a call has left.
+    RegisterSet Leftovers;
   };
   std::vector<Transfer> Calls;
   /// Its own code reads the first values of these, and writes those.
   RegisterSet Reads, Writes;
-  bool MayReturn = false, HasUnliftedCode = false, KeepsAcrossCalls = false;
-  bool HasLoop = false;
+  /// The leftovers of calls that it reads, and that it may return with.
+  RegisterSet ReadLeftovers, ReturnedLeftovers;
+  bool MayReturn = false, HasUnliftedCode = false, HasLoop = false;
   /// Whether it may take arguments from the stack.
   bool ReachesCaller = false;
   /// The lowest offset from the first stack pointer that it only loads or only
   /// stores, as it would if a callee did the other.
   std::optional<int64_t> LowestShared;
+  /// The offsets from there that it loads, in ascending order.
+  std::vector<int64_t> Loaded;
 };
 } // namespace ts::binary
 

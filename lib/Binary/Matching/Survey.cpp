@@ -151,7 +151,7 @@ void Survey::passToCallee(unsigned Index, const Holdings &Now,
     for (Register R : To->Used)
       Record.mark(Now.get(R), Ledger::Consumed | Ledger::LedToTable);
   }
-  Result->Calls.push_back({Nodes[Index].Callee, Now.Written});
+  Result->Calls.push_back({Nodes[Index].Callee, Now.Written, Now.Spoilt});
 }
 
 /// Compilers put anything after a call that does not return.
@@ -250,6 +250,7 @@ void Survey::visitJump(unsigned Index, Tracker::Outcome &Done) {
     passToCallee(Index, Now, To);
     if (Machinery.Record) {
       Result->MayReturn |= MayReturn(To.Callee);
+      Result->ReturnedLeftovers.set();
       Record.ReachesCaller = true;
     }
     return;
@@ -277,9 +278,11 @@ void Survey::visitJump(unsigned Index, Tracker::Outcome &Done) {
     Record.ReachesCaller = true;
     return passToCallee(Index, Now, std::nullopt);
   }
+  Result->ReturnedLeftovers |= Now.Spoilt;
   for (Register R : llvm::concat<const Register>(
            Machine.Results, Machine.FloatResults, Machine.OtherResults))
-    passOn(Now.get(R));
+    if (!Machine.isGeneral(R) || llvm::is_contained(Machine.Results, R))
+      passOn(Now.get(R));
   if (!Now.Written[Machine.Results[0]])
     Record.Reads.set(Machine.Results[0]);
 }

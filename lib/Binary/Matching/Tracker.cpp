@@ -63,7 +63,7 @@ Tracker::Temporary Tracker::read(Register R) {
   Temporary Result{Viewed ? *Viewed : Now->get(R), hash_combine('r', R)};
   if (Record) {
     Record->Reads[R] = Record->Reads[R] || !Now->Written[R];
-    Record->KeepsAcrossCalls |= Now->Spoilt[R] && Machine.isGeneral(R);
+    Record->ReadLeftovers[R] = Record->ReadLeftovers[R] || Now->Spoilt[R];
   }
   if (Result.Origin) {
     assert(Inputs.size() < 64 && "too many registers for one instruction");
@@ -391,6 +391,10 @@ void Tracker::write(const Action &A) {
     return assign(R, V);
   }
 
+  // This has added a lower part that happens to be zero.
+  if (IsCopy && Register(Does->Actions[A.Operands[0]].Detail) == R &&
+      V.Is == Tracked::Address && V.IsUpper)
+    V.IsUpper = V.IsBase = false;
   if (V.Is == Tracked::Address)
     V.IsBase |= Map.isInLinkersTable(V.Value);
   else

@@ -86,48 +86,88 @@ void VariableMatching::matchHints() {
           tryToAdd({A, B});
 }
 
+/// Whether \p At has moved from \p Last only as far as its alignment asks.
+static bool isRealigned(Places Last, Places At) {
+  constexpr uint64_t MaxAlignment = 16;
+  int64_t Gap = (At[New] - Last[New]) - (At[Old] - Last[Old]);
+  uint64_t Alignment = llvm::NextPowerOf2(std::abs(Gap));
+  return Alignment <= MaxAlignment && (At[Old] | At[New]) % Alignment == 0;
+}
+
+/// Whether the files show that an object ends between \p Last and \p At, which
+/// lie at another distance in each: one has another variable there, and what
+/// has moved has kept its size, as a part of an object would not.
+bool VariableMatching::showsSeam(Places Last, Places At) const {
+  if (Files[Old]->getPiece(At[Old]).Bytes.size() !=
+      Files[New]->getPiece(At[New]).Bytes.size())
+    return false;
+  auto Follows = [&](Version In, uint64_t Address) {
+    return Address > Last[In] && Files[In]->Map.findSection(Address) ==
+                                     Files[In]->Map.findSection(Last[In]);
+  };
+  Both<uint64_t> Room{At[Old] - Last[Old], At[New] - Last[New]};
+  if (uint64_t Vacated = Last[New] + Room[Old]; !Follows(New, At[New]))
+    return Files[New]->Boundaries.contains(Vacated) &&
+           !Votes.contains({At[Old], Vacated});
+
+  Version Wider = Room[Old] < Room[New] ? New : Old, Other = Version(!Wider);
+  auto IsStranger = [&](const std::pair<const uint64_t, bool> &Boundary) {
+    if (auto Known = Anchors[Wider].find(Boundary.first);
+        Known != Anchors[Wider].end())
+      return !Follows(Other, Known->second.Twin);
+    uint64_t Facing = Last[Other] + (Boundary.first - Last[Wider]);
+    return getGrowth(At) != 0 &&
+           (Facing >= At[Other] || !Files[Other]->Boundaries.contains(Facing));
+  };
+  const std::map<uint64_t, bool> &Between = Files[Wider]->Boundaries;
+  return std::any_of(Between.upper_bound(Last[Wider]),
+                     Between.lower_bound(At[Wider]), IsStranger) ||
+         isRealigned(Last, At);
+}
+
+/// Whether a pointer that has no match comes before \p At, in the file that has
+/// less room after \p Last, and the other has nothing at that distance.
+bool VariableMatching::leavesPointer(Places Last, Places At) const {
+  Version In = At[New] - Last[New] < At[Old] - Last[Old] ? New : Old;
+  const std::set<uint64_t> &Pointers = Files[In]->Escaping;
+  for (auto P = std::reverse_iterator(Pointers.lower_bound(At[In]));
+       P != Pointers.rend() && *P >= Last[In]; ++P)
+    if (!Anchors[In].contains(*P) && !Files[In]->Map.findVariable(*P))
+      return !Files[!In]->Boundaries.contains(At[!In] - (At[In] - *P));
+  return false;
+}
+
 /// What follows an address that is used as a pointer may be a part of the same
-/// object, as `a[1]` is of `a`. It may move apart only if the growth of the
-/// section explains that, or if several more move with it.
+/// object, as `a[1]` is of `a`. So it keeps its distance, up to a seam.
 void VariableMatching::dropUnexplained() {
-  constexpr int64_t Padding = 8;
-  constexpr size_t Several = 3;
-  std::optional<Places> Pointer;
-  for (auto Next = Anchors[Old].begin(); Next != Anchors[Old].end();) {
-    auto Here = Next++;
-    Places At{Here->first, Here->second.Twin};
-    std::optional<int64_t> Growth = getGrowth(At);
-    const elf::Section *Section = Files[Old]->Map.findSection(At[Old]);
-    if (Here->second.IsNamed ||
-        (Pointer && Files[Old]->Map.findSection((*Pointer)[Old]) != Section))
-      Pointer.reset();
-    if (Here->second.IsNamed || !Growth)
-      continue;
-    int64_t Distance = At[New] - At[Old];
-    int64_t Shift =
-        Distance - (Files[New]->Map.findSection(At[New])->Range.start() -
-                    Section->Range.start());
-    int64_t Gap = Pointer ? Distance - ((*Pointer)[New] - (*Pointer)[Old]) : 0;
-    size_t NumAlike = 0;
-    for (auto Later = Here;
-         NumAlike < Several && Later != Anchors[Old].end() &&
-         int64_t(Later->second.Twin - Later->first) == Distance;
-         ++Later)
-      ++NumAlike;
-    bool IsExplained = *Growth && (Gap > 0) == (*Growth > 0) &&
-                       std::abs(Shift) <= std::abs(*Growth) + Padding;
-    if (Gap && At[New] > (*Pointer)[New] && !IsExplained &&
-        NumAlike < Several) {
-      Dropped.push_back(At);
-      Anchors[New].erase(At[New]);
-      Anchors[Old].erase(Here);
-    } else if (Files[Old]->Escaping.contains(At[Old]) ||
-               Files[New]->Escaping.contains(At[New])) {
-      Pointer = At;
-    } else if (Gap) {
-      Pointer.reset();
+  const elf::Section *Section = nullptr;
+  // The latest match that stays, and whether a pointer may reach on from there.
+  Places Last = {};
+  bool IsInReach = false;
+  for (const auto &[Address, Match] : Anchors[Old]) {
+    Places At{Address, Match.Twin};
+    if (const elf::Section *Own = Files[Old]->Map.findSection(Address);
+        std::exchange(Section, Own) != Own) {
+      IsInReach = false;
+      Last = At;
+      if (getGrowth(At))
+        for (Version In : BothVersions)
+          Last[In] = Files[In]->Map.findSection(At[In])->Range.start();
     }
+    bool HasMoved = At[New] - Last[New] != At[Old] - Last[Old];
+    if (!Match.IsNamed && HasMoved &&
+        ((IsInReach && !showsSeam(Last, At)) || leavesPointer(Last, At))) {
+      Dropped.push_back(At);
+      continue;
+    }
+    Last = At;
+    IsInReach = !Match.IsNamed && ((IsInReach && !HasMoved) ||
+                                   Files[Old]->Escaping.contains(At[Old]) ||
+                                   Files[New]->Escaping.contains(At[New]));
   }
+  for (Places At : Dropped)
+    for (Version In : BothVersions)
+      Anchors[In].erase(At[In]);
 }
 
 void VariableMatching::matchSections() {

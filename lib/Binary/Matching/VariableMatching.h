@@ -38,6 +38,8 @@ private:
   void matchNames();
   void matchVotes();
   void matchHints();
+  bool showsSeam(Places Last, Places At) const;
+  bool leavesPointer(Places Last, Places At) const;
   void dropUnexplained();
   void matchSections();
   void measure();

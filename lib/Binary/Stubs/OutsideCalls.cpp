@@ -15,11 +15,24 @@ using namespace ts::notation;
 /// A function of this size is cheaper to inline, and may not keep to the ABI.
 static constexpr uint64_t SmallFunction = 48;
 
+static void shareMemory(Program &P) {
+  if (P.Memory.isRelinked() && !std::exchange(P.CallsOutside, true))
+    P.HasGrown = true;
+}
+
+void binary::admitInterrupts(Writer &W) {
+  if (!W.P.Memory.isRelinked() || W.P.Opts.seeksWitness())
+    return;
+  shareMemory(W.P);
+  W.add({.TheKind = Site::Event,
+         .Name = InterruptEvent.str(),
+         .Outside = OutsideCall{.IsDeclared = true}});
+}
+
 void binary::makeOutsideCall(const StubCall &C, OutsideCall Call, Expr Target) {
   Writer &W = C.W;
   Program &P = W.P;
-  if (P.Memory.isRelinked() && !std::exchange(P.CallsOutside, true))
-    P.HasGrown = true;
+  shareMemory(P);
   SmallVector<Value *> Words;
   if ((Call.HasTarget = Target.V))
     Words.push_back(Target.V);

@@ -23,6 +23,9 @@ bool isTooLargeToInline(const Program &P, Position At);
 /// Each writes such a call and its return.
 void callSummary(Writer &W, Places Functions);
 void callThroughPointer(Writer &W, Expr Pointer);
+/// After an instruction that decides when interrupts come: a handler may see
+/// and change memory here.
+void admitInterrupts(Writer &W);
 /// Lists the calls whose arguments are guessed, and notes in \p P where what is
 /// not modelled of them may matter. \p Written is as in a footprint.
 std::vector<GuessedCall> reviewOutsideCalls(Program &P,

@@ -9,6 +9,7 @@ add_ts_library(TSCompare
   Binaries/Comparison.cpp
   Binaries/Doubts.cpp
   Binaries/Executables.cpp
+  Binaries/ExportPairs.cpp
   Binaries/Exports.cpp
   Binaries/ExportsHTML.cpp
   Binaries/ExportsText.cpp

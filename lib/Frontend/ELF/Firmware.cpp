@@ -23,9 +23,12 @@ static bool readVectorsAt(Image &File, uint64_t Start) {
        ++Index) {
     uint64_t Pointer = File.readWord(Start + 4 * Index);
     bool IsOfDevice = Index >= Target.Vectors.size();
-    if (IsOfDevice && Pointer && !IsHandler(Pointer))
+    // The start-up code may copy a handler to the RAM below the stack.
+    bool IsInRAM = Pointer & 1 && Target.RAM.contains(Pointer) &&
+                   Pointer < File.readWord(Start);
+    if (IsOfDevice && Pointer && !IsHandler(Pointer) && !IsInRAM)
       break;
-    if (!IsHandler(Pointer))
+    if (!IsHandler(Pointer) && !(IsOfDevice && IsInRAM))
       continue;
     if (Pointer > Start)
       End = std::min(End, Pointer - 1);

@@ -10,6 +10,28 @@ std::string elf::formatAddress(uint64_t Address) {
   return "0x" + llvm::utohexstr(Address, /*LowerCase=*/true);
 }
 
+uint64_t elf::readNumber(const machine::Description &Target, uint64_t Address,
+                         unsigned Bytes, ByteReader ReadByte) {
+  uint64_t Number = 0;
+  for (unsigned I = 0; I < Bytes; ++I)
+    Number = Number << 8 |
+             ReadByte(Address + (Target.IsBigEndian ? I : Bytes - 1 - I));
+  return Number;
+}
+
+std::optional<std::string> elf::readString(const AddressRanges &Within,
+                                           uint64_t Address,
+                                           ByteReader ReadByte) {
+  std::string Text;
+  for (uint64_t Next = Address; Within.contains(Next); ++Next) {
+    uint8_t Byte = ReadByte(Next);
+    if (Byte == 0)
+      return Text;
+    Text += static_cast<char>(Byte);
+  }
+  return std::nullopt;
+}
+
 std::string Export::getVersionedName() const {
   return Version.empty() ? Name
                          : Name + (IsDefaultVersion ? "@@" : "@") + Version;
@@ -32,22 +54,13 @@ uint8_t Image::readByte(uint64_t Address) const {
 }
 
 uint64_t Image::readNumber(uint64_t Address, unsigned Bytes) const {
-  uint64_t Number = 0;
-  for (unsigned I = 0; I < Bytes; ++I)
-    Number =
-        Number << 8 | readByte(Address + (isBigEndian() ? I : Bytes - 1 - I));
-  return Number;
+  return elf::readNumber(getTarget(), Address, Bytes,
+                         [this](uint64_t At) { return readByte(At); });
 }
 
 std::optional<std::string> Image::readString(uint64_t Address) const {
-  std::string Text;
-  for (uint64_t Next = Address; ReadOnly.contains(Next); ++Next) {
-    uint8_t Byte = readByte(Next);
-    if (Byte == 0)
-      return Text;
-    Text += static_cast<char>(Byte);
-  }
-  return std::nullopt;
+  return elf::readString(ReadOnly, Address,
+                         [this](uint64_t At) { return readByte(At); });
 }
 
 ArrayRef<uint8_t> Image::getCode(uint64_t Address) const {

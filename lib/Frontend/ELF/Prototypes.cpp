@@ -7,6 +7,16 @@ using namespace ts;
 using namespace ts::elf;
 namespace dwarf = llvm::dwarf;
 
+static Type describeNumber(unsigned Bytes, uint64_t Encoding) {
+  Type Bits = Type::getBits(8 * Bytes);
+  if (Encoding == dwarf::DW_ATE_float)
+    return Bits.asFloat();
+  return Encoding == dwarf::DW_ATE_signed ||
+                 Encoding == dwarf::DW_ATE_signed_char
+             ? Bits
+             : Bits.asUnsigned();
+}
+
 static std::optional<Type> findResultType(llvm::DWARFDie Function,
                                           unsigned WordBytes) {
   constexpr unsigned MaxAliases = 64;
@@ -34,9 +44,7 @@ static std::optional<Type> findResultType(llvm::DWARFDie Function,
     case dwarf::DW_TAG_reference_type:
       if (Bytes == 0 || Bytes > 8 || Encoding == dwarf::DW_ATE_complex_float)
         return std::nullopt;
-      return Encoding == dwarf::DW_ATE_float
-                 ? Type::getBits(8 * Bytes).asFloat()
-                 : Type::getBits(8 * Bytes);
+      return describeNumber(Bytes, Encoding);
     default:
       return std::nullopt;
     }

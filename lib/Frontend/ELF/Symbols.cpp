@@ -95,14 +95,15 @@ static void readExports(Image &File, const Tables &From,
     // Each version has an absolute symbol of its name.
     if (Entry.Name.empty() || Entry.isUndefined() ||
         Entry.st_shndx == ELF::SHN_ABS ||
-        Entry.getBinding() == ELF::STB_LOCAL ||
-        Entry.getType() == ELF::STT_TLS || Visibility == ELF::STV_HIDDEN ||
+        Entry.getBinding() == ELF::STB_LOCAL || Visibility == ELF::STV_HIDDEN ||
         Visibility == ELF::STV_INTERNAL)
       continue;
-    File.Exports.push_back(
-        {convertSymbol(File, Entry), Versions[Index].str(),
-         !(readVersionIndex(File, From, Index) & ELF::VERSYM_HIDDEN),
-         Entry.getType() == ELF::STT_GNU_IFUNC});
+    std::vector<Export> &List = Entry.getType() == ELF::STT_TLS
+                                    ? File.ThreadLocals.Exports
+                                    : File.Exports;
+    List.push_back({convertSymbol(File, Entry), Versions[Index].str(),
+                    !(readVersionIndex(File, From, Index) & ELF::VERSYM_HIDDEN),
+                    Entry.getType() == ELF::STT_GNU_IFUNC});
   }
 }
 

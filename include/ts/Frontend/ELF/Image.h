@@ -18,6 +18,14 @@ using machine::RelocationKind;
 /// As in "0x3f000".
 std::string formatAddress(uint64_t Address);
 
+using ByteReader = function_ref<uint8_t(uint64_t Address)>;
+/// Of up to 8 bytes, in the target's byte order.
+uint64_t readNumber(const machine::Description &Target, uint64_t Address,
+                    unsigned Bytes, ByteReader ReadByte);
+/// The text at \p Address, if it lies in \p Within up to its NUL.
+std::optional<std::string> readString(const AddressRanges &Within,
+                                      uint64_t Address, ByteReader ReadByte);
+
 /// What no file may map, on any target. The heap, the stack and the imports go
 /// there.
 inline const AddressRange Reserved{0x6200'0000, 0x6e00'0000};
@@ -100,6 +108,7 @@ struct ThreadBlock {
   AddressRange Initializer;
   /// Their addresses are offsets in the block.
   std::vector<Symbol> Variables;
+  std::vector<Export> Exports;
 };
 
 struct LoadOptions {

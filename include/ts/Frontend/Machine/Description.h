@@ -158,8 +158,9 @@ struct Description {
   /// For a processor that starts from a table, with the stack pointer and then
   /// the handlers: the names of the first entries, of which some are empty.
   std::vector<StringRef> Vectors;
-  /// Where such a processor has its RAM, which an image does not tell.
-  AddressRange RAM;
+  /// Where such a processor has its RAM and its devices, which an image does
+  /// not tell.
+  AddressRange RAM, Peripherals;
 
   unsigned getWordBytes() const { return WordBits / 8; }
   Type getWordType() const { return Type::getBits(WordBits); }

@@ -11,20 +11,30 @@ using namespace ts;
 using namespace ts::equiv;
 using binary::Purpose;
 
-void BinaryComparison::match(ArrayRef<binary::Places> Roots, Deadline Limit) {
+void BinaryComparison::match(ArrayRef<binary::Places> Roots, Deadline Limit,
+                             bool NeedsData) {
   if (IsOneImage &&
       llvm::all_of(
           Roots,
           [](binary::Places At) { return At[Original] == At[Patched]; }) &&
       !Options.wantsWholeProof())
     return;
-  if (isByAddress() && Both.Files[Original].Constructors.empty() &&
+  if (isByAddress() && !NeedsData &&
+      Both.Files[Original].Constructors.empty() &&
       Both.Files[Patched].Constructors.empty())
     return;
   Matched = std::make_unique<binary::Correspondence>(
       Both.getFiles(), Roots, Limit, [this](StringRef Name) {
         return binary::replacesDefinition(Name, Both.Model);
       });
+}
+
+bool BinaryComparison::hasWideResult(binary::Places Functions) {
+  std::optional<Type> Declared =
+      Both.Model.Result ? Both.Model.Result : Both.findResultType(Functions);
+  return Declared &&
+         (Declared->isShownAsFloat() ||
+          Declared->getWidth() > Both.Files[Original].getTarget().WordBits);
 }
 
 binary::Options BinaryComparison::chooseModel(const Request &Asked) {
@@ -44,6 +54,9 @@ binary::Options BinaryComparison::chooseModel(const Request &Asked) {
   Model.ObservesReturn |= Model.Result.has_value();
   if (Model.ObservesReturn && !Model.Result && Model.IsFunction)
     Model.Result = Both.findResultType(Asked.Entry);
+  if (Asked.Is == Request::Callee && !Model.Result)
+    Model.WantedResults = Matched->findWantedResults(
+        Asked.Entry, [&](binary::Places At) { return hasWideResult(At); });
   return Model;
 }
 

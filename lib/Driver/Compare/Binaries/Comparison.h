@@ -21,8 +21,9 @@ public:
       : Options(Options), Both(Both) {}
 
   /// Pairs the functions of the files, unless those are the same as a whole or
-  /// are to be matched by address.
-  void match(ArrayRef<binary::Places> Roots, Deadline Limit);
+  /// are to be matched by address and nobody \p NeedsData compared.
+  void match(ArrayRef<binary::Places> Roots, Deadline Limit,
+             bool NeedsData = false);
   /// The verdict, if it needs no proof.
   std::optional<equiv::Result> decideAtOnce(const Request &Asked);
   Expected<equiv::Result> decide(const Request &Asked);
@@ -52,6 +53,8 @@ private:
   bool isByAddress() const {
     return !Both.Model.Observed.empty() || !CanRelink;
   }
+  /// Whether it is declared to return more than the first register holds.
+  bool hasWideResult(binary::Places Functions);
   binary::Options chooseModel(const Request &Asked);
   Expected<Attempt> attempt(const Request &Asked, binary::Purpose For,
                             double Share, const equiv::Example *Hint = nullptr);

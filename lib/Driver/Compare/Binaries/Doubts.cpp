@@ -78,7 +78,7 @@ Doubt WitnessReader::reviewExtensions(const Example &Run) const {
 Doubt WitnessReader::reviewValues(Observations At) const {
   Doubt Found;
   for (auto [Old, New] : llvm::zip(At[Original]->Data, At[Patched]->Data)) {
-    if (Old.Value == New.Value)
+    if (Old.Value == New.Value || mayBeScratch(At, Old.Name))
       continue;
     if (Old.Ty != Machine.getWordType() || New.Ty != Old.Ty)
       return {};
@@ -98,26 +98,29 @@ Doubt WitnessReader::reviewValues(Observations At) const {
 
 /// One side may set a register for another path, or just to clear it. That is
 /// rare with the first two.
-Doubt WitnessReader::reviewArguments(Observations At) const {
-  PerSide<std::set<std::string>> Set;
+bool WitnessReader::mayBeScratch(Observations At, StringRef Register) const {
+  unsigned NumSetting = 0;
   for (Side S : BothSides) {
     auto Guessed = findGuesses(S, *At[S]);
     if (Guessed.empty())
-      return {};
-    for (const binary::GuessedCall *Call : Guessed)
-      Set[S].insert(Call->Evident.begin(), Call->Evident.end());
+      return false;
+    NumSetting += llvm::any_of(Guessed, [&](const binary::GuessedCall *Call) {
+      return Call->Evident.contains(Register.str());
+    });
   }
-  auto IsEvident = [&](const std::string &Name) {
-    bool IsLate =
-        llvm::any_of(llvm::drop_begin(Machine.Arguments, 2),
-                     [&](auto R) { return Machine.Registers[R].Name == Name; });
-    return Set[Original].count(Name) + Set[Patched].count(Name) > IsLate;
-  };
+  bool IsLate =
+      llvm::any_of(llvm::drop_begin(Machine.Arguments, 2), [&](auto R) {
+        return Machine.Registers[R].Name == Register;
+      });
+  return NumSetting <= IsLate;
+}
+
+Doubt WitnessReader::reviewArguments(Observations At) const {
   std::optional<std::string> Register;
   for (auto [Old, New] : llvm::zip(At[Original]->Data, At[Patched]->Data)) {
     if (Old.Value == New.Value)
       continue;
-    if (IsEvident(Old.Name))
+    if (!mayBeScratch(At, Old.Name))
       return {};
     Register = Register.value_or(Old.Name);
   }
@@ -152,6 +155,8 @@ Doubt WitnessReader::reviewMemory(const Example &Run, Observations At) const {
   while (Call > 0 && findGuesses(Original, Run.Traces[Original][Call]).empty())
     --Call;
   const Observation &Event = Run.Traces[Original][Call];
+  if (Event.Label == binary::InterruptEvent)
+    return {"memory differs where an interrupt may come"};
   auto Guessed = findGuesses(Original, Event);
   for (uint64_t Cell : Cells) {
     if (elf::ImportRegion.contains(Cell))
@@ -195,6 +200,14 @@ Doubt WitnessReader::reviewMismatch(const Example &Run) const {
     At[S] = &Run.Traces[S][*Run.Mismatch];
   }
   StringRef Label = At[Original]->Label;
+  if (Model.Matched && !Model.seeksWitness() && Model.HeedsFirstContents &&
+      !Machine.Peripherals.empty() &&
+      llvm::any_of(At, [](const Observation *O) {
+        StringRef Kind = StringRef(O->Label).split(' ').first;
+        return Kind == binary::ReadEvent || Kind == binary::WriteEvent;
+      }))
+    return {"the sides differ if a pointer leads to a device; -volatile tells "
+            "where those are"};
   if (Label != At[Patched]->Label)
     return Model.Matched ? reviewOtherEvents(At) : Doubt();
   if (Label.consume_front(binary::ExtraResultEvent))
@@ -206,6 +219,8 @@ Doubt WitnessReader::reviewMismatch(const Example &Run) const {
     return Found;
   if (Label == binary::StreamsEvent)
     return {"the sides may read different amounts of their input"};
+  if (Label == binary::BlocksEvent)
+    return {"the sides leave blocks of different sizes to their caller"};
   if (Label == binary::StackEvent && !Model.seeksWitness())
     return {"the sides differ in a word of the stack, which may not be an "
             "argument"};
@@ -233,14 +248,11 @@ static std::vector<uint64_t> listWords(ArrayRef<NamedValue> Values,
     if (!V.Ty.isArray() || V.Ty.getWidth() != 8)
       continue;
     for (auto [Index, Byte] : ArrayValue::unpack(V.Value).Elements)
-      for (int64_t Start = Index + 1 - WordBytes; Start <= Index; ++Start) {
-        uint64_t Word = 0;
-        for (unsigned I = 0; I < WordBytes; ++I) {
-          int64_t At = Start + (Machine.IsBigEndian ? I : WordBytes - 1 - I);
-          Word = Word << 8 | uint8_t(readElement(V.Value, At).getSmall());
-        }
-        Words.push_back(Word);
-      }
+      for (int64_t Start = Index + 1 - WordBytes; Start <= Index; ++Start)
+        Words.push_back(
+            elf::readNumber(Machine, Start, WordBytes, [&](int64_t At) {
+              return readElement(V.Value, At).getSmall();
+            }));
   }
   return Words;
 }

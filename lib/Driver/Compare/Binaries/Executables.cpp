@@ -247,10 +247,19 @@ std::optional<Type> Executables::findResultType(binary::Places Functions) {
     Type Own = Described->second;
     if (Found && Found->isShownAsFloat() != Own.isShownAsFloat())
       return std::nullopt;
+    // A caller may rely on how it is extended.
+    const machine::Description &Machine = Files[S].getTarget();
+    if (Found && Found->isShownUnsigned() != Own.isShownUnsigned() &&
+        Own.getWidth() < Machine.WordBits && !Own.isVoid() &&
+        !Found->isVoid() && (Machine.WordBits == 32 || Machine.ExtendsIntegers))
+      Own = Machine.getWordType();
     if (!Found || Own.getWidth() > Found->getWidth())
       Found = Own;
   }
-  return Found;
+  // Reports show all words alike.
+  return Found && Found->isBits() && !Found->isShownAsFloat()
+             ? Type::getBits(Found->getWidth())
+             : Found;
 }
 
 std::string Executables::describe(Side S, uint64_t Address) {

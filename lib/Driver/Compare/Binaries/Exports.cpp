@@ -30,12 +30,14 @@ public:
 
 private:
   Error listRows();
-  void pairSymbols();
   void listChanges();
   size_t getChange(const binary::Change &What);
   void decideChanges();
   void decideRows();
-  Result compareData(const LibraryReport::Row &Row);
+  enum class Contents : uint8_t { Same, Changed, PointsToChange };
+  Contents compareContents(const LibraryReport::Row &Row) const;
+  Contents compareThreadLocals(const LibraryReport::Row &Row) const;
+  std::optional<Result> decideAtOnce(const LibraryReport::Row &Row);
   void blame(LibraryReport::Row &Row);
 
   /// The request is a letter for a change or a row, its position, and those of
@@ -62,63 +64,12 @@ private:
 };
 } // namespace
 
-/// A program's functions are its exports here. Two with one name are left out.
-static std::map<std::string, const elf::Symbol *>
-listSymbols(const elf::Image &File) {
-  std::map<std::string, const elf::Symbol *> Found;
-  std::set<std::string> Repeated;
-  for (const elf::Export &E : File.Exports)
-    if (E.IsCode || (E.Size && File.IsLibrary))
-      Found[E.IsDefaultVersion ? E.Name : E.getVersionedName()] = &E;
-  if (File.IsLibrary || File.HasVectors)
-    return Found;
-  for (const elf::Symbol &S : File.Symbols)
-    if (S.IsCode && S.Size &&
-        Found.emplace(S.Name, &S).first->second->Address != S.Address)
-      Repeated.insert(S.Name);
-  for (const std::string &Name : Repeated)
-    Found.erase(Name);
-  return Found;
-}
-
-void ExportsCommand::pairSymbols() {
-  auto Old = listSymbols(Both.Files[Original]),
-       New = listSymbols(Both.Files[Patched]);
-  // A caller that was linked to the old file asks for its version.
-  std::map<std::string, const elf::Symbol *> ByVersion;
-  for (const elf::Export &E : Both.Files[Patched].Exports)
-    ByVersion[E.Name + "@" + E.Version] = &E;
-  for (const elf::Export &E : Both.Files[Original].Exports)
-    if (auto Kept = ByVersion.find(E.Name + "@" + E.Version);
-        Kept != ByVersion.end() && E.IsDefaultVersion && New.contains(E.Name) &&
-        New[E.Name] != Kept->second) {
-      Report.Added.push_back(
-          static_cast<const elf::Export *>(New[E.Name])->getVersionedName());
-      New[E.Name] = Kept->second;
-      New.erase(Kept->first);
-    }
-
-  for (const auto &[Name, S] : Old) {
-    auto Twin = New.find(Name);
-    if (Twin == New.end() || Twin->second->IsCode != S->IsCode)
-      Report.Removed.push_back(Name);
-    else
-      Report.Rows.push_back(
-          {Name,
-           {S->getCodePointer(), Twin->second->getCodePointer()},
-           S->IsCode});
-  }
-  for (const std::string &Name : llvm::make_first_range(New))
-    if (!Old.contains(Name))
-      Report.Added.push_back(Name);
-}
-
 Error ExportsCommand::listRows() {
   const elf::Image &File = Both.Files[Original];
   if (!File.IsLibrary || !Options.Entries.empty())
     Report.Noun = "function";
   if (Options.Entries.empty())
-    pairSymbols();
+    pairExports(Both.getFiles(), Report);
   for (const std::string &Entry : Options.Entries) {
     Expected<Places> At = Both.findEntry(Entry);
     if (!At)
@@ -146,10 +97,11 @@ void ExportsCommand::listChanges() {
            std::vector<binary::Change>()))
     getChange(What);
   for (LibraryReport::Row &Row : Report.Rows)
-    for (const binary::Change &What :
-         Row.IsFunction ? Comparison.Matched->findChanges(Row.At)
-                        : Comparison.Matched->findDataChanges(Row.At))
-      Row.Uses.push_back(getChange(What));
+    if (!Row.ThreadLocalSize)
+      for (const binary::Change &What :
+           Row.IsFunction ? Comparison.Matched->findChanges(Row.At)
+                          : Comparison.Matched->findDataChanges(Row.At))
+        Row.Uses.push_back(getChange(What));
 }
 
 void ExportsCommand::showProgress(StringRef Stage, size_t Done, size_t Total) {
@@ -163,8 +115,11 @@ void ExportsCommand::showProgress(StringRef Stage, size_t Done, size_t Total) {
 
 Answer ExportsCommand::render(const LibraryReport::Row &Row, Result Found,
                               double Seconds) {
-  if (Report.HaveConstructorsChanged && Row.IsFunction &&
-      Comparison.Matched->usesVariables(Row.At))
+  if (Report.HaveConstructorsChanged &&
+      (Row.IsFunction
+           ? Comparison.Matched->usesVariables(Row.At)
+           : Row.ThreadLocalSize ||
+                 Both.Files[Original].Writable.contains(Row.At[Original])))
     BinaryComparison::doubtConstructors(Found);
   Heading About{Options.Paths, Row.Name, Seconds};
   for (size_t Position : Row.Uses)
@@ -294,25 +249,67 @@ void ExportsCommand::finishRow(size_t Position, const Answer &Given) {
   showProgress("compared", ++NumFinished, Lines.size());
 }
 
-Result ExportsCommand::compareData(const LibraryReport::Row &Row) {
-  if (!Comparison.Matched ||
-      Comparison.Matched->findDataChanges(Row.At).empty())
-    return {.Answer = equiv::Verdict::Equivalent,
-            .Method = "identity",
-            .TerminatesMutually = true};
-  if (Comparison.Matched->differInBytes(Row.At))
-    return {.Answer = equiv::Verdict::Different,
-            .Method = "its bytes",
-            .Notes = {"it starts with other data in each file"}};
-  return {.Reason = "it points to something that has changed"};
+ExportsCommand::Contents
+ExportsCommand::compareThreadLocals(const LibraryReport::Row &Row) const {
+  PerSide<StringRef> Bytes;
+  bool HasPointers = false;
+  for (Side S : BothSides) {
+    const elf::Image &File = Both.Files[S];
+    AddressRange Block = File.ThreadLocals.Initializer;
+    Bytes[S] = File.getBytes(Block.start())
+                   .take_front(Block.size())
+                   .substr(Row.At[S], *Row.ThreadLocalSize);
+    uint64_t Start = Block.start() + Row.At[S];
+    HasPointers |= File.Relocations.lower_bound(Start) !=
+                   File.Relocations.lower_bound(Start + Bytes[S].size());
+  }
+  if (!HasPointers)
+    return Bytes[Original].rtrim('\0') == Bytes[Patched].rtrim('\0')
+               ? Contents::Same
+               : Contents::Changed;
+  return Row.At[Original] == Row.At[Patched] &&
+                 Comparison.Matched->haveSameThreadLocals()
+             ? Contents::Same
+             : Contents::PointsToChange;
+}
+
+ExportsCommand::Contents
+ExportsCommand::compareContents(const LibraryReport::Row &Row) const {
+  if (!Comparison.Matched)
+    return Contents::Same;
+  if (Row.ThreadLocalSize)
+    return compareThreadLocals(Row);
+  if (Comparison.Matched->findDataChanges(Row.At).empty())
+    return Contents::Same;
+  return Comparison.Matched->differInBytes(Row.At) ? Contents::Changed
+                                                   : Contents::PointsToChange;
+}
+
+std::optional<Result>
+ExportsCommand::decideAtOnce(const LibraryReport::Row &Row) {
+  if (Row.Settled)
+    return Row.Settled;
+  if (Row.IsFunction)
+    return Comparison.decideAtOnce({Row.At});
+  switch (compareContents(Row)) {
+  case Contents::Same:
+    return Result{.Answer = equiv::Verdict::Equivalent,
+                  .Method = "identity",
+                  .TerminatesMutually = true};
+  case Contents::Changed:
+    return Result{.Answer = equiv::Verdict::Different,
+                  .Method = "its bytes",
+                  .Notes = {"it starts with other data in each file"}};
+  case Contents::PointsToChange:
+    return Result{.Reason = "it points to something that has changed"};
+  }
+  llvm_unreachable("unknown outcome of a comparison");
 }
 
 void ExportsCommand::decideRows() {
   Lines.resize(Report.Rows.size());
   for (auto [Position, Row] : llvm::enumerate(Report.Rows))
-    if (std::optional<Result> Same = Row.IsFunction
-                                         ? Comparison.decideAtOnce({Row.At})
-                                         : compareData(Row))
+    if (std::optional<Result> Same = decideAtOnce(Row))
       finishRow(Position, render(Row, *Same, 0));
     else
       submit('r', Position, [this, Position = Position](const Answer &Given) {
@@ -345,7 +342,8 @@ Expected<ExitStatus> ExportsCommand::run() {
   for (const LibraryReport::Row &Row : Report.Rows)
     if (Row.IsFunction)
       Roots.push_back(Row.At);
-  Comparison.match(Roots, Deadline());
+  Comparison.match(Roots, Deadline(),
+                   /*NeedsData=*/Roots.size() < Report.Rows.size());
   if (Comparison.Matched) {
     listChanges();
     if (Both.Model.Observed.empty())
@@ -368,8 +366,9 @@ Expected<ExitStatus> ExportsCommand::run() {
   for (equiv::Verdict V : {equiv::Verdict::Unknown, equiv::Verdict::Conditional,
                            equiv::Verdict::Different})
     Report.Worst = Report.count(V) ? V : Report.Worst;
-  // A program's functions are its own affair.
-  if (!Report.Removed.empty() && Report.Noun == "export")
+  // A program's functions are its own affair, but not its handlers.
+  if (!Report.Removed.empty() &&
+      (Report.Noun == "export" || Both.Files[Original].HasVectors))
     Report.Worst = equiv::Verdict::Different;
 
   if (Options.AsJSON)

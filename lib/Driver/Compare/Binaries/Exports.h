@@ -24,6 +24,10 @@ struct LibraryReport {
     /// The positions of the changes that it uses, and of the one to blame.
     std::vector<size_t> Uses;
     std::optional<size_t> Blamed;
+    /// Set if the symbols alone decide it.
+    std::optional<equiv::Result> Settled;
+    /// Of a thread-local variable, whose places are offsets in the blocks.
+    std::optional<uint64_t> ThreadLocalSize;
   };
 
   size_t count(equiv::Verdict V) const {
@@ -44,6 +48,8 @@ struct LibraryReport {
   bool HaveConstructorsChanged = false;
 };
 
+/// Makes a row of each export that both files have, and lists the others.
+void pairExports(binary::Both<const elf::Image *> Files, LibraryReport &Report);
 /// Gives each export, or each entry if there are any, a verdict.
 Expected<ExitStatus> compareExports(const CompareOptions &Options,
                                     Executables &Both, raw_ostream &Out,

@@ -50,6 +50,7 @@ private:
   Doubt reviewExtensions(const equiv::Example &Run) const;
   bool mayBeNoise(const equiv::Observation &In, const equiv::NamedValue &Old,
                   const equiv::NamedValue &New) const;
+  bool mayBeScratch(Observations At, StringRef Register) const;
   bool isUnshared(uint64_t Pointer) const;
 
   Executables &Both;

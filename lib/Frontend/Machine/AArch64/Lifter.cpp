@@ -1,6 +1,6 @@
 //===- Lifter.cpp - The operands of AArch64 -------------------------------===//
 
-#include "../WordLifter.h"
+#include "../RuleLifter.h"
 #include "AArch64.h"
 
 namespace ts::machine::aarch64 {

@@ -43,6 +43,7 @@ public:
   ARMEmitter(const Description &Target, const MachineInstruction &I,
              Environment &Env, const Disassembler &MC);
 
+  Expr liftGuard();
   bool isThumb() const { return I.At.IsThumb; }
   uint32_t getPC() const { return I.At.Address + (isThumb() ? 4 : 8); }
   uint32_t number(unsigned Index) const { return Operands[Index].Number; }
@@ -62,6 +63,7 @@ public:
   void updateSignAndZero(Expr Result);
   Expr shiftByConstant(Expr A, Shift Kind, unsigned Amount);
 
+  const StringRef Opcode;
   SmallVector<Operand, 8> Operands;
   unsigned Condition = Always;
   bool SetsFlags = false;

@@ -112,6 +112,7 @@ Description describeCortexM() {
                "PendSV_Handler",
                "SysTick_Handler"};
   D.RAM = {0x2000'0000, 0x4000'0000};
+  D.Peripherals = {0x4000'0000, 0x6000'0000};
   return D;
 }
 } // namespace ts::machine

@@ -1,6 +1,6 @@
 //===- Lifter.cpp - Decoding ARM and Thumb --------------------------------===//
 
-#include "../Disassembler.h"
+#include "../RuleLifter.h"
 #include "ARM.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
@@ -37,7 +37,7 @@ static void addOperand(SmallVectorImpl<Operand> &Operands,
 
 ARMEmitter::ARMEmitter(const Description &Target, const MachineInstruction &I,
                        Environment &Env, const Disassembler &MC)
-    : Emitter(Target, I, Env) {
+    : Emitter(Target, I, Env), Opcode(MC.getOpcodeName(I)) {
   auto Roles = MC.getInstructions().get(I.Inst.getOpcode()).operands();
   for (auto [Index, Given] : llvm::enumerate(I.Inst)) {
     bool HasRole = Index < Roles.size();
@@ -53,6 +53,8 @@ ARMEmitter::ARMEmitter(const Description &Target, const MachineInstruction &I,
   else if (!isThumb())
     Condition = std::min(field(28, 4), Always);
 }
+
+Expr ARMEmitter::liftGuard() { return liftCondition(*this, Opcode); }
 
 Expr ARMEmitter::getOrPC(unsigned Index) {
   require(Operands[Index].TheKind == Operand::General);
@@ -124,11 +126,12 @@ static Rules makeRules(bool IsMicrocontroller) {
 }
 
 namespace {
-class ARMLifter final : public Lifter {
+/// The disassembler that it inherits is for Thumb.
+class ARMLifter final : public RuleLifter<ARMEmitter> {
 public:
   ARMLifter(const Description &Target, const Rules &Table, StringRef Triple,
             StringRef Features)
-      : Target(Target), Table(Table), Thumb(Triple, Features) {
+      : RuleLifter(Target, Table, Triple, Features) {
     if (!Target.IsThumbOnly)
       ARM.emplace("armv7a-linux-gnueabihf", Features);
   }
@@ -149,35 +152,7 @@ public:
   }
 
   std::string print(const MachineInstruction &I) override {
-    return (I.At.IsThumb || !ARM ? Thumb : *ARM).print(I, I.At.Address);
-  }
-
-  Value *liftGuard(const MachineInstruction &I, Environment &Env) override {
-    if (!I.IsValid)
-      return nullptr;
-    ARMEmitter E(Target, I, Env, Thumb);
-    Expr Guard = liftCondition(E, getOpcodeName(I));
-    return E.finish().TheKind == Effect::Unsupported ? nullptr : Guard.V;
-  }
-
-  Effect lift(const MachineInstruction &I, Environment &Env) override {
-    if (!I.IsValid)
-      return {Effect::Unsupported};
-    ARMEmitter E(Target, I, Env, Thumb);
-    return Table.run(getOpcodeName(I), E);
-  }
-
-  std::optional<Mentions>
-  listMentions(const MachineInstruction &I) const override {
-    return Thumb.listMentions(I);
-  }
-
-  StringRef getOpcodeName(const MachineInstruction &I) const override {
-    return Thumb.getOpcodeName(I);
-  }
-
-  std::vector<StringRef> getSupportedOpcodes() const override {
-    return Table.getNames();
+    return (I.At.IsThumb || !ARM ? MC : *ARM).print(I, I.At.Address);
   }
 
 private:
@@ -185,12 +160,9 @@ private:
   /// Decodes a hint or an IT instruction, for its effect on LLVM's state.
   void feed(uint8_t LowByte) {
     llvm::MCInst Ignored;
-    Thumb.decode({LowByte, 0xbf}, Ignored);
+    MC.decode({LowByte, 0xbf}, Ignored);
   }
 
-  const Description &Target;
-  const Rules &Table;
-  Disassembler Thumb;
   std::optional<Disassembler> ARM;
 };
 } // namespace
@@ -230,7 +202,7 @@ void ARMLifter::decodeThumb(ArrayRef<uint8_t> Bytes, MachineInstruction &I) {
   if (State)
     feed((State & 0xf0) | 8);
   I.IsValid =
-      Thumb.decode(Bytes.take_front(Size), I.Inst, isPushOfPair(I.Encoding)) &&
+      MC.decode(Bytes.take_front(Size), I.Inst, isPushOfPair(I.Encoding)) &&
       !hasUnpredictableBits(I);
   for (unsigned Left = IsIT ? 4 : State != 0; Left; --Left)
     feed(0);

@@ -99,6 +99,7 @@ static Description describeWide(unsigned HeaderBytes) {
   appendRange(D.CalleeSaved, getHighHalf(32 + 20), 2 * 12);
   appendRange(D.FloatArguments, FirstFloat + 1, 13);
   appendRange(D.OtherArguments, getHighHalf(32 + 2), 2 * 12);
+  appendRange(D.OtherResults, FirstFloat + 3, 2);
   appendRange(D.OtherResults, getHighHalf(32 + 2), 2);
   D.PassesVariadicFloatsAsWords = true;
   D.LinkageArea = {8, HeaderBytes};
@@ -120,7 +121,8 @@ static Description describeWide(unsigned HeaderBytes) {
 static Description describeELFv2(bool IsBigEndian) {
   Description D = describeWide(32);
   D.IsBigEndian = IsBigEndian;
-  appendRange(D.OtherResults, FirstFloat + 3, 6);
+  appendRange(D.OtherResults, FirstFloat + 5, 4);
+  appendRange(D.OtherResults, getHighHalf(32 + 3), 2 * 7);
   D.Files.ReadPrelude = IsBigEndian ? readPrelude<llvm::endianness::big>
                                     : readPrelude<llvm::endianness::little>;
   D.Files.PreludeBytes = 8;
@@ -169,6 +171,8 @@ Description describePPC32() {
   D.OtherNames = {"powerpc", "ppc32"};
   D.ThreadPointer = 2;
   appendRange(D.FloatArguments, ppc::FirstFloat + 1, 8);
+  // GCC returns a complex double in r3 to r6.
+  appendRange(D.OtherResults, 5, 2);
   // A frame begins with the back chain and the saved link register.
   D.LinkageArea = {4, 8};
   D.StackArgumentOffset = 8;

@@ -1,6 +1,6 @@
 //===- Lifter.cpp - Decoding PowerPC --------------------------------------===//
 
-#include "../WordLifter.h"
+#include "../RuleLifter.h"
 #include "PPC.h"
 
 namespace ts::machine::ppc {
