@@ -1,6 +1,7 @@
 //===- TextReport.cpp - Verdicts for people -------------------------------===//
 
 #include "ts/Equiv/Report.h"
+#include "ts/Support/Output.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -66,12 +67,7 @@ void equiv::printText(const Heading &About, const Result &R, raw_ostream &OS) {
     OS << printable(About.Files[Original]) << ", "
        << printable(About.Files[Patched]) << ": ";
   OS << printable(About.Entry) << (About.Entry.empty() ? "" : ": ");
-  OS.changeColor(R.Answer == Verdict::Equivalent ? raw_ostream::GREEN
-                 : R.Answer == Verdict::Unknown  ? raw_ostream::YELLOW
-                                                 : raw_ostream::RED,
-                 /*Bold=*/true)
-      << getName(R.Answer);
-  OS.resetColor();
+  printVerdict(OS, getName(R.Answer), getExitStatus(R.Answer));
   if (R.Answer == Verdict::Unknown)
     OS << ": " << printable(R.Reason)
        << (R.Place.empty() ? "" : ", at " + printable(R.Place)) << '\n';

@@ -2,6 +2,7 @@
 
 #include "ts/Report/Report.h"
 #include "ts/SMT/ArrayValue.h"
+#include "ts/Support/Output.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -88,12 +89,7 @@ void ts::printText(const CheckResult &R, raw_ostream &OS) {
     OS << printable(R.File) << ": " << R.Property << ": ";
   if (R.Steps && R.Property == "steps")
     return printSteps(*R.Steps, OS);
-  OS.changeColor(Status == ExitStatus::Holds     ? raw_ostream::GREEN
-                 : Status == ExitStatus::Unknown ? raw_ostream::YELLOW
-                                                 : raw_ostream::RED,
-                 true)
-      << getName(R.Answer);
-  OS.resetColor();
+  printVerdict(OS, getName(R.Answer), Status);
   if (Status == ExitStatus::Unknown)
     OS << (R.IsBounded ? " (bounded: " : " (") << printable(R.Reason) << ')';
   OS << '\n';

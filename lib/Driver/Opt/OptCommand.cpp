@@ -42,6 +42,11 @@ static std::vector<PipelineStep> addPolicies(ArrayRef<PipelineStep> Given,
   return Steps;
 }
 
+static SmallVector<Function *> findProcedures(const Module &M) {
+  return llvm::to_vector(llvm::make_filter_range(
+      M.functions(), [](const Function *F) { return isProcedure(*F); }));
+}
+
 /// Gives \p M an entry that calls any one of \p Procedures, on any arguments.
 static void enterAnyOf(Module &M, ArrayRef<Function *> Procedures) {
   Function &Any = *M.createFunction("any", {}, FunctionKind::Helper);
@@ -69,8 +74,7 @@ static void enterAnyOf(Module &M, ArrayRef<Function *> Procedures) {
 static Error joinProcedures(Program &P, const CheckConfig &Config) {
   P.IR = std::move(P.Modular);
   lowerContracts(*P.IR, CallMeaning::UsesContract);
-  SmallVector<Function *> Procedures(llvm::make_filter_range(
-      P.IR->functions(), [](const Function *F) { return isProcedure(*F); }));
+  SmallVector<Function *> Procedures = findProcedures(*P.IR);
   if (Procedures.size() > 1)
     enterAnyOf(*P.IR, Procedures);
   return assumePrecondition(*P.IR, Config.Preconditions,
@@ -165,10 +169,19 @@ static Error runOnFile(const OptCommand &Command, Expected<InputFile> Input,
   std::vector<PipelineStep> Steps = addPolicies(Command.Passes, Config);
   bool ChecksPolicy = llvm::any_of(
       Steps, [](const PipelineStep &Step) { return Step.Which->Instruments; });
-  if (Command.printsFormula() && !ChecksPolicy && P->Modular &&
-      Config.Compilation.Entry.empty())
+  bool JudgesEach =
+      P->Modular && !ChecksPolicy && Config.Compilation.Entry.empty();
+  if (JudgesEach && Command.printsFormula()) {
     if (Error E = joinProcedures(*P, Config))
       return E;
+  } else if (JudgesEach && Command.Output == Emit::IR &&
+             findProcedures(*P->IR).size() > 1) {
+    P->describe(Severity::Warning, {},
+                "the IR starts at " + quote(P->EntryName) +
+                    ", so a check of it covers less than one of this file; "
+                    "choose with -entry")
+        .print(Log);
+  }
   Module &M = *P->IR;
   PassOptions Options{.Policies = Config.Policies, .Log = &Log};
   Options.MaxDepth = Config.getOptions().MaxDepth.value_or(Options.MaxDepth);
