@@ -447,6 +447,15 @@ c::compile(const SourceFile &Source, const CompileOptions &Options) {
     llvm::consumeError(M.takeError());
     M = Linker(Files, Options, *Rules, /*HasMemory=*/true).lower();
   }
+  if (!M && PointerWidth < 32) {
+    std::vector<ts::Diagnostic> Problems =
+        takeDiagnostics(M.takeError(), Source.getName());
+    Problems.push_back({Severity::Note,
+                        Source.getName().str(),
+                        {},
+                        "pointers and floats need a target of 32 or 64 bits"});
+    return llvm::make_error<DiagnosticError>(std::move(Problems));
+  }
   for (ParsedFile File : Files.Linked)
     if (std::optional<ts::Diagnostic> Warning = findAnnotation(File.Source))
       Warnings.push_back(*Warning);

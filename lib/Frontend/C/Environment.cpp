@@ -27,34 +27,59 @@ static bool isPreconditionMacro(const Stmt *S) {
   return getCalleeName(S) == "__ts_requires";
 }
 
-/// Whether a precondition of \p Entry gives \p Parameter a length.
-static bool isBuffer(const FunctionDecl &Entry, const ParmVarDecl &Parameter) {
+static bool anyInPreconditions(const FunctionDecl &Entry,
+                               llvm::function_ref<bool(const Stmt *)> Matches) {
   bool Found = false;
   for (const Stmt *Clause : llvm::make_filter_range(
            getStatements(Entry.getBody()), isPreconditionMacro))
-    walk(Clause, [&](const Stmt *S) {
-      if (getCalleeName(S) == "__ts_buffer")
-        Found |=
-            findRootVariable(
-                cast<CallExpr>(S)->getArg(0)->IgnoreParenCasts()) == &Parameter;
-      return true;
-    });
+    walk(Clause, [&](const Stmt *S) { return !(Found |= Matches(S)); });
   return Found;
+}
+
+static bool isNameOf(const Expr *E, const ParmVarDecl &Parameter) {
+  return findRootVariable(E->IgnoreParenCasts()) == &Parameter;
+}
+
+/// Whether a precondition of \p Entry gives \p Parameter a length.
+static bool isBuffer(const FunctionDecl &Entry, const ParmVarDecl &Parameter) {
+  return anyInPreconditions(Entry, [&](const Stmt *S) {
+    return getCalleeName(S) == "__ts_buffer" &&
+           isNameOf(cast<CallExpr>(S)->getArg(0), Parameter);
+  });
 }
 
 /// Whether a precondition of \p Entry has alternatives, one of which may be
 /// that a buffer is null.
 static bool hasAlternatives(const FunctionDecl &Entry) {
-  bool Found = false;
-  for (const Stmt *Clause : llvm::make_filter_range(
-           getStatements(Entry.getBody()), isPreconditionMacro))
-    walk(Clause, [&](const Stmt *S) {
-      Found |= isa<ConditionalOperator>(S) ||
-               (isa<BinaryOperator>(S) &&
-                cast<BinaryOperator>(S)->getOpcode() == BO_LOr);
-      return true;
-    });
-  return Found;
+  return anyInPreconditions(Entry, [](const Stmt *S) {
+    const auto *Binary = dyn_cast<BinaryOperator>(S);
+    const auto *Unary = dyn_cast<UnaryOperator>(S);
+    return isa<ConditionalOperator>(S) ||
+           (Unary && Unary->getOpcode() == UO_LNot) ||
+           (Binary && llvm::is_contained({BO_LOr, BO_Or}, Binary->getOpcode()));
+  });
+}
+
+/// Whether a precondition of \p Entry has `!p` or `p == NULL`.
+static bool asksIfNull(const FunctionDecl &Entry,
+                       const ParmVarDecl &Parameter) {
+  return anyInPreconditions(Entry, [&](const Stmt *S) {
+    if (const auto *Unary = dyn_cast<UnaryOperator>(S))
+      return Unary->getOpcode() == UO_LNot &&
+             isNameOf(Unary->getSubExpr(), Parameter);
+    const auto *Binary = dyn_cast<BinaryOperator>(S);
+    return Binary && Binary->getOpcode() == BO_EQ &&
+           (isNameOf(Binary->getLHS(), Parameter) ||
+            isNameOf(Binary->getRHS(), Parameter));
+  });
+}
+
+static Value *chooseOrNull(ts::IRBuilder &B, Value *Object,
+                           const ParmVarDecl &Parameter) {
+  Value *IsNull = B.createHavoc(ts::Type::getBool());
+  IsNull->setName(
+      B.getFunction().getModule().save(Parameter.getName() + " == NULL"));
+  return B.createOp(ts::Op::Ite, {IsNull, B.getNull(), Object});
 }
 
 /// What the entry's \p Parameter, a pointer, points to.
@@ -88,11 +113,7 @@ static Value *createPointee(Unit &U, const FunctionDecl &Entry,
         ts::Storage::Stack, Size,
         Element->isIncompleteType() ? 1 : U.getAlignment(Element));
     New->setName(Start.getModule().save(Parameter.getName()));
-    if (!hasAlternatives(Entry))
-      return New;
-    Value *IsNull = B.createHavoc(ts::Type::getBool());
-    IsNull->setName(Start.getModule().save(Parameter.getName() + " == NULL"));
-    return B.createOp(ts::Op::Ite, {IsNull, B.getNull(), New});
+    return hasAlternatives(Entry) ? chooseOrNull(B, New, Parameter) : New;
   }
   QualType T = Parameter.getOriginalType()->isConstantArrayType()
                    ? Parameter.getOriginalType()
@@ -105,8 +126,10 @@ static Value *createPointee(Unit &U, const FunctionDecl &Entry,
                 ts::quote(Entry.getName()) + " from a harness");
     return B.getNull();
   }
+  bool MayBeNull = asksIfNull(Entry, Parameter);
   U.warn(Parameter.getLocation(),
-         ts::quote(Parameter.getName()) + " is taken to point to one " +
+         ts::quote(Parameter.getName()) + " is taken to " +
+             (MayBeNull ? "be null, or to " : "") + "point to one " +
              ts::quote(T.getAsString()) + " of its own, with any bytes");
   Value *New =
       B.at(U.locate(Parameter.getLocation()))
@@ -114,7 +137,7 @@ static Value *createPointee(Unit &U, const FunctionDecl &Entry,
                        U.getAlignment(T));
   New->setName(Start.getModule().save(Parameter.getName()));
   makeBooleansValid(U, B, New, T);
-  return New;
+  return MayBeNull ? chooseOrNull(B, New, Parameter) : New;
 }
 
 void ts::c::writeStart(Linker &Whole, const FunctionDecl &Entry,
@@ -236,6 +259,29 @@ void ts::c::addEffectsOfUnknownCalls(Linker &Whole) {
   for (Instruction *Call : Whole.UnknownCalls)
     if (Call->getParent())
       IRBuilder::after(*Call).createCall(&Effects);
+}
+
+const FunctionDecl *GlobalTable::findHandler(const FunctionDecl &Entry,
+                                             const VarDecl &Volatile) {
+  if (Handlers)
+    return Handlers->lookup(&Whole.resolve(Volatile));
+  Handlers.emplace();
+  findAddressesTaken(Entry);
+  for (const ParsedFile &File : Whole.Files.Linked)
+    for (const Decl *D : File.AST.getTranslationUnitDecl()->decls()) {
+      const auto *F = dyn_cast<FunctionDecl>(D);
+      if (!F || !F->doesThisDeclarationHaveABody() || Scanned.contains(F) ||
+          F->getName() == "main" ||
+          !(F->isGlobal() || F->isUsed() || F->hasAttrs()))
+        continue;
+      walk(F->getBody(), [&](const Stmt *S) {
+        if (const VarDecl *Target = getAssigned(S);
+            Target && Target->hasGlobalStorage())
+          Handlers->try_emplace(&Whole.resolve(*Target), F);
+        return true;
+      });
+    }
+  return findHandler(Entry, Volatile);
 }
 
 static Value *areAllFreed(Linker &Whole, ts::IRBuilder &B) {

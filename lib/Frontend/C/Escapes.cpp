@@ -127,29 +127,6 @@ void GlobalTable::findAddressesTaken(const Decl &Root) {
   }
 }
 
-const FunctionDecl *GlobalTable::findHandler(const FunctionDecl &Entry,
-                                             const VarDecl &Volatile) {
-  if (Handlers)
-    return Handlers->lookup(&Whole.resolve(Volatile));
-  Handlers.emplace();
-  findAddressesTaken(Entry);
-  for (const ParsedFile &File : Whole.Files.Linked)
-    for (const Decl *D : File.AST.getTranslationUnitDecl()->decls()) {
-      const auto *F = dyn_cast<FunctionDecl>(D);
-      if (!F || !F->doesThisDeclarationHaveABody() || Scanned.contains(F) ||
-          F->getName() == "main" ||
-          !(F->isGlobal() || F->isUsed() || F->hasAttrs()))
-        continue;
-      walk(F->getBody(), [&](const Stmt *S) {
-        if (const VarDecl *Target = getAssigned(S);
-            Target && Target->hasGlobalStorage())
-          Handlers->try_emplace(&Whole.resolve(*Target), F);
-        return true;
-      });
-    }
-  return findHandler(Entry, Volatile);
-}
-
 bool ts::c::holdsVolatile(QualType T) {
   while (const ArrayType *Array = T->getAsArrayTypeUnsafe()) {
     if (T.isVolatileQualified())

@@ -64,6 +64,11 @@ static SymbolRank rankSymbol(const NamedDecl &D) {
   return F || Variable->hasInit() ? Strong : Common;
 }
 
+/// A header declares many names that a program is free to use otherwise.
+static bool matters(const NamedDecl &D) {
+  return D.isUsed() || rankSymbol(D) != SymbolRank::Declared;
+}
+
 void Linker::addSymbols(Unit &U) {
   using enum SymbolRank;
   U.inspectLinkage();
@@ -78,6 +83,12 @@ void Linker::addSymbols(Unit &U) {
       U.error(Named->getLocation(), quote(Named->getName()) +
                                         " is also defined in " +
                                         getUnit(*Known).Source.getName());
+    if (Known && Known->getKind() != Named->getKind() && matters(*Known) &&
+        matters(*Named))
+      U.error(Named->getLocation(),
+              quote(Named->getName()) + " is a " +
+                  (isa<VarDecl>(Known) ? "variable" : "function") + " in " +
+                  getUnit(*Known).Source.getName());
     // A linker keeps the first weak definition.
     bool LosesTie =
         Known && rankSymbol(*Known) == Weak && &getUnit(*Known) != &U;
