@@ -213,8 +213,11 @@ void Attempt::execute() {
     if (isShown(Name, Now.IsTainted))
       Outcome.Variables.emplace_back(Name, toShownValue(S->getType(), *Value));
     const State::Variable *Before = Initial.find(Name);
-    if (Assigned.contains(S) && Policies.isKept(Name) &&
-        (!Before || *Before != Now))
+    // An assignment that no run may make must not mark a secret name tainted.
+    bool MayBeAssigned =
+        Assigned.contains(S) &&
+        (Name == OutputVariable || Policies.Writable.allows(Name));
+    if (MayBeAssigned && Policies.isKept(Name) && (!Before || *Before != Now))
       Written.Variables[Name.str()] = std::move(Now);
   }
 }
@@ -226,6 +229,20 @@ void Attempt::withholdProgress() {
     Outcome.Stop =
         P.describe(Severity::Error, {},
                    "the run was cut short, so its outputs are withheld");
+}
+
+void Attempt::keepRulesCheckable(const StateRules &Rules) {
+  for (const auto &[Name, Now] : Written.Variables) {
+    // What -D defines is in Initial too, and no rule binds it.
+    const State::Variable *Before = Initial.find(Name);
+    if (Now.IsTainted || Now.Value.isSmall() || (Before && *Before == Now))
+      continue;
+    if (StringRef Rule = Rules.findOutgrownRule(Name, Now.Value); !Rule.empty())
+      return undoRun(Outcome, RunEnd::Maxsize,
+                     "the run leaves " + quote(Name) +
+                         " too large for the rule " + quoteRule(Rule) +
+                         " to be checked again");
+  }
 }
 
 void ts::undoRun(RunOutcome &Outcome, RunEnd End, const Twine &Why) {
@@ -261,6 +278,8 @@ Error Attempt::run(const State &Seen, CheckMemo &Memo) {
     execute();
     if (ProtectsSecrets)
       withholdProgress();
+    if (Request.IsVerified && Request.hasState() && !Outcome.Stop)
+      keepRulesCheckable(Rules);
   }
   if (ProtectsSecrets)
     Outcome.Steps.reset();

@@ -42,6 +42,7 @@ private:
   void execute();
   bool isShown(StringRef Name, bool IsTainted) const;
   void withholdProgress();
+  void keepRulesCheckable(const StateRules &Rules);
 
   Program &P;
   const CheckConfig &Config;

@@ -159,7 +159,7 @@ Error StateRules::auditTests(std::vector<std::string> &Warnings) const {
           "the rule " + quoteRule(C.Text) +
           " compares a secret with an argument, so a caller could search for "
           "it; if that is meant, -declassify the test");
-    if (!HasStoredSecret || !isAlsoIn(Post, C))
+    if (!HasStoredSecret || !isAlsoIn(Post, C) || C.LooksBack)
       Warnings.push_back("the caller sees whether " + quoteRule(C.Text) +
                          " holds, which depends on a secret; -preserve or "
                          "-declassify it");
@@ -205,6 +205,38 @@ bool StateRules::keepTestedVariablesPublic(SolverContext &Solvers) {
     if (!isAlsoIn(Pre, C) && !isAlsoIn(Invariants, C) && MayFailNextTime(C))
       llvm::for_each(C.Variables, Keep);
   return Policies.Public.Globs.size() > NumBefore;
+}
+
+/// At least the size of each number that \p Test computes, if no variable has
+/// more than \p Bits.
+static size_t boundBits(const Function &Test, size_t Bits) {
+  llvm::DenseMap<const Value *, size_t> Bounds;
+  auto BoundOf = [&](const Value *V) {
+    const auto *C = dyn_cast<Constant>(V);
+    return C ? C->getValue().bitLength() : Bounds.lookup(V);
+  };
+  size_t Most = 0;
+  for (const Instruction *I :
+       Test.collect([](const Instruction &I) { return I.getType().isInt(); })) {
+    size_t Bound = Bits;
+    if (I->is(Opcode::Apply)) {
+      size_t A = BoundOf(I->operands().front()),
+             B = BoundOf(I->operands().back());
+      Bound = I->is(Op::Mul) ? A + B : std::max(A, B) + 1;
+    }
+    Most = std::max(Most, Bounds[I] = Bound);
+  }
+  return Most;
+}
+
+StringRef StateRules::findOutgrownRule(StringRef Name,
+                                       const BigInt &Value) const {
+  const Slot *Variable = M.findGlobal(Name);
+  for (const Conjunct &C : llvm::concat<const Conjunct>(Pre, Invariants, Post))
+    if (llvm::is_contained(C.Variables, Variable) &&
+        boundBits(*C.Test, Value.bitLength()) > limits::NumberBits)
+      return C.Text;
+  return {};
 }
 
 bool StateRules::testPrecondition(RunOutcome &Outcome) {

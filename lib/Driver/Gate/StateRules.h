@@ -25,6 +25,12 @@ public:
   /// \returns whether there is any such variable.
   bool keepTestedVariablesPublic(SolverContext &Solvers);
 
+  /// A check cannot compute past the size limit, so a public value that takes a
+  /// rule there would have all later scripts refused. The answer depends on no
+  /// other value, as those may be hidden from this caller but not the next.
+  /// \returns the text of such a rule, or nothing.
+  StringRef findOutgrownRule(StringRef Name, const BigInt &Value) const;
+
   /// \returns whether -pre holds. If not, \p Outcome says so.
   bool testPrecondition(RunOutcome &Outcome);
 

@@ -49,8 +49,16 @@ static Instruction &mergeExits(Function &F) {
   return *IRBuilder::atEnd(*End).createRet();
 }
 
+/// Whether the caller may not read a stored value that is no secret to others.
+/// It must differ between the runs too, or a rule such as `sec_a + b == 800`
+/// would give them the same secret.
+static bool isMerelyUnreadable(const Slot &S, const PolicyOptions &Options) {
+  return Options.startsHidden(S.getName()) && !Options.startsTainted(S);
+}
+
 /// A later script can tell whether a variable exists, whether it is tainted,
-/// and if not its value: here -1, 1 and twice the value.
+/// and if not its value: here -1, 1 and twice the value. An unreadable one that
+/// is left alone counts as absent, since the runs disagree on what it held.
 static void exposeVariables(Function &F, Instruction &End,
                             ArrayRef<Instruction *> Stores,
                             const PolicyOptions &Options,
@@ -64,7 +72,8 @@ static void exposeVariables(Function &F, Instruction &End,
       continue;
     if (!Exists[S])
       Exists[S] = M.createShadow(Type::getBool(), "exists." + S->getName(),
-                                 Options.Stored.contains(S->getName()));
+                                 Options.Stored.contains(S->getName()) &&
+                                     !isMerelyUnreadable(*S, Options));
     IRBuilder B = IRBuilder::after(*Store);
     B.createStore(Exists[S], B.getBool(true));
   }
@@ -119,7 +128,8 @@ Expected<Twin> ts::createTwin(Module &M, const PolicyOptions &Options) {
 
   llvm::SmallMapVector<unsigned, unsigned, 8> Others;
   for (const Slot *S : llvm::to_vector(M.globals()))
-    if (S->isInput() && Options.startsTainted(*S))
+    if (S->isInput() &&
+        (Options.startsTainted(*S) || isMerelyUnreadable(*S, Options)))
       Others[S->getIndex()] =
           M.createGlobal(S->getType(), S->getName() + TwinSuffix)->getIndex();
 

@@ -97,6 +97,30 @@ struct FieldMerger {
 template <typename T> constexpr bool IsList = false;
 template <typename T> constexpr bool IsList<std::vector<T>> = true;
 
+/// Globs that match every name but \p Name: those that go on after it, stop
+/// short of it, or leave it at some letter.
+static std::vector<std::string> matchAllBut(StringRef Name) {
+  std::vector<std::string> Globs{(Name + "?*").str()};
+  for (size_t I = 0; I < Name.size(); ++I) {
+    if (I > 0)
+      Globs.push_back(Name.take_front(I).str());
+    Globs.push_back(
+        (Name.take_front(I) + "[!" + Name.substr(I, 1) + "]*").str());
+  }
+  return Globs;
+}
+
+/// Without a `writable`, what \p Rules declassify is read-only. This says so
+/// outright, for a `writable` that is added to narrow.
+static void spellOutReadOnlyNames(CheckOptions &Rules) {
+  if (Rules.wasGiven("writable") || Rules.Declassify.empty())
+    return;
+  for (StringRef Release : Rules.Declassify)
+    for (StringRef Name : tinyscript::findNames(Release))
+      Rules.Writable.push_back(matchAllBut(Name));
+  Rules.Given.emplace_back("writable");
+}
+
 /// \p Narrowing has those keys of \p Added that must not loosen \p Rules.
 static Error addToRules(CheckOptions &Rules, const CheckOptions &Added,
                         ArrayRef<std::string> Narrowing) {
@@ -111,6 +135,8 @@ static Error addToRules(CheckOptions &Rules, const CheckOptions &Added,
                                  "does not declassify " +
                                  quoteRule(Release));
 
+  if (llvm::is_contained(Narrowing, "writable"))
+    spellOutReadOnlyNames(Rules);
   static const CheckOptions Defaults;
   Rules.KeepsDefaults = std::max(Rules.KeepsDefaults, Added.KeepsDefaults);
   forEachField([&]<typename T>(StringRef Key, T CheckOptions::*Member) {
@@ -119,9 +145,12 @@ static Error addToRules(CheckOptions &Rules, const CheckOptions &Added,
     if (!Rules.wasGiven(Key) ||
         (!Added.wasGiven(Key) && Added.*Member == Defaults.*Member))
       return;
-    FieldMerger{Key, llvm::is_contained(Narrowing, Key)}(Rules.*Member,
-                                                         Added.*Member);
-    if (!IsList<T> && Rules.*Member != Added.*Member)
+    bool Narrows = llvm::is_contained(Narrowing, Key);
+    // More inputs would let `defuse` pass more scripts.
+    bool IsFixed = Narrows && Key == "inputs";
+    if (!IsFixed)
+      FieldMerger{Key, Narrows}(Rules.*Member, Added.*Member);
+    if ((IsFixed || !IsList<T>) && Rules.*Member != Added.*Member)
       Rules.Overruled.push_back(Key.str());
   });
   llvm::append_range(Rules.Given, Added.Given);
@@ -132,10 +161,13 @@ Error OptionLayers::addRulesFile(StringRef Path) {
   Expected<CheckOptions> Read = readRules(Path);
   if (!Read)
     return Read.takeError();
-  if (Rules)
-    return addToRules(*Rules, *Read, Read->Given);
-  Rules = std::move(*Read);
-  return Error::success();
+  if (!Rules) {
+    Rules = std::move(*Read);
+    return Error::success();
+  }
+  if (Rules->wasGiven("writable"))
+    spellOutReadOnlyNames(*Read);
+  return addToRules(*Rules, *Read, Read->Given);
 }
 
 Expected<CheckOptions>
