@@ -661,6 +661,11 @@ char *getenv(const char *name) {
   return last_value;
 }
 
+/* What it changes is left open where that shows, in <ctype.h>. */
+char *setlocale(int category, const char *name) {
+  return name && strcmp(name, "C") && __ts_any_bool() ? NULL : make_string();
+}
+
 /* The standard promises room for these. */
 static void (*exit_handlers[32])(void);
 static int num_exit_handlers;

@@ -7,6 +7,7 @@
 #include "ts/SMT/Float.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <set>
 
@@ -48,6 +49,15 @@ static bool readsTheWorld(StringRef Name) {
                              "klee_range", "read", "recv",
                              "__CPROVER_havoc_object", "__CPROVER_havoc_slice"},
                             Name);
+}
+
+/// What the model \p Name chooses that this machine's library need not.
+static StringRef describeLiberty(StringRef Name) {
+  return llvm::StringSwitch<StringRef>(Name)
+      .Cases("disturb_errno", "parse_magnitude",
+             "errno where the standards leave it open")
+      .Case("qsort", "the order in which qsort compares")
+      .Default("");
 }
 
 static bool isLibraryOutput(StringRef Name) {
@@ -142,7 +152,10 @@ void TestWriter::observe(const Instruction &I, Frame Values) {
   auto [Callee, Member] = I.getName().split("()");
   bool IsResult = I.getName().contains("()") && Functions.contains(Callee) &&
                   !F.is(FunctionKind::Helper);
-  if (IsResult && Member.ltrim(".0123456789").empty())
+  if (StringRef Liberty = describeLiberty(Callee);
+      F.is(FunctionKind::Helper) && !Liberty.empty() && !Values[&I].isZero())
+    OutOfReach.insert(Liberty.str());
+  else if (IsResult && Member.ltrim(".0123456789").empty())
     record(Callee, I.getType(), Values[&I]);
   else if (IsResult)
     OutOfReach.insert("the struct from " + Callee.str());

@@ -3,6 +3,7 @@ add_ts_library(TSCompare
   Initialisers.cpp
   MemoryExample.cpp
   OutsideCalls.cpp
+  ResultTypes.cpp
   SharedPointers.cpp
   SourcePair.cpp
   SourceQuestions.cpp

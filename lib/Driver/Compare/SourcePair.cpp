@@ -3,6 +3,7 @@
 #include "SourcePair.h"
 #include "Initialisers.h"
 #include "OutsideCalls.h"
+#include "ResultTypes.h"
 #include "SharedPointers.h"
 #include "ts/Driver/Check/Rules.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
@@ -34,80 +35,6 @@ static Error chooseEntry(Module &M, const Language &Lang, StringRef Path,
   return makeError(Path, {},
                    "there is no 'main'; name one of these with -entry: " +
                        printable(llvm::join(Names, ", ")));
-}
-
-/// Gives \p M an entry that returns its one result with a bit more, as a signed
-/// number.
-static void widenResult(Module &M) {
-  Function &Entry = M.getEntry();
-  Type Narrow = Entry.getReturnType(),
-       Wide = Type::getBits(Narrow.getWidth() + 1);
-  Function &Caller =
-      *M.createFunction(Entry.getName() + ".wide", Wide, FunctionKind::Helper);
-  Caller.setLabel(Entry.getLabel());
-  SmallVector<Value *> Arguments;
-  for (const Argument *A : Entry.arguments())
-    Arguments.push_back(Caller.addArgument(A->getType(), A->getName()));
-  IRBuilder B = IRBuilder::atEnd(*Caller.createBlock("entry"));
-  Value *Result = B.createCall(&Entry, Arguments);
-  if (std::vector<Instruction *> Ends = Entry.collect(Opcode::Ret);
-      !Ends.empty())
-    B.at(Ends.back()->getLoc());
-  B.createRet(
-      B.createOp(Narrow.isShownUnsigned() ? Op::ZExt : Op::SExt, Result, Wide));
-  M.setEntry(Caller);
-}
-
-/// To the IR, types of one width are one. To a caller in C, the same bits are
-/// another number.
-static Error matchResultTypes(ProgramPair &Programs) {
-  const Function &Old = Programs.Modules[Original]->getEntry(),
-                 &New = Programs.Modules[Patched]->getEntry();
-  auto MixesFloats = [](Type A, Type B) {
-    return A == B && A.isShownAsFloat() != B.isShownAsFloat();
-  };
-  bool Mixes = false;
-  for (auto [A, B] : llvm::zip(Old.arguments(), New.arguments()))
-    Mixes |= MixesFloats(A->getType(), B->getType());
-  for (auto [A, B] : llvm::zip(Old.results(), New.results()))
-    Mixes |= MixesFloats(A.Ty, B.Ty);
-  if (Mixes)
-    return makeError(Programs.Modules[Patched]->getSourceName(), {},
-                     "the signatures differ: one side has a float where the "
-                     "other has an integer");
-  if (Old.results().size() == 1 && New.results().size() == 1)
-    if (Type A = Old.getReturnType(), B = New.getReturnType();
-        A == B && A.isBits() && A.isShownUnsigned() != B.isShownUnsigned())
-      for (std::unique_ptr<Module> &M : Programs.Modules)
-        widenResult(*M);
-  return Error::success();
-}
-
-/// Makes the members of what the entries return results, by their names.
-static Error pairReturnedMembers(ProgramPair &Programs) {
-  PerSide<std::map<std::string, const Slot *>> Members;
-  for (Side S : BothSides) {
-    std::vector<Function::Result> Results =
-        Programs.Modules[S]->getEntry().results();
-    for (auto [Index, Home] :
-         llvm::enumerate(spillResults(*Programs.Modules[S])))
-      Members[S].emplace(Results[Index].Name.empty()
-                             ? std::to_string(Index)
-                             : Results[Index].Name.str(),
-                         Home);
-  }
-  for (Side S : BothSides)
-    for (const auto &[Name, Home] : Members[S]) {
-      if (!Members[other(S)].contains(Name))
-        return makeError(
-            Programs.Modules[other(S)]->getSourceName(), {},
-            "the signatures differ: the result here has no member " +
-                quote(Name));
-      if (S == Original)
-        Programs.Question.Results->push_back(
-            {Home->getName().str(), Members[Patched][Name]->getName().str()});
-    }
-  return Error::success();
 }
 
 static Expected<std::vector<Stub>> getStubs(const CompareOptions &Options) {
