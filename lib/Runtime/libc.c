@@ -390,8 +390,10 @@ static char *duplicate(const char *text, size_t length) {
 char *strndup(const char *text, size_t limit) { return duplicate(text, strnlen(text, limit)); }
 char *strdup(const char *text) { return duplicate(text, strlen(text)); }
 
-/* Any text, as long as the longest of glibc's. */
+/* Any text, as long as the longest of glibc's; or a constant, as theirs are. */
 char *strerror(int number) {
+  if (__ts_any_bool())
+    return (char *)"Error";
   char *text = __ts_allocate_static(50);
   text[49] = 0;
   return text;
