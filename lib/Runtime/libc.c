@@ -41,6 +41,8 @@ void __ts_approximate(const char *function);
 /* Constants, which spare most programs what only a few could notice. Each is
  * false in a comparison, which sees only a part of a program. */
 _Bool __ts_program_calls(const char *function), __ts_program_shows_addresses(void);
+/* Whether it does more with a text of strerror than have the library read it. */
+_Bool __ts_program_keeps_messages(void);
 void __VERIFIER_assume(_Bool);
 
 /* A compiler takes it for granted even if the length is zero, and drops later
@@ -392,7 +394,7 @@ char *strdup(const char *text) { return duplicate(text, strlen(text)); }
 
 /* Any text, as long as the longest of glibc's; or a constant, as theirs are. */
 char *strerror(int number) {
-  if (__ts_any_bool())
+  if (__ts_program_keeps_messages() && __ts_any_bool())
     return (char *)"Error";
   char *text = __ts_allocate_static(50);
   text[49] = 0;

@@ -123,11 +123,13 @@ auto FunctionLowering::lowerModelPrimitive(const CallExpr *E, StringRef Name)
     approximate(GetText(0));
     return Values();
   }
-  if (Name.starts_with("program_")) {
-    bool Holds = Name == "program_calls"
-                     ? Whole.Globals.NamedFunctions.contains(GetText(0))
-                     : Whole.Globals.TurnsPointersToIntegers &&
-                           Whole.Options.Competition.empty();
+  if (Name.consume_front("program_")) {
+    const GlobalTable &Seen = Whole.Globals;
+    bool Holds = Seen.TurnsPointersToIntegers && Whole.checksLiberties();
+    if (Name == "calls")
+      Holds = Seen.NamedFunctions.contains(GetText(0));
+    else if (Name == "keeps_messages")
+      Holds = Seen.NumKeptMessages > 0;
     return Values{B.getConstant(U.getIntegerType(E->getType()),
                                 Holds && !Whole.Options.KeepsEffects)};
   }

@@ -31,7 +31,24 @@ const Expr *ts::c::getAddressed(const Stmt *S) {
   return isa<VAArgExpr>(S) ? cast<VAArgExpr>(S)->getSubExpr() : nullptr;
 }
 
+/// How many arguments of \p Call come from `strerror`, and are only read.
+static int countMessagesRead(const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  if (!Callee || Callee->hasBody() || findOrigin(*Callee) == Origin::Unknown)
+    return 0;
+  int Count = 0;
+  for (auto [Position, Argument] : llvm::enumerate(Call.arguments()))
+    if (getCalleeName(Argument->IgnoreParenImpCasts()) == "strerror")
+      Count += Position < Callee->getNumParams()
+                   ? isMessageType(Argument->getType()) &&
+                         !Call.getType()->isPointerType()
+                   : !Callee->getName().contains("scanf");
+  return Count;
+}
+
 void GlobalTable::noteDealingsWithOutside(const Stmt *S) {
+  if (const auto *Call = dyn_cast<CallExpr>(S))
+    NumKeptMessages -= countMessagesRead(*Call);
   if (const auto *Cast = dyn_cast<CastExpr>(S))
     TurnsPointersToIntegers |= Cast->getCastKind() == CK_PointerToIntegral;
   if (const auto *E = dyn_cast<Expr>(S); E && !E->getType().isNull())
@@ -42,6 +59,7 @@ void GlobalTable::noteDealingsWithOutside(const Stmt *S) {
   if (const auto *F = dyn_cast<FunctionDecl>(Name->getDecl())) {
     const FunctionDecl *Definition = Whole.findDefinition(*F);
     NamedFunctions.insert(F->getName());
+    NumKeptMessages += F->getName() == "strerror";
     HasExitHandlers |= Definition && F->getName() == "atexit" &&
                        Whole.getUnit(*Definition).IsLibrary;
     GetsPointersFromOutside |= !Definition && !F->getBuiltinID() &&

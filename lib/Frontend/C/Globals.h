@@ -85,6 +85,8 @@ public:
   /// The variables that no file defines, and to which a pointer may lead.
   llvm::SetVector<const clang::VarDecl *> Devices;
   llvm::StringSet<> NamedFunctions;
+  /// The calls of `strerror` whose text is not just read by the library.
+  int NumKeptMessages = 0;
   bool TurnsPointersToIntegers = false, GetsPointersFromOutside = false,
        HasExitHandlers = false, NamesVolatiles = false;
 
