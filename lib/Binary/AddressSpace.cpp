@@ -89,13 +89,25 @@ const Outline &AddressSpace::enter(uint64_t CodePointer) {
   return Body;
 }
 
+void AddressSpace::checkVersion(StringRef Import) {
+  std::set<StringRef> Versions;
+  for (const elf::Image *Either : Plan.Files) {
+    for (const elf::Import &Used :
+         llvm::make_second_range(Either->ImportedSymbols))
+      if (Used.Name == Import)
+        Versions.insert(Used.Version);
+    for (const elf::CopiedVariable &Used : Either->Copies)
+      if (Used.Name == Import)
+        Versions.insert(Used.Version);
+  }
+  if (Versions.size() > 1)
+    Unsound.insert("the files use two versions of " + Import.str());
+}
+
 /// A copy in the file is the variable of that name.
 uint64_t AddressSpace::placeImport(uint64_t Address) {
   auto [Import, Offset] = *getCatalogue().Map.findImport(Address);
-  for (const elf::Import &Other :
-       llvm::make_second_range(Plan.Files[!Own]->ImportedSymbols))
-    if (Other.Name == Import.Name && Other.Version != Import.Version)
-      Unsound.insert("the files use two versions of " + Import.Name);
+  checkVersion(Import.Name);
   return File.Writable.contains(Address) && !File.Imports.contains(Address)
              ? findImportedVariable(Import.Name) + Offset
              : Address;

@@ -29,6 +29,8 @@ public:
   std::optional<uint64_t> place(const Outline::Definition &Pointer);
   /// All the pointers that \p Address in the file has become so far.
   ArrayRef<uint64_t> getPlaces(uint64_t Address) const;
+  /// The model knows an import by its name alone.
+  void checkVersion(StringRef Import);
   /// Maps data of the C library.
   void addConstant(uint64_t Address, std::string Bytes);
 

@@ -176,6 +176,7 @@ static std::string writeImport(const StubCall &C) {
     W.add({Site::Unsupported, C.Name + " may return twice"});
     return "is not modelled";
   }
+  W.P.Memory.checkVersion(C.Name);
   W.P.UsesThreadLocals |= C.Name == "__aeabi_read_tp";
   std::optional<unsigned> Arity = findArity(C.Name);
   OutsideCall Call{ArrayRef(Machine.Arguments).take_front(Arity.value_or(~0U)),

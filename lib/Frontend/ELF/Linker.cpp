@@ -69,10 +69,18 @@ Import Linker::describeImport(uint32_t SymbolIndex) const {
 uint64_t Linker::addImport(const Import &Wanted) {
   constexpr unsigned Spacing = 32;
   uint64_t Address = 0, Index = llvm::xxh3_64bits(Wanted.Name);
+  // An indirect function of the file's own may be asked for with no version.
+  auto IsTaken = [&] {
+    auto Known = File.ImportedSymbols.find(Address);
+    return Known != File.ImportedSymbols.end() &&
+           (Known->second.Name != Wanted.Name ||
+            (Known->second.Version != Wanted.Version &&
+             !Known->second.Version.empty() && !Wanted.Version.empty()));
+  };
   do
     Address = ImportRegion.start() + Index++ * Spacing % ImportRegion.size();
-  while (File.Imports.emplace(Address, Wanted.Name).first->second !=
-         Wanted.Name);
+  while (IsTaken());
+  File.Imports.emplace(Address, Wanted.Name);
   bool IsNew = File.ImportedSymbols.emplace(Address, Wanted).second;
   // The address serves both as the descriptor and as the code.
   if (IsNew && Wanted.IsFunction && Target.Files.HasDescriptors) {
