@@ -489,6 +489,8 @@ bool Parser::parseTopLevel() {
     return expect(Token::GlobalName, "a function such as @main", EntryName);
   if (accept("optimized"))
     return M->IsOptimized = true;
+  if (accept("modular"))
+    return M->IsModular = true;
   if (accept("tsir"))
     return expectNumber(Version) &&
            ((Version >= 1 && Version <= IRFormatVersion) ||

@@ -278,6 +278,8 @@ void ts::printModule(const Module &M, raw_ostream &OS) {
 void ts::printAnnotated(const Module &M, raw_ostream &OS, Annotator Comment) {
   OS << "tsir " << IRFormatVersion << "\nsource " << quoted(M.getSourceName())
      << "\nentry @" << spellName(M.getEntry().getName()) << '\n';
+  if (M.IsModular)
+    OS << "modular\n";
   if (M.Memory)
     OS << "target " << M.Memory->PointerWidth
        << (M.Memory->IsBigEndian ? " big\n" : " little\n");

@@ -211,10 +211,17 @@ Error tnum::stateFunction(Theory &T, const KernelFunction &F,
     return refuse(Meaning,
                   quote(Meaning.getName()) +
                       " returned on none of the operands that were tried");
-  if (findsOperands(L, Wanted.Fails))
-    T.Warnings.push_back("nothing is proved of the operands on which " +
-                         quote(Meaning.getName()) +
-                         " is undefined or fails an assumption");
+  if (!Wanted.Fails.T->isFalse()) {
+    Lemma IsTotal =
+        L.fork("spec-defined", "the specification has a value on all the "
+                               "operands that its assumptions allow")
+            .finish(Wanted.Fails.implies(Wanted.IsRuledOut),
+                    Lemma::Failure::IsInconclusive);
+    IsTotal.Advice = quote(Meaning.getName()) +
+                     " is undefined on some operands; give it a value there, "
+                     "or rule them out with __builtin_assume";
+    addLemma(T, std::move(IsTotal));
+  }
   L.assume(HasValue);
   Given.Needed = Wanted.Result.Value;
   return stateTrial(T, F, Given, "");

@@ -3,6 +3,7 @@
 #include "ts/Tnum/Implementation.h"
 #include "FunctionLemmas.h"
 #include "KernelSource.h"
+#include "ts/IR/Contracts.h"
 #include "ts/Support/Diagnostics.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -103,6 +104,12 @@ stateWholeFile(Theory &T, const KernelSource &File) {
     if (Name.starts_with("tnum_"))
       Names.insert(Name.str());
   // A macro or an included file may define these.
+  if (std::optional<std::unique_ptr<Module>> Whole =
+          llvm::expectedToOptional(File.lower(""));
+      Whole && *Whole)
+    for (const Function *F : (*Whole)->functions())
+      if (isProcedure(*F) && F->getLabel().starts_with("tnum_"))
+        Names.insert(F->getLabel().str());
   for (const KernelOperator &O : getKernelOperators())
     Names.insert("tnum_" + O.Name.str());
 
@@ -134,7 +141,8 @@ stateWholeFile(Theory &T, const KernelSource &File) {
     if (File.takesText(Result.Name))
       Result = {Result.Name, CheckedFunction::Skipped, "it handles text",
                 Result.FirstLemma};
-    else if (llvm::any_of(Judged, [&](const auto &Caller) {
+    else if (File.isStatic(Result.Name) &&
+             llvm::any_of(Judged, [&](const auto &Caller) {
                return Caller->calls(Result.Name);
              }))
       Result = {Result.Name, CheckedFunction::Skipped,

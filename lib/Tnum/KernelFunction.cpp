@@ -109,8 +109,8 @@ Error KernelFunction::prepare() {
 
   // An assumption would hide the operands that fail it from every lemma.
   for (Instruction *Assume : F.collect(Opcode::Assume)) {
-    IRBuilder::before(*Assume).createAssert(Assume->getOperand(0),
-                                            "an assumption fails");
+    Assumptions.insert(IRBuilder::before(*Assume).createAssert(
+        Assume->getOperand(0), "an assumption fails"));
     Assume->erase();
   }
   Parameters = pairFields(llvm::to_vector_of<const Value *>(F.arguments()));
@@ -186,12 +186,20 @@ KernelFunction::call(ArrayRef<SymbolicTnum> Arguments,
   SymbolicBool Never{&Terms, Terms.getBool(false)};
   Call C{encodeFunction(*Nest, Terms, Plans, Vocabularies,
                         {MaxInstructions, {}, &Inputs}),
-         Never, Never, Never, Arguments.front().getZero()};
+         Never,
+         Never,
+         Never,
+         Arguments.front().getZero(),
+         Never};
   C.IsCut.T = C.VC.getAnyCut(Terms);
-  for (const Encoding::Failure &F : C.VC.Failures)
-    if (F.Assert->is(AssertKind::Goal))
+  for (const Encoding::Failure &F : C.VC.Failures) {
+    if (F.Assert->is(AssertKind::Goal)) {
       addReturn(C, F.Condition, Unknowns);
-    else
-      C.Fails = C.Fails || SymbolicBool{&Terms, F.Condition};
+      continue;
+    }
+    C.Fails = C.Fails || SymbolicBool{&Terms, F.Condition};
+    if (Assumptions.contains(F.Assert))
+      C.IsRuledOut = C.IsRuledOut || SymbolicBool{&Terms, F.Condition};
+  }
   return C;
 }

@@ -4,6 +4,7 @@
 
 #include "ts/Tnum/SymbolicWord.h"
 #include "ts/VCGen/VerificationCondition.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace ts::tnum {
 inline constexpr unsigned KernelWidth = 64;
@@ -21,6 +22,8 @@ public:
     /// when a loop outlasts its unrolling.
     SymbolicBool Returns, Fails, IsCut;
     SymbolicTnum Result;
+    /// When what it fails is an assumption of its own.
+    SymbolicBool IsRuledOut;
   };
 
   /// Takes the entry of \p IR.
@@ -55,6 +58,8 @@ private:
   std::optional<LoopNest> Nest;
   std::vector<Operand> Parameters;
   std::string Signature;
+  /// The assertions that have taken the place of its assumptions.
+  llvm::DenseSet<const Instruction *> Assumptions;
   /// Inputs that each return is assumed to equal.
   std::array<Slot *, 2> Returned;
 };

@@ -119,6 +119,8 @@ void KernelSource::scan(const SourceFile &File) {
   int Depth = 0;
   bool IsInDirective = false, IsInInitializer = false, IsStatic = false,
        IsVolatile = false;
+  // Of the `static` whose declaration is being read.
+  std::optional<int> StaticDepth;
   StringRef Last;
   for (StringRef Rest = File.getText(); !Rest.empty();) {
     StringRef Token = takeToken(Rest), Next = Rest.ltrim();
@@ -133,7 +135,12 @@ void KernelSource::scan(const SourceFile &File) {
       bool IsOutermost = Depth == 0 && !IsInDirective && !IsInInitializer;
       IsStatic |= IsOutermost && Token == "static";
       IsVolatile |= IsOutermost && Token == "volatile";
-      if ((IsInInitializer || (IsOutermost && (!IsStatic || IsVolatile))) &&
+      if (StaticDepth == Depth && !IsInDirective)
+        Statics.insert(Token);
+      if (!IsInDirective && Token == "static")
+        StaticDepth = Depth;
+      if ((IsInInitializer || &File != &Source ||
+           (IsOutermost && (!IsStatic || IsVolatile))) &&
           !Next.starts_with("("))
         Exposed.insert(Token);
       DefinesTnum |=
@@ -147,6 +154,8 @@ void KernelSource::scan(const SourceFile &File) {
         UsedFirst.insert(Token);
     } else if (!IsInDirective) {
       Depth += (Token == "(" || Token == "{") - (Token == ")" || Token == "}");
+      if (Token == ";" || Token == "=" || Token == "{")
+        StaticDepth.reset();
       if (Depth == 0 && (Token == "=" || Token == ";"))
         IsInInitializer = Token == "=";
       if (Depth == 0 && !IsInInitializer && (Token == ";" || Token == "}"))
@@ -158,8 +167,15 @@ void KernelSource::scan(const SourceFile &File) {
 }
 
 bool KernelSource::takesText(StringRef Name) const {
-  StringRef Parameters = Declarations.lookup(Name).split(')').first;
-  return Parameters.contains("char") && Parameters.contains('*');
+  std::string Words;
+  for (StringRef Rest = Declarations.lookup(Name).split(')').first;
+       !Rest.empty();)
+    if (StringRef Token = takeToken(Rest); !llvm::isSpace(Token.front()) &&
+                                           !Token.starts_with("/") &&
+                                           Token != "const")
+      Words += Token;
+  return StringRef(Words).contains("(char*") ||
+         StringRef(Words).contains(",char*");
 }
 
 std::string KernelSource::makeHeader() const {
@@ -242,7 +258,9 @@ Error KernelSource::checkIsStateless(const Module &M) const {
   llvm::StringSet<> Unchanged;
   if (Whole) {
     for (const Slot *S : Whole->globals())
-      if (!Exposed.contains(S->getName().split('.').first))
+      if (!Exposed.contains(S->getName().split('.').first) &&
+          llvm::any_of(llvm::split(S->getName(), '.'),
+                       [&](StringRef Part) { return isStatic(Part); }))
         Unchanged.insert(S->getName());
     for (const Module *Writer : {&M, &std::as_const(*Whole)})
       for (const Instruction *Store : findAccesses(*Writer, Opcode::Store))

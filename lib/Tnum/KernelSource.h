@@ -25,6 +25,8 @@ public:
   auto getDeclaredNames() const { return llvm::make_first_range(Declarations); }
   /// Whether the function \p Name is declared with a `char *`.
   bool takesText(StringRef Name) const;
+  /// Whether the text plainly declares \p Name as `static`.
+  bool isStatic(StringRef Name) const { return Statics.contains(Name); }
 
   /// A module with the entry \p Name, or null if the file defines no such
   /// function. With no name, a module of all its functions.
@@ -48,8 +50,11 @@ private:
   llvm::MapVector<StringRef, StringRef> Declarations;
   /// The names that the text has before it declares them, if it ever does.
   llvm::StringSet<> UsedFirst;
-  /// The variables that other files may change: those that are not `static`,
-  /// are `volatile`, or are named in another's initializer.
+  /// The words that follow `static` in a declaration, also within a function.
+  llvm::StringSet<> Statics;
+  /// The variables that may change out of our sight: those that are not
+  /// `static`, are `volatile`, or are named in another's initializer or in an
+  /// included file.
   llvm::StringSet<> Exposed;
   bool DefinesTnum = false;
 };

@@ -141,7 +141,7 @@ static Outcome interpret(const Lemma &L, const JobRecord &Record) {
   Outcome Result{.IsReplayed = Words.front() == "replayed"};
   Lemma::Failure Meaning = getRefuted(L, Result).OnFailure;
   if (Meaning == Lemma::Failure::IsInconclusive)
-    return {Verdict::Unknown, "this line of proof fails"};
+    return {Verdict::Unknown, L.Advice};
   Result.Answer = Meaning == Lemma::Failure::Refutes ? Verdict::Refuted
                                                      : Verdict::Imprecise;
   Result.Counterexample = {Words.begin() + 1, Words.end()};

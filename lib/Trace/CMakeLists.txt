@@ -23,6 +23,7 @@ add_ts_library(TSTrace
   Readers/JSONScanner.cpp
   Readers/LabelParser.cpp
   Readers/LineReader.cpp
+  Readers/LoopLabel.cpp
   Readers/MappedLog.cpp
   Readers/MermaidParser.cpp
   Readers/ModelParser.cpp

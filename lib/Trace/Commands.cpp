@@ -276,8 +276,7 @@ Expected<ExitStatus> trace::runAnalyze(const AnalyzeCommand &Command,
   if (Covers == Coverage::Complete && Logs->Torn)
     return llvm::make_error<DiagnosticError>(std::vector{*Logs->Torn});
   warnOfStoppedClocks(M, M.Analyze, IO);
-  for (const Diagnostic &Warning :
-       llvm::concat<const Diagnostic>(M.Warnings, Logs->Warnings))
+  for (const Diagnostic &Warning : Logs->Warnings)
     Warning.print(IO.Warnings);
 
   Answer Result = analyzeInWorker(Command, M, *Logs, Covers, Watch,

@@ -49,6 +49,9 @@ static std::pair<StringRef, StringRef> describe(Doubt Why) {
     return {"memory", "the memory limit was reached"};
   case Doubt::Crash:
     return {"crash", "the analysis crashed"};
+  case Doubt::MissingArgument:
+    return {"missing-argument",
+            "a run fits, but a span lacks an attribute that the model checks"};
   }
   llvm_unreachable("unknown doubt");
 }

@@ -5,25 +5,33 @@
 #include "ts/Frontend/C/Request.h"
 #include "ts/Frontend/ELF/Coverage.h"
 #include "ts/IR/TextFormat.h"
+#include "ts/Support/Diagnostics.h"
 #include "ts/Support/Output.h"
 
 using namespace ts;
 namespace cl = llvm::cl;
 
-static Error printCoverage(StringRef Path, raw_ostream &OS) {
-  Expected<elf::Image> File = elf::Image::read(Path);
+/// The loader would ask for the flags of a raw image, which only ts-equiv has.
+static Error requireELF(StringRef Name, StringRef Bytes) {
+  if (elf::hasMagic(Bytes))
+    return Error::success();
+  return makeError(Name, {},
+                   "this is not an ELF file; only ts-equiv reads raw images "
+                   "and Intel HEX");
+}
+
+static Error printCoverage(StringRef Path, std::string Bytes, raw_ostream &OS) {
+  Expected<elf::Image> File = elf::Image::load(Path, std::move(Bytes));
   if (!File)
     return File.takeError();
   elf::printCoverage(elf::measureCoverage(*File), OS);
   return Error::success();
 }
 
-static Error printLifted(StringRef Path, StringRef Entry, binary::Stage Last,
-                         raw_ostream &OS) {
-  Expected<std::string> Bytes = readFile(Path, c::MaxGeneratedBytes);
+static Error printLifted(StringRef Path, std::string Bytes, StringRef Entry,
+                         binary::Stage Last, raw_ostream &OS) {
   Expected<std::unique_ptr<Module>> M =
-      Bytes ? binary::liftFile(Path, std::move(*Bytes), Entry, Last)
-            : Bytes.takeError();
+      binary::liftFile(Path, std::move(Bytes), Entry, Last);
   if (!M)
     return M.takeError();
   printModule(**M, OS);
@@ -56,7 +64,10 @@ int main(int Argc, char **Argv) {
   parseCommandLine(Argc, Argv, "Lifts an executable to the IR\n");
   if (Serve) {
     auto Lift = [](StringRef Name, std::string Bytes,
-                   const c::CompileOptions &Options) {
+                   const c::CompileOptions &Options)
+        -> Expected<std::unique_ptr<Module>> {
+      if (Error E = requireELF(Name, Bytes))
+        return E;
       return binary::liftFile(Name, std::move(Bytes), Options.Entry);
     };
     c::serveRequests(Lift, llvm::outs());
@@ -64,9 +75,13 @@ int main(int Argc, char **Argv) {
   }
   if (Path.empty())
     return reportError("no input; name an executable");
+  Expected<std::string> Bytes = readFile(Path, c::MaxGeneratedBytes);
+  if (Error E = Bytes ? requireELF(Path, *Bytes) : Bytes.takeError())
+    return reportError(std::move(E));
   if (Error E = writeFile(Output, [&](raw_ostream &OS) {
-        return Coverage ? printCoverage(Path, OS)
-                        : printLifted(Path, Entry, LastStage, OS);
+        return Coverage
+                   ? printCoverage(Path, std::move(*Bytes), OS)
+                   : printLifted(Path, std::move(*Bytes), Entry, LastStage, OS);
       }))
     return reportError(std::move(E));
   return finish(ExitStatus::Holds);

@@ -208,7 +208,6 @@ static ExitStatus runProve() {
     require(VariantNames.empty(), "-impl takes no variant");
     Functions = orExit(stateImplementation(
         T, orExit(SourceFile::read(ImplementationPath)), Own));
-    reportWarnings(T.Warnings);
   } else {
     stateBuiltInOperators(T);
   }

@@ -260,6 +260,9 @@ public:
   /// Set by each pass that can erase a read or a step. Policies refuse such a
   /// module.
   bool IsOptimized = false;
+  /// Whether each procedure is to be verified alone, so that the entry is only
+  /// one of them. No clone is.
+  bool IsModular = false;
   /// What its front end had to say of the source. No clone has these.
   std::vector<Diagnostic> Warnings;
   /// Set exactly if it may have pointers and objects.

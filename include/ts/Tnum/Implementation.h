@@ -24,7 +24,7 @@ struct ImplementationOptions {
 struct CheckedFunction {
   enum Standing {
     Stated,
-    /// It formats text, or it is checked as a part of its callers.
+    /// It formats text, or it is static and checked as a part of its callers.
     Skipped,
     Unjudged
   };

@@ -38,6 +38,8 @@ struct Lemma {
   /// A lemma on real runs with the same operands. A model of this one's
   /// negation suggests a counterexample to that.
   std::shared_ptr<const Lemma> Replay;
+  /// The reason to give if its failure is inconclusive.
+  std::string Advice = "this line of proof fails";
 };
 
 /// Lemmas about words of one width. Their terms are never folded, so a proof
@@ -48,8 +50,6 @@ struct Theory {
   unsigned Width;
   TermBuilder Terms{TermBuilder::Folding::Off};
   std::vector<Lemma> Lemmas;
-  /// What the lemmas leave out, where a user may not expect that.
-  std::vector<std::string> Warnings;
 };
 
 /// Gathers the variables and premises of one lemma.

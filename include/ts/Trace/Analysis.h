@@ -37,7 +37,9 @@ enum class Doubt {
   Timeout,
   /// Only the process that ran the analysis can know of these.
   OutOfMemory,
-  Crash
+  Crash,
+  /// A run fits, but an argument that the model restricts was not logged.
+  MissingArgument
 };
 
 /// Why one candidate for an event could not fire.

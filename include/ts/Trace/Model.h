@@ -65,6 +65,8 @@ struct Message {
   std::vector<Variable> Parameters;
   /// In a diagram, the next message of this name but of another arity.
   std::optional<unsigned> Overload;
+  /// Whether a later arrow names a parameter otherwise, as in `m(name: 1)`.
+  bool HasRivalNames = false;
 };
 
 /// What an event must share with an action to be an instance of it.
@@ -218,8 +220,6 @@ struct Model {
   std::vector<Label> Labels{Label()};
   Fragment Root;
   SearchOptions Explore, Analyze;
-  /// Where it may not say what its author meant.
-  std::vector<Diagnostic> Warnings;
   /// Whether a step can hold several actions, and whether `sync` is a reason.
   bool HasJointSteps = false, HasSync = false;
 

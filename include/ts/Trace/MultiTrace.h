@@ -64,6 +64,9 @@ struct MultiTrace {
   bool HasDelays = false;
   /// Whether they are dates, which do not tell when the model started.
   bool HasDates = false;
+  /// Whether a message has no value at either end for an argument that the
+  /// model restricts, so that to fit proves too little.
+  bool LacksArguments = false;
 
   Rational getInstant(unsigned Index) const {
     return Instants.empty() ? Rational() : Instants[Index];

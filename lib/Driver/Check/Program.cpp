@@ -9,18 +9,35 @@
 #include "ts/Transforms/Contracts.h"
 #include "ts/Transforms/Memory.h"
 #include "ts/Transforms/Scalar.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace ts;
+
+static bool hasSeveralProcedures(const Module &M) {
+  return llvm::count_if(M.functions(),
+                        [](const Function *F) { return isProcedure(*F); }) > 1;
+}
+
+/// The first version of the IR cannot say that its source had no entry.
+static void warnOfUncalledProcedure(Program &P) {
+  const Function &Entry = P.IR->getEntry();
+  std::vector<Function *> Called = findCallees(Entry);
+  llvm::SmallPtrSet<const Function *, 16> Reached(Called.begin(), Called.end());
+  for (const Function *F : P.IR->functions())
+    if (isProcedure(*F) && F != &Entry && !Reached.contains(F))
+      return P.IR->Warnings.push_back(P.describe(
+          Severity::Warning, {},
+          "runs start at " + quote(Entry.getName()) + ", which never calls " +
+              quote(F->getName()) + "; -modular checks each function"));
+}
 
 /// A procedure that is proved only for some arguments must not stand in, by its
 /// contract, for calls with others.
 static Error checkModularPrecondition(const Module &M,
                                       const CheckConfig &Config) {
   const Function &Entry = M.getEntry();
-  bool IsOneOfMany = Config.Compilation.Entry.empty() &&
-                     llvm::count_if(M.functions(), [](const Function *F) {
-                       return isProcedure(*F);
-                     }) > 1;
+  bool IsOneOfMany =
+      Config.Compilation.Entry.empty() && hasSeveralProcedures(M);
   for (StringRef Conjunct : Config.Preconditions)
     if (namesParameter(Conjunct, Entry.arguments()) &&
         (IsOneOfMany || llvm::is_contained(findCallees(Entry), &Entry)))
@@ -63,18 +80,25 @@ Expected<Program> Program::load(Expected<InputFile> Input,
     P.EntryName = Lang.IsMachineCode ? Entry : M.getEntry().getName();
     bool UsesContracts = !Lang.IsMachineCode &&
                          (Config.Compilation.Modular || Lang.IsAlwaysModular);
-    if (UsesContracts ||
-        (Lang.IsCFamily && Entry.empty() && P.EntryName != "main")) {
+    // From here on, P.IR stands for the runs from its entry.
+    bool IsModular = std::exchange(M.IsModular, false);
+    bool HasNoEntry = Entry.empty() && P.EntryName != "main";
+    if (UsesContracts || (IsModular && Entry.empty())) {
       if (M.Memory)
         return makeError(
             File, {},
-            UsesContracts ? "a contract cannot say what a call does to memory; "
-                            "leave out -modular"
-                          : "this file has no main, and its functions use "
-                            "pointers; name the one to start at with -entry");
+            !HasNoEntry || UsesContracts
+                ? "a contract cannot say what a call does to memory; "
+                  "leave out -modular"
+                : "this file has no main, and its functions use "
+                  "pointers; name the one to start at with -entry");
       if (Error E = checkModularPrecondition(M, Config))
         return E;
       P.Modular = M.clone();
+      P.LacksEntry = HasNoEntry && hasSeveralProcedures(M);
+    } else if (HasNoEntry && Lang.IsIntermediate && !M.IsOptimized &&
+               !M.Memory && isProcedure(M.getEntry())) {
+      warnOfUncalledProcedure(P);
     }
     lowerContracts(M, UsesContracts ? CallMeaning::UsesContract
                                     : CallMeaning::RunsBody);
@@ -122,6 +146,14 @@ std::unique_ptr<Module> Program::cloneForPolicy() const {
   return M;
 }
 
+Error Program::requireEntry(const Policy &Property) const {
+  if (!LacksEntry)
+    return Error::success();
+  return makeError(Source.getName(), {},
+                   "this file has no main; name the function that " +
+                       quote(Property.Name) + " is about with -entry");
+}
+
 Expected<std::unique_ptr<Module>>
 Program::instrumentFor(const Policy &Property,
                        const PolicyOptions &Options) const {
@@ -143,6 +175,8 @@ Program::instrumentFor(const Policy &Property,
         Source.getName(), {},
         "the " + quote(Property.Name) + " policy does not apply to " +
             (Lang->IsMachineCode ? "executables" : "C or SimpleC"));
+  if (Error E = requireEntry(Property))
+    return E;
   std::unique_ptr<Module> M = cloneForPolicy();
   if (Error E = instrument(*M, Property, Options))
     return E;

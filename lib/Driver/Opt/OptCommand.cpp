@@ -42,11 +42,6 @@ static std::vector<PipelineStep> addPolicies(ArrayRef<PipelineStep> Given,
   return Steps;
 }
 
-static SmallVector<Function *> findProcedures(const Module &M) {
-  return llvm::to_vector(llvm::make_filter_range(
-      M.functions(), [](const Function *F) { return isProcedure(*F); }));
-}
-
 /// Gives \p M an entry that calls any one of \p Procedures, on any arguments.
 static void enterAnyOf(Module &M, ArrayRef<Function *> Procedures) {
   Function &Any = *M.createFunction("any", {}, FunctionKind::Helper);
@@ -70,11 +65,13 @@ static void enterAnyOf(Module &M, ArrayRef<Function *> Procedures) {
   M.setEntry(Any);
 }
 
-/// Where ts-verify judges each function alone, a formula must cover them all.
+/// Where ts-verify judges each function alone, what is printed for another
+/// check must cover them all.
 static Error joinProcedures(Program &P, const CheckConfig &Config) {
   P.IR = std::move(P.Modular);
   lowerContracts(*P.IR, CallMeaning::UsesContract);
-  SmallVector<Function *> Procedures = findProcedures(*P.IR);
+  SmallVector<Function *> Procedures(llvm::make_filter_range(
+      P.IR->functions(), [](const Function *F) { return isProcedure(*F); }));
   if (Procedures.size() > 1)
     enterAnyOf(*P.IR, Procedures);
   return assumePrecondition(*P.IR, Config.Preconditions,
@@ -167,20 +164,16 @@ static Error runOnFile(const OptCommand &Command, Expected<InputFile> Input,
   if (!P)
     return P.takeError();
   std::vector<PipelineStep> Steps = addPolicies(Command.Passes, Config);
-  bool ChecksPolicy = llvm::any_of(
+  auto Instrumentation = llvm::find_if(
       Steps, [](const PipelineStep &Step) { return Step.Which->Instruments; });
-  bool JudgesEach =
-      P->Modular && !ChecksPolicy && Config.Compilation.Entry.empty();
-  if (JudgesEach && Command.printsFormula()) {
+  bool IsOnlyViewed =
+      Command.Output == Emit::Dot || Command.Output == Emit::KnownBits;
+  if (Instrumentation != Steps.end()) {
+    if (Error E = P->requireEntry(*Instrumentation->Which->Instruments))
+      return E;
+  } else if (P->Modular && Config.Compilation.Entry.empty() && !IsOnlyViewed) {
     if (Error E = joinProcedures(*P, Config))
       return E;
-  } else if (JudgesEach && Command.Output == Emit::IR &&
-             findProcedures(*P->IR).size() > 1) {
-    P->describe(Severity::Warning, {},
-                "the IR starts at " + quote(P->EntryName) +
-                    ", so a check of it covers less than one of this file; "
-                    "choose with -entry")
-        .print(Log);
   }
   Module &M = *P->IR;
   PassOptions Options{.Policies = Config.Policies, .Log = &Log};

@@ -274,6 +274,7 @@ llvm::Expected<std::unique_ptr<ts::Module>> Linker::lower() {
   Expected<std::vector<const FunctionDecl *>> Roots = findRoots();
   if (!Roots)
     return Roots.takeError();
+  M->IsModular = !Entry || Options.Modular;
   // What starts the program bears the entry's name, which is how it is found.
   // A comparison brings a caller of its own.
   bool HasCaller = HasMemory && Options.KeepsEffects;

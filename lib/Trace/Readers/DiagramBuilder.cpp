@@ -1,6 +1,7 @@
 //===- DiagramBuilder.cpp - A model from the statements of a diagram ------===//
 
 #include "Readers/DiagramBuilder.h"
+#include "Readers/LoopLabel.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include <re2/re2.h>
@@ -152,12 +153,6 @@ void DiagramBuilder::error(StringRef Where, const Twine &Message) {
     Diags.error(Where, Message);
 }
 
-void DiagramBuilder::warn(StringRef Where, const Twine &Message) {
-  if (M->Warnings.size() < MaxDiagramErrors)
-    M->Warnings.push_back(Diagnostic::at(Severity::Warning, getSource(),
-                                         getSource().locate(Where), Message));
-}
-
 void DiagramBuilder::refuse(StringRef Where, const Twine &Construct,
                             const Twine &Advice) {
   error(Where, Construct + " is not supported; " + Advice);
@@ -198,28 +193,58 @@ void DiagramBuilder::use(unsigned Variable) {
     Round->Variables.push_back(Variable);
 }
 
-/// Such as `OK` or `null`.
+/// What some language calls a value, although it may be written like a type.
+static bool isLiteralWord(StringRef Name) {
+  return Name == "Ok" ||
+         llvm::is_contained({"null", "nil", "none", "true", "false"},
+                            Name.lower());
+}
+
+/// Such as `OK`, `Status.PAID` or `null`, but not `ORDER_ID`.
 static bool looksConstant(StringRef Name) {
-  static const RE2 Constant("[A-Z][A-Z0-9_]+|(?i:null|nil|none|true|false)");
-  return RE2::FullMatch(Name.str(), Constant) && !Name.ends_with("ID");
+  static const RE2 Constant(R"((.*\.)?[A-Z][A-Z0-9_-]+)"),
+      Identifier(R"((.*[._-])?(UU|GU|[A-Z])?ID)");
+  return isLiteralWord(Name) || (RE2::FullMatch(Name.str(), Constant) &&
+                                 !RE2::FullMatch(Name.str(), Identifier));
 }
 
 static bool looksLikeType(StringRef Name) {
   static const RE2 TypeName(
-      R"([A-Z][a-z]\w*|.*[<\[*&].*|(?i:u?int|[iuf]|long|float|double|number|bool(ean)?|str(ing)?|text|bytes?|(uu)?id|date|time)\d*)");
-  return RE2::FullMatch(Name.str(), TypeName);
+      R"([A-Z][a-z]\w*|.*[<\[*&].*|\w+_t|ID|UR[IL]|[iuf]\d+|(?i:any|u?int(eger)?|long|short|char|float|double|decimal|number|bool(ean)?|str(ing)?|text|bytes?|(uu|gu)id|date(time)?|time(stamp)?|object|json|list|array|map|dict)\d*)");
+  return RE2::FullMatch(Name.str(), TypeName) && !isLiteralWord(Name);
 }
 
-Expr DiagramBuilder::makeArgument(StringRef Text, StringRef Where) {
+/// The variable or constant that `Parameter: Text`, or just \p Text, stands
+/// for. A word that may be meant as either is refused, since a variable would
+/// let any value pass.
+StringRef DiagramBuilder::chooseArgument(StringRef Parameter, StringRef Text,
+                                         StringRef Where) {
+  if (isConstant(Text) || isWildcard(Text))
+    return Text;
+  bool IsKnown = M->Variables.find(Text).has_value();
+  if (Text == Parameter) {
+    if (!IsKnown && looksConstant(Text))
+      error(Where, "cannot tell whether " + quote(Text) +
+                       " is a constant; write \"" + Text + "\" if so, and '" +
+                       Text + ": any' for a variable");
+    return Text;
+  }
+  if (IsKnown && llvm::isLower(Text.front()))
+    return Text;
+  if (!looksLikeType(Text))
+    error(Where, quote(Text) + " is no type or earlier variable; write \"" +
+                     Text + "\" for a constant, and '" + Parameter +
+                     ": any' for the variable " + quote(Parameter));
+  return Parameter;
+}
+
+Expr DiagramBuilder::makeArgument(StringRef Text) {
   Text = save(Text);
   bool IsTruth = Text == "true" || Text == "false";
   if (isWildcard(Text) || (isVariable(Text) && !IsTruth)) {
     Variable Named{Text, Type::Any};
-    if (!isWildcard(Text) && M->Variables.add(Named) && looksConstant(Text))
-      warn(
-          Where,
-          quote(Text) +
-              " is a variable, which any value fits; put a constant in quotes");
+    if (!isWildcard(Text))
+      M->Variables.add(Named);
     unsigned Index = isWildcard(Text) ? M->Variables.addNameless(Named)
                                       : *M->Variables.find(Text);
     use(Index);
@@ -288,14 +313,13 @@ void DiagramBuilder::addMessage(std::optional<unsigned> Sender,
     return error(Where, "more than the limit of " + Twine(MaxParameters) +
                             " arguments");
   Action A;
-  for (auto [Parameter, Text] : llvm::zip_equal(Parameters, Texts)) {
-    bool IsType = Text != Parameter && !isConstant(Text) && !isWildcard(Text);
-    if (IsType && !looksLikeType(Text))
-      warn(Where, quote(Text) + " is read as the type of " + quote(Parameter) +
-                      ", which any value fits; put a constant in quotes");
-    A.Arguments.push_back(makeArgument(IsType ? Parameter : Text, Where));
-  }
+  for (auto [Parameter, Text] : llvm::zip_equal(Parameters, Texts))
+    A.Arguments.push_back(makeArgument(chooseArgument(Parameter, Text, Where)));
   A.Message = getMessage(Name, Parameters);
+  Message &Declared = M->Messages[A.Message];
+  for (auto [Parameter, Text, First] :
+       llvm::zip_equal(Parameters, Texts, Declared.Parameters))
+    Declared.HasRivalNames |= Parameter != Text && Parameter != First.Name;
   if (Texts.empty())
     M->Messages.addAlias(Shown, A.Message);
 
@@ -327,26 +351,13 @@ void DiagramBuilder::open(Block Kind, StringRef Keyword) {
 }
 
 void DiagramBuilder::openLoop(StringRef Keyword, StringRef Label) {
-  static const RE2 Range(
-      R"((\d{1,9}) ?(?:\.\.|,|-|to) ?(0|[1-9]\d{0,8}|\*)(?: times)?)"),
-      Times(
-          R"((?:(?:retry|repeat) )?(exactly|at least|at most|up to|max\.?)? ?(\d{1,9}) ?(?:times?|x)?)");
   open(Block::Loop, Keyword);
   OpenBlock &Loop = Blocks.back();
-  RoundCount &Count = Loop.Rounds;
-  std::string Text = StringRef(stripMarkup(Label)).trim("()[] ").lower(), Word;
-  if (unsigned Number = 0; RE2::FullMatch(Text, Times, &Word, &Number)) {
-    if (Word == "exactly" || Word == "at least")
-      Count.Least = Number;
-    if (Word != "at least")
-      Count.Most = Number;
-    // It is written for retries as often as for a fixed count.
-    if (Word.empty())
-      warn(Label, "this is read as 'at most " + Twine(Number) +
-                      "'; write that, or 'exactly " + Twine(Number) + "'");
-  } else if (RE2::FullMatch(Text, Range, &Count.Least, &Word) && Word != "*") {
-    llvm::to_integer(Word, Count.Most.emplace(), 10);
-  }
+  std::optional<RoundCount> Stated = readLoopLabel(stripMarkup(Label));
+  if (!Stated)
+    return error(Label, "cannot tell how many rounds this means; write "
+                        "'exactly 3', 'at most 3' or '1..3', or no number");
+  const RoundCount &Count = Loop.Rounds = *Stated;
   unsigned Largest = Count.Most.value_or(Count.Least);
   Loop.Copies *= std::max(Largest, 1U);
   if (Largest < Count.Least)
@@ -365,7 +376,8 @@ void DiagramBuilder::divide(ArrayRef<Block> Kinds, StringRef Keyword) {
   if (!llvm::is_contained(Kinds, Inner.Kind))
     return refuse(Keyword, quote(Keyword) + " in " + quote(Inner.Keyword),
                   "use 'alt' for a choice");
-  while (Bound.size() > Inner.NumBoundBefore)
+  // All branches of a `par` run, so each sees what another binds.
+  while (Inner.Kind != Block::Par && Bound.size() > Inner.NumBoundBefore)
     Inner.BoundElsewhere.push_back(Bound.pop_back_val());
   Inner.Branches.push_back({Operator::Seq});
 }

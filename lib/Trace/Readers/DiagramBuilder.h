@@ -36,7 +36,6 @@ public:
   /// Reports a construct whose meaning no model can have.
   void refuse(StringRef Where, const Twine &Construct, const Twine &Advice);
   void error(StringRef Where, const Twine &Message);
-  void warn(StringRef Where, const Twine &Message);
   bool hasGivenUp() const;
   Expected<std::unique_ptr<Model>> finish();
 
@@ -60,7 +59,9 @@ private:
   StringRef save(StringRef Text) {
     return llvm::StringSaver(M->Names).save(Text);
   }
-  Expr makeArgument(StringRef Text, StringRef Where);
+  StringRef chooseArgument(StringRef Parameter, StringRef Text,
+                           StringRef Where);
+  Expr makeArgument(StringRef Text);
   void use(unsigned Variable);
   unsigned getMessage(StringRef Name, ArrayRef<StringRef> Parameters);
   const Action *addAction(Action A, StringRef Where);

@@ -11,7 +11,8 @@ using namespace ts;
 using namespace ts::trace;
 
 MappedLog::MappedLog(const EventMap &Map, TraceBuilder &Builder, StringRef Path)
-    : Map(Map), Builder(Builder), File(Builder.addFile(Path)) {}
+    : Map(Map), Builder(Builder), File(Builder.addFile(Path)),
+      Lifelines(Builder.M.Lifelines.size()) {}
 
 /// `a.b` names a key with a dot as well as a key within an object.
 void MappedLog::readFields(JSONScanner &In) {
@@ -151,6 +152,11 @@ Error MappedLog::addEvent(const EventMap::Rule &R,
       Builder.M.Analyze.IsTimed ? readTime(R) : Rational();
   if (!Instant)
     return Instant.takeError();
+  if (unsigned Lifeline = (*E)->Lifeline; Lifeline != Event::Stranger) {
+    if (auto Gap = Builder.Gaps.find(Lifeline); Gap != Builder.Gaps.end())
+      return llvm::make_error<DiagnosticError>(std::vector{Gap->second});
+    Lifelines.set(Lifeline);
+  }
   Builder.add(**E, *Instant);
   return Error::success();
 }
@@ -251,6 +257,10 @@ Error MappedLog::readLine(StringRef Text, unsigned Number) {
                          " fits this line, which has no " +
                          quote(Map.FieldNames[Unfilled->second]));
   skipLine();
+  // A line that is malformed before its closing brace was not just cut short.
+  if (Torn && Line.rtrim().ends_with("}") &&
+      Torn->Loc.Column <= Line.rtrim().size())
+    return llvm::make_error<DiagnosticError>(std::vector{*Torn});
   return Error::success();
 }
 
@@ -258,6 +268,9 @@ Error MappedLog::finish() {
   const std::string &Name = Builder.getFile(File).Name;
   if (Torn && !Builder.Result.Torn)
     Builder.Result.Torn = Torn;
+  if (Torn)
+    for (unsigned Lifeline : Lifelines.set_bits())
+      Builder.Gaps.try_emplace(Lifeline, *Torn);
   if (NumLines == 0)
     Builder.Result.Warnings.push_back(
         {Severity::Warning, Name, {}, "the file is empty"});

@@ -5,6 +5,7 @@
 #include "Readers/EventMap.h"
 #include "Readers/JSONScanner.h"
 #include "Readers/TraceBuilder.h"
+#include "llvm/ADT/BitVector.h"
 
 namespace ts::trace {
 /// Turns the lines of one file into events.
@@ -34,6 +35,8 @@ private:
   const EventMap &Map;
   TraceBuilder &Builder;
   unsigned File;
+  /// Those that it has events of.
+  llvm::BitVector Lifelines;
   uint64_t NumLines = 0, NumFitting = 0;
   bool HasWarned = false;
   /// Why the last line gave no event, if it was meant to. Only a log's final

@@ -25,6 +25,8 @@ private:
     StringRef Text;
     bool PointsLeft = false, PointsRight = false, IsDotted = false,
          IsHidden = false;
+    /// Whether there is a cross at its head.
+    bool IsLost = false;
   };
   /// A message, as `return` needs it.
   struct Call {
@@ -117,6 +119,7 @@ PlantUMLParser::consumeArrow(StringRef &Text) {
   };
   Arrow A;
   consumeBetween(Left, "(", ")");
+  bool CrossesLeft = Left.starts_with("x");
   ConsumeRun("ox");
   A.PointsLeft = ConsumeRun("<\\/");
   size_t Dashes = ConsumeRun("-");
@@ -125,9 +128,12 @@ PlantUMLParser::consumeArrow(StringRef &Text) {
   A.PointsRight = ConsumeRun(">\\/");
   if (Dashes == 0 || (!A.PointsLeft && !A.PointsRight))
     return std::nullopt;
-  if (Left.size() > 1 && StringRef("ox").contains(Left[0]) &&
-      StringRef(" \t]?").contains(Left[1]))
-    Left = Left.drop_front();
+  // In `a->x : m`, the letter is a participant.
+  bool IsMarked = Left.size() > 1 && StringRef("ox").contains(Left[0]) &&
+                  StringRef(" \t]?(").contains(Left[1]) &&
+                  !Left.drop_front().ltrim().starts_with(":");
+  A.IsLost = A.PointsLeft ? CrossesLeft : IsMarked && Left[0] == 'x';
+  Left = Left.drop_front(IsMarked);
   consumeBetween(Left, "(", ")");
   A.IsDotted = Dashes > 1;
   A.IsHidden = Style.contains_insensitive("hidden");
@@ -246,12 +252,10 @@ bool PlantUMLParser::parseMessage(StringRef Line) {
   else if (Rights.size() > 1 && (A->PointsLeft || !From))
     Diagram.refuse(A->Text, "this multicast",
                    "draw it from one participant on the left");
-  else if (!A->IsHidden)
+  else if (!A->IsHidden && !A->IsLost)
     Diagram.addMessage(From, Receivers, Text, A->Text);
-
-  if (To && (A->PointsLeft ? A->Text.starts_with("x") : A->Text.ends_with("x")))
-    Diagram.warn(A->Text, "this message is taken to arrive; draw a lost one to "
-                          "the edge, as in 'a ->x]'");
+  else if (!A->IsHidden && From)
+    Diagram.addMessage(From, {}, Text, A->Text);
 
   LastCall = {From, To};
   if (Marks.contains("--"))

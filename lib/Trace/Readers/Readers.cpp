@@ -145,7 +145,8 @@ Expected<LogSet> trace::readLogs(const Model &M, ArrayRef<std::string> Paths,
   Builder.finishTrace();
   LogSet &Logs = Builder.Result;
   // One machine may have had nothing to log, but not all of them.
-  if (NumMapped && Logs.Traces.front().Events.empty() && !Logs.NumIgnored)
+  if ((NumMapped || M.WrittenIn == Notation::Diagram) &&
+      Logs.Traces.front().Events.empty() && !Logs.NumIgnored)
     return makeError(Paths.front(), {1, 1}, "every log is empty");
   // Or else a mistyped name would make any log pass.
   if (Logs.Traces.front().Events.empty() && Logs.NumIgnored)

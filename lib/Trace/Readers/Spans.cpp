@@ -8,6 +8,48 @@
 using namespace ts;
 using namespace ts::trace;
 
+/// The arguments that not every value fits. In a diagram those are all but the
+/// variables that occur once.
+static std::set<std::pair<unsigned, unsigned>>
+findRestrictedArguments(const Model &M) {
+  std::set<std::pair<unsigned, unsigned>> Restricted;
+  llvm::DenseMap<unsigned, std::pair<unsigned, unsigned>> FirstUses;
+  for (const Action &A : M.Actions) {
+    if (A.IsDelivery)
+      continue;
+    for (auto [Position, Given] : llvm::enumerate(A.Arguments)) {
+      std::pair<unsigned, unsigned> Argument(A.Message, Position);
+      if (M.WrittenIn != Notation::Diagram ||
+          Given.Code.front().Is != Expr::Instruction::Variable)
+        Restricted.insert(Argument);
+      else if (auto [First, IsNew] =
+                   FirstUses.try_emplace(Given.Code.front().Index, Argument);
+               !IsNew)
+        Restricted.insert({First->second, Argument});
+    }
+  }
+  return Restricted;
+}
+
+/// By label, the one at the other end of all its arrows, if there is just one.
+static std::vector<std::optional<unsigned>> findPartners(const Model &M) {
+  std::vector<std::set<unsigned>> Ends(M.Labels.size());
+  for (const Action &A : M.Actions) {
+    if (!A.IsDelivery && A.Deliveries.empty())
+      Ends[A.LabelId].insert(Model::ForeignLabel);
+    for (const Action *Delivery : A.Deliveries) {
+      Ends[A.LabelId].insert(Delivery->LabelId);
+      Ends[Delivery->LabelId].insert(A.LabelId);
+    }
+  }
+  std::vector<std::optional<unsigned>> Partners(Ends.size());
+  for (auto [LabelId, Others] : llvm::enumerate(Ends))
+    if (Others.size() == 1 && *Others.begin() != Model::ForeignLabel &&
+        Ends[*Others.begin()].size() == 1)
+      Partners[LabelId] = *Others.begin();
+  return Partners;
+}
+
 SpanReader::SpanReader(TraceBuilder &Builder) : Builder(Builder) {
   for (const Message &Declared : Builder.M.Messages)
     for (const Variable &Parameter : Declared.Parameters)
@@ -263,42 +305,76 @@ Error SpanReader::addEvent(Moment At) {
   TraceBuilder::NamedEvent Named{
       S.Service, Name,   (S.Kind == Client || S.Kind == Producer) != At.IsEnd,
       {},        S.File, S.Loc};
-  if (std::optional<unsigned> Index = M.Messages.find(Name))
+  if (std::optional<unsigned> Index = M.Messages.find(Name)) {
+    if (M.Messages[*Index].HasRivalNames)
+      return makeError(Builder.getFile(S.File).Name, S.Loc,
+                       "the arrows " + quote(Name) +
+                           " name different attributes; give each the same "
+                           "ones in the same order, with _ for any value");
     for (const Variable &Parameter : M.Messages[*Index].Parameters) {
       auto Given =
           std::ranges::find(S.Attributes, Parameter.Name, &Attribute::first);
-      IsGiven[{*Index, Named.Arguments.size()}] |= Given != S.Attributes.end();
       Named.Arguments.push_back(Given == S.Attributes.end() ? StringRef()
                                                             : Given->second);
     }
+  }
   Expected<std::optional<Event>> E = Builder.resolve(Named);
-  if (E && *E)
-    Builder.add(
-        **E, M.Analyze.IsTimed
-                 ? Rational(BigInt::fromUnsigned(At.getTime()), 1'000'000'000)
-                 : Rational());
-  return E.takeError();
+  if (!E || !*E)
+    return E.takeError();
+  for (auto [Position, Text] : llvm::enumerate((*E)->Arguments)) {
+    ArgumentId Argument((*E)->Message, Position);
+    if (!Restricted.contains(Argument))
+      continue;
+    EndTally &Tally = Tallies[{(*E)->LabelId, Position}];
+    ++Tally.NumSpans;
+    if (!Text.data() && !Tally.Lacking)
+      Tally.Lacking = &S;
+  }
+  Builder.add(**E,
+              M.Analyze.IsTimed
+                  ? Rational(BigInt::fromUnsigned(At.getTime()), 1'000'000'000)
+                  : Rational());
+  return Error::success();
 }
 
-void SpanReader::warnOfUncheckedArguments() {
-  for (auto [Argument, HasValue] : IsGiven) {
+/// Whether the trace that was just added leaves a restricted argument open. One
+/// end of a message is enough to give its value.
+bool SpanReader::takeMissingArguments() {
+  bool IsAnyMissing = false;
+  for (const auto &[Place, Tally] : Tallies) {
+    if (!Tally.Lacking)
+      continue;
+    auto [LabelId, Position] = Place;
+    if (std::optional<unsigned> Partner = Partners[LabelId])
+      if (auto Other = Tallies.find({*Partner, Position});
+          Other != Tallies.end() && !Other->second.Lacking &&
+          Other->second.NumSpans >= Tally.NumSpans)
+        continue;
+    ArgumentId Argument(Builder.M.Labels[LabelId].Message, Position);
+    IsAnyMissing = true;
+    if (!Reported.insert(Argument).second)
+      continue;
+    const Span &S = *Tally.Lacking;
     const Message &Declared = Builder.M.Messages[Argument.first];
     StringRef Name = Declared.Parameters[Argument.second].Name;
-    if (!HasValue)
-      Builder.Result.Warnings.push_back(
-          {Severity::Warning,
-           Builder.getFile(File).Name,
-           {},
-           "argument " + std::to_string(Argument.second + 1) + " of " +
-               quote(Declared.Name) + " is not checked, as " +
-               (Name.empty()
-                    ? "it has no attribute's name"
-                    : "none of its spans has an attribute " + quote(Name))});
+    Builder.Result.Warnings.push_back(
+        {Severity::Warning, Builder.getFile(S.File).Name, S.Loc,
+         "argument " + std::to_string(Argument.second + 1) + " of " +
+             quote(Declared.Name) + " cannot be checked, as " +
+             (Name.empty() ? "it has no attribute's name"
+                           : "this span has no attribute " + quote(Name)) +
+             (Builder.M.WrittenIn == Notation::Diagram
+                  ? "; write _ if any value will do"
+                  : "")});
   }
+  Tallies.clear();
+  return IsAnyMissing;
 }
 
 Error SpanReader::finish() {
   Builder.HasDates = Builder.M.Analyze.IsTimed;
+  Restricted = findRestrictedArguments(Builder.M);
+  Partners = findPartners(Builder.M);
   std::ranges::stable_sort(Spans, {}, &Span::Trace);
   for (MutableArrayRef<Span> Rest = Spans; !Rest.empty();) {
     unsigned Number = Rest.front().Trace;
@@ -312,8 +388,10 @@ Error SpanReader::finish() {
       if (Error E = addEvent(At))
         return E;
     // A trace with no event is about something else.
-    if (Builder.Result.NumIgnored - IgnoredBefore < Moments.size())
-      Builder.finishTrace(Builder.save(TraceIds[Number]));
+    if (Builder.Result.NumIgnored - IgnoredBefore == Moments.size())
+      continue;
+    Builder.finishTrace(Builder.save(TraceIds[Number]));
+    Builder.Result.Traces.back().LacksArguments = takeMissingArguments();
   }
   if (Builder.Result.Traces.empty())
     return makeError(
@@ -321,6 +399,5 @@ Error SpanReader::finish() {
         Builder.Result.NumIgnored
             ? "the model has none of these spans"
             : "there is no client, server, producer or consumer span");
-  warnOfUncheckedArguments();
   return Error::success();
 }

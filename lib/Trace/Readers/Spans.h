@@ -6,6 +6,7 @@
 #include "Readers/TraceBuilder.h"
 #include "llvm/ADT/StringSet.h"
 #include <map>
+#include <set>
 
 namespace ts::trace {
 /// Reads OTLP JSON: one document, or one on each line. The spans of a trace may
@@ -43,6 +44,13 @@ private:
     bool IsEnd;
     uint64_t getTime() const { return IsEnd ? Of->End : Of->Start; }
   };
+  /// A message, and a position among its parameters.
+  using ArgumentId = std::pair<unsigned, unsigned>;
+  struct EndTally {
+    unsigned NumSpans = 0;
+    /// The first that does not give the argument.
+    const Span *Lacking = nullptr;
+  };
 
   SourceLoc locate(const char *Position);
   void readAttributes(JSONScanner &In, function_ref<void(Attribute)> Visit);
@@ -53,12 +61,15 @@ private:
   bool readDocument(JSONScanner &In);
   static std::vector<Moment> order(MutableArrayRef<Span> Trace);
   Error addEvent(Moment At);
-  void warnOfUncheckedArguments();
+  bool takeMissingArguments();
 
   TraceBuilder &Builder;
   llvm::StringSet<> ParameterNames;
-  /// By message and position, whether a span has given that argument.
-  std::map<std::pair<unsigned, unsigned>, bool> IsGiven;
+  /// Those that not every value fits, and those that were reported as missing.
+  std::set<ArgumentId> Restricted, Reported;
+  std::vector<std::optional<unsigned>> Partners;
+  /// The restricted arguments of the current trace, by label and position.
+  std::map<std::pair<unsigned, unsigned>, EndTally> Tallies;
   llvm::BumpPtrAllocator Arena, Scratch;
   llvm::UniqueStringSaver Names{Arena};
   std::vector<Span> Spans;

@@ -61,6 +61,8 @@ public:
   /// The kind of the first timestamp, and whether only some have had a zone.
   std::optional<Timestamp::Kind> FirstTime;
   bool MixesZones = false;
+  /// By lifeline, the torn last line of a file, which no later file may follow.
+  llvm::DenseMap<unsigned, Diagnostic> Gaps;
 
 private:
   struct PendingLog {

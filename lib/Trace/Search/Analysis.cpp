@@ -82,8 +82,14 @@ StringRef trace::getName(Coverage C) {
 
 Analysis trace::analyze(const Model &M, const MultiTrace &Trace,
                         const AnalysisOptions &Options) {
-  if (Options.Covers)
-    return analyzePartialLogs(M, Trace, Options);
+  if (Options.Covers) {
+    Analysis Result = analyzePartialLogs(M, Trace, Options);
+    if (Trace.LacksArguments && Result.Result >= Verdict::WeakPass) {
+      Result.Result = Verdict::Inconc;
+      Result.Why = Doubt::MissingArgument;
+    }
+    return Result;
+  }
   assert(M.WrittenIn != Notation::HibouLabel &&
          "HIBOU EFM's rule knows no joint step or co-region");
   // What max_node_number cuts depends on every state that came before.

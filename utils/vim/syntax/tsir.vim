@@ -3,7 +3,7 @@ if exists("b:current_syntax")
   finish
 endif
 
-syn keyword tsirKeyword tsir source entry target big little optimized global shadow object
+syn keyword tsirKeyword tsir source entry target big little modular optimized global shadow object
 syn keyword tsirKeyword constant local declare as func body helper monitor pre post declassify
 syn keyword tsirKeyword remember extern event exit answer opaque unsupported
 syn keyword tsirInstruction phi load store input havoc call assume assert hint clause output step

@@ -21,6 +21,8 @@ struct Program {
   /// A copy for a policy to judge: inlined, and without the program's own
   /// assertions.
   std::unique_ptr<Module> cloneForPolicy() const;
+  /// Fails if runs have no one place to start, as \p Property needs.
+  Error requireEntry(const Policy &Property) const;
   /// A copy whose assertions state \p Property.
   Expected<std::unique_ptr<Module>>
   instrumentFor(const Policy &Property, const PolicyOptions &Options) const;
@@ -38,6 +40,9 @@ struct Program {
   BrokenRule OnBrokenRule = BrokenRule::Fails;
   /// The one check to judge, by its ID; empty for all.
   std::string OnlyProperty;
+  /// Whether the entry is just the first of several functions, none of which is
+  /// `main` or was named.
+  bool LacksEntry = false;
 };
 
 /// Sets the globals and arguments that \p Values name, for a run of \p M.
