@@ -16,7 +16,8 @@ namespace ts::api {
 /// Each field means what the `ts-verify` flag of the same name does. Later
 /// releases may add fields at the end, so set them by name.
 struct Options {
-  /// Empty for runtime, defuse and taint.
+  /// A test or a right that is set below adds its own policy. Only if that too
+  /// leaves none are runtime, defuse and taint checked.
   std::vector<std::string> Policies;
   std::uint64_t StepBound = 100;
   std::vector<std::string> Inputs;

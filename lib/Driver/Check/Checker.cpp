@@ -78,7 +78,7 @@ Verification Checker::Check::solveUnbounded() {
   return solve(*Instrumented,
                equiv::getLockstepEngine(
                    *Instrumented, [&] { return P.cloneForPolicy(); },
-                   Config.Policies, Certifies));
+                   Owner.Policies, Certifies));
 }
 
 static std::string describeMethod(const LoopExplanation &L) {

@@ -265,7 +265,7 @@ void ts::recordLostRun(RunOutcome &Outcome, JobEnd End) {
 Error Attempt::run(const State &Seen, CheckMemo &Memo) {
   if (Error E = takeState(Seen))
     return E;
-  StateRules Rules(P, Config, Policies, Real);
+  StateRules Rules(P, Config, Request.Standing, Policies, Real);
   if (Error E = Request.IsVerified ? check(Rules, Memo) : Error::success())
     return E;
   Expected<bool> MayRun = admit();

@@ -202,6 +202,13 @@ Error Database::forEachVariable(VariableVisitor Visit) {
 }
 
 Expected<bool> Database::isStillValid(const Transaction &T) {
+  if (T.NeedsEmptyState) {
+    Expected<int64_t> Any = DB.getInteger("SELECT 1 FROM variables LIMIT 1");
+    if (!Any)
+      return Any.takeError();
+    if (*Any)
+      return false;
+  }
   Expected<State> Now = select(T.Names);
   if (!Now)
     return Now.takeError();
@@ -326,9 +333,11 @@ Expected<std::optional<KeptAnswer>> Database::findAnswer(const RequestKey &K) {
                        }))
     return E;
   if (!IsSameRequest)
-    return llvm::createStringError("the key " + quote(K.Key) +
-                                   " was used for another script or other "
-                                   "arguments");
+    return llvm::createStringError(
+        "the key " + quote(K.Key) +
+        " was used for another script or other arguments" +
+        (K.User.empty() ? " or rights; requests with no user share their keys"
+                        : ""));
   return Kept;
 }
 

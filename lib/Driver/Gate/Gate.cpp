@@ -104,6 +104,15 @@ Error Gate::takeDefinitions() {
   return Error::success();
 }
 
+static std::string spellRights(const CheckOptions &Options) {
+  return CheckOptions{.SourcePrefixes = Options.SourcePrefixes,
+                      .Declassify = Options.Declassify,
+                      .Writable = Options.Writable,
+                      .Readable = Options.Readable,
+                      .Shared = Options.Shared}
+      .toWitnessJSON();
+}
+
 Expected<bool> Gate::repeatsAnswer() {
   if (Request.Key.empty())
     return false;
@@ -117,6 +126,10 @@ Expected<bool> Gate::repeatsAnswer() {
       Key->Content += Name + "=" + Value.toString() + ",";
     Key->Content += '\n';
   }
+  // Only their rights tell nameless callers apart, and none may get another's
+  // answer, or test a guess at another's secret argument.
+  if (Request.User.empty())
+    Key->Content += spellRights(Options) + '\n';
   Key->Content += Script->Source.getText();
 
   Expected<std::optional<KeptAnswer>> Kept = Disk->findAnswer(*Key);

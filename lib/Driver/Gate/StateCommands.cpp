@@ -58,19 +58,20 @@ Error StateCommands::import(StringRef From, StringRef To) const {
       State::parse(*Source, Source->getText(), Config.Policies.SourcePrefixes);
   if (!Whole)
     return Whole.takeError();
-  return withStore(Config, To, IfMissing::Create, [&](Store &S) -> Error {
-    bool IsEmpty = true;
-    if (Error E = S.forEachVariable([&](auto, auto &) { IsEmpty = false; }))
-      return E;
-    if (!IsEmpty)
-      return makeError(To, {},
-                       "the state already has variables; import into a new "
-                       "file, or use 'ts-state set'");
-    return change(S, To, {.User = User, .Status = "Imported"}, {},
-                  [&](Transaction &T) {
-                    T.Written = *Whole;
-                    return Error::success();
-                  });
+  return withStore(Config, To, IfMissing::Create, [&](Store &S) {
+    auto Fill = [&](Transaction &T) -> Error {
+      bool IsEmpty = true;
+      if (Error E = S.forEachVariable([&](auto, auto &) { IsEmpty = false; }))
+        return E;
+      if (!IsEmpty)
+        return makeError(To, {},
+                         "the state already has variables; import into a new "
+                         "file, or use 'ts-state set'");
+      T.NeedsEmptyState = true;
+      T.Written = *Whole;
+      return Error::success();
+    };
+    return change(S, To, {.User = User, .Status = "Imported"}, {}, Fill);
   });
 }
 

@@ -193,7 +193,8 @@ Expected<CommitResult> StateFile::commit(const Transaction &T,
 
   if (Error E = refresh())
     return E;
-  if (Whole.select(T.Names) != T.Seen)
+  if (Whole.select(T.Names) != T.Seen ||
+      (T.NeedsEmptyState && !Whole.Variables.empty()))
     return CommitResult{CommitResult::Conflict};
   State Next = std::move(Whole);
   Source.reset();

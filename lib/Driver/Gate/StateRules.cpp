@@ -13,26 +13,38 @@
 
 using namespace ts;
 
+static bool hasText(const auto &Texts, StringRef Wanted) {
+  return llvm::any_of(Texts, [&](StringRef Text) {
+    return tinyscript::isSameText(Text, Wanted);
+  });
+}
+
 StateRules::StateRules(Program &P, const CheckConfig &Config,
-                       PolicyOptions &Policies, const RunInputs &Real)
-    : P(P), M(*P.IR), Options(Config.getOptions()), Policies(Policies),
-      Real(Real) {
+                       const CheckConfig *Standing, PolicyOptions &Policies,
+                       const RunInputs &Real)
+    : P(P), M(*P.IR), Options(Config.getOptions()), Standing(Standing),
+      Policies(Policies), Real(Real) {
   // Other languages run with their rules in place.
   if (P.Lang->HasFunctions)
     return;
-  Pre = findConjuncts(Rule::Pre, Config.Preconditions);
-  Invariants = findConjuncts(Rule::Invariant, Policies.Invariants);
-  Post = findConjuncts(Rule::Post, Policies.Postconditions);
+  const CheckConfig &Common = Standing ? *Standing : Config;
+  Pre = findConjuncts(Rule::Pre, Config.Preconditions, Common.Preconditions);
+  Invariants = findConjuncts(Rule::Invariant, Policies.Invariants,
+                             Common.Policies.Invariants);
+  Post = findConjuncts(Rule::Post, Policies.Postconditions,
+                       Common.Policies.Postconditions);
 }
 
 std::vector<StateRules::Conjunct>
-StateRules::findConjuncts(Rule Kind, ArrayRef<StringRef> Texts) const {
+StateRules::findConjuncts(Rule Kind, ArrayRef<StringRef> Texts,
+                          ArrayRef<StringRef> Common) const {
   std::vector<Conjunct> Conjuncts;
   // A .tsir file may have come with rules of its own.
   SmallVector<Function *> Tests = findRules(M, Kind);
   for (auto [Text, Test] :
        llvm::zip_equal(Texts, ArrayRef(Tests).take_back(Texts.size()))) {
     Conjunct &C = Conjuncts.emplace_back(Conjunct{Text, Test});
+    C.BindsAll = !Standing || hasText(Common, Text);
     for (const Slot *S : findGlobalsRead(*Test)) {
       C.Variables.push_back(S->isShadow() ? findVariableOfOld(M, *S) : S);
       C.LooksBack |= S->isShadow();
@@ -41,14 +53,28 @@ StateRules::findConjuncts(Rule Kind, ArrayRef<StringRef> Texts) const {
   return Conjuncts;
 }
 
-static bool hasText(const auto &Texts, StringRef Wanted) {
-  return llvm::any_of(Texts, [&](StringRef Text) {
-    return tinyscript::isSameText(Text, Wanted);
+bool StateRules::isAlsoIn(ArrayRef<Conjunct> Others, const Conjunct &C) {
+  return llvm::any_of(Others, [&](const Conjunct &Other) {
+    return Other.BindsAll && tinyscript::isSameText(Other.Text, C.Text);
   });
 }
 
-bool StateRules::isAlsoIn(ArrayRef<Conjunct> Others, const Conjunct &C) {
-  return hasText(llvm::map_range(Others, std::mem_fn(&Conjunct::Text)), C.Text);
+bool StateRules::bindsOnlyThisRequest(const Conjunct &C) const {
+  return !C.BindsAll && !isAlsoIn(Pre, C) && !isAlsoIn(Invariants, C) &&
+         !isAlsoIn(Post, C);
+}
+
+bool StateRules::isSecretThatOthersWrite(const Slot &S) const {
+  StringRef Name = S.getName();
+  const PolicyOptions &Others = Standing->Policies;
+  if (isArgument(&S) || !Policies.startsTainted(S) || !Others.isKept(Name))
+    return false;
+  if (Others.Writable.isLimited())
+    return Others.Writable.allows(Name);
+  return llvm::none_of(
+      Standing->getOptions().Declassify, [&](StringRef Release) {
+        return llvm::is_contained(tinyscript::findNames(Release), Name);
+      });
 }
 
 bool StateRules::isDeclassified(const Conjunct &C) const {
@@ -159,6 +185,12 @@ Error StateRules::auditTests(std::vector<std::string> &Warnings) const {
           "the rule " + quoteRule(C.Text) +
           " compares a secret with an argument, so a caller could search for "
           "it; if that is meant, -declassify the test");
+    for (const Slot *S : C.Variables)
+      if (bindsOnlyThisRequest(C) && isSecretThatOthersWrite(*S))
+        return llvm::createStringError(
+            "only this request has the rule " + quoteRule(C.Text) +
+            ", so another could put any secret in " + quote(S->getName()) +
+            " for it to test; put the rule in the rules file");
     if (!HasStoredSecret || !isAlsoIn(Post, C) || C.LooksBack)
       Warnings.push_back("the caller sees whether " + quoteRule(C.Text) +
                          " holds, which depends on a secret; -preserve or "
@@ -199,7 +231,8 @@ bool StateRules::keepTestedVariablesPublic(SolverContext &Solvers) {
       llvm::for_each(C.Variables, Keep);
   // What an invariant says of old values, no run is bound to keep true.
   for (const Conjunct &C : Invariants)
-    if (namesArgument(C) || (C.LooksBack && MayFailNextTime(C)))
+    if (namesArgument(C) || bindsOnlyThisRequest(C) ||
+        (C.LooksBack && MayFailNextTime(C)))
       llvm::for_each(C.Variables, Keep);
   for (const Conjunct &C : Post)
     if (!isAlsoIn(Pre, C) && !isAlsoIn(Invariants, C) && MayFailNextTime(C))

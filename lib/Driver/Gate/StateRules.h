@@ -9,8 +9,9 @@ namespace ts {
 class StateRules {
 public:
   /// \p Real has the values of the stored variables and of the arguments.
-  StateRules(Program &P, const CheckConfig &Config, PolicyOptions &Policies,
-             const RunInputs &Real);
+  /// \p Standing is as in GateRequest.
+  StateRules(Program &P, const CheckConfig &Config, const CheckConfig *Standing,
+             PolicyOptions &Policies, const RunInputs &Real);
 
   /// Has the checks assume those rules about hidden values that hold now.
   /// \returns their text.
@@ -42,10 +43,13 @@ private:
     SmallVector<const Slot *, 4> Variables;
     /// Whether it reads some value as it was at the start.
     bool LooksBack = false;
+    /// Whether the other runs on this state have it too, as far as is known.
+    bool BindsAll = true;
   };
 
-  std::vector<Conjunct> findConjuncts(Rule Kind,
-                                      ArrayRef<StringRef> Texts) const;
+  std::vector<Conjunct> findConjuncts(Rule Kind, ArrayRef<StringRef> Texts,
+                                      ArrayRef<StringRef> Common) const;
+  /// Only those of \p Others count that bind all runs.
   static bool isAlsoIn(ArrayRef<Conjunct> Others, const Conjunct &C);
   bool isHidden(const Slot *S) const {
     return Policies.startsHidden(S->getName());
@@ -56,6 +60,8 @@ private:
   bool namesArgument(const Conjunct &C) const {
     return llvm::any_of(C.Variables, [&](auto *S) { return isArgument(S); });
   }
+  bool bindsOnlyThisRequest(const Conjunct &C) const;
+  bool isSecretThatOthersWrite(const Slot &S) const;
   bool isDeclassified(const Conjunct &C) const;
   bool isHiddenByScript(const Conjunct &C) const;
   RunResult evaluate(Function &Test) const;
@@ -64,6 +70,7 @@ private:
   Program &P;
   Module &M;
   const CheckOptions &Options;
+  const CheckConfig *Standing;
   PolicyOptions &Policies;
   const RunInputs &Real;
   std::vector<Conjunct> Pre, Invariants, Post;

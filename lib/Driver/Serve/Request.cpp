@@ -60,6 +60,8 @@ Error Request::readOptions(const json::Object &Fields) {
   // The name is only a label, which may come from whoever wrote the script.
   if (Options->Language.empty())
     Options->Language = Defaults.Usual.Lang->Name;
+  if (Defaults.Layers.demandsNoninterference())
+    Run.Standing = &Defaults.Usual;
   return CheckConfig::parse(std::move(*Options)).moveInto(Own);
 }
 
@@ -94,7 +96,8 @@ Error Request::readField(StringRef Key, const json::Value &Value) {
                    "a natural number");
   if (Key == "state-file")
     return Require(fromJSON(Value, Run.StatePath, Ignored) &&
-                       !Run.StatePath.empty() && Run.StatePath != "-",
+                       !Run.StatePath.empty() && Run.StatePath != "-" &&
+                       !StringRef(Run.StatePath).contains('\0'),
                    "a path");
   if (Key == "user" || Key == "key") {
     std::string &Field = Key == "user" ? Run.User : Run.Key;

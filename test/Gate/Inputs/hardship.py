@@ -76,6 +76,28 @@ for change, status in [("value = '0'", 1), ("tainted = 1", 1), ("value = '2'", 0
     assert waiting.result()[0] == status, waiting.result()
     assert waiting.result()[1]["outputs"] == ([] if status else ["1"])
 
+# An import does not overwrite what was stored while it waited for the lock.
+Path("seed.json").write_text('{"version": 1, "variables": {"n": 1}}')
+for state in "late.json", "late.db":
+    fresh(state)
+    subprocess.run(["ts-state", "unset", state, "n"], check=True)
+with open("late.json.lock") as lock:
+    fcntl.flock(lock, fcntl.LOCK_EX)
+    writer = sqlite3.connect("late.db", isolation_level=None)
+    writer.execute("BEGIN IMMEDIATE")
+    imports = {
+        state: subprocess.Popen(["ts-state", "import", "seed.json", state], stderr=subprocess.PIPE)
+        for state in ("late.json", "late.db")
+    }
+    time.sleep(0.3)
+    Path("next.json").write_text('{"version": 1, "variables": {"n": 9}}')
+    os.rename("next.json", "late.json")
+    writer.execute("INSERT INTO variables VALUES('n', '9', 0)")
+    writer.execute("COMMIT")
+    writer.close()
+for state, late in imports.items():
+    assert b"already has variables" in late.communicate()[1] and counter(state) == ["9"]
+
 # One who does not read the outputs holds up no one.
 for state in "held.json", "held.db":
     command = ["ts-run", f"-state={state}", "-"]

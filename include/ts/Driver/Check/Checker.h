@@ -26,7 +26,7 @@ public:
   CheckResult checkAsStage(Job &Current, const Program &P,
                            const Policy &Property);
 
-  /// A caller may add a stored state.
+  /// The checks go by these, not by the config's: a caller may add a state.
   PolicyOptions Policies;
   /// Whether a violation comes with CheckResult::Test.
   bool WritesTests = false;

@@ -14,6 +14,9 @@ public:
   /// The rules of every file hold, each in full.
   Error addRulesFile(StringRef Path);
 
+  /// Whether a file does, so that no request may release more than it allows.
+  bool demandsNoninterference() const;
+
   /// The options in force, which are not parsed. Their Given keys are those
   /// of \p Request, if there is one, and otherwise those of the flags.
   Expected<CheckOptions>

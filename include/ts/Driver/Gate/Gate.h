@@ -20,6 +20,9 @@ struct GateRequest {
   std::string Id, User, Key;
   std::vector<std::string> Warnings;
   bool WantsJSON = false, WantsColors = false;
+  /// The options of the server's other requests, if its rules file demands
+  /// noninterference. Those requests are not bound by what this one adds.
+  const CheckConfig *Standing = nullptr;
 
   bool hasState() const { return GivenState || !StatePath.empty(); }
 };

@@ -26,7 +26,7 @@ struct LogEntry {
 /// Makes a request take effect once, however often it is sent.
 struct RequestKey {
   StringRef User, Key;
-  /// The script and its arguments, of which only a keyed hash is kept.
+  /// What a repeat must match, of which only a keyed hash is kept.
   std::string Content;
 };
 
@@ -34,6 +34,8 @@ struct Transaction {
   /// It commits only if these names still select \p Seen.
   std::vector<std::string> Names;
   State Seen;
+  /// If set, it commits only on a state with no variables.
+  bool NeedsEmptyState = false;
   State Written;
   std::vector<std::string> Removed;
   /// Goes by the script's text, since whether a run changed anything can depend

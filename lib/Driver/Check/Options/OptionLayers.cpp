@@ -121,12 +121,16 @@ static void spellOutReadOnlyNames(CheckOptions &Rules) {
   Rules.Given.emplace_back("writable");
 }
 
+static bool namesNoninterference(const CheckOptions &Rules) {
+  return llvm::is_contained(Rules.Policies,
+                            findPolicyThat(&Policy::IsRelational).Name);
+}
+
 /// \p Narrowing has those keys of \p Added that must not loosen \p Rules.
 static Error addToRules(CheckOptions &Rules, const CheckOptions &Added,
                         ArrayRef<std::string> Narrowing) {
   if (llvm::is_contained(Narrowing, "declassify") &&
-      llvm::is_contained(Rules.Policies,
-                         findPolicyThat(&Policy::IsRelational).Name))
+      namesNoninterference(Rules))
     for (StringRef Release : Added.Declassify)
       if (llvm::none_of(Rules.Declassify, [&](StringRef Allowed) {
             return tinyscript::isSameText(Release, Allowed);
@@ -168,6 +172,10 @@ Error OptionLayers::addRulesFile(StringRef Path) {
   if (Rules->wasGiven("writable"))
     spellOutReadOnlyNames(*Read);
   return addToRules(*Rules, *Read, Read->Given);
+}
+
+bool OptionLayers::demandsNoninterference() const {
+  return Rules && namesNoninterference(*Rules);
 }
 
 Expected<CheckOptions>
