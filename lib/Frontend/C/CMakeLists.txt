@@ -3,6 +3,7 @@ add_ts_library(TSCRequest Request.cpp LINK TSCFamily)
 find_library(CLANG_LIBRARY clang-cpp REQUIRED HINTS ${LLVM_LIBRARY_DIR})
 add_ts_library(TSCCompiler
   Atomics.cpp
+  BitFields.cpp
   BuildDatabase.cpp
   Builtins.cpp
   Calls.cpp
@@ -19,6 +20,7 @@ add_ts_library(TSCCompiler
   Forwarders.cpp
   Globals.cpp
   Initialization.cpp
+  Liberties.cpp
   Linker.cpp
   Memory.cpp
   Objects.cpp
@@ -27,15 +29,19 @@ add_ts_library(TSCCompiler
   OutsideReach.cpp
   Overlap.cpp
   Padding.cpp
+  PointerUses.cpp
   Pointers.cpp
   Promises.cpp
   Prototypes.cpp
   Punning.cpp
+  Restrict.cpp
   Scopes.cpp
   Statements.cpp
   SystemLibrary.cpp
+  Termination.cpp
   Types.cpp
   Unit.cpp
+  VariableArguments.cpp
   LINK TSCRequest ${CLANG_LIBRARY})
 target_compile_definitions(TSCCompiler PRIVATE
   TS_CLANG_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}"

@@ -70,7 +70,7 @@ void FunctionLowering::lowerVerifierCall(const CallExpr *E, CallRole Role) {
                      quote(Name) + " has the wrong number of arguments");
     // Dropping what such a body writes would verify another program.
     if (const VarDecl *Changed =
-            findChangedVariable(E->getDirectCallee()->getBody()))
+            findChangedVariable(Whole, E->getDirectCallee()->getBody()))
       U.error(E->getExprLoc(), "the definition of " + quote(Name) +
                                    " may not change " +
                                    quote(Changed->getName()));
@@ -175,9 +175,12 @@ auto FunctionLowering::lowerIndirectCall(const CallExpr *E) -> Values {
   Values Operands{lowerScalar(E->getCallee())};
   if (!U.isFlat(T))
     Operands.push_back(createTemporary(T, "result"));
-  for (const Expr *Argument : Given.take_front(NumNamed))
+  SmallVector<QualType> Types;
+  for (const Expr *Argument : Given.take_front(NumNamed)) {
     llvm::append_range(Operands,
                        lowerArgument(Argument, haveEffects(Given, U.AST)));
+    Types.push_back(Argument->getType());
+  }
   if (Prototype && Prototype->isVariadic())
     Operands.push_back(packArguments(Given.drop_front(NumNamed)));
 
@@ -189,6 +192,8 @@ auto FunctionLowering::lowerIndirectCall(const CallExpr *E) -> Values {
                   Leaves.empty() ? Type() : U.getType(Leaves[0]), Operands);
   for (size_t Index = 1; Index < Leaves.size(); ++Index)
     B.create(Opcode::Result, U.getType(Leaves[Index]));
+  if (!U.hasFailed())
+    Whole.IndirectCalls.emplace_back(Call, U.spellSignature(T, Types));
   return U.isFlat(T) ? Values(ArrayRef(Call->getResults()))
                      : Values{Operands[1]};
 }
@@ -230,12 +235,27 @@ Value *FunctionLowering::passScalar(const Expr *Argument,
   return convert(Given, From, To, Home);
 }
 
+static bool agreesOnStructs(Unit &Here, const CallExpr &Call, Unit &There,
+                            const FunctionDecl &Callee) {
+  auto Agree = [&](QualType Ours, QualType Theirs) {
+    return (!Ours->isRecordType() && !Theirs->isRecordType()) ||
+           Here.spellLayout(Ours) == There.spellLayout(Theirs);
+  };
+  for (auto [Argument, Parameter] :
+       llvm::zip(Call.arguments(), Callee.parameters()))
+    if (!Agree(Argument->getType(), Parameter->getType()))
+      return false;
+  return Agree(Call.getType(), Callee.getReturnType());
+}
+
 auto FunctionLowering::lowerDirectCall(const CallExpr *E,
                                        const FunctionDecl &Callee) -> Values {
   if (Callee.isVariadic() && !Whole.HasMemory)
     return unsupported(E, "variable arguments");
   Unit &Home = Whole.getUnit(Callee);
-  Function &Target = *Whole.getFunction({&Callee, Math.isUnchecked()});
+  Function &Target = *Whole.getFunction({.Definition = &Callee,
+                                         .IsUnchecked = Math.isUnchecked(),
+                                         .MustEnd = mustEnd(Callee)});
   QualType T = E->getType(), Returns = Callee.getReturnType();
   ArrayRef<const Expr *> Given(E->getArgs(), E->getNumArgs());
 
@@ -294,7 +314,10 @@ auto FunctionLowering::lowerDirectCall(const CallExpr *E,
   if (Whole.hasOtherDefinition(Callee))
     doubt(B.getBool(false), "whether " + quote(Callee.getName()) +
                                 " is inlined, as another file defines it too");
-  Values Results = call(Target, Arguments);
+  if (IsInOtherFile && !agreesOnStructs(U, *E, Home, Callee))
+    doubt(B.getBool(false), "a call of " + quote(Callee.getName()) +
+                                ", whose file lays a struct out otherwise");
+  Values Results = callAndEnd(Callee, Target, Arguments);
   if (IsInOtherFile)
     checkPromisesOnReturn(*E->getDirectCallee(), Results);
   if (ConvertsResult)

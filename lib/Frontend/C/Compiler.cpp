@@ -3,6 +3,7 @@
 #include "ts/Frontend/C/Compiler.h"
 #include "BuildDatabase.h"
 #include "Linker.h"
+#include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/ASTUnit.h"
@@ -22,9 +23,11 @@ static constexpr StringRef LibraryModels =
 #include "LibraryModels.inc"
     ;
 
-/// Whether \p Info tells of an attribute that Clang ignores and GCC obeys.
+/// Whether \p Info tells of an attribute or pragma that Clang ignores and GCC
+/// obeys.
 static bool dropsMeaning(const clang::Diagnostic &Info) {
   if (Info.getID() != clang::diag::warn_unknown_attribute_ignored &&
+      Info.getID() != clang::diag::warn_pragma_ignored &&
       Info.getID() != clang::diag::warn_attribute_precede_definition)
     return false;
   StringRef Text = Info.getSourceManager().getCharacterData(Info.getLocation());
@@ -99,8 +102,9 @@ getClangArguments(const SourceFile &Source, const CompileOptions &Options,
   llvm::append_range(Arguments, OfBuild);
   // <ctype.h> is to call its functions.
   Arguments.emplace_back("-D__NO_CTYPE");
-  Arguments.insert(Arguments.end(),
-                   {"-Wunknown-attributes", "-Wignored-attributes"});
+  Arguments.insert(
+      Arguments.end(),
+      {"-Wunknown-attributes", "-Wignored-attributes", "-Wunknown-pragmas"});
   // `i = i++` has no meaning to verify.
   if (!Options.KeepsEffects)
     Arguments.emplace_back("-Werror=unsequenced");

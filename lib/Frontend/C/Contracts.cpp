@@ -53,27 +53,38 @@ const VarDecl *ts::c::getAssigned(const Stmt *S) {
   return nullptr;
 }
 
+const FunctionDecl *ts::c::findCalledDefinition(Linker &Whole, const Stmt *S) {
+  const auto *Call = dyn_cast<CallExpr>(S);
+  const FunctionDecl *Callee =
+      Call && Call->getDirectCallee()
+          ? Whole.findDefinition(*Call->getDirectCallee())
+          : nullptr;
+  return Callee && !Whole.getUnit(*Callee).IsLibrary ? Callee : nullptr;
+}
+
 void ts::c::walkWithCallees(
-    const Stmt *Root,
+    Linker &Whole, const Stmt *Root,
     llvm::function_ref<void(const Stmt *, bool IsInRoot)> Visit) {
   llvm::SetVector<const Stmt *> Code;
   Code.insert(Root);
   for (size_t Next = 0; Next < Code.size(); ++Next)
     walk(Code[Next], [&](const Stmt *S) {
-      if (const auto *Call = dyn_cast<CallExpr>(S);
-          Call && Call->getDirectCallee() && Call->getDirectCallee()->hasBody())
-        Code.insert(Call->getDirectCallee()->getBody());
+      if (const FunctionDecl *Callee = findCalledDefinition(Whole, S))
+        Code.insert(Callee->getBody());
       Visit(S, Next == 0);
       return true;
     });
 }
 
-const VarDecl *ts::c::findChangedVariable(const Stmt *Code) {
+const VarDecl *ts::c::findChangedVariable(Linker &Whole, const Stmt *Code,
+                                          bool CountsAddresses) {
   const VarDecl *Changed = nullptr;
   llvm::SmallPtrSet<const Decl *, 8> OwnVariables;
-  walkWithCallees(Code, [&](const Stmt *S, bool IsInRoot) {
+  walkWithCallees(Whole, Code, [&](const Stmt *S, bool IsInRoot) {
     if (const auto *Declarations = dyn_cast<DeclStmt>(S))
       OwnVariables.insert(Declarations->decl_begin(), Declarations->decl_end());
+    if (!CountsAddresses && getAddressed(S))
+      return;
     if (const VarDecl *Target = getAssigned(S);
         Target && (Target->hasGlobalStorage() ||
                    (IsInRoot && !OwnVariables.contains(Target))))
@@ -83,13 +94,13 @@ const VarDecl *ts::c::findChangedVariable(const Stmt *Code) {
 }
 
 /// Whether \p Macro can keep a run from going on, other than by failing.
-static bool canDivert(const Stmt *Macro, const ts::Dialect &Rules) {
+static bool canDivert(Linker &Whole, const Stmt *Macro) {
   bool Diverts = false;
-  walkWithCallees(Macro, [&](const Stmt *S, bool IsInRoot) {
+  walkWithCallees(Whole, Macro, [&](const Stmt *S, bool IsInRoot) {
     Diverts |= IsInRoot && isa<ReturnStmt, GotoStmt>(S);
     const auto *Call = dyn_cast<CallExpr>(S);
     if (const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr) {
-      CallRole Role = getRole(*Callee, Rules);
+      CallRole Role = getRole(*Callee, Whole.Rules);
       Diverts |= Role == CallRole::Assumes || Role == CallRole::Exits ||
                  (Role == CallRole::Ordinary && Callee->isNoReturn());
     }
@@ -98,9 +109,9 @@ static bool canDivert(const Stmt *Macro, const ts::Dialect &Rules) {
 }
 
 /// Whether \p Macro, or what it calls, may write anything but a variable.
-static bool writesMemory(const Stmt *Macro) {
+static bool writesMemory(Linker &Whole, const Stmt *Macro) {
   bool Writes = false;
-  walkWithCallees(Macro, [&](const Stmt *S, bool) {
+  walkWithCallees(Whole, Macro, [&](const Stmt *S, bool) {
     const auto *Unary = dyn_cast<UnaryOperator>(S);
     const auto *Binary = dyn_cast<BinaryOperator>(S);
     if (const auto *Atomic = dyn_cast<AtomicExpr>(S))
@@ -111,7 +122,7 @@ static bool writesMemory(const Stmt *Macro) {
       Writes |= !findRootVariable(Binary->getLHS());
     const auto *Call = dyn_cast<CallExpr>(S);
     const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-    if (Call && (!Callee || !Callee->hasBody()) &&
+    if (Call && !findCalledDefinition(Whole, S) &&
         getCalleeName(S) != "__ts_buffer")
       Writes |=
           !Callee || llvm::any_of(Call->arguments(), [](const Expr *Argument) {
@@ -124,12 +135,13 @@ static bool writesMemory(const Stmt *Macro) {
 
 ts::Value *FunctionLowering::lowerClause(const Stmt *Macro) {
   // The program that is verified must be the one that a compiler sees.
-  if (const VarDecl *Changed = findChangedVariable(Macro))
+  if (const VarDecl *Changed = findChangedVariable(
+          Whole, Macro, /*CountsAddresses=*/!Whole.HasMemory))
     U.error(Macro->getBeginLoc(),
             "a clause may not change " + quote(Changed->getName()));
-  if (Whole.HasMemory && writesMemory(Macro))
+  if (Whole.HasMemory && writesMemory(Whole, Macro))
     U.error(Macro->getBeginLoc(), "a clause may not write through a pointer");
-  if (canDivert(Macro, U.Rules))
+  if (canDivert(Whole, Macro))
     U.error(Macro->getBeginLoc(), "a clause may not assume, exit or jump");
   llvm::SaveAndRestore Inside(IsInClause, true);
   auto Lower = [&] { return lowerTruth(cast<CallExpr>(Macro)->getArg(0)); };
@@ -218,7 +230,7 @@ void FunctionLowering::checkFirstPrecondition(const Stmt *Macro) {
            !E->IgnoreParenCasts()->isNullPointerConstant(
                U.AST, Expr::NPC_NeverValueDependent);
   };
-  walkWithCallees(Macro, [&](const Stmt *S, bool IsInRoot) {
+  walkWithCallees(Whole, Macro, [&](const Stmt *S, bool IsInRoot) {
     const auto *Test = dyn_cast<BinaryOperator>(S);
     if (Test && Test->getOpcode() == BO_EQ && MayHaveObject(Test->getLHS()) &&
         MayHaveObject(Test->getRHS()))
@@ -238,6 +250,16 @@ void FunctionLowering::checkFirstPrecondition(const Stmt *Macro) {
   });
 }
 
+/// Only a procedure can state a clause.
+static void assertClause(ts::IRBuilder &B, Clause Kind, ts::Value *Holds) {
+  B.createAssert(
+      Holds,
+      (isPrecondition(Kind) ? "precondition of " : "postcondition of ") +
+          ts::quote(B.getFunction().getLabel()) + " fails",
+      isPrecondition(Kind) ? ts::AssertKind::Precondition
+                           : ts::AssertKind::Postcondition);
+}
+
 void FunctionLowering::lowerContract(Statements Clauses, Function &Body) {
   auto State = [&](bool Preconditions) {
     for (const Stmt *S : Clauses)
@@ -250,8 +272,10 @@ void FunctionLowering::lowerContract(Statements Clauses, Function &Body) {
         Value *Holds = lowerClause(S);
         if (at(S->getBeginLoc()); Called.IsFirst && Kind == Clause::Requires)
           B.createAssume(Holds);
-        else
+        else if (!Called.MustEnd)
           B.createClause(Kind, Holds);
+        else if (!isCandidate(Kind))
+          assertClause(B, Kind, Holds);
       }
   };
   State(true);

@@ -99,6 +99,8 @@ static Value *createPointee(Unit &U, const FunctionDecl &Entry,
   if (QualType Element = Parameter.getType()->getPointeeType();
       isBuffer(Entry, Parameter)) {
     U.Whole.Globals.Puns.GetsRawBooleans |= holdsBooleans(Element);
+    if (Element->isVoidType())
+      U.Whole.Globals.Puns.noteErased(U.AST.CharTy);
     if (llvm::count_if(Entry.parameters(), [](const ParmVarDecl *Other) {
           return Other->isUsed() && Other->getType()->isPointerType();
         }) > 1)

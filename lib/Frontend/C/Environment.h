@@ -17,6 +17,9 @@ void addEffectsOfUnknownCalls(Linker &Whole);
 /// describes, and has errno follow from the calls that may write it.
 void addEffectsForComparison(Linker &Whole);
 void listWhatOutsideReaches(Linker &Whole);
+/// Tells the user if a function with no body could change the program's state
+/// by name, which a proof does not cover.
+void warnOfExports(Linker &Whole);
 
 /// Looks for a leak where a run ends: by returning from the entry, or not.
 void checkForLeaks(Linker &Whole, IRBuilder &B, bool HasReturned);

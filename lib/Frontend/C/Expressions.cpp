@@ -145,10 +145,15 @@ auto FunctionLowering::dispatch(const Expr *E) -> Values {
     return lowerUnary(Unary);
   if (const auto *Binary = dyn_cast<BinaryOperator>(E))
     return lowerBinary(Binary);
-  if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))
-    return lowerConditional(Choice);
-  if (const auto *Call = dyn_cast<CallExpr>(E))
-    return lowerCall(Call);
+  if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E)) {
+    Values Result = lowerConditional(Choice);
+    return Result.size() == 1 ? Values{narrowLikeGCC(Result[0], E)} : Result;
+  }
+  if (const auto *Call = dyn_cast<CallExpr>(E)) {
+    Values Result;
+    guardBooleans(Call, [&] { Result = lowerCall(Call); });
+    return Result;
+  }
   if (const auto *Block = dyn_cast<StmtExpr>(E))
     return lowerStatementExpression(Block);
   if (const auto *Next = dyn_cast<VAArgExpr>(E))
@@ -230,6 +235,9 @@ auto FunctionLowering::lowerCast(const CastExpr *E) -> Values {
               quote(From.getAsString()) + " does not fit in an int of " +
                   countOf(U.Rules.Int.getWidth(), "bit") + "; cast it");
     at(E->getExprLoc());
+    if (E->getCastKind() == CK_PointerToIntegral && !U.IsLibrary &&
+        !U.hasFailed() && Whole.Globals.Puns.mayBeCompared(E))
+      V = Whole.Numberings.emplace_back(B.createToInteger(V));
     Value *Result = convert(V, Operand->getType(), E->getType());
     if (isa<ImplicitCastExpr>(E) && E->getCastKind() == CK_IntegralCast &&
         !U.hasFailed())
@@ -304,12 +312,12 @@ auto FunctionLowering::lowerUnary(const UnaryOperator *E) -> Values {
   if (E->getOpcode() == UO_Plus)
     return {V};
   if (E->getOpcode() == UO_Minus)
-    return {Math.negate(V, isSigned(T))};
+    return {narrowLikeGCC(Math.negate(V, isSigned(T)), E)};
   if (E->getOpcode() != UO_Not)
     return unsupported(E, "complex numbers");
   if (V->getType().isInt())
     return unsupported(E, "bitwise operators on unbounded integers");
-  return {B.createOp(Op::Not, V)};
+  return {narrowLikeGCC(B.createOp(Op::Not, V), E)};
 }
 
 static Op getOperation(BinaryOperatorKind Kind) {
@@ -331,16 +339,22 @@ Value *FunctionLowering::applyOperator(BinaryOperatorKind Kind, Value *Left,
     unsupported(E, "bitwise operators on unbounded integers");
   if (U.hasFailed())
     return Left;
-  if (isFloat(LeftType))
+  if (isFloat(LeftType)) {
+    warnOfPrecision(E, LeftType);
     return applyToFloats(Kind, Left,
                          convert(Right, E->getRHS()->getType(), LeftType));
+  }
   bool RightIsSigned = isSigned(E->getRHS()->getType());
   if (IsShift)
     return Math.shift(Kind == BO_Shl, Left, isSigned(LeftType), Right,
                       RightIsSigned);
-  return Math.apply(getOperation(Kind), Left,
-                    Math.convert(Right, RightIsSigned, Left->getType()),
-                    isSigned(LeftType));
+  Right = Math.convert(Right, RightIsSigned, Left->getType());
+  // For the other operators it is enough to narrow the result.
+  if (Kind == BO_Div || Kind == BO_Rem || E->isComparisonOp()) {
+    Left = narrowLikeGCC(Left, E);
+    Right = narrowLikeGCC(Right, E);
+  }
+  return Math.apply(getOperation(Kind), Left, Right, isSigned(LeftType));
 }
 
 Value *FunctionLowering::lowerLogical(const BinaryOperator *E) {
@@ -402,8 +416,8 @@ auto FunctionLowering::lowerBinary(const BinaryOperator *E) -> Values {
   Value *Left = lowerScalar(E->getLHS());
   Value *Right = lowerScalar(E->getRHS());
   at(E->getExprLoc());
-  return {
-      convert(applyOperator(E->getOpcode(), Left, LeftType, Right, E), T, T)};
+  Value *Result = applyOperator(E->getOpcode(), Left, LeftType, Right, E);
+  return {convert(narrowLikeGCC(Result, E), T, T)};
 }
 
 auto FunctionLowering::lowerConditional(const AbstractConditionalOperator *E)

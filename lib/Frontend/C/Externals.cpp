@@ -388,6 +388,9 @@ auto FunctionLowering::lowerExternalCall(const CallExpr *E) -> Values {
 
   if (!isInputFunction(Name))
     doubtIfUnlinked(Name);
+  if (IsUnknown && !Whole.FirstForeignCall && !Callee.getBuiltinID() &&
+      !Callee.isNoReturn() && !isInSystemHeader(*Callee.getFirstDecl()))
+    Whole.FirstForeignCall = E;
   if (llvm::is_contained({"fesetround", "fesetenv", "feupdateenv", "fegetround",
                           "fetestexcept"},
                          Name))

@@ -7,6 +7,7 @@
 #include "ts/IR/Effects.h"
 #include "ts/IR/Expr.h"
 #include "ts/SMT/Float.h"
+#include "clang/Basic/TargetInfo.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
@@ -77,6 +78,20 @@ Value *FunctionLowering::getFloat(const llvm::APFloat &Number, QualType T) {
                     llvm::APFloat::rmNearestTiesToEven, &LosesDigits);
   return B.getConstant(U.getLayout(T).front().Element,
                        ts::toBigInt(Converted.bitcastToAPInt()));
+}
+
+/// \p E computes in \p T.
+void FunctionLowering::warnOfPrecision(const BinaryOperator *E, QualType T) {
+  const llvm::Triple &Machine = U.AST.getTargetInfo().getTriple();
+  bool Widens = Machine.getArch() == llvm::Triple::x86 && !E->isComparisonOp(),
+       Fuses = !Machine.isX86() && !Machine.isWasm() &&
+               llvm::is_contained({BO_Mul, BO_MulAssign}, E->getOpcode());
+  if (checksPromises() && U.getSize(T) <= 8 && (Widens || Fuses) &&
+      !std::exchange(Whole.HasWarnedOfPrecision, true))
+    U.warn(E->getExprLoc(),
+           Twine("this target may round less often than the text says; a proof "
+                 "needs ") +
+               (Widens ? "-msse2 -mfpmath=sse" : "-ffp-contract=off"));
 }
 
 Value *FunctionLowering::negateFloat(Value *V) {

@@ -8,6 +8,35 @@
 using namespace clang;
 using namespace ts::c;
 
+static bool isPartialOperation(const Stmt *S) {
+  const auto *Binary = dyn_cast<BinaryOperator>(S);
+  return isa<ArraySubscriptExpr>(S) ||
+         (Binary &&
+          !isa<IntegerLiteral>(Binary->getRHS()->IgnoreParenCasts()) &&
+          llvm::is_contained({BO_Div, BO_Rem, BO_Shl, BO_Shr, BO_DivAssign,
+                              BO_RemAssign, BO_ShlAssign, BO_ShrAssign},
+                             Binary->getOpcode()));
+}
+
+/// The members that lead from a variable to \p Object, as far as any union.
+static std::vector<unsigned> findPath(const Expr *Object) {
+  std::vector<unsigned> Path;
+  while (!isa<DeclRefExpr>(Object = Object->IgnoreParens())) {
+    const auto *Member = dyn_cast<MemberExpr>(Object);
+    if (!Member) {
+      Object = getIndexedArray(cast<ArraySubscriptExpr>(Object));
+      continue;
+    }
+    const auto *Field = cast<FieldDecl>(Member->getMemberDecl());
+    if (Field->getParent()->isUnion())
+      Path.clear();
+    else
+      Path.insert(Path.begin(), Field->getFieldIndex());
+    Object = Member->getBase();
+  }
+  return Path;
+}
+
 Footprint::Footprint(Linker &Whole, const Stmt *Code) : Whole(Whole) {
   // With no bound, a chain of calls would take quadratic time.
   size_t NumLeft = 2048;
@@ -20,6 +49,7 @@ Footprint::Footprint(Linker &Whole, const Stmt *Code) : Whole(Whole) {
         return false;
       }
       --NumLeft;
+      MayFail |= isPartialOperation(S);
       const auto *Cast = dyn_cast<CastExpr>(S);
       const auto *Unary = dyn_cast<UnaryOperator>(S);
       const auto *Binary = dyn_cast<BinaryOperator>(S);
@@ -38,9 +68,12 @@ Footprint::Footprint(Linker &Whole, const Stmt *Code) : Whole(Whole) {
     });
   UsesPointers |= IsIncomplete;
   WritesThroughPointers |= IsIncomplete;
+  MayExit |= IsIncomplete;
+  MayFail |= UsesPointers;
 }
 
-void Footprint::noteAccess(const Expr *Object, bool Writes, bool IsInRoot) {
+void Footprint::noteAccess(const Expr *Object, bool Writes, bool IsInRoot,
+                           bool MayGoBeyond) {
   const VarDecl *Variable = Object ? findRootVariable(Object) : nullptr;
   if (!Variable) {
     UsesPointers = true;
@@ -52,7 +85,19 @@ void Footprint::noteAccess(const Expr *Object, bool Writes, bool IsInRoot) {
     return;
   if (Variable->hasGlobalStorage())
     Variable = &Whole.resolve(*Variable);
-  else if (!IsInRoot || !Whole.Globals.isAddressTaken(*Variable))
+  else if (!IsInRoot)
+    return;
+  bool IsPrivate =
+      Variable->hasLocalStorage() && !Whole.Globals.isAddressTaken(*Variable);
+  // Clang itself refuses `i + i++`.
+  if (IsPrivate && !isa<MemberExpr>(Object->IgnoreParens()))
+    return;
+  Part Accessed{Variable,
+                MayGoBeyond ? std::vector<unsigned>() : findPath(Object)};
+  UsedParts.insert(Accessed);
+  if (Writes)
+    WrittenParts.insert(Accessed);
+  if (IsPrivate)
     return;
   Named.insert(Variable);
   if (Writes)
@@ -66,10 +111,19 @@ const Stmt *Footprint::noteCall(const CallExpr *Call, bool IsInRoot) {
     return nullptr;
   }
   const FunctionDecl *Callee = Whole.findDefinition(*Declared);
-  if (getRole(Callee ? *Callee : *Declared, Whole.Rules) != CallRole::Ordinary)
+  CallRole Role = getRole(Callee ? *Callee : *Declared, Whole.Rules);
+  MayFail |= Role == CallRole::Asserts || Role == CallRole::Fails;
+  MayExit |= Role == CallRole::Exits ||
+             (Role == CallRole::Ordinary && Declared->isNoReturn());
+  if (Role != CallRole::Ordinary)
     return nullptr;
   if (Callee && !Whole.getUnit(*Callee).IsLibrary)
     return Callee->getBody();
+  if (llvm::is_contained({"__errno_location", "__errno", "__error"},
+                         Declared->getName()))
+    NamesErrno = true;
+  else
+    MaySetErrno |= !isInputFunction(Declared->getName());
   CallsOutside |= !Callee && !Declared->getBuiltinID() &&
                   !isInputFunction(Declared->getName()) &&
                   !Declared->getName().starts_with("__ts_");
@@ -81,15 +135,20 @@ const Stmt *Footprint::noteCall(const CallExpr *Call, bool IsInRoot) {
       continue;
     IsIncomplete |= Pointee->isFunctionType();
     noteAccess(Bare->getType()->isArrayType() ? Bare : getAddressed(Bare),
-               !Pointee.isConstQualified(), IsInRoot);
+               !Pointee.isConstQualified(), IsInRoot, /*MayGoBeyond=*/true);
   }
   return nullptr;
 }
 
 const VarDecl *Footprint::findChangedFor(const Footprint &Other) const {
-  for (const VarDecl *Variable : Changed)
-    if (Other.Named.contains(Variable))
-      return Variable;
+  for (const auto &[Variable, Path] : WrittenParts)
+    for (const auto &[Used, UsedPath] : Other.UsedParts) {
+      if (Used != Variable)
+        continue;
+      auto [Ours, Theirs] = std::ranges::mismatch(Path, UsedPath);
+      if (Ours == Path.end() || Theirs == UsedPath.end())
+        return Variable;
+    }
   return nullptr;
 }
 
@@ -102,6 +161,8 @@ bool Footprint::affects(const Footprint &Other) const {
   };
   if (findChangedFor(Other) || (IsIncomplete && !Other.Named.empty()) ||
       (Other.IsIncomplete && !Changed.empty()))
+    return true;
+  if ((MayExit && Other.MayFail) || (MaySetErrno && Other.NamesErrno))
     return true;
   if (Other.UsesPointers && llvm::any_of(Changed, IsExposed))
     return true;

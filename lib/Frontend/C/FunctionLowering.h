@@ -10,16 +10,17 @@ namespace ts::c {
 struct PrintedField;
 
 void lowerFunction(Unit &U, const Instance &Called);
-/// Has \p Start set each of Linker::Orders that is used.
-void chooseOrders(Linker &Whole, Function &Start);
 
 /// The name of the function that \p S calls, if it is a direct call.
 StringRef getCalleeName(const clang::Stmt *S);
 /// What a function means to a verifier, by its name.
 enum class CallRole { Ordinary, Asserts, Assumes, Fails, Exits };
 CallRole getRole(const clang::FunctionDecl &Callee, const Dialect &Rules);
-/// A variable that outlives \p Code, and that it or its callees assign to.
-const clang::VarDecl *findChangedVariable(const clang::Stmt *Code);
+/// A variable that outlives \p Code, and that it or its callees assign to;
+/// or, if \p CountsAddresses, take the address of.
+const clang::VarDecl *findChangedVariable(Linker &Whole,
+                                          const clang::Stmt *Code,
+                                          bool CountsAddresses = true);
 /// The variable that \p S assigns to, or takes the address of, if any.
 const clang::VarDecl *getAssigned(const clang::Stmt *S);
 /// Whether \p E is a string literal, or a parameter that can only hold one in a
@@ -40,9 +41,12 @@ const clang::Expr *getCopiedRecord(const clang::Expr *E);
 void walk(const clang::Stmt *Root,
           function_ref<bool(const clang::Stmt *)> Visit);
 
+/// What \p S calls directly, if one of the program's files defines that.
+const clang::FunctionDecl *findCalledDefinition(Linker &Whole,
+                                                const clang::Stmt *S);
 /// Visits \p Root, and then the body of each function that it can call.
 void walkWithCallees(
-    const clang::Stmt *Root,
+    Linker &Whole, const clang::Stmt *Root,
     function_ref<void(const clang::Stmt *, bool IsInRoot)> Visit);
 
 class FunctionLowering {
@@ -87,6 +91,14 @@ private:
     BasicBlock *Block = nullptr;
     const Local *Scope = nullptr;
   };
+  /// A variable that moves one way while a loop or a recursion goes on.
+  struct VariantPart {
+    const clang::VarDecl *Variable = nullptr;
+    bool Rises = false, IsSigned = false;
+    /// Of a loop: its value when the iteration began, and where it is heading.
+    Slot *Old = nullptr, *Limit = nullptr;
+  };
+  using Variant = SmallVector<VariantPart, 2>;
 
   // Objects.cpp
   bool isSupported(clang::QualType T, clang::SourceLocation Where);
@@ -133,6 +145,7 @@ private:
                             function_ref<Values()> Access);
   /// Copies an aggregate that lies in memory. \returns false if one is not.
   bool assignInMemory(const Place &To, const clang::Expr *From);
+  void checkOverlap(Value *To, Value *From, Value *Size);
   /// Evaluates \p E, whose value is not needed.
   void lowerForEffect(const clang::Expr *E);
   void initializeMemory(Value *Address, clang::QualType T,
@@ -210,10 +223,10 @@ private:
   void inAnyOrder(const clang::Expr *E, function_ref<void()> Lower);
   /// \returns those that it has put in Evaluated.
   std::vector<const clang::Expr *> evaluateOperands(const clang::Expr *E);
-  void evaluateAround(OrderKind Kind, const clang::Expr *Writer,
+  void evaluateAround(Liberty Kind, const clang::Expr *Writer,
                       ArrayRef<const clang::Expr *> All);
-  void evaluateBothWays(OrderKind Kind, ArrayRef<const clang::Expr *> All);
-  Value *isReversed(OrderKind Kind);
+  void evaluateBothWays(Liberty Kind, ArrayRef<const clang::Expr *> All);
+  Value *isReversed(Liberty Kind);
   bool canLowerTwice(const clang::Expr *E) const;
 
   // Promises.cpp
@@ -225,8 +238,17 @@ private:
   void checkPromisesOnReturn(const clang::FunctionDecl &Callee,
                              ArrayRef<Value *> Result);
   void checkAssumptions(const clang::AttributedStmt *S);
-  void doubtRestricted();
   void doubtPurity();
+  /// The whole function must have been lowered.
+  void doubtPurityOfParameters();
+
+  // Restrict.cpp
+  /// The whole function must have been lowered.
+  void doubtRestricted();
+
+  // BitFields.cpp
+  /// \p V is the result of \p Operator, or an operand that it converts.
+  Value *narrowLikeGCC(Value *V, const clang::Expr *Operator);
 
   // Constants.cpp
   /// Null unless an object of the type \p T needs one.
@@ -237,6 +259,9 @@ private:
   // Punning.cpp
   /// \p IsWhole if the _Bool is read only as a part of its struct.
   void checkBoolean(Value *Byte, bool IsWhole);
+  /// Runs \p Lower, which lowers \p E, and checks that no array which that
+  /// passes is overrun into a _Bool.
+  void guardBooleans(const clang::CallExpr *E, function_ref<void()> Lower);
   void warnOfAliasing(const clang::CastExpr *E);
   Place dereference(const clang::Expr *Pointer);
 
@@ -252,6 +277,7 @@ private:
                       bool IsSigned);
   Value *applyToFloats(clang::BinaryOperatorKind Kind, Value *Left,
                        Value *Right);
+  void warnOfPrecision(const clang::BinaryOperator *E, clang::QualType T);
   Value *negateFloat(Value *V);
   Value *isNonzeroFloat(Value *V);
   /// For one whose bits the program may read: a NaN that was computed is any.
@@ -269,9 +295,14 @@ private:
                       bool IsSigned, bool Subtracts = false);
   void checkSteps(Value *Count, bool IsSigned, Value *Size);
   void doubtEquality(Value *Left, Value *Right);
-  Value *areEqual(Value *Left, Value *Right);
+  Value *mayShareAddress(const clang::BinaryOperator *E, Value *Left,
+                         Value *Right);
+  Value *areEqual(const clang::BinaryOperator *E, Value *Left, Value *Right);
   void doubtOrder(Value *Left, Value *Right);
   Value *lowerPointerOperator(const clang::BinaryOperator *E);
+
+  // VariableArguments.cpp
+  Value *getTag(clang::QualType T);
   Value *lowerListAddress(const clang::Expr *List);
   Values lowerNextArgument(const clang::VAArgExpr *E);
   Value *packArguments(ArrayRef<const clang::Expr *> Rest);
@@ -360,6 +391,28 @@ private:
   void lowerOldValues(const clang::Stmt *S);
   void checkFirstPrecondition(const clang::Stmt *Macro);
 
+  // Termination.cpp
+  /// Whether what is being lowered is, or is called by, a clause.
+  bool mustEnd() const;
+  /// Whether a call of \p Callee from here needs an Instance that MustEnd.
+  bool mustEnd(const clang::FunctionDecl &Callee);
+  Value *hasProgressed(ArrayRef<VariantPart> Parts, ArrayRef<Value *> Old,
+                       ArrayRef<Value *> New);
+  void countStall(Slot *Count);
+  /// Lets a call pass here only so often.
+  void countJump();
+  /// These three go before a loop, at its start and at its end.
+  Variant findVariant(const clang::Expr *Condition, const clang::Stmt *Body,
+                      const clang::Expr *Increment);
+  void rememberVariant(ArrayRef<VariantPart> Parts);
+  void checkVariant(ArrayRef<VariantPart> Parts);
+  /// Reads a scalar local, which need not have been initialised.
+  Value *peek(const clang::VarDecl &Variable);
+  /// Of a call of this function to itself.
+  Value *doesCallProgress(ArrayRef<Value *> Arguments);
+  Values callAndEnd(const clang::FunctionDecl &Callee, Function &Target,
+                    ArrayRef<Value *> Arguments);
+
   // Statements.cpp
   void receiveArguments();
   void lowerStatement(const clang::Stmt *S);
@@ -433,8 +486,8 @@ private:
   std::optional<llvm::DenseSet<const clang::Decl *>> Bypassed;
   unsigned Depth = 0;
   bool IsInClause = false, IsInOldValue = false;
-  /// By OrderKind: whether it is reversed, if a branch around here has asked.
-  std::array<std::optional<bool>, NumOrderKinds> KnownOrders;
+  /// By Liberty: whether it is taken, if a branch around here has asked.
+  std::array<std::optional<bool>, NumLiberties> KnownOrders;
 };
 } // namespace ts::c
 

@@ -123,7 +123,7 @@ bool GlobalTable::isMisdeclared(const VarDecl &Declared) {
     return A.Element == B.Element && A.Length == B.Length;
   };
   return &Here != &There && !Ours->isIncompleteType() &&
-         (Here.getSize(Ours) != There.getSize(Theirs) ||
+         (Here.spellLayout(Ours) != There.spellLayout(Theirs) ||
           (Theirs.isConstant(There.AST) && !Ours.isConstant(Here.AST)) ||
           !std::ranges::equal(Here.getLayout(Ours), There.getLayout(Theirs),
                               AreAlike));

@@ -155,8 +155,7 @@ const FunctionDecl *Linker::findDefinition(const FunctionDecl &Declared) {
   auto IsPointer = [](const ParmVarDecl *P) {
     return P->getType()->isPointerType();
   };
-  if (Model && (!Entry || Options.Modular) &&
-      llvm::any_of(Model->parameters(), IsPointer))
+  if (Model && !hasOneStart() && llvm::any_of(Model->parameters(), IsPointer))
     return nullptr;
   return Model;
 }
@@ -184,7 +183,7 @@ bool Linker::hasOtherDefinition(const FunctionDecl &Callee) const {
 }
 
 const FunctionDecl *Linker::findHandler(const VarDecl &Global) {
-  return Entry && !Options.Modular && checksLiberties() &&
+  return hasOneStart() && checksLiberties() &&
                  holdsVolatile(Global.getType()) && isDefined(resolve(Global))
              ? Globals.findHandler(*Entry, Global)
              : nullptr;
@@ -197,9 +196,13 @@ ts::Function *Linker::createFunction(const Instance &Called) {
   if (StringRef Obstacle = U.findObstacle(Result); !Obstacle.empty())
     U.unsupported(Definition->getLocation(), Obstacle);
   Function *F = M->createFunction(
-      Definition->getName() + (Called.IsUnchecked ? ".unchecked" : ""), Type(),
-      Called.IsUnchecked || U.IsLibrary ? FunctionKind::Helper
-                                        : FunctionKind::Procedure);
+      Definition->getName() + (Called.IsUnchecked ? ".unchecked"
+                               : Called.MustEnd   ? ".clause"
+                                                  : ""),
+      Type(),
+      Called.IsUnchecked || Called.MustEnd || U.IsLibrary
+          ? FunctionKind::Helper
+          : FunctionKind::Procedure);
   F->setLabel(Definition->getName());
   // The caller finds room for a result that needs memory.
   if (!U.isFlat(Result))
@@ -221,8 +224,7 @@ ts::Function *Linker::createFunction(const Instance &Called) {
 }
 
 ts::Function *Linker::getFunction(const Instance &Called) {
-  Function *&Known =
-      Functions[{Called.Definition, Called.IsUnchecked, Called.IsFirst}];
+  Function *&Known = Functions[Called];
   if (!Known) {
     Pending.push_back(Called);
     Known = createFunction(Called);
@@ -235,6 +237,38 @@ ts::Function *Linker::getFunction(const Instance &Called) {
 void Linker::lowerPending() {
   for (; !Pending.empty(); Pending.pop_front())
     lowerFunction(getUnit(*Pending.front().Definition), Pending.front());
+}
+
+static std::string spellSignatureOf(Unit &U, const FunctionDecl &F) {
+  llvm::SmallVector<QualType> Parameters;
+  for (const ParmVarDecl *Parameter : F.parameters())
+    Parameters.push_back(Parameter->getType());
+  return U.spellSignature(F.getReturnType(), Parameters);
+}
+
+/// The IR's types do not tell a float from an integer, or a struct from its
+/// members.
+void Linker::checkIndirectCalls() {
+  llvm::DenseMap<const Function *, const FunctionDecl *> Definitions;
+  for (const auto &[Called, F] : Functions)
+    Definitions[F] = Called.Definition;
+  for (Object *O : M->objects()) {
+    const FunctionDecl *Callee = Definitions.lookup(O->Code);
+    if (!Callee)
+      continue;
+    std::string Expected = spellSignatureOf(getUnit(*Callee), *Callee);
+    for (const auto &[Call, Given] : IndirectCalls) {
+      if (!Call->getParent() || Given == Expected || !O->Code->accepts(*Call))
+        continue;
+      IRBuilder B = IRBuilder::before(*Call);
+      B.createAssert(
+          B.createOp(Op::Not, B.createSameObject(Call->getOperand(0),
+                                                 B.createAddress(O))),
+          "this calls " + quote(Callee->getName()) +
+              " with other types than it has",
+          checksLiberties() ? getKindOfMisuse() : AssertKind::Unsupported);
+    }
+  }
 }
 
 llvm::Expected<std::vector<const FunctionDecl *>> Linker::findRoots() {
@@ -261,7 +295,7 @@ llvm::Expected<std::vector<const FunctionDecl *>> Linker::findRoots() {
                      "there is no function " + quote(EntryName));
   if (!Entry && Options.KeepsEffects && Roots.size() == 1)
     Entry = Roots.front();
-  if (Entry && !Options.Modular)
+  if (hasOneStart())
     Roots.clear();
   if (Entry)
     Roots.insert(Roots.begin(), Entry);
@@ -304,7 +338,11 @@ llvm::Expected<std::unique_ptr<ts::Module>> Linker::lower() {
   if (NumBlocks)
     doubtEndlessRuns(*this);
   if (Entry && checksLiberties())
-    chooseOrders(*this, Start ? *Start : *getFunction({Entry}));
+    chooseLiberties(*this, Start ? *Start : *getFunction({Entry}));
+  if (Options.Competition.empty())
+    checkIndirectCalls();
+  if (checksLiberties())
+    warnOfExports(*this);
   if (HasMemory && checksLiberties()) {
     guardConstants(*this);
     letLiteralsOverlap(*this);

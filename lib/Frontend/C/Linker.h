@@ -3,6 +3,7 @@
 #define TS_LIB_FRONTEND_C_LINKER_H
 
 #include "Globals.h"
+#include "Liberties.h"
 #include "ts/Frontend/C/Request.h"
 #include <deque>
 
@@ -14,11 +15,11 @@ struct Instance {
   bool IsUnchecked = false;
   /// If so, it is what a run starts with, and assumes its preconditions.
   bool IsFirst = false;
-};
+  /// If so, a clause calls it, and it must be shown to return.
+  bool MustEnd = false;
 
-/// The operators whose operands a compiler takes in one order.
-enum class OrderKind { Arguments, Assignment, Operands };
-inline constexpr size_t NumOrderKinds = 3;
+  auto operator<=>(const Instance &) const = default;
+};
 
 /// The files that a program is made of.
 struct FileSet {
@@ -69,6 +70,8 @@ public:
     return Rules.Checks.Pointer ? AssertKind::Pointer : AssertKind::Unsupported;
   }
   bool hasEntry() const { return Entry; }
+  /// False if each function is judged alone.
+  bool hasOneStart() const { return Entry && !Options.Modular; }
   bool isEntry(const clang::FunctionDecl &F) const { return &F == Entry; }
 
   const FileSet &Files;
@@ -83,10 +86,21 @@ public:
   std::vector<Slot *> Retained;
   /// Calls that may write `errno`, and nothing else.
   std::vector<Instruction *> ErrnoWriters;
-  /// By OrderKind: whether the run reverses it, and where that first matters.
-  std::array<std::pair<Slot *, SourceLoc>, NumOrderKinds> Orders;
+  /// The first call of a function that some other file of the user's defines.
+  const clang::CallExpr *FirstForeignCall = nullptr;
+  /// Calls through pointers, each with what spellSignature() says of it.
+  std::vector<std::pair<Instruction *, std::string>> IndirectCalls;
+  /// The tags of the arguments for `...`, by how those are passed.
+  llvm::StringMap<int64_t> ArgumentTags;
+  /// Where the program makes a number of a pointer, and may compare that.
+  std::vector<Instruction *> Numberings;
+  /// By Liberty: whether the run takes it, and where that first matters.
+  std::array<std::pair<Slot *, SourceLoc>, NumLiberties> Liberties;
+  /// How many of a clause's calls that have not returned made no progress.
+  Slot *NumStalledCalls = nullptr;
   /// Those of the constants on the stack, and of the literals among them.
   std::vector<Slot *> Guards, LiteralGuards;
+  bool HasWarnedOfPrecision = false;
   /// How many blocks of the heap are in use, if leaks are looked for.
   Slot *NumBlocks = nullptr;
   /// Whether the run has made a number into a pointer with no object.
@@ -102,6 +116,7 @@ private:
   Expected<std::vector<const clang::FunctionDecl *>> findRoots();
   Function *createFunction(const Instance &Called);
   void lowerPending();
+  void checkIndirectCalls();
 
   std::unique_ptr<Module> M;
   std::deque<Unit> Units;
@@ -110,8 +125,7 @@ private:
   llvm::StringMap<const clang::NamedDecl *> Symbols, Models;
   llvm::StringMap<const clang::FunctionDecl *> Forwarders;
   const clang::FunctionDecl *Entry = nullptr;
-  std::map<std::tuple<const clang::FunctionDecl *, bool, bool>, Function *>
-      Functions;
+  std::map<Instance, Function *> Functions;
   /// Grows while an element is being lowered, which must not move.
   std::deque<Instance> Pending;
 };

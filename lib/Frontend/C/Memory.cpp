@@ -199,6 +199,27 @@ const Expr *ts::c::getCopiedRecord(const Expr *E) {
              : nullptr;
 }
 
+static bool castsPointer(const Expr *E) {
+  bool Casts = false;
+  walk(E, [&](const Stmt *S) {
+    const auto *Cast = dyn_cast<ExplicitCastExpr>(S);
+    return !(Casts |= Cast && Cast->getCastKind() == CK_BitCast);
+  });
+  return Casts;
+}
+
+void FunctionLowering::checkOverlap(Value *To, Value *From, Value *Size) {
+  notation::Expr Bytes{&B, Size},
+      Distance{&B, B.createInspect(Inspection::Offset, To)};
+  Distance =
+      Distance - notation::Expr{&B, B.createInspect(Inspection::Offset, From)};
+  notation::Expr Holds = ~notation::Expr{&B, B.createSameObject(To, From)};
+  Holds = Holds | eq(Distance, 0);
+  Holds = Holds | le(Bytes, Distance);
+  checkPromise((Holds | le(Distance, Bytes.like(0) - Bytes)).V,
+               "the two sides of this assignment overlap in part");
+}
+
 void FunctionLowering::lowerForEffect(const Expr *E) {
   // A copy keeps track of what is not initialised.
   const auto *Assignment = dyn_cast<BinaryOperator>(E->IgnoreParens());
@@ -207,9 +228,11 @@ void FunctionLowering::lowerForEffect(const Expr *E) {
           ? getCopiedRecord(Assignment->getRHS())
           : nullptr;
   QualType T = E->getType();
+  // It takes a cast to put one struct inside another of its type.
+  bool MayOverlap = Record && checksPromises() && castsPointer(Assignment);
   if (!Record || Assignment->getLHS()->getType().isVolatileQualified() ||
-      (!Whole.WatchedByte && U.getSize(T) <= MaxAssignedByMember &&
-       findPadding(T).empty() &&
+      (!Whole.WatchedByte && !MayOverlap &&
+       U.getSize(T) <= MaxAssignedByMember && findPadding(T).empty() &&
        !(Whole.Globals.Puns.ReachesBooleans && holdsBooleans(T)))) {
     lower(E);
     return;
@@ -220,6 +243,8 @@ void FunctionLowering::lowerForEffect(const Expr *E) {
     To = lowerPlace(Assignment->getLHS());
   });
   at(E->getExprLoc());
+  if (MayOverlap && From.Address && To.Address)
+    checkOverlap(To.Address, From.Address, getSize(T));
   if (From.Address && To.Address)
     copy(To.Address, From.Address, getSize(T));
   else

@@ -3,8 +3,7 @@
 // C leaves the order of most operands open, and compilers differ: GCC takes
 // arguments from the right, and Clang from the left. So where one operand may
 // write what another uses, both are evaluated ahead of their operator, in an
-// order that the run chooses. Like a compiler, it has one for each kind of
-// operator, so that a program with no inputs still has only a few runs.
+// order that the run chooses for each kind of operator.
 
 #include "Footprint.h"
 #include "FunctionLowering.h"
@@ -43,18 +42,23 @@ static void gatherValue(const Expr *E, Operands &Found) {
 }
 
 /// Those of \p E that may go in any order, in the one that is lowered unasked.
-static Operands gatherOperands(const Expr *E) {
+static Operands gatherOperands(const Expr *E, const ASTContext &AST) {
   Operands Found;
   const auto *Binary = dyn_cast<BinaryOperator>(E);
   const auto *Unary = dyn_cast<UnaryOperator>(E);
   if (const auto *Call = dyn_cast<CallExpr>(E)) {
-    // Some of these do not evaluate their arguments.
-    if (getCalleeName(Call).starts_with("__builtin_"))
+    // These do not take the values of their arguments.
+    if (Call->isUnevaluatedBuiltinCall(AST) ||
+        getCalleeName(Call).starts_with("__builtin_va_") ||
+        getCalleeName(Call) == "__builtin_assume")
       return {};
     if (!Call->getDirectCallee())
       gatherValue(Call->getCallee(), Found);
     for (const Expr *Argument : Call->arguments())
       gatherValue(Argument, Found);
+  } else if (isa<AtomicExpr>(E)) {
+    for (const Stmt *Operand : E->children())
+      gatherValue(cast<Expr>(Operand), Found);
   } else if (Binary && Binary->isAssignmentOp()) {
     if (const Expr *Record = getCopiedRecord(Binary->getRHS()))
       gatherPlace(Record, Found);
@@ -74,46 +78,25 @@ static Operands gatherOperands(const Expr *E) {
   return Found;
 }
 
-static OrderKind getOrderKind(const Expr *E) {
+static Liberty getOrderKind(const Expr *E) {
   const auto *Binary = dyn_cast<BinaryOperator>(E);
-  return isa<CallExpr>(E)                     ? OrderKind::Arguments
-         : Binary && Binary->isAssignmentOp() ? OrderKind::Assignment
-                                              : OrderKind::Operands;
+  return isa<CallExpr>(E)                     ? Liberty::ReversesArguments
+         : Binary && Binary->isAssignmentOp() ? Liberty::ReversesAssignments
+                                              : Liberty::ReversesOperands;
 }
 
-static Value *chooseOrder(ts::IRBuilder &B, OrderKind Kind) {
-  static constexpr std::array<StringRef, NumOrderKinds> Names = {
-      "arguments go from the right", "an assignment's left side goes first",
-      "operands go from the right"};
-  Value *IsReversed = B.createHavoc(ts::Type::getBool());
-  IsReversed->setName(Names[size_t(Kind)]);
-  return IsReversed;
-}
-
-Value *FunctionLowering::isReversed(OrderKind Kind) {
-  if (std::optional<bool> Known = KnownOrders[size_t(Kind)])
-    return B.getBool(*Known);
-  // Functions that are judged alone have no common start.
-  if (!Whole.hasEntry() || Whole.Options.Modular)
-    return chooseOrder(B, Kind);
-  auto &[Order, FirstUse] = Whole.Orders[size_t(Kind)];
-  if (!Order) {
-    Order = F.getModule().createShadow(Type::getBool(), "#reversed", 0);
-    FirstUse = B.getLoc();
-  }
-  return B.createLoad(Order);
-}
-
-void ts::c::chooseOrders(Linker &Whole, Function &Start) {
-  IRBuilder B = IRBuilder::atStart(Start.getEntryBlock());
-  for (auto [Kind, Chosen] : llvm::enumerate(Whole.Orders))
-    if (auto [Order, FirstUse] = Chosen; Order)
-      B.createStore(Order, chooseOrder(B.at(FirstUse), OrderKind(Kind)));
+Value *FunctionLowering::isReversed(Liberty Kind) {
+  std::optional<bool> Known = KnownOrders[size_t(Kind)];
+  return Known ? B.getBool(*Known) : isTaken(Whole, B, Kind);
 }
 
 /// Only \p Writer has effects, so the rest can be read both before and after.
-void FunctionLowering::evaluateAround(OrderKind Kind, const Expr *Writer,
+void FunctionLowering::evaluateAround(Liberty Kind, const Expr *Writer,
                                       ArrayRef<const Expr *> All) {
+  // GCC calls from the left, but reads `g` last in `g + f()` and in `f() + g`.
+  if (Kind == Liberty::ReversesOperands)
+    Kind = All.front() == Writer ? Liberty::ReadsRightEarly
+                                 : Liberty::ReadsLeftLate;
   Value *IsReversed = isReversed(Kind);
   SmallVector<Value *> Early;
   for (const Expr *Operand : All)
@@ -132,7 +115,7 @@ void FunctionLowering::evaluateAround(OrderKind Kind, const Expr *Writer,
   }
 }
 
-void FunctionLowering::evaluateBothWays(OrderKind Kind,
+void FunctionLowering::evaluateBothWays(Liberty Kind,
                                         ArrayRef<const Expr *> All) {
   SmallVector<Place, 4> Results;
   for (const Expr *Operand : All)
@@ -177,7 +160,7 @@ bool FunctionLowering::canLowerTwice(const Expr *E) const {
 std::vector<const Expr *> FunctionLowering::evaluateOperands(const Expr *E) {
   if (U.IsLibrary || IsInClause || U.hasFailed())
     return {};
-  Operands All = gatherOperands(E);
+  Operands All = gatherOperands(E, U.AST);
   llvm::erase_if(All, [&](const Expr *Operand) {
     return Evaluated.contains(Operand) ||
            !U.findObstacle(Operand->getType()).empty();
@@ -195,7 +178,8 @@ std::vector<const Expr *> FunctionLowering::evaluateOperands(const Expr *E) {
     Uses.emplace_back(Whole, Operand);
   SmallVector<bool> Matters(All.size());
   for (size_t Writer = 0; Writer < All.size(); ++Writer)
-    for (size_t User = 0; User < All.size() && Uses[Writer].writes(); ++User) {
+    for (size_t User = 0; User < All.size() && Uses[Writer].hasEffects();
+         ++User) {
       if (User == Writer || !Uses[Writer].affects(Uses[User]))
         continue;
       Matters[Writer] = Matters[User] = true;

@@ -4,10 +4,12 @@
 // of another file may also use whatever this file exports, and call it back.
 
 #include "Environment.h"
+#include "Footprint.h"
 #include "FunctionLowering.h"
 #include "SystemLibrary.h"
 #include "ts/Frontend/C/Comparison.h"
 #include "ts/IR/Effects.h"
+#include "ts/Support/Text.h"
 
 using namespace clang;
 using namespace ts::c;
@@ -129,4 +131,37 @@ void ts::c::listWhatOutsideReaches(Linker &Whole) {
                      File.NumOtherUses.lookup(D->getCanonicalDecl()) > 0))
       llvm::append_range(Exported, Whole.Globals.findSlots(*Variable));
   writeList(Whole.getModule(), ReachedFromOtherFiles, Exported, File.Foreign);
+}
+
+/// Whether another file could change a variable of the program by naming \p D.
+static bool exportsState(Linker &Whole, const NamedDecl &D) {
+  if (!D.hasExternalFormalLinkage() || isInSystemHeader(D))
+    return false;
+  if (const auto *Variable = dyn_cast<VarDecl>(&D))
+    return Variable->isUsed() && isDefined(*Variable) &&
+           !Variable->getType().isConstant(D.getASTContext());
+  const auto *F = dyn_cast<FunctionDecl>(&D);
+  // One that the program calls itself is seldom meant for others to call back.
+  if (!F || !F->doesThisDeclarationHaveABody() || F->isUsed() ||
+      F->getName() == "main" || Whole.isEntry(*F) || !Whole.hasOneStart())
+    return false;
+  return !Footprint(Whole, F->getBody()).Changed.empty();
+}
+
+void ts::c::warnOfExports(Linker &Whole) {
+  const CallExpr *Call = Whole.FirstForeignCall;
+  if (!Call)
+    return;
+  const FunctionDecl &Callee = *Call->getDirectCallee();
+  for (const ParsedFile &File : Whole.Files.Linked)
+    for (const Decl *D : File.AST.getTranslationUnitDecl()->decls())
+      if (const auto *Named = dyn_cast<NamedDecl>(D);
+          Named && exportsState(Whole, *Named))
+        return Whole.getUnit(Callee).warn(
+            Call->getExprLoc(), quote(Callee.getName()) +
+                                    " has no body, and is taken not to " +
+                                    (isa<VarDecl>(D) ? "change " : "call ") +
+                                    quote(Named->getName()) +
+                                    " or anything else that is not static; if "
+                                    "it may, add its file with -link");
 }

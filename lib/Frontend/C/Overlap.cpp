@@ -20,6 +20,8 @@ public:
   }
   /// A function of two pointers: whether this run takes them to be one.
   ts::Function *createTest();
+  /// Doubts that two literals which could be one are both made numbers.
+  void doubtNumberings();
 
 private:
   using Objects = std::vector<ts::Object *>;
@@ -80,20 +82,23 @@ static Emitted pointsInto(Emitted Pointer, ts::Value *Object) {
           Pointer.Builder->createSameObject(Pointer.V, Object)};
 }
 
+static Emitted isAmong(Emitted Pointer, ts::ArrayRef<ts::Object *> All) {
+  ts::IRBuilder &B = *Pointer.Builder;
+  Emitted Is{&B, B.getBool(false)};
+  for (ts::Object *O : All)
+    Is = Is | pointsInto(Pointer, B.createAddress(O));
+  return Is;
+}
+
+/// This much is often decided by where the pointer can point at all.
+static Emitted isConstant(Emitted Pointer) {
+  Emitted IsLive = inspect(ts::Inspection::IsLive, Pointer);
+  return IsLive & ~inspect(ts::Inspection::IsWritable, Pointer);
+}
+
 Emitted LiteralOverlap::mayLieIn(Emitted Inner, Emitted Outer) const {
   ts::IRBuilder &B = *Inner.Builder;
   Emitted No{&B, B.getBool(false)};
-  // This much is often decided by where the pointer can point at all.
-  auto IsConstant = [](Emitted Pointer) {
-    Emitted IsLive = inspect(ts::Inspection::IsLive, Pointer);
-    return IsLive & ~inspect(ts::Inspection::IsWritable, Pointer);
-  };
-  auto IsAmong = [&](Emitted Pointer, const Objects &All) {
-    Emitted Is = No;
-    for (ts::Object *O : All)
-      Is = Is | pointsInto(Pointer, B.createAddress(O));
-    return Is;
-  };
   auto IsOnStack = [&](Emitted Pointer) {
     Emitted Is = No;
     for (ts::Slot *Guard : Whole.LiteralGuards)
@@ -102,13 +107,13 @@ Emitted LiteralOverlap::mayLieIn(Emitted Inner, Emitted Outer) const {
   };
   Emitted IsTail = No;
   for (const Tail &Shared : Tails) {
-    Emitted IsShort = IsAmong(Inner, Shared.Equal);
-    IsTail = IsTail | (IsShort & IsAmong(Outer, Shared.Ending));
+    Emitted IsShort = isAmong(Inner, Shared.Equal);
+    IsTail = IsTail | (IsShort & isAmong(Outer, Shared.Ending));
   }
-  IsTail = IsTail & IsConstant(Inner);
+  IsTail = IsTail & isConstant(Inner);
   // The bytes of one on the stack are not known here.
   Emitted IsLocal = IsOnStack(Inner), IsInLocal = IsLocal & IsOnStack(Outer);
-  return IsInLocal | ((IsTail | IsLocal) & IsConstant(Outer));
+  return IsInLocal | ((IsTail | IsLocal) & isConstant(Outer));
 }
 
 ts::Function *LiteralOverlap::createTest() {
@@ -140,6 +145,32 @@ ts::Function *LiteralOverlap::createTest() {
   return F;
 }
 
+void LiteralOverlap::doubtNumberings() {
+  if (Tails.empty() || Whole.Numberings.empty())
+    return;
+  ts::Module &M = Whole.getModule();
+  ts::Function *F = M.createFunction("literals.numbered", ts::Type(),
+                                     ts::FunctionKind::Helper);
+  ts::IRBuilder B = ts::IRBuilder::atEnd(*F->createBlock("entry"));
+  Emitted Pointer{&B, F->addArgument(ts::Type::getPointer(), "pointer")},
+      IsConstant = isConstant(Pointer);
+  for (const Tail &Shared : Tails) {
+    ts::Slot *Last = M.createShadow(ts::Type::getPointer(), "#numbered", 0);
+    Emitted Old{&B, B.createLoad(Last)},
+        IsHere = IsConstant & isAmong(Pointer, Shared.Ending),
+        IsFirst = ~inspect(ts::Inspection::HasObject, Old),
+        Holds = IsFirst | pointsInto(Old, Pointer.V);
+    B.createAssert((~IsHere | Holds).V,
+                   "the addresses of two literals that may share their bytes",
+                   ts::AssertKind::Unsupported);
+    B.createStore(Last, B.createOp(ts::Op::Ite, {IsHere.V, Pointer.V, Old.V}));
+  }
+  B.createRet();
+  for (ts::Instruction *I : Whole.Numberings)
+    if (I->getParent())
+      ts::IRBuilder::before(*I).createCall(F, I->getOperand(0));
+}
+
 void ts::c::letLiteralsOverlap(Linker &Whole) {
   auto ComparesPointers = [](const Instruction &I) {
     return I.is(Opcode::Apply) && (I.is(Op::Eq) || I.is(Op::Ne)) &&
@@ -150,6 +181,7 @@ void ts::c::letLiteralsOverlap(Linker &Whole) {
   for (Function *F : Whole.getModule().functions())
     llvm::append_range(Comparisons, F->collect(ComparesPointers));
   LiteralOverlap Overlap(Whole);
+  Overlap.doubtNumberings();
   if (Comparisons.empty() || !Overlap.isPossible())
     return;
   Function *Test = Overlap.createTest();

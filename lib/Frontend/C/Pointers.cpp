@@ -1,4 +1,4 @@
-//===- Pointers.cpp - Lowering C's pointers and variable arguments --------===//
+//===- Pointers.cpp - Lowering C's pointers -------------------------------===//
 
 #include "FunctionLowering.h"
 #include "ts/IR/Expr.h"
@@ -67,38 +67,71 @@ void FunctionLowering::doubtEquality(Value *Left, Value *Right) {
   }
 }
 
-/// A block may have the address of one that was freed, as after a `realloc` in
-/// place. Which came first is not known, so such a run is no witness.
-Value *FunctionLowering::areEqual(Value *Left, Value *Right) {
-  Value *AreSame = B.createOp(Op::Eq, {Left, Right});
+/// Whether pointers into two objects may be one address: as one object has the
+/// room of another that is dead, after a `realloc` in place, or starts at the
+/// end of the other.
+Value *FunctionLowering::mayShareAddress(const BinaryOperator *E, Value *Left,
+                                         Value *Right) {
+  auto Inspect = [&](Inspection What, Value *Pointer) {
+    return notation::Expr{&B, B.createInspect(What, Pointer)};
+  };
+  auto AreBoth = [&](Inspection What) {
+    notation::Expr IsLeft = Inspect(What, Left);
+    return IsLeft & Inspect(What, Right);
+  };
   auto IsNamed = [&](StringRef Name) {
     return Whole.Globals.NamedFunctions.contains(Name);
   };
-  // The competition's tasks take each block to have an address of its own.
-  if (U.IsLibrary || isa<Constant>(Left) || isa<Constant>(Right) ||
-      !Whole.Options.Competition.empty() ||
-      llvm::none_of(std::array{"free", "realloc", "reallocarray", "getline",
-                               "getdelim", "__builtin_free",
-                               "__builtin_realloc"},
-                    IsNamed))
-    return AreSame;
-  notation::Expr MayBeReused =
-                     ~notation::Expr{&B, B.createSameObject(Left, Right)},
-                 BothLive{&B, B.getBool(true)};
-  for (Value *Pointer : {Left, Right}) {
-    MayBeReused =
-        MayBeReused &
-        notation::Expr{&B, B.createInspect(Inspection::IsOnHeap, Pointer)};
-    BothLive = BothLive &
-               notation::Expr{&B, B.createInspect(Inspection::IsLive, Pointer)};
+  notation::Expr MayBeReused{&B, B.getBool(false)};
+  if (llvm::any_of(std::array{"free", "realloc", "reallocarray", "getline",
+                              "getdelim", "__builtin_free",
+                              "__builtin_realloc"},
+                   IsNamed))
+    MayBeReused = AreBoth(Inspection::IsOnHeap);
+  if (Whole.checksLiberties())
+    MayBeReused = MayBeReused | AreBoth(Inspection::IsOnStack);
+  notation::Expr May = MayBeReused.is(0)
+                           ? MayBeReused
+                           : MayBeReused & ~AreBoth(Inspection::IsLive);
+  if (!Whole.checksLiberties() || !Whole.Globals.Puns.mayBePastEnd(
+                                      E->getLHS()->getType()->getPointeeType()))
+    return May.V;
+
+  notation::Expr AreNeighbours = AreBoth(Inspection::HasObject);
+  for (Inspection Where : {Inspection::IsOnHeap, Inspection::IsOnStack}) {
+    notation::Expr IsLeft = Inspect(Where, Left);
+    AreNeighbours = AreNeighbours & eq(IsLeft, Inspect(Where, Right));
   }
+  for (auto [First, Second] : {std::pair(Left, Right), {Right, Left}}) {
+    notation::Expr End = Inspect(Inspection::Offset, First),
+                   Meet = eq(End, Inspect(Inspection::Size, First));
+    Meet = Meet & ne(End, 0);
+    Meet = Meet & eq(Inspect(Inspection::Offset, Second), 0);
+    May = May | (AreNeighbours & Meet);
+  }
+  return May.V;
+}
+
+/// Where objects lie is not known, so a run in which two meet is no witness.
+Value *FunctionLowering::areEqual(const BinaryOperator *E, Value *Left,
+                                  Value *Right) {
+  Value *AreSame = B.createOp(Op::Eq, {Left, Right});
+  // The competition's tasks take each object to have addresses of its own.
+  if (U.IsLibrary || isa<Constant>(Left) || isa<Constant>(Right) ||
+      !Whole.Options.Competition.empty())
+    return AreSame;
+  notation::Expr MayMeet{&B, mayShareAddress(E, Left, Right)};
+  if (MayMeet.is(0))
+    return AreSame;
   Slot *Result = F.createLocal(Type::getBool(), "equal");
   B.createStore(Result, AreSame);
-  when((MayBeReused & ~BothLive).V, [&] {
+  when((MayMeet & ~notation::Expr{&B, B.createSameObject(Left, Right)}).V, [&] {
     Value *IsReused = B.createHavoc(Type::getBool());
     IsReused->setName("reuse of an address");
     B.createStore(Result, IsReused);
-    when(IsReused, [&] { approximate("the reuse of a freed address"); });
+    when(IsReused, [&] {
+      approximate("the reuse of a freed address, or of an object's end");
+    });
   });
   return B.createLoad(Result);
 }
@@ -156,7 +189,7 @@ Value *FunctionLowering::lowerPointerOperator(const BinaryOperator *E) {
   Type Result = U.getIntegerType(E->getType());
   if (E->isEqualityOp()) {
     doubtEquality(Left, Right);
-    notation::Expr Holds{&B, areEqual(Left, Right)};
+    notation::Expr Holds{&B, areEqual(E, Left, Right)};
     return Math.convert((E->getOpcode() == BO_EQ ? Holds : ~Holds).V, false,
                         Result);
   }
@@ -186,43 +219,4 @@ Value *FunctionLowering::lowerPointerOperator(const BinaryOperator *E) {
       Size{&B, getSize(First->getType()->getPointeeType())};
   return Math.convert((Size.is(1) ? Bytes : emit(Op::Div, Bytes, Size)).V, true,
                       Result);
-}
-
-// The arguments for `...` lie in one object, each in a whole number of words.
-// Whatever a target's `va_list` is, it starts with a pointer to the next.
-
-static uint64_t getRoomFor(Unit &U, QualType T) {
-  return llvm::alignTo(U.getSize(T), U.getSize(U.AST.VoidPtrTy));
-}
-
-Value *FunctionLowering::packArguments(ArrayRef<const Expr *> Rest) {
-  SmallVector<Values> Lowered;
-  uint64_t Size = 0;
-  for (const Expr *Argument : Rest) {
-    Lowered.push_back(lower(Argument));
-    Size += getRoomFor(U, Argument->getType());
-  }
-  Value *Pack = createTemporary(B.getOffset(int64_t(Size)), 8, "arguments");
-  uint64_t Offset = 0;
-  for (auto [Argument, Contents] : llvm::zip_equal(Rest, Lowered)) {
-    store({.Address = advance(Pack, Offset)}, Argument->getType(), Contents);
-    Offset += getRoomFor(U, Argument->getType());
-  }
-  return Pack;
-}
-
-/// A list that is an array has already become a pointer to itself.
-Value *FunctionLowering::lowerListAddress(const Expr *List) {
-  return List->isLValue() ? lowerAddress(List) : lowerScalar(List);
-}
-
-auto FunctionLowering::lowerNextArgument(const VAArgExpr *E) -> Values {
-  if (!Whole.HasMemory)
-    return unsupported(E, "variable arguments");
-  Value *List = lowerListAddress(E->getSubExpr());
-  if (U.hasFailed())
-    return getZeros(E->getType());
-  Value *Next = at(E->getExprLoc()).createLoadFrom(List, Type::getPointer());
-  B.createStoreTo(List, advance(Next, getRoomFor(U, E->getType())));
-  return load({.Address = Next}, E->getType());
 }

@@ -5,6 +5,7 @@
 
 #include "Footprint.h"
 #include "FunctionLowering.h"
+#include "PointerUses.h"
 #include "ts/Support/Text.h"
 #include "clang/AST/Attr.h"
 
@@ -44,26 +45,6 @@ void FunctionLowering::checkArgument(const FunctionDecl &Callee,
                      " is null, but is declared not to be");
 }
 
-/// Whether the parts that the two are used for overlap is not followed.
-void FunctionLowering::doubtRestricted() {
-  auto IsWritable = [](const ParmVarDecl *Parameter) {
-    return !Parameter->getType()->getPointeeType().isConstQualified();
-  };
-  for (auto [One, First] : Received)
-    for (auto [Other, Second] : Received)
-      if (One != Other && One->getType().isRestrictQualified() &&
-          One->isUsed() && Other->isUsed() &&
-          (IsWritable(One) || IsWritable(Other))) {
-        at(One->getLocation());
-        Value *IsShared =
-            B.createOp(Op::And, {B.createInspect(Inspection::HasObject, First),
-                                 B.createSameObject(First, Second)});
-        doubt(B.createOp(Op::Not, IsShared),
-              quote(One->getName()) + " is restrict, and " +
-                  quote(Other->getName()) + " points into the same object");
-      }
-}
-
 /// A compiler may merge or drop the calls of such a function.
 void FunctionLowering::doubtPurity() {
   bool IsConst = Definition.hasAttr<ConstAttr>();
@@ -80,6 +61,24 @@ void FunctionLowering::doubtPurity() {
     }
 }
 
+void FunctionLowering::doubtPurityOfParameters() {
+  bool IsConst = Definition.hasAttr<ConstAttr>();
+  if (!checksPromises() || (!IsConst && !Definition.hasAttr<PureAttr>()))
+    return;
+  for (auto [Parameter, Given] : Received)
+    for (const PointerUse &Use : findUses(F, Given, /*IsWritable=*/false))
+      if (IsConst ? Use.Length != nullptr : Use.Writes) {
+        IRBuilder After = IRBuilder::after(*Use.User);
+        After.createAssert(
+            After.createOp(Op::Not, After.createInspect(Inspection::IsWritable,
+                                                        Use.Pointer)),
+            quote(Definition.getName()) + " is declared " +
+                (IsConst ? "const, but goes" : "pure, but writes") +
+                " through " + quote(Parameter->getName()),
+            AssertKind::Unsupported);
+      }
+}
+
 void FunctionLowering::checkPromisesOnEntry() {
   if (!checksPromises())
     return;
@@ -89,7 +88,6 @@ void FunctionLowering::checkPromisesOnEntry() {
       at(Parameter->getLocation());
       checkArgument(Definition, Parameter->getFunctionScopeIndex(), Given);
     }
-  doubtRestricted();
   doubtPurity();
 }
 

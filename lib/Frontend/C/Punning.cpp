@@ -14,8 +14,10 @@ using namespace clang;
 using namespace ts::c;
 using ts::Value;
 
-static constexpr llvm::StringLiteral BadBoolean =
-    "this reads a _Bool whose byte is neither 0 nor 1";
+static constexpr llvm::StringLiteral
+    BadBoolean = "this reads a _Bool whose byte is neither 0 nor 1",
+    OverrunBoolean =
+        "this call overruns an array, and makes a _Bool neither 0 nor 1";
 
 static bool isBesideBoolean(const Expr *Object) {
   const auto *Member = dyn_cast<MemberExpr>(Object->IgnoreParens());
@@ -30,6 +32,23 @@ static bool leadsToBoolean(const Expr *Pointer) {
   const Expr *Object = getAddressed(Pointer->IgnoreParens());
   return (!Pointee.isNull() && holdsBooleans(Pointee)) ||
          (Object && isBesideBoolean(Object));
+}
+
+/// Whether \p Call, of `memcpy` or the like, is given an array and a length
+/// that fits it.
+static bool staysInArray(const CallExpr *Call, const ASTContext &AST) {
+  QualType Array = Call->getArg(0)->IgnoreParenCasts()->getType();
+  std::optional<llvm::APSInt> Length =
+      Call->getArg(2)->getIntegerConstantExpr(AST);
+  return Length && Array->isConstantArrayType() && !holdsBooleans(Array) &&
+         Length->ule(AST.getTypeSizeInChars(Array).getQuantity());
+}
+
+/// A `void *` changes the type of nothing while all are made of one type.
+void Punning::noteErased(QualType Pointee) {
+  Erased.insert(Pointee.getCanonicalType().getTypePtr());
+  ErasesBooleans |= holdsBooleans(Pointee);
+  ReachesBooleans |= ErasesBooleans && Erased.size() > 1;
 }
 
 void Punning::noteCall(const CallExpr *Call, const ASTContext &AST) {
@@ -51,8 +70,20 @@ void Punning::noteCall(const CallExpr *Call, const ASTContext &AST) {
              (Name == "memcpy" || Name == "memmove")) {
     KeepsBooleans = GetPointee(0) == GetPointee(1);
   }
-  if (KeepsBooleans && Call->getNumArgs() > 0)
-    Harmless.insert(Call->getArg(0)->IgnoreParens());
+  if (Call->getNumArgs() == 3 && Name.starts_with("mem"))
+    KeepsBooleans |= staysInArray(Call, AST);
+  if (KeepsBooleans) {
+    for (const Expr *Argument : Call->arguments())
+      Harmless.insert(Argument->IgnoreParens());
+    return;
+  }
+  // What has no body here may take a `void *` for bytes.
+  if (const FunctionDecl *Callee = Call->getDirectCallee();
+      Callee && !Callee->hasBody() && Name != "qsort")
+    for (const Expr *Argument : Call->arguments())
+      if (Argument->getType()->isVoidPointerType() &&
+          !Argument->getType()->getPointeeType().isConstQualified())
+        noteErased(AST.CharTy);
 }
 
 void Punning::noteCast(const CastExpr *Cast, const ASTContext &AST) {
@@ -66,9 +97,19 @@ void Punning::noteCast(const CastExpr *Cast, const ASTContext &AST) {
   QualType Old = From->getType()->getPointeeType(),
            New = Cast->getType()->getPointeeType();
   bool OnlyReads = !New.isNull() && New.isConstQualified();
-  ReachesBooleans |=
-      leadsToBoolean(Cast) ||
-      (leadsToBoolean(From) && !OnlyReads && !Harmless.contains(Cast));
+  bool IsFromVoid = !Old.isNull() && Old->isVoidType(),
+       IsToVoid = !New.isNull() && New->isVoidType(),
+       MayBeWritten =
+           leadsToBoolean(From) && !OnlyReads && !Harmless.contains(Cast);
+  if (IsFromVoid && !New.isNull() && !IsToVoid)
+    noteErased(New);
+  else if (!IsToVoid || Old.isNull() || !holdsBooleans(Old))
+    ReachesBooleans |= leadsToBoolean(Cast) || MayBeWritten;
+  if (IsToVoid && !IsFromVoid && !Harmless.contains(Cast) &&
+      (MayBeWritten || !leadsToBoolean(From)))
+    noteErased(Old.isNull() ? AST.CharTy : Old);
+  if (!New.isNull())
+    Computed.insert(New.getCanonicalType().getTypePtr());
   auto GetAlignment = [&](QualType T) {
     return T.isNull() || T->isIncompleteType() || T->isFunctionType()
                ? 1
@@ -78,7 +119,33 @@ void Punning::noteCast(const CastExpr *Cast, const ASTContext &AST) {
     Realigned.insert(New.getCanonicalType().getTypePtr());
 }
 
+void Punning::noteArithmetic(const Expr *E) {
+  const auto *Unary = dyn_cast<UnaryOperator>(E);
+  const auto *Binary = dyn_cast<BinaryOperator>(E);
+  const auto *Cast = dyn_cast<CastExpr>(E);
+  bool Moves =
+      (Unary && Unary->isIncrementDecrementOp()) ||
+      (Binary &&
+       (Binary->isAdditiveOp() || Binary->isCompoundAssignmentOp())) ||
+      (getAddressed(E) &&
+       (Cast || isa<ArraySubscriptExpr>(getAddressed(E)->IgnoreParens())));
+  if (Moves && E->getType()->isPointerType())
+    Computed.insert(
+        E->getType()->getPointeeType().getCanonicalType().getTypePtr());
+  // An address that is only tested for alignment, or is at once cast back.
+  const Expr *Number = nullptr;
+  if (Binary && llvm::is_contained({BO_And, BO_Rem}, Binary->getOpcode()) &&
+      !isa<UnaryOperator>(Binary->getRHS()->IgnoreParenCasts()))
+    Number = Binary->getLHS();
+  else if (Cast && Cast->getCastKind() == CK_IntegralToPointer)
+    Number = Cast->getSubExpr();
+  if (Number)
+    Uncompared.insert(Number->IgnoreParenImpCasts());
+}
+
 void Punning::note(const Stmt *S, const ASTContext &AST) {
+  if (isa<UnaryOperator, BinaryOperator, CastExpr>(S))
+    noteArithmetic(cast<Expr>(S));
   if (const auto *Call = dyn_cast<CallExpr>(S))
     noteCall(Call, AST);
   if (const auto *Cast = dyn_cast<CastExpr>(S))
@@ -107,6 +174,56 @@ void FunctionLowering::checkBoolean(Value *Byte, bool IsWhole) {
     doubt(IsValid, "a struct is passed with a _Bool that is neither 0 nor 1");
   else
     checkPromise(IsValid, BadBoolean);
+}
+
+/// How far after the start of \p Array, a member, the _Bools of its struct lie.
+static llvm::SmallVector<uint64_t> findBooleansAfter(Unit &U,
+                                                     const Expr *Array) {
+  const auto *Member = dyn_cast<MemberExpr>(Array);
+  llvm::SmallVector<uint64_t> Distances;
+  if (!Member || !Array->getType()->isArrayType() ||
+      holdsBooleans(Array->getType()))
+    return Distances;
+  const auto *Own = cast<FieldDecl>(Member->getMemberDecl());
+  for (const FieldDecl *Field : Own->getParent()->fields())
+    if (!Field->isBitField() && U.getBitOffset(Field) > U.getBitOffset(Own) &&
+        U.AST.getBaseElementType(Field->getType())->isBooleanType())
+      Distances.push_back((U.getBitOffset(Field) - U.getBitOffset(Own)) / 8);
+  return Distances;
+}
+
+void FunctionLowering::guardBooleans(const CallExpr *E,
+                                     function_ref<void()> Lower) {
+  if (!Whole.HasMemory || !checksPromises() ||
+      Whole.Globals.Puns.ReachesBooleans ||
+      (E->getDirectCallee() && !Whole.findDefinition(*E->getDirectCallee())))
+    return Lower();
+  // Zero, if the object is too short or has been freed.
+  auto Read = [&](Value *Address) {
+    Slot *Byte = F.createLocal(Type::getBits(8), "byte");
+    at(E->getExprLoc()).createStore(Byte, B.getConstant(Byte->getType(), 0));
+    when(isBuffer(Address, B.getOffset(1), B.getOffset(1)), [&] {
+      B.createStore(Byte, B.createLoadFrom(Address, Byte->getType()));
+    });
+    return notation::Expr{&B, B.createLoad(Byte)};
+  };
+  SmallVector<const Expr *> Ahead;
+  SmallVector<std::pair<Value *, notation::Expr>> Guarded;
+  for (const Expr *Argument : E->arguments()) {
+    for (uint64_t Distance :
+         findBooleansAfter(U, Argument->IgnoreParenImpCasts())) {
+      Value *Array = lowerScalar(Argument), *Address = advance(Array, Distance);
+      Evaluated[Ahead.emplace_back(Argument->IgnoreParens())] = {Array};
+      Guarded.emplace_back(Address, Read(Address));
+    }
+  }
+  Lower();
+  for (const Expr *Argument : Ahead)
+    Evaluated.erase(Argument);
+  for (auto [Address, Old] : Guarded) {
+    notation::Expr New = Read(Address), IsSame = eq(New, Old);
+    checkPromise((IsSame | ule(New, 1)).V, OverrunBoolean);
+  }
 }
 
 /// Only the plainest case: a number that is seen as one of another kind.
@@ -183,6 +300,7 @@ void ts::c::doubtBooleansFromOutside(Linker &Whole) {
     return;
   for (Function *F : Whole.getModule().functions())
     for (Instruction *Assert : F->collect(Opcode::Assert))
-      if (Assert->getMessage() == BadBoolean)
+      if (Assert->getMessage() == BadBoolean ||
+          Assert->getMessage() == OverrunBoolean)
         Assert->setVariant(AssertKind::Unsupported);
 }

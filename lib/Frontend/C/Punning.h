@@ -12,8 +12,19 @@ class Punning {
 public:
   /// Looks at \p S alone. It must come before those below it.
   void note(const clang::Stmt *S, const clang::ASTContext &AST);
+  /// Says that a `void *` may point to a \p Pointee.
+  void noteErased(clang::QualType Pointee);
   bool mayBeMisaligned(clang::QualType T) const {
     return Realigned.contains(T.getCanonicalType().getTypePtr());
+  }
+  /// Whether a pointer to a \p T may lie at the end of its object.
+  bool mayBePastEnd(clang::QualType T) const {
+    return T.isNull() || !T->isRecordType() ||
+           Computed.contains(T.getCanonicalType().getTypePtr());
+  }
+  /// Whether the number that \p Cast makes of a pointer may be compared.
+  bool mayBeCompared(const clang::Expr *Cast) const {
+    return !Uncompared.contains(Cast);
   }
 
   /// Whether the program may put any byte in a _Bool.
@@ -24,9 +35,13 @@ public:
 private:
   void noteCall(const clang::CallExpr *Call, const clang::ASTContext &AST);
   void noteCast(const clang::CastExpr *Cast, const clang::ASTContext &AST);
+  void noteArithmetic(const clang::Expr *E);
 
-  llvm::DenseSet<const clang::Expr *> Harmless;
-  llvm::DenseSet<const clang::Type *> Realigned;
+  llvm::DenseSet<const clang::Expr *> Harmless, Uncompared;
+  /// Pointees: of casts that raise the alignment, of pointers that are cast or
+  /// moved, and of those that go to or come from `void *`.
+  llvm::DenseSet<const clang::Type *> Realigned, Computed, Erased;
+  bool ErasesBooleans = false;
 };
 
 /// Makes 0 or 1 of each _Bool in \p Object, a \p T with any bytes.

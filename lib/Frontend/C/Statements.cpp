@@ -133,6 +133,8 @@ void FunctionLowering::lowerBody(Statements Body) {
   else
     lowerEmptyReturn();
   finish();
+  doubtPurityOfParameters();
+  doubtRestricted();
 }
 
 void FunctionLowering::lowerEmptyReturn() {
@@ -303,8 +305,10 @@ void FunctionLowering::lowerLoop(const Stmt *S, const Expr *Condition,
 
   // Compilers disagree on which loop a jump from the test or the step leaves.
   llvm::SaveAndRestore NoBreak(BreakTarget, {}), NoContinue(ContinueTarget, {});
+  Variant Progress = findVariant(Condition, Body, Increment);
   at(S->getBeginLoc());
   enter(Header);
+  rememberVariant(Progress);
   if (!isa<DoStmt>(S))
     Test();
   at(S->getBeginLoc()).createIterate();
@@ -323,7 +327,9 @@ void FunctionLowering::lowerLoop(const Stmt *S, const Expr *Condition,
     lower(Increment);
   if (isa<DoStmt>(S))
     Test();
-  at(S->getBeginLoc()).createBr(Header);
+  at(S->getBeginLoc());
+  checkVariant(Progress);
+  B.createBr(Header);
   B.moveToEnd(*Exit);
 }
 
@@ -404,6 +410,7 @@ void FunctionLowering::lowerStatement(const Stmt *S) {
                                      : cast<SwitchCase>(S)->getSubStmt());
   } else if (const auto *Goto = dyn_cast<GotoStmt>(S)) {
     Whole.UntestedSteps.insert(at(S->getBeginLoc()).createStep());
+    countJump();
     Leave({createJump(Goto->getLabel()->getStmt()), Scope});
   } else if (isa<BreakStmt, ContinueStmt>(S)) {
     Leave(isa<BreakStmt>(S) ? BreakTarget : ContinueTarget);

@@ -2,6 +2,8 @@
 
 #include "Types.h"
 #include "clang/AST/Decl.h"
+#include "llvm/ADT/StringExtras.h"
+#include <set>
 
 using namespace clang;
 using namespace ts::c;
@@ -52,6 +54,37 @@ uint64_t TypeTable::getSize(QualType T) const {
   if (T->isVoidType() || T->isFunctionType())
     return 1;
   return T->isIncompleteType() ? 0 : AST.getTypeSizeInChars(T).getQuantity();
+}
+
+std::string TypeTable::spellLayout(QualType T) const {
+  T = T.getAtomicUnqualifiedType();
+  std::string Text = T->isVoidType() ? "" : std::to_string(getSize(T));
+  if (const ArrayType *Array = AST.getAsArrayType(T))
+    return Text + "[" + spellLayout(Array->getElementType()) + "]";
+  const RecordDecl *Record = T->getAsRecordDecl();
+  if (!Record)
+    return Text + (isFloat(T) ? "f" : T->isBooleanType() ? "b" : "i");
+  // The members of a union may come in any order.
+  std::set<std::string> Members;
+  for (const FieldDecl *Field : Record->fields())
+    Members.insert(std::to_string(getBitOffset(Field)) + ":" +
+                   (Field->isBitField()
+                        ? std::to_string(Field->getBitWidthValue(AST))
+                        : spellLayout(Field->getType())));
+  return Text + "{" + llvm::join(Members, ",") + "}";
+}
+
+std::string TypeTable::spellSignature(QualType Result,
+                                      ArrayRef<QualType> Parameters) const {
+  std::string Text = spellLayout(Result);
+  // The caller extends a narrow argument, by its sign.
+  for (QualType T : Parameters)
+    Text += (AST.isPromotableIntegerType(T) && isSigned(T) &&
+                     getSize(T) < getSize(AST.IntTy)
+                 ? " -"
+                 : " ") +
+            spellLayout(T);
+  return Text;
 }
 
 auto TypeTable::keepInMemory(StringRef Feature) const -> Description {

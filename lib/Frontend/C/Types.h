@@ -62,6 +62,12 @@ public:
   uint64_t getBitOffset(const clang::FieldDecl *Field) const {
     return AST.getFieldOffset(Field);
   }
+  /// Types of two files have one such text if they hold the same kinds of value
+  /// at the same places.
+  std::string spellLayout(clang::QualType T) const;
+  /// Likewise, if a call passes and receives them in the same way.
+  std::string spellSignature(clang::QualType Result,
+                             ArrayRef<clang::QualType> Parameters) const;
 
 private:
   struct Description {
