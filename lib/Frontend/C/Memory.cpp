@@ -199,15 +199,6 @@ const Expr *ts::c::getCopiedRecord(const Expr *E) {
              : nullptr;
 }
 
-static bool castsPointer(const Expr *E) {
-  bool Casts = false;
-  walk(E, [&](const Stmt *S) {
-    const auto *Cast = dyn_cast<ExplicitCastExpr>(S);
-    return !(Casts |= Cast && Cast->getCastKind() == CK_BitCast);
-  });
-  return Casts;
-}
-
 void FunctionLowering::checkOverlap(Value *To, Value *From, Value *Size) {
   notation::Expr Bytes{&B, Size},
       Distance{&B, B.createInspect(Inspection::Offset, To)};
@@ -229,11 +220,14 @@ void FunctionLowering::lowerForEffect(const Expr *E) {
           : nullptr;
   QualType T = E->getType();
   // It takes a cast to put one struct inside another of its type.
-  bool MayOverlap = Record && checksPromises() && castsPointer(Assignment);
-  if (!Record || Assignment->getLHS()->getType().isVolatileQualified() ||
-      (!Whole.WatchedByte && !MayOverlap &&
-       U.getSize(T) <= MaxAssignedByMember && findPadding(T).empty() &&
-       !(Whole.Globals.Puns.ReachesBooleans && holdsBooleans(T)))) {
+  bool MayOverlap =
+           Record && checksPromises() && Whole.Globals.Puns.isCastTo(T),
+       CopiesBytes =
+           Record && (Whole.WatchedByte || U.getSize(T) > MaxAssignedByMember ||
+                      !findPadding(T).empty() ||
+                      (Whole.Globals.Puns.ReachesBooleans && holdsBooleans(T)));
+  if ((!MayOverlap && !CopiesBytes) ||
+      Assignment->getLHS()->getType().isVolatileQualified()) {
     lower(E);
     return;
   }
@@ -245,7 +239,7 @@ void FunctionLowering::lowerForEffect(const Expr *E) {
   at(E->getExprLoc());
   if (MayOverlap && From.Address && To.Address)
     checkOverlap(To.Address, From.Address, getSize(T));
-  if (From.Address && To.Address)
+  if (CopiesBytes && From.Address && To.Address)
     copy(To.Address, From.Address, getSize(T));
   else
     store(To, T, load(From, T));

@@ -145,7 +145,9 @@ static bool exportsState(Linker &Whole, const NamedDecl &D) {
   if (!F || !F->doesThisDeclarationHaveABody() || F->isUsed() ||
       F->getName() == "main" || Whole.isEntry(*F) || !Whole.hasOneStart())
     return false;
-  return !Footprint(Whole, F->getBody()).Changed.empty();
+  return llvm::any_of(
+      Footprint(Whole, F->getBody()).Changed,
+      [](const VarDecl *Changed) { return isDefined(*Changed); });
 }
 
 void ts::c::warnOfExports(Linker &Whole) {

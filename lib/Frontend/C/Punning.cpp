@@ -109,7 +109,7 @@ void Punning::noteCast(const CastExpr *Cast, const ASTContext &AST) {
       (MayBeWritten || !leadsToBoolean(From)))
     noteErased(Old.isNull() ? AST.CharTy : Old);
   if (!New.isNull())
-    Computed.insert(New.getCanonicalType().getTypePtr());
+    Recast.insert(New.getCanonicalType().getTypePtr());
   auto GetAlignment = [&](QualType T) {
     return T.isNull() || T->isIncompleteType() || T->isFunctionType()
                ? 1
@@ -130,7 +130,7 @@ void Punning::noteArithmetic(const Expr *E) {
       (getAddressed(E) &&
        (Cast || isa<ArraySubscriptExpr>(getAddressed(E)->IgnoreParens())));
   if (Moves && E->getType()->isPointerType())
-    Computed.insert(
+    Moved.insert(
         E->getType()->getPointeeType().getCanonicalType().getTypePtr());
   // An address that is only tested for alignment, or is at once cast back.
   const Expr *Number = nullptr;

@@ -17,10 +17,13 @@ public:
   bool mayBeMisaligned(clang::QualType T) const {
     return Realigned.contains(T.getCanonicalType().getTypePtr());
   }
+  bool isCastTo(clang::QualType Pointee) const {
+    return Recast.contains(Pointee.getCanonicalType().getTypePtr());
+  }
   /// Whether a pointer to a \p T may lie at the end of its object.
   bool mayBePastEnd(clang::QualType T) const {
-    return T.isNull() || !T->isRecordType() ||
-           Computed.contains(T.getCanonicalType().getTypePtr());
+    return T.isNull() || !T->isRecordType() || isCastTo(T) ||
+           Moved.contains(T.getCanonicalType().getTypePtr());
   }
   /// Whether the number that \p Cast makes of a pointer may be compared.
   bool mayBeCompared(const clang::Expr *Cast) const {
@@ -38,9 +41,9 @@ private:
   void noteArithmetic(const clang::Expr *E);
 
   llvm::DenseSet<const clang::Expr *> Harmless, Uncompared;
-  /// Pointees: of casts that raise the alignment, of pointers that are cast or
-  /// moved, and of those that go to or come from `void *`.
-  llvm::DenseSet<const clang::Type *> Realigned, Computed, Erased;
+  /// Pointees: of what casts give, and of that if it needs more alignment; of
+  /// pointers that are moved; and of those that go to or come from `void *`.
+  llvm::DenseSet<const clang::Type *> Recast, Realigned, Moved, Erased;
   bool ErasesBooleans = false;
 };
 
