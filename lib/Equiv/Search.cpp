@@ -25,8 +25,12 @@ Search::Search(Pair &P, Replayer &Judge, Term Premise,
   addMethod(&Search::glance, 1);
   if (Repeats || !this->Suspects.empty())
     addMethod(&Search::induct, 1);
+  if (P.Opts.Scope == SearchScope::SameBranches)
+    return;
+  bool Tests = P.Opts.Scope == SearchScope::Everything;
   if (P.Opts.AdaptInput) {
-    addMethod(&Search::fuzz, 2);
+    if (Tests)
+      addMethod(&Search::fuzz, 2);
     // Where pointers may alias, even the first unrolling can take seconds.
     constexpr Work PerValue = 64;
     for (const Subject &Program : P.Sides)
@@ -34,8 +38,11 @@ Search::Search(Pair &P, Replayer &Judge, Term Premise,
         LastUnrollingCost += PerValue * Program.getEntry().F.getNumIds();
   }
   // Half as deep again costs far more than half as much again.
-  addMethod(&Search::unroll, Repeats ? 3 : 1,
+  unsigned WeightWithLoops = Tests ? 3 : 12;
+  addMethod(&Search::unroll, Repeats ? WeightWithLoops : 1,
             [this](Budget) { return 2 * LastUnrollingCost; });
+  if (!Tests)
+    return;
   addMethod(&Search::testShortRuns, 16, [](Budget B) { return B.scale(6000); });
   if (Repeats)
     addMethod(&Search::testLongRuns, 4,

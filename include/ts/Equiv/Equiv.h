@@ -28,6 +28,15 @@ struct FieldPart {
   unsigned Width, Low;
 };
 
+/// Which methods take turns, after the first few tests.
+enum class SearchScope {
+  Everything,
+  /// No more tests, as they would hardly find a difference.
+  Proofs,
+  /// Only the proof for sides that branch alike, term for term.
+  SameBranches
+};
+
 struct Options {
   Deadline Limit;
   /// The globals that are compared on return, by their name on each side. If
@@ -40,6 +49,7 @@ struct Options {
   bool WantsCertificate = false;
   /// Ends the search once a run is found that no proof can cover.
   bool SeeksOnlyProof = false;
+  SearchScope Scope = SearchScope::Everything;
   /// Lets a condition that cannot be stated at a predecessor be dropped there.
   /// This is unsound.
   bool IgnoresRescopeFailures = false;

@@ -23,6 +23,18 @@ enum class EventReach {
   Everything
 };
 
+/// Whether there is an input, the address of a byte that the caller does not
+/// own, either from the start or once a certain block is freed.
+enum class BoundsWatch {
+  None,
+  /// The original's runs that touch it are discarded, and the patched side's
+  /// fail.
+  OfPatched,
+  /// Both sides fail there. This asks for more, but the same code stays the
+  /// same.
+  OfBoth
+};
+
 struct SharingOptions {
   BrokenRule OnBrokenRule = BrokenRule::Fails;
   /// If not, the writable object of that name starts with any bytes.
@@ -30,9 +42,7 @@ struct SharingOptions {
   std::function<EventReach(StringRef Label)> GetReach;
   /// Writable objects that are each side's own, although both have them.
   std::set<std::string, std::less<>> KeptApart;
-  /// Adds an input, the address of a byte that the caller does not own. The
-  /// original's runs that touch it are discarded, and the patched side's fail.
-  bool WatchesBounds = false;
+  BoundsWatch Watch = BoundsWatch::None;
   /// The effect by which a side says that it has so many bytes at a pointer.
   StringRef OwnershipMark;
 };
@@ -56,8 +66,7 @@ struct SharedLayout {
   /// The function, of a pointer and the memory, that gives what is left once
   /// that is freed. It may change any byte, as the block's size is not known.
   static constexpr StringRef FreedName = "what free leaves";
-  /// The input for SharingOptions::WatchesBounds, and the message of the
-  /// failure.
+  /// The input for SharingOptions::Watch, and the message of the failure.
   static constexpr StringRef
       UnownedName = "*unowned",
       TouchesUnowned = "this touches a byte that the caller need not own";

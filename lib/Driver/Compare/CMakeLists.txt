@@ -7,6 +7,7 @@ add_ts_library(TSCompare
   SharedPointers.cpp
   SourcePair.cpp
   SourceQuestions.cpp
+  UnseenChanges.cpp
   Binaries/Comparison.cpp
   Binaries/Doubts.cpp
   Binaries/Executables.cpp

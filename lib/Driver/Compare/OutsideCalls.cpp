@@ -3,7 +3,7 @@
 // A function with no body may use a variable that no file defines, or that it
 // has been lent; and unless it is the C library's, what the file exports. A
 // function that the caller passes in may be one of the program's own, and so
-// use any.
+// use any. So may another thread, at an atomic operation.
 
 #include "OutsideCalls.h"
 #include "ts/Frontend/C/Comparison.h"
@@ -47,7 +47,7 @@ void OutsideGlobals::read(const Module &M) {
 
 const std::set<std::string> &
 OutsideGlobals::getReachedBy(StringRef Callee) const {
-  if (Callee == SharedLayout::CallbackName)
+  if (Callee == SharedLayout::CallbackName || Callee == c::AtomicEvent)
     return OfCallbacks;
   return Foreign.contains(Callee) ? OfOtherFiles : OfAnyCall;
 }
@@ -59,6 +59,16 @@ static std::vector<Instruction *> findEvents(const Module &M) {
       return I.is(Opcode::Call) && I.getCallee()->is(FunctionKind::Event);
     }));
   return Events;
+}
+
+bool ts::dropAtomicEvents(Module &M) {
+  bool HasAny = false;
+  for (Instruction *Event : findEvents(M))
+    if (Event->getCallee()->getLabel().split(' ').first == c::AtomicEvent) {
+      Event->erase();
+      HasAny = true;
+    }
+  return HasAny;
 }
 
 void OutsideGlobals::match(ProgramPair &Programs) {

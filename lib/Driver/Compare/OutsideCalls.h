@@ -11,6 +11,9 @@ namespace ts {
 /// What the event \p Name can do with the memory that the sides share.
 EventReach findReach(ArrayRef<Stub> Stubs, StringRef Name);
 
+/// Leaves \p M as one thread sees it. \returns whether it had any.
+bool dropAtomicEvents(Module &M);
+
 /// The globals outside that memory which code outside the programs may use.
 class OutsideGlobals {
 public:

@@ -5,6 +5,7 @@
 #include "OutsideCalls.h"
 #include "ResultTypes.h"
 #include "SharedPointers.h"
+#include "UnseenChanges.h"
 #include "ts/Driver/Check/Rules.h"
 #include "ts/Frontend/Tinyscript/Tinyscript.h"
 #include "ts/IR/Contracts.h"
@@ -98,32 +99,6 @@ static Error chooseResults(ProgramPair &Programs,
   return makeError(Options.Paths[Original], {},
                    "there is no global " + quote(*Unmatched.begin()) +
                        " to observe");
-}
-
-/// A global that \p M may write and \p Twin lacks, and that other functions of
-/// the file could read; or nothing.
-static StringRef findLoneGlobal(const Module &M, const Module &Twin) {
-  auto IsLone = [&](StringRef Name) {
-    // What a function keeps to itself bears its name.
-    return !Twin.findGlobal(Name) && !Twin.findObject(Name) &&
-           !Name.starts_with(".") && !M.findFunction(Name.split('.').first);
-  };
-  for (const Slot *Global : getModifiedGlobals(M.getEntry()))
-    if (!Global->isShadow() && IsLone(Global->getName()))
-      return Global->getName();
-  for (const Object *O : M.objects())
-    if (O->isWritable() && O->Bytes && IsLone(O->getName()))
-      return O->getName();
-  return "";
-}
-
-static std::string suspectRenaming(const Module &Old, const Module &New) {
-  StringRef Before = findLoneGlobal(Old, New), After = findLoneGlobal(New, Old);
-  if (Before.empty() || After.empty())
-    return "";
-  return quote(Before) + " may have become " + quote(After) +
-         ", and neither is compared; give them one name, or list with -observe "
-         "what matters";
 }
 
 /// Members are matched by name, so a structure that shares none with its
@@ -283,6 +258,8 @@ Expected<SourcePair> ts::loadSourcePair(const CompareOptions &Options,
     Module &M = *Programs.Modules[S];
     if (Error E = checkPreconditions(M, Options))
       return E;
+    if (!Asked.ShowsAtomics)
+      Programs.HasAtomics |= dropAtomicEvents(M);
     if (Error E = applyStubs(M, Stubs, StubNotes))
       return E;
     lowerContracts(M, CallMeaning::RunsBody);
@@ -307,9 +284,10 @@ Expected<SourcePair> ts::loadSourcePair(const CompareOptions &Options,
         Programs.Modules[Original]->getEntry().getLabel().split(' ').first;
 
   Outside.match(Programs);
-  if (IsC && Options.Observed.empty())
-    Programs.Doubt = suspectRenaming(*Programs.Modules[Original],
-                                     *Programs.Modules[Patched]);
+  if (Asked.Watch != BoundsWatch::None)
+    Programs.Doubt = suspectWritingBack(Programs);
+  else if (IsC && Options.Observed.empty())
+    Programs.Doubt = suspectGlobals(Programs);
   if (Error E = chooseResults(Programs, Options))
     return E;
   if (Programs.Modules[Original]->Memory || Programs.Modules[Patched]->Memory)
@@ -320,7 +298,7 @@ Expected<SourcePair> ts::loadSourcePair(const CompareOptions &Options,
                                               Kept.Names.contains(Name);
                                      },
                                  .KeptApart = Kept.LeadToCode,
-                                 .WatchesBounds = Asked.WatchesBounds}))
+                                 .Watch = Asked.Watch}))
       return E;
   Outside.exposeToEvents(Programs, Stubs);
   for (Side S : BothSides)

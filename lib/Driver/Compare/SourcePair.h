@@ -3,14 +3,18 @@
 #define TS_LIB_DRIVER_COMPARE_SOURCEPAIR_H
 
 #include "ts/Driver/Compare/Compare.h"
+#include "ts/Transforms/SharedMemory.h"
 
 namespace ts {
 /// Which of the questions about two files a pair is made for.
 struct SourceQuestion {
   /// The globals whose initialisers differ start with those.
   bool KeepsChangedInitialisers = false;
-  /// As in SharingOptions.
-  bool WatchesBounds = false;
+  BoundsWatch Watch = BoundsWatch::None;
+  /// At each atomic operation, other threads see and change all that they can.
+  bool ShowsAtomics = false;
+
+  bool operator==(const SourceQuestion &) const = default;
 };
 
 struct SourcePair : ProgramPair {
@@ -19,6 +23,7 @@ struct SourcePair : ProgramPair {
   std::vector<std::string> ChangedInitialisers;
   /// Whether the patched side may use objects whose sizes are not known.
   bool TakesPointers = false;
+  bool HasAtomics = false;
   /// Why a proof would not be enough, if it would not.
   std::string Doubt;
 };

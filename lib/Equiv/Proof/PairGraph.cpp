@@ -54,7 +54,8 @@ void PairGraph::addTests(Site &Where) {
 /// Where the first edge into \p To makes one variable an expression in others,
 /// as before a loop that an expression was moved out of, that may always hold.
 void PairGraph::addGuesses(Site &From, Site &To) {
-  constexpr size_t MaxGuesses = 12, MaxSize = 64;
+  // A pointer that is loaded byte by byte must fit.
+  constexpr size_t MaxGuesses = 12, MaxSize = 96;
   std::vector<Term> State = getOrigins(From);
   if (leadsTo(getGeneralStep(From), To, State)->isFalse())
     return;
@@ -80,7 +81,8 @@ void PairGraph::addGuesses(Site &From, Site &To) {
   for (Term Earlier : From.Words.Guesses)
     if (Term Guess = Restate(Earlier, nullptr))
       Guesses.push_back(Guess);
-  for (size_t I = 0; I < State.size() && Guesses.size() < MaxGuesses; ++I)
+  size_t Limit = Guesses.size() + MaxGuesses;
+  for (size_t I = 0; I < State.size() && Guesses.size() < Limit; ++I)
     if (Term Definition = Restate(State[I], State[I]))
       Guesses.push_back(Terms.eq(Variables[I], Definition));
 }

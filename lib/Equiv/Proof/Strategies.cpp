@@ -45,6 +45,9 @@ std::vector<Strategy> equiv::planStrategies(Pair &P, Term Premise) {
     All.insert(All.end(),
                {{.Pace = Paced, .WidensCounters = true},
                 {.Pace = Deepen(Paced, 1, 1), .WidensCounters = true}});
+  // A load that has left a loop is matched by the first pass.
+  if (HasLoops && P.Opts.Scope == SearchScope::Proofs)
+    All.push_back({.Pace = Deepen(Paced, 1, 1), .GuessesTerms = true});
   if (HasLoops) {
     for (SlicePlan &Plan : All.emplace_back(Strategy{Plain}).Pace.Plans)
       Plan.Leaps = true;
@@ -66,6 +69,8 @@ std::vector<Strategy> equiv::planStrategies(Pair &P, Term Premise) {
       All.push_back({Deepen(Plain, Peel, 0)});
   if (HasLoops)
     All.push_back({.Pace = Paced, .GuessesFromSamples = true});
+  if (P.Opts.Scope == SearchScope::SameBranches)
+    All.resize(1);
   for (Strategy &How : All)
     How.Premise = Premise;
   return All;

@@ -1,13 +1,26 @@
 //===- Atomics.cpp - Atomic operations, as in one thread ------------------===//
 
 #include "FunctionLowering.h"
+#include "ts/Frontend/C/Comparison.h"
+#include "ts/IR/Effects.h"
 #include "ts/Support/Text.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/AtomicOrdering.h"
 
 using namespace clang;
 using namespace ts::c;
 using ts::Op;
 using ts::Value;
+
+void FunctionLowering::showAtomic(StringRef Kind, Value *Order) {
+  if (!Whole.Options.KeepsEffects || U.hasFailed())
+    return;
+  Type Ty = Type::getBits(8);
+  createEvent(
+      B, AtomicEvent + " " + Kind,
+      Order ? coerce(Order, false, Ty)
+            : B.getConstant(Ty, int64_t(llvm::AtomicOrderingCABI::seq_cst)));
+}
 
 /// \p Name is as in `fetch_add` or `and_and_fetch`. Nothing overflows here.
 auto FunctionLowering::updateAtomically(const Expr *E, StringRef Name,
@@ -51,15 +64,15 @@ auto FunctionLowering::lowerAtomic(const AtomicExpr *E) -> Values {
   if ((!IsStandard && !Name.consume_front("__atomic_")) || !TakesValues ||
       !T->isScalarType() || isFloat(T))
     return unsupported(E, "atomic operations of this kind");
-  if (E->getNumSubExprs() > 1 && Name != "init" &&
-      E->getOrder()->HasSideEffects(U.AST))
-    lower(E->getOrder());
+  Value *Order = Name == "init" ? nullptr : lowerInteger(E->getOrder());
   Place At{.Address = lowerScalar(E->getPtr()), .IsDevice = Place::Maybe};
   Value *First = Name == "load" ? nullptr : lowerScalar(E->getVal1()),
         *Second = E->isCmpXChg() ? lowerScalar(E->getVal2()) : nullptr;
   if (U.hasFailed())
     return getZeros(E->getType());
   at(E->getExprLoc());
+  if (Order && First)
+    showAtomic(Name == "store" ? "write" : "update", Order);
   if (Name.contains("fetch")) {
     // The standard's operations count elements, and GCC's bytes.
     if (IsStandard && T->isPointerType())
@@ -71,6 +84,8 @@ auto FunctionLowering::lowerAtomic(const AtomicExpr *E) -> Values {
   if (!E->isCmpXChg()) {
     if (First)
       store(At, Held, First);
+    else
+      showAtomic("read", Order);
     return Old;
   }
   Value *Swaps =
@@ -100,8 +115,11 @@ auto FunctionLowering::lowerAtomicBuiltin(const CallExpr *E)
   Values Given;
   for (const Expr *Argument : E->arguments())
     Given.push_back(lowerScalar(Argument));
-  if (Name == "synchronize" || Name.ends_with("_fence") || U.hasFailed())
+  if (Name == "synchronize" || Name.ends_with("_fence") || U.hasFailed()) {
+    showAtomic(Name == "signal_fence" ? "signal fence" : "fence",
+               Given.empty() ? nullptr : Given.front());
     return getZeros(E->getType());
+  }
   if (!getCalleeName(E).starts_with("__sync_"))
     return unsupported(E, "calls to " + quote(getCalleeName(E)));
   // Clang has added the size, as in `__sync_lock_release_4`.
@@ -109,6 +127,7 @@ auto FunctionLowering::lowerAtomicBuiltin(const CallExpr *E)
   QualType Held = E->getArg(0)->getType()->getPointeeType();
   Place At{.Address = Given[0], .IsDevice = Place::Maybe};
   at(E->getExprLoc());
+  showAtomic(Name == "lock_release" ? "write" : "update");
   if (Name.contains("fetch"))
     return updateAtomically(E, Name, At, Held, Given[1]);
   if (Name == "lock_release") {

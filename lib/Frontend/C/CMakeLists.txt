@@ -18,6 +18,7 @@ add_ts_library(TSCCompiler
   Footprint.cpp
   Formats.cpp
   Forwarders.cpp
+  GlobalTypes.cpp
   Globals.cpp
   Initialization.cpp
   Liberties.cpp

@@ -2,7 +2,9 @@
 
 #include "ts/Frontend/C/Compiler.h"
 #include "BuildDatabase.h"
-#include "Linker.h"
+#include "FunctionLowering.h"
+#include "SystemLibrary.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/TargetInfo.h"
@@ -135,6 +137,8 @@ getClangArguments(const SourceFile &Source, const CompileOptions &Options,
                             {"-include", &Options.Included}})
     for (const std::string &Item : *List)
       Arguments.insert(Arguments.end(), {Flag, Item});
+  // The library's models check all that its checking variants would.
+  Arguments.emplace_back("-U_FORTIFY_SOURCE");
   return Arguments;
 }
 
@@ -186,6 +190,39 @@ static std::string declareInputs(const clang::ASTContext &AST) {
       llvm::for_each(F->decls(), Declare);
   }
   return Text;
+}
+
+/// Most programs are spared the time to parse the models.
+static bool mayBeModelled(StringRef Name) {
+  StringRef Stem = Name.drop_back(Name.ends_with("f"));
+  return llvm::any_of(
+      std::array{" " + Name.str() + "(", "*" + Name.str() + "(",
+                 " " + Name.str() + "##f(", " " + Stem.str() + "##f("},
+      [](StringRef Text) { return LibraryModels.contains(Text); });
+}
+
+/// Whether \p F calls its own checking variant, or itself by another name.
+static bool isFortifiedWrapper(const clang::FunctionDecl &F) {
+  bool Wraps = false;
+  walk(F.getBody(), [&](const clang::Stmt *S) {
+    StringRef Callee = getCalleeName(S);
+    Wraps |= Callee.starts_with("__") && Callee.contains(F.getName()) &&
+             (Callee.ends_with("_chk") || Callee.ends_with("_alias"));
+    return true;
+  });
+  return Wraps && F.hasAttr<clang::ArtificialAttr>();
+}
+
+/// Text that was preprocessed with -O2 or `_FORTIFY_SOURCE` has inline versions
+/// of the library's functions. This leaves just their declarations.
+static void dropInlineLibrary(clang::ASTContext &AST) {
+  for (clang::Decl *D : AST.getTranslationUnitDecl()->decls())
+    if (auto *F = dyn_cast<clang::FunctionDecl>(D);
+        F && F->doesThisDeclarationHaveABody() &&
+        F->hasAttr<clang::GNUInlineAttr>() &&
+        (isFortifiedWrapper(*F) ||
+         (isInSystemHeader(*F) && mayBeModelled(F->getName()))))
+      F->setBody(nullptr);
 }
 
 static bool looksLikeSimpleC(StringRef Text) {
@@ -284,6 +321,7 @@ Expected<ParsedFile> Reader::parse(const SourceFile &Source,
     if (std::optional<ts::Diagnostic> Warning =
             findRemovedAssertion(Source, AST->getPreprocessor()))
       Warnings.push_back(*Warning);
+    dropInlineLibrary(AST->getASTContext());
     return ParsedFile{Source,
                       ASTs.emplace_back(std::move(AST))->getASTContext()};
   }
@@ -337,15 +375,6 @@ Expected<ParsedFile> Reader::read(StringRef Path) {
   if (!Source)
     return Source.takeError();
   return read(Sources.emplace_back(std::move(*Source)));
-}
-
-/// Most programs are spared the time to parse the models.
-static bool mayBeModelled(StringRef Name) {
-  StringRef Stem = Name.drop_back(Name.ends_with("f"));
-  return llvm::any_of(
-      std::array{" " + Name.str() + "(", "*" + Name.str() + "(",
-                 " " + Name.str() + "##f(", " " + Stem.str() + "##f("},
-      [](StringRef Text) { return LibraryModels.contains(Text); });
 }
 
 std::optional<ParsedFile> Reader::findLibrary(StringRef Name) {

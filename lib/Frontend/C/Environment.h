@@ -20,6 +20,10 @@ void listWhatOutsideReaches(Linker &Whole);
 /// Tells the user if a function with no body could change the program's state
 /// by name, which a proof does not cover.
 void warnOfExports(Linker &Whole);
+/// Writes TypesOfGlobals.
+void listTypesOfGlobals(Linker &Whole);
+/// Keeps up what a comparison of pointers to the heap has asked to know.
+void trackReuseOfAddresses(Module &M);
 
 /// Looks for a leak where a run ends: by returning from the entry, or not.
 void checkForLeaks(Linker &Whole, IRBuilder &B, bool HasReturned);

@@ -201,7 +201,12 @@ auto FunctionLowering::lowerCast(const CastExpr *E) -> Values {
   }
   const Expr *Operand = E->getSubExpr();
   switch (E->getCastKind()) {
-  case CK_LValueToRValue:
+  case CK_LValueToRValue: {
+    Values Read = lower(Operand);
+    if (Operand->getType()->isAtomicType())
+      showAtomic("read");
+    return Read;
+  }
   case CK_NoOp:
   case CK_AtomicToNonAtomic:
   case CK_NonAtomicToAtomic:
@@ -252,6 +257,8 @@ auto FunctionLowering::lowerIncrement(const UnaryOperator *E) -> Values {
            T = Held.getAtomicUnqualifiedType();
   Place Target = lowerPlace(E->getSubExpr());
   at(E->getExprLoc());
+  if (Held->isAtomicType())
+    showAtomic("update");
   Value *Old = load(Target, Held).front(), *New = nullptr;
   if (U.hasFailed())
     return {Old};
@@ -383,6 +390,8 @@ auto FunctionLowering::lowerAssignment(const BinaryOperator *E) -> Values {
   Values Contents = lower(E->getRHS());
   Place Target = lowerPlace(E->getLHS());
   at(E->getExprLoc());
+  if (Held->isAtomicType())
+    showAtomic(Update ? "update" : "write");
   if (!Update || U.hasFailed())
     return store(Target, Held, Update ? getZeros(T) : Contents);
   Value *Old = load(Target, Held).front(), *Right = Contents.front();

@@ -266,6 +266,9 @@ private:
   Place dereference(const clang::Expr *Pointer);
 
   // Atomics.cpp
+  /// Makes an AtomicEvent. The \p Order is that of `memory_order`, and the
+  /// strongest by default.
+  void showAtomic(StringRef Kind, Value *Order = nullptr);
   Values lowerAtomic(const clang::AtomicExpr *E);
   std::optional<Values> lowerAtomicBuiltin(const clang::CallExpr *E);
   Values updateAtomically(const clang::Expr *E, StringRef Name, const Place &At,

@@ -335,6 +335,7 @@ llvm::Expected<std::unique_ptr<ts::Module>> Linker::lower() {
   lowerPending();
   if (hasFailed())
     return llvm::make_error<DiagnosticError>(std::move(Errors));
+  trackReuseOfAddresses(*M);
   if (NumBlocks)
     doubtEndlessRuns(*this);
   if (Entry && checksLiberties())

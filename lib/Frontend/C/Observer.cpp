@@ -48,6 +48,10 @@ void FunctionLowering::assumeCallIsValid() {
       Pointers.emplace_back(Given[0], T.isRestrictQualified());
     if (!U.isFlat(T))
       AssumePresent();
+    if (QualType Declared = Parameter->getOriginalType();
+        Declared->isConstantArrayType())
+      createOpaque(B, WholeStruct, Type::getBool(),
+                   {Given[0], getSize(Declared)});
     if (QualType Pointee = T->getPointeeType();
         T->isPointerType() && !Pointee->isIncompleteType() &&
         !Pointee->isFunctionType() && U.getAlignment(Pointee) > 1) {
@@ -226,4 +230,5 @@ void ts::c::addEffectsForComparison(Linker &Whole) {
     for (Function *F : M.functions())
       resolveLoadedAddresses(*F);
   listWhatOutsideReaches(Whole);
+  listTypesOfGlobals(Whole);
 }

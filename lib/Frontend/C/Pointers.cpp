@@ -1,5 +1,6 @@
 //===- Pointers.cpp - Lowering C's pointers -------------------------------===//
 
+#include "Environment.h"
 #include "FunctionLowering.h"
 #include "ts/IR/Expr.h"
 #include "ts/Support/Text.h"
@@ -67,6 +68,27 @@ void FunctionLowering::doubtEquality(Value *Left, Value *Right) {
   }
 }
 
+/// Whether any block has been allocated after one was freed.
+static constexpr llvm::StringRef MayReuseName = "#reuses";
+
+void ts::c::trackReuseOfAddresses(Module &M) {
+  Slot *MayReuse = M.findGlobal(MayReuseName);
+  if (!MayReuse)
+    return;
+  Slot *HasFreed = M.createShadow(Type::getBool(), "#freed", 0);
+  for (Function *F : M.functions())
+    for (Instruction *I : F->collect([](const Instruction &Any) {
+           return (Any.is(Opcode::Alloc) || Any.is(Opcode::Free)) &&
+                  Any.getStorage() == Storage::Heap;
+         })) {
+      IRBuilder B = IRBuilder::before(*I);
+      if (I->is(Opcode::Free))
+        B.createStore(HasFreed, B.getBool(true));
+      else
+        B.createStore(MayReuse, B.createLoad(HasFreed));
+    }
+}
+
 /// Whether pointers into two objects may be one address: as one object has the
 /// room of another that is dead, after a `realloc` in place, or starts at the
 /// end of the other.
@@ -83,11 +105,18 @@ Value *FunctionLowering::mayShareAddress(const BinaryOperator *E, Value *Left,
     return Whole.Globals.NamedFunctions.contains(Name);
   };
   notation::Expr MayBeReused{&B, B.getBool(false)};
-  if (llvm::any_of(std::array{"free", "realloc", "reallocarray", "getline",
-                              "getdelim", "__builtin_free",
+  // The model of `realloc` allocates before it frees.
+  if (llvm::any_of(std::array{"realloc", "reallocarray", "getline", "getdelim",
                               "__builtin_realloc"},
-                   IsNamed))
+                   IsNamed)) {
     MayBeReused = AreBoth(Inspection::IsOnHeap);
+  } else if (IsNamed("free") || IsNamed("__builtin_free")) {
+    Slot *MayReuse = F.getModule().findGlobal(MayReuseName);
+    if (!MayReuse)
+      MayReuse = F.getModule().createShadow(Type::getBool(), MayReuseName, 0);
+    MayBeReused = AreBoth(Inspection::IsOnHeap);
+    MayBeReused = MayBeReused & notation::Expr{&B, B.createLoad(MayReuse)};
+  }
   if (Whole.checksLiberties())
     MayBeReused = MayBeReused | AreBoth(Inspection::IsOnStack);
   notation::Expr May = MayBeReused.is(0)

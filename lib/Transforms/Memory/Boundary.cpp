@@ -50,10 +50,16 @@ static Value *createChoice(IRBuilder &B, Type Ty, const Twine &Name) {
 }
 
 Boundary::Boundary(Module &M, const SharingOptions &Options, bool IsOriginal)
-    : M(M), Options(Options), IsOriginal(IsOriginal) {
-  if (Options.WatchesBounds)
-    Unowned = M.createGlobal(M.Memory->getOffsetType().asUnsigned(),
-                             SharedLayout::UnownedName);
+    : M(M), Options(Options),
+      Vouches(IsOriginal && Options.Watch == BoundsWatch::OfPatched) {
+  if (Options.Watch != BoundsWatch::None) {
+    Type Word = M.Memory->getOffsetType().asUnsigned();
+    Unowned = M.createGlobal(Word, SharedLayout::UnownedName);
+    if (llvm::any_of(M.functions(), [](const Function *F) {
+          return !F->collect(isHeapFree).empty();
+        }))
+      Owner = M.createGlobal(Word, SharedLayout::UnownedName + ".owner");
+  }
   Shared.Objects.push_back(M.createObject("*outside"));
   Shared.Objects.back()->Size = M.Memory->getMaxSize();
   Shared.Addresses.push_back(nullptr);
@@ -110,13 +116,19 @@ void Boundary::share(Object &O, Slot &Address) {
   Shared.Addresses.push_back(&Address);
 }
 
+Expr Boundary::isUnowned(IRBuilder &B) const {
+  return Owner ? eq(Expr{&B, B.createLoad(Owner)}, 0)
+               : Expr{&B, B.getBool(true)};
+}
+
 Expr Boundary::touchesUnowned(IRBuilder &B, Value *Pointer,
                               Value *Length) const {
   // What the original uses is owned, by whatever way it gets there.
-  Expr IsCallers = IsOriginal ? isAddress(B, Pointer)
-                              : pointsInto(B, Pointer, Shared.Objects.front()),
+  Expr IsCallers = Vouches ? isAddress(B, Pointer)
+                           : pointsInto(B, Pointer, Shared.Objects.front()),
        Byte{&B, B.createLoad(Unowned)},
        Start{&B, B.createInspect(Inspection::Offset, Pointer)};
+  IsCallers = IsCallers & isUnowned(B);
   return IsCallers & ult(Byte - Start, Expr{&B, Length});
 }
 
@@ -126,7 +138,7 @@ void Boundary::readOwnershipMarks() {
            return callsEffect(I) &&
                   I.getCallee()->getLabel() == Options.OwnershipMark;
          })) {
-      if (IRBuilder B = IRBuilder::before(*Mark); Unowned && IsOriginal)
+      if (IRBuilder B = IRBuilder::before(*Mark); Unowned && Vouches)
         B.createAssume(
             (~touchesUnowned(B, Mark->getOperand(0), Mark->getOperand(1))).V);
       Mark->erase();
@@ -139,13 +151,14 @@ void Boundary::watchBounds(Function &F) {
     Expr Size{&B, B.createCopy(I)}, End{&B, B.createLoad(Unowned)},
         Start{&B, B.createInspect(Inspection::Offset, I.getOperand(0))},
         EndsThere = pointsInto(B, I.getOperand(0), Shared.Objects.front());
+    EndsThere = EndsThere & isUnowned(B);
     return choose(EndsThere & le(Start, End), End, Size).V;
   });
   for (Instruction *I : F.collect(std::mem_fn(&Instruction::usesMemory))) {
     IRBuilder B = IRBuilder::before(*I);
     auto Watch = [&](Value *Pointer, Value *Length) {
       Value *Spares = (~touchesUnowned(B, Pointer, Length)).V;
-      if (IsOriginal)
+      if (Vouches)
         B.createAssume(Spares);
       else
         B.createAssert(Spares, SharedLayout::TouchesUnowned,
@@ -159,6 +172,11 @@ void Boundary::watchBounds(Function &F) {
       Watch(I->getOperand(0), I->getOperand(2));
     if (I->is(Opcode::Copy))
       Watch(I->getOperand(1), I->getOperand(2));
+    if (isHeapFree(*I)) {
+      Expr Block{&B, B.createLoad(Owner)},
+          Freed{&B, B.createInspect(Inspection::Offset, I->getOperand(0))};
+      B.createStore(Owner, choose(eq(Block, Freed), Block.like(0), Block).V);
+    }
   }
 }
 

@@ -54,6 +54,8 @@ private:
   Expr getStart(IRBuilder &B, Value *Pointer) const;
   Value *describe(IRBuilder &B, Value *Pointer, const Twine &Otherwise) const;
 
+  /// Whether the caller does not own the watched byte at this point.
+  Expr isUnowned(IRBuilder &B) const;
   /// Whether \p Length bytes of the caller's at \p Pointer include the one
   /// that it does not own.
   Expr touchesUnowned(IRBuilder &B, Value *Pointer, Value *Length) const;
@@ -72,9 +74,13 @@ private:
   void closeResults();
 
   const SharingOptions &Options;
-  bool IsOriginal;
+  /// Whether what it touches counts as owned.
+  bool Vouches;
   /// Null unless bounds are watched.
   Slot *Unowned = nullptr;
+  /// The block that has that byte, or zero once none does. Null unless this
+  /// side frees.
+  Slot *Owner = nullptr;
   std::vector<Fence> Fences;
 };
 } // namespace ts

@@ -1,7 +1,8 @@
 """usage: pairs.py TEST FOLDER
 
-Compares the function f of each pair in TEST. A pair follows a line `--- NAME VERDICT [REASON]`, and
-is one C file in which `OLD => NEW` in backquotes stands for the two sides.
+Compares the function f of each pair in TEST. A pair follows a line
+`--- NAME VERDICT [FLAG...] [REASON]`, and is one C file in which `OLD => NEW` in backquotes stands
+for the two sides.
 """
 
 import json
@@ -15,11 +16,13 @@ CHOICE = re.compile(r"`([^`]*?) ?=> ?([^`]*)`")
 
 def has_verdict(case: str, folder: Path) -> bool:
     heading, _, text = case.partition("\n")
-    name, verdict, *reason = heading.split()
+    name, verdict, *words = heading.split()
+    flags = [word for word in words if word.startswith("-")]
+    reason = [word for word in words if word not in flags]
     paths = [folder / f"{name}.{side}.c" for side in ("old", "new")]
     for group, path in enumerate(paths, 1):
         path.write_text(CHOICE.sub(rf"\g<{group}>", text))
-    command = ["ts-equiv", "-format=json", "-entry=f", *map(str, paths)]
+    command = ["ts-equiv", "-format=json", "-entry=f", *flags, *map(str, paths)]
     answer = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
     if answer["verdict"] == verdict and " ".join(reason) in answer.get("reason", ""):
         return True

@@ -13,11 +13,21 @@ namespace ts::c {
 inline constexpr llvm::StringRef ReachedFromOtherFiles = "other.files.reach";
 
 /// An opaque function of a pointer and a size, whose result is not used. The
-/// program takes a struct to lie there.
+/// program takes a struct, or the array that a parameter names, to lie there.
 inline constexpr llvm::StringRef WholeStruct = "a whole struct";
 
 /// The event before an exit that loses what streams have yet to write.
 inline constexpr llvm::StringRef UnflushedExit = "_exit";
+
+/// The first word of the event at each atomic operation. Only another thread
+/// could tell it from a plain one.
+inline constexpr llvm::StringRef AtomicEvent = "_Atomic";
+
+/// A helper that nothing calls. It tells what the IR does not keep of the types
+/// of globals, by calls of opaque functions named `VARIABLE:MEMBER:TRAIT`. The
+/// member is a path such as `.a.b`, or empty, or else StorageOfGlobal.
+inline constexpr llvm::StringRef TypesOfGlobals = "types.of.globals",
+                                 StorageOfGlobal = "storage";
 } // namespace ts::c
 
 #endif // TS_FRONTEND_C_COMPARISON_H
