@@ -25,7 +25,8 @@ static TypeInGCC findCommonType(const Expr *Left, const Expr *Right,
                                 const ASTContext &AST) {
   TypeInGCC A = findTypeInGCC(Right, AST);
   // This spares the descent along a long sum.
-  if (A.Width == AST.getIntWidth(Right->getType()))
+  if (A.Width == AST.getIntWidth(Right->getType()) &&
+      A.IsSigned == isSigned(Right->getType()))
     return A;
   TypeInGCC B = findTypeInGCC(Left, AST);
   if (A.Width == B.Width)
@@ -72,15 +73,20 @@ Value *FunctionLowering::narrowLikeGCC(Value *V, const Expr *Operator) {
   TypeInGCC Narrow =
       IsOperand ? findCommonType(Binary->getLHS(), Binary->getRHS(), U.AST)
                 : findTypeInGCC(Operator, U.AST);
-  if (Narrow.Width >= V->getType().getWidth())
+  bool IsNarrower = Narrow.Width < V->getType().getWidth(),
+       GainsSign = Narrow.IsSigned && !isSigned(T) &&
+                   !(Binary && Binary->isEqualityOp());
+  if (!IsNarrower && !GainsSign)
     return V;
   at(Operator->getExprLoc());
   Value *Kept =
       Math.convert(Math.convert(V, false, Type::getBits(Narrow.Width)),
                    Narrow.IsSigned, V->getType());
-  if (Narrow.IsSigned && !isSigned(T))
+  if (GainsSign)
     doubt(B.createOp(Op::Ge, {Kept, B.getConstant(V->getType(), 0)}),
-          "the sign that GCC gives to bit-fields of two types");
+          "the sign that GCC gives to a wide bit-field beside a signed type");
+  if (!IsNarrower)
+    return V;
   return B.createOp(Op::Ite,
                     {isTaken(Whole, B, Liberty::NarrowsBitFields), Kept, V});
 }
