@@ -69,21 +69,28 @@ void AccessEmitter::checkFrame(const Site &S, Expr Address) {
   });
 }
 
-/// Blocks lie a page apart, and an access just outside one is put down to it.
+/// An access between two blocks is put down to the nearer.
 void AccessEmitter::checkBlocks(const Site &S, Expr Address) {
-  constexpr int64_t Margin = 2048;
+  constexpr int64_t Margin = HeapPage / 2;
+  Expr Overruns = ule(get(Scratch::HeapTop) - Margin, Address) &
+                  liesWithinRange(Address, 1, HeapRegion);
   for (unsigned Index = 0; Index < NumCheckedBlocks; ++Index) {
     CheckedBlock Block(Index);
     Expr Offset = Address - get(Block.Start), Size = get(Block.Size);
     Expr IsInside = ult(Offset, Size), IsFree = get(Block.IsFree);
-    B.createAssert((~(IsFree & IsInside)).V, "use after free",
-                   AssertKind::Pointer);
-    if (S.Operand->From & origin::Heap)
-      B.createAssert((IsFree | ~ult(Offset + Margin, Size + 2 * Margin) |
-                      (IsInside & ule(Offset + S.Bytes, Size)))
-                         .V,
-                     "access outside a block", AssertKind::Pointer);
+    if (P.Opts.ChecksPointers)
+      B.createAssert((~(IsFree & IsInside)).V, "use after free",
+                     AssertKind::Pointer);
+    Overruns =
+        Overruns | (~IsFree & ult(Offset + Margin, getRoomOfBlock(Size)) &
+                    ~(IsInside & ule(Offset + S.Bytes, Size)));
   }
+  if (!(S.Operand->From & origin::Heap) || S.MayLeaveBlock)
+    return;
+  if (P.Opts.ChecksPointers)
+    B.createAssert((~Overruns).V, OverrunEvent, AssertKind::Pointer);
+  else
+    when(Overruns, [&] { createEvent(B, OverrunEvent, Address.V); });
 }
 
 /// A witness must keep to what a real caller could pass.
@@ -103,7 +110,7 @@ void AccessEmitter::checkValidity(const Site &S, Expr Address) {
     else if (P.Opts.For == Purpose::Witness)
       B.createAssume((~IsNull).V);
   }
-  if (P.Opts.ChecksPointers && (S.isVariable() || HeapRegion.contains(Hull)))
+  if (P.Opts.tracksBlocks() && (S.isVariable() || HeapRegion.contains(Hull)))
     checkBlocks(S, Address);
   if (!P.Opts.seeksWitness() || !S.isVariable() || origin::isConstant(From))
     return;
@@ -274,11 +281,11 @@ AddressRanges AccessEmitter::findDevices(const Site &S) const {
   if (Hull.size() <= MaxBoundedBytes &&
       !(S.Operand->From & origin::Constants) && P.Memory.isDevice(Hull))
     Devices.insert(Hull);
-  // A driver gets its registers by a pointer. Unless the user has said where
-  // those are, a proof allows for that.
+  // A driver gets its registers by a pointer. Unless the user or the pointer's
+  // type says otherwise, a proof allows for that.
   if (P.Opts.HeedsFirstContents && !P.Opts.seeksWitness() &&
       P.Memory.Volatile.empty() && S.Bytes > 1 && !S.IsSilent &&
-      !(S.Operand->From & origin::Constants) &&
+      !S.Operand->IsPlainPointer && !(S.Operand->From & origin::Constants) &&
       Hull.contains(P.Machine.Peripherals) && !P.Machine.Peripherals.empty())
     include(Devices, P.Memory.findDevices(P.Machine.Peripherals));
   if (!S.Bases.empty())

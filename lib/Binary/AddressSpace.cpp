@@ -257,6 +257,10 @@ void AddressSpace::noteVariable(const Reference &Use, uint64_t Placed) {
        !getCatalogue().Map.findVariable(Use.Address)))
     Doubt = "the variable at " + elf::formatAddress(Use.Address) + " in " +
             File.Name + " has no sure match, and no symbol";
+  if (std::optional<Margin> Behind =
+          Use.Bytes ? std::nullopt
+                    : Graph->Variables.findMargin(Own, Use.Address))
+    Margins[Placed] = *Behind;
   const Match *Pair = Graph->matchVariable(Own, Use);
   if (!Pair || Pair->IsSame)
     return;
@@ -283,6 +287,9 @@ AddressSpace::placeVariable(const Reference &Use, ArrayRef<uint64_t> Reaches) {
   SmallVector<uint64_t> Others(Reaches);
   if (Use.Bytes)
     Others.push_back(Use.Address + Use.Bytes - 1);
+  else if (std::optional<Margin> Behind =
+               Graph->Variables.findMargin(Own, Use.Address))
+    Others.push_back(Use.Address + Behind->Bytes.start() - 1);
   else if (const elf::Symbol *S = getCatalogue().Map.findVariable(Use.Address))
     Others.push_back(S->Address + S->Size - 1);
   else if (constexpr uint64_t Padding = 16;

@@ -70,6 +70,8 @@ public:
   AddressRanges Changed;
   /// What starts otherwise just before a variable, and may be a part of it.
   AddressRanges ChangedBefore;
+  /// By the pointers that were placed and have one.
+  std::map<uint64_t, Margin> Margins;
   std::set<std::string> Unsound;
   std::map<uint64_t, Pointee> Pointees;
   /// Why a variable that was placed may be matched wrongly; or empty.

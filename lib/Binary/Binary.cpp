@@ -3,6 +3,7 @@
 #include "Exposure.h"
 #include "HiddenChanges.h"
 #include "Lowering.h"
+#include "ObjectSizes.h"
 #include "Stubs/Stubs.h"
 #include "ts/Support/Text.h"
 
@@ -125,8 +126,11 @@ static void collect(std::deque<Program> &Programs, const Footprint &Joint,
       Assumptions.insert(
           "floating-point arithmetic rounds to nearest, and has one NaN");
     warnOfPolls(P);
-    reviewVariables(
-        P, &P == &Programs.front() ? Programs.back() : Programs.front(), Joint);
+    const Program &Other =
+        &P == &Programs.front() ? Programs.back() : Programs.front();
+    reviewVariables(P, Other, Joint);
+    reviewVariableSizes(P);
+    reviewBufferSizes(P, Other);
     Result.Guesses.push_back(reviewOutsideCalls(P, Joint.Written));
     Result.Pointees.push_back(P.Memory.Pointees);
     Result.HasSummaries |= P.HasSummaries;

@@ -7,6 +7,7 @@ add_ts_library(TSBinary
   Footprint.cpp
   HiddenChanges.cpp
   Lowering.cpp
+  ObjectSizes.cpp
   Objects.cpp
   Observer.cpp
   Places.cpp

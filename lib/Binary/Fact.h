@@ -56,7 +56,8 @@ struct Fact {
             SavedBy == Next.SavedBy ? SavedBy : nullptr,
             StartedIn == Next.StartedIn ? StartedIn : std::nullopt,
             IsUnread || Next.IsUnread,
-            MayBeResult || Next.MayBeResult};
+            MayBeResult || Next.MayBeResult,
+            IsPlainPointer && Next.IsPlainPointer};
   }
   friend bool operator==(const Fact &, const Fact &) = default;
 
@@ -72,6 +73,8 @@ struct Fact {
   bool IsUnread = false;
   /// The same across returns, but not for what a call has left behind.
   bool MayBeResult = false;
+  /// Whether it is declared to point to memory that is not volatile.
+  bool IsPlainPointer = false;
 };
 } // namespace ts::binary
 

@@ -124,6 +124,9 @@ Fact FlowAnalysis::apply(const Instruction &I) const {
   if ((I.is(Op::And) || I.is(Op::Or)) && (A.From | B.From) & origin::Frames)
     P.NeedsAlignedStack = true;
   Fact Result{std::nullopt, deriveOrigins(I.getOp(), A.From, B.From)};
+  Result.IsPlainPointer =
+      I.is(Op::Add) ? A.IsPlainPointer != B.IsPlainPointer
+                    : I.is(Op::Sub) && A.IsPlainPointer && !B.IsPlainPointer;
   // What is added to the address of a variable is only an index.
   for (const Fact &Base : {A, B})
     if (I.is(Op::Add) && Base.Number &&

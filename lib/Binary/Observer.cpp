@@ -76,6 +76,7 @@ void AccessEmitter::callOutside(const Site &S, ArrayRef<Value *> Operands) {
   if (!WantsCertainty)
     createEvent(B, MemoryEvent, B.createLoad(Array));
   observeStreams();
+  observeBlocks();
   // A witness is plainer if the callee may leave memory as it is.
   Expr After = choose("memory after " + S.Name, Array->getType());
   if (P.Opts.seeksWitness())
@@ -148,17 +149,20 @@ void AccessEmitter::observeRegisters() {
   }
 }
 
-/// The caller may run off a block that has become smaller.
+/// A caller or a callee may run off a block that is smaller on one side.
 void AccessEmitter::observeBlocks() {
-  if (!P.Opts.ChecksPointers || !Joint.Allocates || P.Opts.seeksWitness())
+  if (!P.Opts.WatchesBlocks || !Joint.Allocates)
     return;
-  Expr Total = word(0);
+  Expr Digest = word(0);
   for (unsigned Index = 0; Index < NumCheckedBlocks; ++Index) {
     CheckedBlock Block(Index);
-    Total =
-        Total + notation::choose(get(Block.IsFree), word(0), get(Block.Size));
+    Expr Start = get(Block.Start);
+    Expr Own{&B, createAnswer(B, "digest of a block", P.Word,
+                              {Start.V, get(Block.Size).V})};
+    Digest = Digest +
+             notation::choose(get(Block.IsFree) | eq(Start, 0), word(0), Own);
   }
-  createEvent(B, BlocksEvent, Total.V);
+  createEvent(B, BlocksEvent, Digest.V);
 }
 
 void AccessEmitter::observeEnd(bool IsReturn) {

@@ -229,22 +229,29 @@ const Outline::Access *Writer::takeAccess() {
 
 Value *Writer::load(Value *Address, unsigned Bytes) {
   Type Ty = Type::getBits(8 * Bytes);
-  if (const Outline::Access *Known = takeAccess()) {
+  const Outline::Access *Known = takeAccess();
+  if (Known) {
     if (Known->IsFolded)
       return B.getConstant(
           Ty, normalize(Ty, int64_t(P.File.readNumber(Known->Address, Bytes))));
     Address =
         relink(P.Memory.place({Reference::Access, Known->Address, Bytes})).V;
   }
-  return add({.TheKind = Site::Load, .Bytes = Bytes}, Address, Ty).V;
+  return add({.TheKind = Site::Load,
+              .Bytes = Bytes,
+              .IsDirect = Known != nullptr},
+             Address, Ty)
+      .V;
 }
 
 void Writer::store(Value *Address, Value *V) {
   unsigned Bytes = V->getType().getWidth() / 8;
-  if (const Outline::Access *Known = takeAccess())
+  const Outline::Access *Known = takeAccess();
+  if (Known)
     Address =
         relink(P.Memory.place({Reference::Access, Known->Address, Bytes})).V;
-  add({.TheKind = Site::Store, .Bytes = Bytes}, {Address, V});
+  add({.TheKind = Site::Store, .Bytes = Bytes, .IsDirect = Known != nullptr},
+      {Address, V});
 }
 
 void Writer::signal(StringRef Name, ArrayRef<Value *> Arguments) {

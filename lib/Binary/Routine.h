@@ -113,6 +113,10 @@ struct Site {
   unsigned Bytes = 0;
   /// Whether this load is no event, even from observed memory.
   bool IsSilent = false;
+  /// Whether the instruction names its variable, rather than follows a pointer.
+  bool IsDirect = false;
+  /// Whether it is the model's own, and so no fault outside a block.
+  bool MayLeaveBlock = false;
   /// Whether this choice may be a pointer that was handed to the outside.
   bool MayBePointer = false;
   /// Whether this answer is only what a call leaves in a register.
@@ -151,6 +155,13 @@ struct Site {
 };
 
 inline constexpr unsigned NumCheckedBlocks = 3;
+inline constexpr int64_t HeapPage = 4096;
+
+/// Blocks lie whole pages apart, so that their addresses seldom depend on small
+/// changes of size.
+inline Expr getRoomOfBlock(Expr Size) {
+  return (Size + 2 * HeapPage - 1) & -HeapPage;
+}
 
 /// Variables that follow the registers, for the stubs.
 enum class Scratch : uint8_t {

@@ -53,6 +53,8 @@ State::State(const Routine &R) : P(&R.Owner) {
         (!R.IsRecursive || Index == P->Machine.TablePointer))
       First.Number = Variable->Initializer->getSmall();
     First.StartedIn = Index;
+    First.IsPlainPointer =
+        !R.IsRecursive && P->Opts.PlainPointers.contains(Index);
   }
   Variables[P->Machine.StackPointer] = {P->StackTop, origin::frame(0)};
   Variables[P->Machine.LinkRegister] = {FinalReturnPointer, origin::Other};

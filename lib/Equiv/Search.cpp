@@ -295,6 +295,7 @@ bool Search::unrollOnce(Budget B) {
         return true;
   if (Explore(Runs.goesBeyond(), Escapes))
     return true;
+  HasSeenAllRuns |= Differs == Satisfiability::Unsat && Escapes == Differs;
   if (Differs == Satisfiability::Unsat && IsStopped == Differs) {
     if (Escapes == Satisfiability::Unsat) {
       std::optional<Trouble> Flaw;

@@ -19,6 +19,9 @@ public:
 
   /// \returns false if each method has had \p MaxRounds, or one has decided.
   bool takeTurn(unsigned MaxRounds) {
+    constexpr unsigned FewRounds = 3;
+    if (IsUnprovable && HasSeenAllRuns)
+      MaxRounds = std::min(MaxRounds, FewRounds);
     return !P.Logic.Limit.hasPassed() &&
            !(IsUnprovable && P.Opts.SeeksOnlyProof) &&
            Turns.takeTurn(MaxRounds);
@@ -90,6 +93,9 @@ private:
   Stopwatch SinceLog;
   /// A run meets something unsupported, so there can be no proof.
   bool IsUnprovable = false;
+  /// An unrolling has covered every run and shown no difference, so tests have
+  /// little left to find.
+  bool HasSeenAllRuns = false;
 };
 } // namespace ts::equiv
 

@@ -25,6 +25,9 @@ enum class Stage : uint8_t {
 enum class Purpose : uint8_t {
   /// A call of what both files have in common is an event, and is not inlined.
   ProofByCalls,
+  /// The size of each allocation is an event, which is cheaper than to watch
+  /// the blocks.
+  ProofBySizes,
   Proof,
   /// Pointers from outside are valid, and only what is surely seen counts.
   Witness,
@@ -34,6 +37,7 @@ enum class Purpose : uint8_t {
 
 struct Options {
   bool seeksWitness() const { return For >= Purpose::Witness; }
+  bool tracksBlocks() const { return ChecksPointers || WatchesBlocks; }
 
   Stage LastStage = Stage::Lowered;
   Purpose For = Purpose::Proof;
@@ -60,6 +64,10 @@ struct Options {
   /// Whether it does so where the files differ, which then rules out a proof.
   bool HeedsFirstContents = false;
   bool ChecksPointers = false, ChecksLeaks = false;
+  /// Whether there are events wherever the size of a block may matter.
+  bool WatchesBlocks = false;
+  /// The arguments that are declared to point to memory that is not volatile.
+  std::set<machine::Register> PlainPointers;
   /// Passes over the instructions that cannot be lifted. This is unsound.
   bool SkipsUnsupported = false;
   /// Functions that do nothing, and functions that no stub replaces.
@@ -150,8 +158,11 @@ inline constexpr StringRef FinalMemoryEvent = "final memory",
 inline constexpr StringRef PointerCallEvent = "call through a pointer";
 /// A place where a handler may run, as if it were called.
 inline constexpr StringRef InterruptEvent = "interrupt";
-/// An event with the total size of the blocks that a function leaves allocated.
-inline constexpr StringRef BlocksEvent = "bytes allocated";
+/// Events with the size of a new block; with a digest of the blocks that others
+/// may get; and with an address that lies outside its block.
+inline constexpr StringRef AllocationEvent = "allocate a block",
+                           BlocksEvent = "live blocks",
+                           OverrunEvent = "access outside a block";
 /// An event with a word that may be an argument of the call before it.
 inline constexpr StringRef StackEvent = "stack argument";
 /// An event with how much of each stream has been read.

@@ -32,7 +32,9 @@ struct Change {
     Constant,
     FirstContents,
     /// A reference leads to another variable.
-    OtherVariable
+    OtherVariable,
+    /// A pointer leads to a variable that may have grown or shrunk.
+    Size
   };
   bool isOfFunction() const { return TheKind <= ObscureCode; }
   friend auto operator<=>(const Change &, const Change &) = default;

@@ -143,7 +143,8 @@ void MatchGraph::comparePieces(Match &M) {
 }
 
 void MatchGraph::expandData(Match &M) {
-  if (M.Is == Referent::Nothing || &M == ThreadLocals)
+  if (M.Is == Referent::Nothing || M.Lies == Match::Bounds ||
+      &M == ThreadLocals)
     return;
   Places Start = M.At;
   uint64_t Length = M.Bytes;

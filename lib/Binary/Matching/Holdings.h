@@ -22,6 +22,8 @@ struct Tracked {
     Near,
     /// One of several numbers.
     Mixed,
+    /// 32 bits from a table, which may be a distance from its start.
+    Entry,
     /// The stack pointer at the entry, plus the value.
     Frame,
     ReturnAddress
@@ -157,6 +159,8 @@ struct Ledger {
   RegisterSet Reads, Writes;
   /// The offsets in the frame that are loaded, and that are stored to.
   std::set<int64_t> Loaded, Stored;
+  /// The addresses to which an entry of a table is added.
+  std::set<uint64_t> DistanceTables;
   /// Those that a call need not keep, and that it reads after one.
   RegisterSet ReadLeftovers;
   /// Whether it may use what lies above its own frame.

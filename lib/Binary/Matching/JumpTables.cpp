@@ -166,7 +166,7 @@ std::optional<Survey::JumpTable> Survey::readJumpTable(unsigned Jump) const {
         if (Register R = A.Detail;
             A.TheKind == Action::Read && Machine.isGeneral(R) &&
             llvm::is_contained({Tracked::Unknown, Tracked::Mixed,
-                                Tracked::Number, Tracked::Near},
+                                Tracked::Entry, Tracked::Number, Tracked::Near},
                                First.Before.get(R).Is) &&
             Tried.insert(R).second) {
           std::optional<JumpTable> Table = enumerate(Last, R, NeedsBound);

@@ -107,6 +107,8 @@ bool MatchGraph::link(Match &User, const Both<Reference> &Uses) {
   if (X.Is == Referent::Variable && !HasMatchedVariables)
     Variables.addVote(At);
   addUse(User, getMatch(X.Is, At, A.Bytes));
+  if (X.Is == Referent::Variable && A.TheKind == Reference::Pointer)
+    addUse(User, getMatch(X.Is, At, 0, Match::Bounds));
   return true;
 }
 
@@ -295,6 +297,11 @@ void MatchGraph::expandAll() {
 void MatchGraph::checkPlace(Match &M) {
   if (M.Is != Referent::Variable || &M == ThreadLocals)
     return;
+  if (M.Lies == Match::Bounds) {
+    if (Variables.findMargin(Old, M.At[Old]))
+      M.Own = Change::Size;
+    return;
+  }
   uint64_t Last = std::max<uint64_t>(M.Bytes, 1) - 1;
   if (Variables.translate(Old, M.At[Old]) == M.At[New] &&
       Variables.translate(Old, M.At[Old] + Last) == M.At[New] + Last)

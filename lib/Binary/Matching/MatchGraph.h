@@ -14,8 +14,9 @@ struct Match {
   /// Of data: if not 0, just these bytes; else all that a pointer reaches.
   uint64_t Bytes = 0;
   /// Data that only lies before or after what a pointer leads to may be
-  /// unrelated to that.
-  enum Role : uint8_t { Target, Prequel, Sequel } Lies = Target;
+  /// unrelated to that. The bounds of a variable are matched apart from its
+  /// contents, as they matter only to a pointer.
+  enum Role : uint8_t { Target, Prequel, Sequel, Bounds } Lies = Target;
 
   std::optional<Change::Kind> Own;
   /// If it is not the same, why no proof about its users would see that.

@@ -53,6 +53,23 @@ void Survey::rankSteps(ArrayRef<unsigned> Order, ArrayRef<unsigned> Ordinals) {
   }
 }
 
+/// Clang saves the relocations of a table of pointers to constants by storing
+/// their distances from it. Nothing tells where that ends.
+static void followDistances(const FileMap &Map, uint64_t Table,
+                            SmallVectorImpl<uint64_t> &Reached) {
+  constexpr unsigned EntryBytes = 4;
+  auto IsConstant = [&](uint64_t Address) {
+    return Map.File.ReadOnly.contains(Address) && !Map.isCode(Address) &&
+           !Map.isMetadata(Address);
+  };
+  for (uint64_t At = Table; IsConstant(At); At += EntryBytes) {
+    uint64_t Target = Table + int32_t(Map.File.readNumber(At, EntryBytes));
+    if (!IsConstant(Target) || (Table <= Target && Target < At + EntryBytes))
+      return;
+    Reached.push_back(Target);
+  }
+}
+
 void Survey::addDefinition(OriginId Id, const Ledger::Origin &Made,
                            ArrayRef<unsigned> Ordinals) {
   using Definition = Outline::Definition;
@@ -113,6 +130,8 @@ void Survey::addDefinition(OriginId Id, const Ledger::Origin &Made,
         (Map.findSection(Reached) == Map.findSection(Address) ||
          (Made.IsIndexed && Map.findSection(Reached) && !Map.isCode(Reached))))
       D.Reaches.push_back(Reached);
+  if (Record.DistanceTables.contains(Address))
+    followDistances(Map, Address, D.Reaches);
   // The linker may have taken the first index off a table's address.
   bool IsAstray =
       !Map.findSection(Address)

@@ -147,6 +147,9 @@ Tracker::Temporary Tracker::apply(const Action &A) {
     return Result;
   }
 
+  if (X->Is == Tracked::Entry && isConversion(A.Operation))
+    Result.Is = Tracked::Entry;
+
   bool IsSum = A.Operation == Op::Add;
   if (A.Operation == Op::Or || A.Operation == Op::And) {
     // These only choose the mode of a jump, or align its target.
@@ -170,6 +173,8 @@ Tracker::Temporary Tracker::apply(const Action &A) {
   };
   if (IsSum && Rank(Y) > Rank(X))
     std::swap(X, Y);
+  if (Record && IsSum && X->Is == Tracked::Address && Y->Is == Tracked::Entry)
+    Record->DistanceTables.insert(X->Value);
   bool IsDistance = Y->Is == Tracked::Address && Y->IsGuess && X->IsBase;
   if (Rank(X) && (Y->Is == Tracked::Number || IsDistance)) {
     addNumber(Result, *X, *Y, IsSum ? 1 : -1);
@@ -283,6 +288,8 @@ Tracker::Temporary Tracker::load(const Action &A) {
   if (Where.Is == Tracked::Address)
     Result.Hash =
         hash_combine('l', Record ? Record->Steps[Step].Accesses.size() : 0);
+  if (Where.Is == Tracked::Near && Bytes == 4 && Machine.WordBits == 64)
+    Result.Is = Tracked::Entry;
   if (Where.Is != Tracked::Frame)
     return Result;
   if (Record) {

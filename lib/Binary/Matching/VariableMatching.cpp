@@ -86,12 +86,42 @@ void VariableMatching::matchHints() {
           tryToAdd({A, B});
 }
 
+static constexpr uint64_t MaxAlignment = 16;
+
 /// Whether \p At has moved from \p Last only as far as its alignment asks.
 static bool isRealigned(Places Last, Places At) {
-  constexpr uint64_t MaxAlignment = 16;
   int64_t Gap = (At[New] - Last[New]) - (At[Old] - Last[Old]);
   uint64_t Alignment = llvm::NextPowerOf2(std::abs(Gap));
   return Alignment <= MaxAlignment && (At[Old] | At[New]) % Alignment == 0;
+}
+
+bool VariableMatching::isPointedTo(Places At) const {
+  return Files[Old]->Escaping.contains(At[Old]) ||
+         Files[New]->Escaping.contains(At[New]);
+}
+
+bool VariableMatching::follows(Version In, Places Last,
+                               uint64_t Address) const {
+  return Address > Last[In] && Files[In]->Map.findSection(Address) ==
+                                   Files[In]->Map.findSection(Last[In]);
+}
+
+/// Whether file \p Wider has a variable between \p Last and \p At that the
+/// other has not there.
+bool VariableMatching::hasStranger(Places Last, Places At,
+                                   Version Wider) const {
+  Version Other = Version(!Wider);
+  auto IsStranger = [&](const std::pair<const uint64_t, bool> &Boundary) {
+    if (auto Known = Anchors[Wider].find(Boundary.first);
+        Known != Anchors[Wider].end())
+      return !follows(Other, Last, Known->second.Twin);
+    uint64_t Facing = Last[Other] + (Boundary.first - Last[Wider]);
+    return getGrowth(Last) != 0 &&
+           (Facing >= At[Other] || !Files[Other]->Boundaries.contains(Facing));
+  };
+  const std::map<uint64_t, bool> &Between = Files[Wider]->Boundaries;
+  return std::any_of(Between.upper_bound(Last[Wider]),
+                     Between.lower_bound(At[Wider]), IsStranger);
 }
 
 /// Whether the files show that an object ends between \p Last and \p At, which
@@ -101,27 +131,11 @@ bool VariableMatching::showsSeam(Places Last, Places At) const {
   if (Files[Old]->getPiece(At[Old]).Bytes.size() !=
       Files[New]->getPiece(At[New]).Bytes.size())
     return false;
-  auto Follows = [&](Version In, uint64_t Address) {
-    return Address > Last[In] && Files[In]->Map.findSection(Address) ==
-                                     Files[In]->Map.findSection(Last[In]);
-  };
   Both<uint64_t> Room{At[Old] - Last[Old], At[New] - Last[New]};
-  if (uint64_t Vacated = Last[New] + Room[Old]; !Follows(New, At[New]))
+  if (uint64_t Vacated = Last[New] + Room[Old]; !follows(New, Last, At[New]))
     return Files[New]->Boundaries.contains(Vacated) &&
            !Votes.contains({At[Old], Vacated});
-
-  Version Wider = Room[Old] < Room[New] ? New : Old, Other = Version(!Wider);
-  auto IsStranger = [&](const std::pair<const uint64_t, bool> &Boundary) {
-    if (auto Known = Anchors[Wider].find(Boundary.first);
-        Known != Anchors[Wider].end())
-      return !Follows(Other, Known->second.Twin);
-    uint64_t Facing = Last[Other] + (Boundary.first - Last[Wider]);
-    return getGrowth(At) != 0 &&
-           (Facing >= At[Other] || !Files[Other]->Boundaries.contains(Facing));
-  };
-  const std::map<uint64_t, bool> &Between = Files[Wider]->Boundaries;
-  return std::any_of(Between.upper_bound(Last[Wider]),
-                     Between.lower_bound(At[Wider]), IsStranger) ||
+  return hasStranger(Last, At, Room[Old] < Room[New] ? New : Old) ||
          isRealigned(Last, At);
 }
 
@@ -161,13 +175,80 @@ void VariableMatching::dropUnexplained() {
       continue;
     }
     Last = At;
-    IsInReach = !Match.IsNamed && ((IsInReach && !HasMoved) ||
-                                   Files[Old]->Escaping.contains(At[Old]) ||
-                                   Files[New]->Escaping.contains(At[New]));
+    IsInReach = !Match.IsNamed && ((IsInReach && !HasMoved) || isPointedTo(At));
   }
   for (Places At : Dropped)
     for (Version In : BothVersions)
       Anchors[In].erase(At[In]);
+}
+
+/// Where the distance to the next variable has changed along with the size of
+/// the section, the last object that has a pointer may have grown or shrunk.
+void VariableMatching::findMargins() {
+  std::map<uint64_t, uint64_t> Twins;
+  for (Places At : Dropped)
+    Twins[At[Old]] = At[New];
+  for (const auto &[Address, Match] : Anchors[Old])
+    Twins[Address] = Match.Twin;
+
+  for (const auto &[Address, Match] : Anchors[Old]) {
+    Places Pointer{Address, Match.Twin};
+    int64_t Growth = getGrowth(Pointer).value_or(0);
+    if (Match.IsNamed || !Growth || !isPointedTo(Pointer))
+      continue;
+    Places SectionEnd, Last = Pointer;
+    for (Version In : BothVersions)
+      SectionEnd[In] = Files[In]->Map.findSection(Pointer[In])->Range.end();
+    auto HasMoved = [&](Places At) {
+      return At[New] - Pointer[New] != At[Old] - Pointer[Old];
+    };
+    auto Next = Twins.upper_bound(Address);
+    auto GetNext = [&] {
+      return Next == Twins.end() || Next->first >= SectionEnd[Old]
+                 ? SectionEnd
+                 : Places{Next->first, Next->second};
+    };
+    Places At = GetNext();
+    while (At != SectionEnd && !HasMoved(At) && !isPointedTo(At)) {
+      ++Next;
+      Last = std::exchange(At, GetNext());
+    }
+
+    Version Wider = Growth > 0 ? New : Old, Other = Version(!Wider);
+    if (At[New] <= Last[New] || At[New] > SectionEnd[New] ||
+        isRealigned(Last, At) ||
+        At[Wider] - Last[Wider] <= At[Other] - Last[Other])
+      continue;
+    AddressRange Bytes(At[Other] - Pointer[Other], At[Wider] - Pointer[Wider]);
+    // A new variable starts where the object ends in the other file.
+    Places Near = At;
+    Near[Wider] =
+        std::min(At[Wider], Pointer[Wider] + Bytes.start() + MaxAlignment);
+    bool IsInsertion = hasStranger(Last, Near, Wider);
+    // What is added behind all else moves nothing.
+    if (!IsInsertion || At != SectionEnd)
+      Margins[Address] = {Bytes, IsInsertion};
+  }
+}
+
+std::optional<Margin> VariableMatching::findMargin(Version In,
+                                                   uint64_t Pointer) const {
+  std::optional<uint64_t> Twin = translate(In, Pointer);
+  if (!Twin)
+    return std::nullopt;
+  Places At{Pointer, Pointer};
+  At[!In] = *Twin;
+  const elf::Symbol *A = Files[Old]->Map.findVariable(At[Old]),
+                    *B = Files[New]->Map.findVariable(At[New]);
+  if (!A || !B) {
+    auto Found = Margins.find(At[Old]);
+    return Found == Margins.end() ? std::nullopt : std::optional(Found->second);
+  }
+  uint64_t OldRest = A->Address + A->Size - At[Old],
+           NewRest = B->Address + B->Size - At[New];
+  if (OldRest == NewRest)
+    return std::nullopt;
+  return Margin{{std::min(OldRest, NewRest), std::max(OldRest, NewRest)}};
 }
 
 void VariableMatching::matchSections() {
@@ -246,6 +327,7 @@ void VariableMatching::decide(const Both<Catalogue *> &Given, bool SawAll) {
     matchVotes();
     matchHints();
     dropUnexplained();
+    findMargins();
   } else {
     llvm::append_range(Dropped, llvm::make_first_range(Votes));
   }

@@ -6,6 +6,15 @@
 #include "ts/Binary/Correspondence.h"
 
 namespace ts::binary {
+/// Bytes behind a pointer that just one file has.
+struct Margin {
+  /// As offsets from the pointer.
+  AddressRange Bytes;
+  /// Whether code refers to them as to another variable. They may yet be a new
+  /// member.
+  bool IsInsertion = false;
+};
+
 /// A one-to-one map between the writable bytes of two files.
 class VariableMatching {
 public:
@@ -20,6 +29,7 @@ public:
 
   /// The address in the other file for \p Address in file \p From.
   std::optional<uint64_t> translate(Version From, uint64_t Address) const;
+  std::optional<Margin> findMargin(Version In, uint64_t Pointer) const;
   /// Whether there is evidence for another match than the one that was made.
   bool isUnsure(Version In, uint64_t Address) const {
     return Unsure[In].contains(Address);
@@ -38,9 +48,13 @@ private:
   void matchNames();
   void matchVotes();
   void matchHints();
+  bool isPointedTo(Places At) const;
+  bool follows(Version In, Places Last, uint64_t Address) const;
+  bool hasStranger(Places Last, Places At, Version Wider) const;
   bool showsSeam(Places Last, Places At) const;
   bool leavesPointer(Places Last, Places At) const;
   void dropUnexplained();
+  void findMargins();
   void matchSections();
   void measure();
   void findUnsure();
@@ -52,6 +66,8 @@ private:
   std::vector<Both<std::vector<uint64_t>>> Hints;
   Both<std::map<uint64_t, Anchor>> Anchors;
   std::vector<Places> Dropped;
+  /// By the pointer in the old file, for variables with no name.
+  std::map<uint64_t, Margin> Margins;
   Both<std::set<uint64_t>> Unsure;
 };
 } // namespace ts::binary

@@ -29,21 +29,29 @@ static void checkBlock(Writer &W, Expr Happens, Expr Start, Expr Size,
   Update(First.IsFree, W.truth(IsFree));
 }
 
-/// Blocks lie whole pages apart, so that their addresses seldom depend on
-/// small changes of size.
 static void allocate(const StubCall &C, Expr Size) {
-  constexpr int64_t Page = 4096;
   Writer &W = C.W;
+  const Options &Opts = W.P.Opts;
   W.P.Allocates = true;
   Expr Top = W.get(Scratch::HeapTop);
   Expr Fits = ult(Size, HeapRegion.size()) &
-              ule(Top + Size, HeapRegion.end() - 2 * Page);
+              ule(Top + Size, HeapRegion.end() - 2 * HeapPage);
   Expr Succeeds = Fits & ne(C.choose(), -1);
-  W.set(Scratch::HeapTop, Top + choose(Fits, (Size + 2 * Page - 1) & -Page, 0));
-  if (W.P.Opts.ChecksPointers)
+  W.set(Scratch::HeapTop, Top + choose(Fits, getRoomOfBlock(Size), 0));
+  if (Opts.tracksBlocks())
     checkBlock(W, Succeeds, Top, Size, /*IsFree=*/false);
   C.give(choose(Succeeds, Top, 0));
   setError(W, choose(Succeeds, W.word(0), 1));
+
+  W.set(Scratch::Index, Size);
+  auto ShowSize = [&] {
+    W.add({Site::Event, AllocationEvent.str()}, W.get(Scratch::Index).V);
+  };
+  if (Opts.For == Purpose::ProofBySizes)
+    ShowSize();
+  // A real heap may have room for what this one has not.
+  else if (Opts.WatchesBlocks && W.P.Memory.isRelinked())
+    W.when(~Fits & ~lt(Size, 0), ShowSize);
 }
 
 static void allocateZeros(const StubCall &C) {
@@ -61,28 +69,30 @@ static void allocateZeros(const StubCall &C) {
   });
 }
 
-static void checkRelease(const StubCall &C) {
+static void markFree(const StubCall &C) {
   constexpr int64_t LargestGivenBlock = 4096;
   Writer &W = C.W;
   Expr Pointer = C.get(0), IsNew = ne(Pointer, 0);
   for (unsigned Index = 0; Index < NumCheckedBlocks; ++Index) {
     CheckedBlock Block(Index);
     Expr IsThis = eq(W.get(Block.Start), Pointer) & ne(Pointer, 0);
-    W.add({Site::Check, "double free"}, (~(IsThis & W.get(Block.IsFree))).V);
+    if (W.P.Opts.ChecksPointers)
+      W.add({Site::Check, "double free"}, (~(IsThis & W.get(Block.IsFree))).V);
     W.set(Block.IsFree, W.get(Block.IsFree) | IsThis);
     IsNew = IsNew & ~IsThis;
   }
-  checkBlock(
-      W, IsNew, Pointer,
-      (W.answer("size of the block", Pointer) & (LargestGivenBlock - 1)) + 1,
-      /*IsFree=*/true);
+  if (W.P.Opts.ChecksPointers)
+    checkBlock(
+        W, IsNew, Pointer,
+        (W.answer("size of the block", Pointer) & (LargestGivenBlock - 1)) + 1,
+        /*IsFree=*/true);
 }
 
 static void release(const StubCall &C) {
   Writer &W = C.W;
   W.P.FreesBlocks = true;
-  if (W.P.Opts.ChecksPointers)
-    checkRelease(C);
+  if (W.P.Opts.tracksBlocks())
+    markFree(C);
   if (W.P.Opts.ChecksLeaks)
     W.when(ne(C.get(0), 0), [&] { W.add({Site::Event, C.Name}, C.get(0).V); });
 }
@@ -99,9 +109,13 @@ static void reallocate(const StubCall &C) {
   W.when(ne(W.get(Scratch::Digest), 0) & ne(W.get(Scratch::Token), 0), [&] {
     forEachByte(W, Scratch::Digest, Scratch::Length, 4,
                 [](Writer &W, Expr Offset, unsigned Bytes) {
-                  W.store(
-                      (W.get(Scratch::Digest) + Offset).V,
-                      loadSilently(W, W.get(Scratch::Token) + Offset, Bytes).V);
+                  Expr Old = W.add({.TheKind = Site::Load,
+                                    .Bytes = Bytes,
+                                    .IsSilent = true,
+                                    .MayLeaveBlock = true},
+                                   (W.get(Scratch::Token) + Offset).V,
+                                   Type::getBits(8 * Bytes));
+                  W.store((W.get(Scratch::Digest) + Offset).V, Old.V);
                 });
     W.write(Machine.Arguments[0], W.get(Scratch::Token).V);
     release(C);

@@ -4,7 +4,9 @@
 // RUN:   -entry=byIndex -entry=byByte -entry=throughHeap -entry=throughCopy \
 // RUN:   -entry=byDistance -entry=eitherRegion -entry=staleSlot -entry=filled \
 // RUN:   -entry=fromRecursion -entry=overflows
-// RUN: %each-is unknown -entry=variableFrame -entry=recursionWritesCaller
+// RUN: %each-is unknown -entry=variableFrame -entry=recursionWritesCaller | FileCheck %s
+// CHECK: variableFrame: unknown: {{the size of this stack frame varies|this access may leave its stack frame}}
+// CHECK: recursionWritesCaller: unknown: a recursive call depends on the stack of its caller
 #include "pair.h"
 
 void *malloc(size_t), *memcpy(void *, const void *, size_t);

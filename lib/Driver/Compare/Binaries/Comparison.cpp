@@ -1,7 +1,7 @@
 //===- Comparison.cpp - One function of two files -------------------------===//
 
-// What is the same needs no proof. The rest gets up to four attempts, one for
-// each binary::Purpose: two for a proof, whose differences may be unreal, and
+// What is the same needs no proof. The rest gets up to five attempts, one for
+// each binary::Purpose: three for a proof, whose differences may be unreal, and
 // two for a witness, whose proofs would not be safe.
 
 #include "Comparison.h"
@@ -54,6 +54,8 @@ binary::Options BinaryComparison::chooseModel(const Request &Asked) {
   Model.ObservesReturn |= Model.Result.has_value();
   if (Model.ObservesReturn && !Model.Result && Model.IsFunction)
     Model.Result = Both.findResultType(Asked.Entry);
+  if (Model.IsFunction)
+    Model.PlainPointers = Both.findPlainPointers(Asked.Entry);
   if (Asked.Is == Request::Callee && !Model.Result)
     Model.WantedResults = Matched->findWantedResults(
         Asked.Entry, [&](binary::Places At) { return hasWideResult(At); });
@@ -111,6 +113,7 @@ BinaryComparison::attempt(const Request &Asked, Purpose For, double Share,
   bool IsUsers = Asked.Is != Request::Callee;
   binary::Options Model = chooseModel(Asked);
   Model.For = For;
+  Model.WatchesBlocks = For == Purpose::Proof;
   Model.Limit = shortenDeadline(Asked.Limit, Share);
   std::vector<binary::Input> Inputs;
   for (Side S : BothSides) {
@@ -167,6 +170,16 @@ BinaryComparison::attempt(const Request &Asked, Purpose For, double Share,
 }
 
 Expected<BinaryComparison::Attempt>
+BinaryComparison::proveInlined(const Request &Asked, double Share) {
+  if (!Both.Model.ChecksPointers && !Asked.Guide) {
+    Expected<Attempt> BySizes = attempt(Asked, Purpose::ProofBySizes, Share);
+    if (!BySizes || !BySizes->Doubted.IsOfAllocation)
+      return BySizes;
+  }
+  return attempt(Asked, Purpose::Proof, Share);
+}
+
+Expected<BinaryComparison::Attempt>
 BinaryComparison::tryToProve(const Request &Asked) {
   // A callee that is an event hides what these flags are about.
   const binary::Options &Flags = Both.Model;
@@ -187,13 +200,13 @@ BinaryComparison::tryToProve(const Request &Asked) {
         !ByCalls->HasSummaries)
       return ByCalls;
   }
-  return attempt(Asked, Purpose::Proof, 0.65);
+  return proveInlined(Asked, 0.65);
 }
 
 Expected<BinaryComparison::Attempt>
 BinaryComparison::tryEverything(const Request &Asked) {
   if (isByAddress() || Asked.Guide)
-    return attempt(Asked, Purpose::Proof, 1);
+    return proveInlined(Asked, 1);
   Expected<Attempt> Proof = tryToProve(Asked);
   if (!Proof || Proof->is(equiv::Verdict::Equivalent))
     return Proof;

@@ -58,6 +58,7 @@ private:
   binary::Options chooseModel(const Request &Asked);
   Expected<Attempt> attempt(const Request &Asked, binary::Purpose For,
                             double Share, const equiv::Example *Hint = nullptr);
+  Expected<Attempt> proveInlined(const Request &Asked, double Share);
   Expected<Attempt> tryToProve(const Request &Asked);
   Expected<Attempt> tryEverything(const Request &Asked);
   /// A proof lets its callers take the two for the same.

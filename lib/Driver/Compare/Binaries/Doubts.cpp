@@ -192,6 +192,24 @@ Doubt WitnessReader::reviewOtherEvents(Observations At) const {
   return {};
 }
 
+/// No caller sees these events. They only stop a proof.
+static Doubt reviewHeap(const Example &Run) {
+  for (ArrayRef<Observation> Trace : Run.Traces) {
+    if (Run.Mismatch.value_or(SIZE_MAX) >= Trace.size())
+      continue;
+    StringRef Label = Trace[*Run.Mismatch].Label;
+    if (Label == binary::AllocationEvent)
+      return {.Reason = "the sides ask for different amounts of memory",
+              .IsOfAllocation = true};
+    if (Label == binary::BlocksEvent)
+      return {"the sides hand out blocks of different sizes"};
+    if (Label == binary::OverrunEvent)
+      return {"just one side may run off a block; -check=pointer makes that a "
+              "failure"};
+  }
+  return {};
+}
+
 Doubt WitnessReader::reviewMismatch(const Example &Run) const {
   Observations At;
   for (Side S : BothSides) {
@@ -219,8 +237,6 @@ Doubt WitnessReader::reviewMismatch(const Example &Run) const {
     return Found;
   if (Label == binary::StreamsEvent)
     return {"the sides may read different amounts of their input"};
-  if (Label == binary::BlocksEvent)
-    return {"the sides leave blocks of different sizes to their caller"};
   if (Label == binary::StackEvent && !Model.seeksWitness())
     return {"the sides differ in a word of the stack, which may not be an "
             "argument"};
@@ -288,6 +304,8 @@ Doubt WitnessReader::reviewInputs(const Example &Run) const {
 }
 
 Doubt WitnessReader::review(const Example &Run) const {
+  if (Doubt Found = reviewHeap(Run); !Found.Reason.empty())
+    return Found;
   if (!Made.Doubt.empty())
     return {"the sides seem to differ, but " + Made.Doubt};
   if (Doubt Found = reviewExtensions(Run); !Found.Reason.empty())

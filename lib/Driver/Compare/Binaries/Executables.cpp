@@ -3,9 +3,9 @@
 #include "Executables.h"
 #include "ts/Frontend/C/Request.h"
 #include "ts/Frontend/ELF/Hints.h"
-#include "ts/Frontend/ELF/Prototypes.h"
 #include "ts/Support/Diagnostics.h"
 #include "ts/Support/Text.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace ts;
 using namespace ts::equiv;
@@ -227,6 +227,21 @@ Expected<binary::Places> Executables::findEntry(StringRef Entry) const {
   return Found;
 }
 
+const elf::Prototype &Executables::getPrototype(Side S, uint64_t CodePointer) {
+  if (!Described[S])
+    Described[S] = elf::findPrototypes(Files[S]);
+  return (*Described[S])[CodePointer & ~uint64_t(1)];
+}
+
+std::set<machine::Register>
+Executables::findPlainPointers(binary::Places Functions) {
+  if (Files[Original].getTarget().Peripherals.empty())
+    return {};
+  return llvm::set_intersection(
+      getPrototype(Original, Functions[Original]).PlainPointers,
+      getPrototype(Patched, Functions[Patched]).PlainPointers);
+}
+
 std::optional<Type> Executables::findResultType(binary::Places Functions) {
   std::optional<Type> Found;
   for (Side S : BothSides) {
@@ -238,13 +253,11 @@ std::optional<Type> Executables::findResultType(binary::Places Functions) {
                                 : Prototypes.end();
             Declared != Prototypes.end())
           return Declared->second;
-    if (!ResultTypes[S])
-      ResultTypes[S] = elf::findResultTypes(Files[S]);
-    auto Described = ResultTypes[S]->find(Address);
-    if (Described == ResultTypes[S]->end())
+    std::optional<Type> Result = getPrototype(S, Functions[S]).Result;
+    if (!Result)
       continue;
     // If the prototype has changed, the wider result shows more.
-    Type Own = Described->second;
+    Type Own = *Result;
     if (Found && Found->isShownAsFloat() != Own.isShownAsFloat())
       return std::nullopt;
     // A caller may rely on how it is extended.

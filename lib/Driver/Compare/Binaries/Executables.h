@@ -4,6 +4,7 @@
 
 #include "ts/Binary/Binary.h"
 #include "ts/Driver/Compare/Compare.h"
+#include "ts/Frontend/ELF/Prototypes.h"
 #include "ts/Frontend/ELF/SourceLines.h"
 
 namespace ts {
@@ -18,6 +19,8 @@ public:
   Expected<binary::Places> findEntry(StringRef Entry) const;
   /// By -prototypes or DWARF.
   std::optional<Type> findResultType(binary::Places Functions);
+  /// The arguments for which the DWARF of both files rules out a device.
+  std::set<machine::Register> findPlainPointers(binary::Places Functions);
   /// As in "parse.c:12, parse+0x1c: strb r3, [r2]".
   std::string describe(equiv::Side S, uint64_t Address);
   binary::Both<const elf::Image *> getFiles() const {
@@ -37,12 +40,14 @@ private:
   Error findRanges();
   Error findSyncPoints();
   Error readPrototypes();
+  /// By DWARF; empty if that does not describe the function.
+  const elf::Prototype &getPrototype(equiv::Side S, uint64_t CodePointer);
 
   const CompareOptions &Options;
   std::map<std::string, Type> Prototypes;
   /// These are filled on demand.
   equiv::PerSide<std::optional<elf::SourceLines>> Lines;
-  equiv::PerSide<std::optional<std::map<uint64_t, Type>>> ResultTypes;
+  equiv::PerSide<std::optional<std::map<uint64_t, elf::Prototype>>> Described;
   equiv::PerSide<std::map<uint64_t, std::string>> Descriptions;
 };
 } // namespace ts

@@ -23,7 +23,8 @@ std::string LibraryReport::describe(const Change &What) {
   static constexpr StringRef Kinds[] = {
       "its code has changed",       "only field offsets differ",
       "its code is not understood", "its bytes have changed",
-      "it starts with other data",  "another variable is used in its place"};
+      "it starts with other data",  "another variable is used in its place",
+      "its size may have changed"};
   return Kinds[What.What.TheKind].str() +
          (What.Answer ? "; " + getName(*What.Answer).str() : "");
 }

@@ -276,7 +276,23 @@ void WitnessReader::describeMemory(Example &Run) {
         O.Data = Index == At ? Words[S] : std::vector<NamedValue>();
 }
 
+/// An allocation is silent, unless the sides disagree on it.
+static void dropAllocations(Example &Run) {
+  auto IsAllocation = [](const Observation &O) {
+    return O.Label == binary::AllocationEvent;
+  };
+  size_t NumAgreed = Run.Mismatch.value_or(SIZE_MAX);
+  if (Run.Mismatch)
+    *Run.Mismatch -= llvm::count_if(
+        ArrayRef(Run.Traces[Original]).take_front(NumAgreed), IsAllocation);
+  for (std::vector<Observation> &Trace : Run.Traces) {
+    auto End = Trace.begin() + std::min(NumAgreed, Trace.size());
+    Trace.erase(std::remove_if(Trace.begin(), End, IsAllocation), End);
+  }
+}
+
 void WitnessReader::describe(Example &Run) {
+  dropAllocations(Run);
   describeMemory(Run);
   for (Side S : BothSides)
     for (Observation &O : Run.Traces[S])

@@ -11,6 +11,8 @@ struct Doubt {
   std::string Reason;
   /// If set, the difference stands if these two functions differ.
   std::optional<binary::Places> Functions;
+  /// Whether the sides may differ only in the blocks that they ask for.
+  bool IsOfAllocation = false;
 };
 
 /// Knows the two modules of one attempt. Witness.cpp describes their runs, and
