@@ -1,6 +1,7 @@
 add_ts_library(TSSupport
   Arena.cpp
   BigInt.cpp
+  Chunks.cpp
   Diagnostics.cpp
   JSON.cpp
   Jobs.cpp

@@ -1,15 +1,12 @@
 //===- SourceFile.cpp - Source text and places in it ----------------------===//
 
 #include "ts/Support/SourceFile.h"
+#include "ts/Support/Chunks.h"
 #include "ts/Support/Diagnostics.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/FileSystem.h"
-#include <unistd.h>
 
 using namespace ts;
-namespace fs = llvm::sys::fs;
 
 std::string SourceLoc::toString() const {
   return isAddress() ? "0x" + llvm::utohexstr(getAddress(), /*LowerCase=*/true)
@@ -23,30 +20,15 @@ static Error tooLarge(StringRef Name, size_t Limit) {
 }
 
 Expected<std::string> ts::readFile(StringRef Path, size_t Limit) {
-  auto CannotRead = [&](Error E) {
-    return makeError(Path, {},
-                     "cannot read the file: " + llvm::toString(std::move(E)));
-  };
-  Expected<fs::file_t> File =
-      Path == "-" ? fs::getStdinHandle() : fs::openNativeFileForRead(Path);
-  if (!File)
-    return CannotRead(File.takeError());
-  auto Close = llvm::make_scope_exit([&] {
-    if (Path != "-")
-      ::close(*File);
-  });
-
   std::string Text;
-  char Chunk[1 << 14];
-  while (Text.size() <= Limit) {
-    Expected<size_t> Size = fs::readNativeFile(*File, Chunk);
-    if (!Size)
-      return CannotRead(Size.takeError());
-    if (*Size == 0)
-      return Text;
-    Text.append(Chunk, *Size);
-  }
-  return tooLarge(Path, Limit);
+  if (Error E = forEachChunk(Path, [&](StringRef Chunk) {
+        Text += Chunk;
+        return Text.size() <= Limit;
+      }))
+    return E;
+  if (Text.size() > Limit)
+    return tooLarge(Path, Limit);
+  return Text;
 }
 
 SourceFile::SourceFile(StringRef Name, std::string Contents)

@@ -26,6 +26,8 @@ else()
   add_compile_options(-Wno-deprecated-declarations)
 endif()
 add_link_options(LINKER:--as-needed LINKER:--gc-sections)
+# Assertions name their file. With the checkout's path left out, that is the same everywhere.
+add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 if(TS_WERROR)
   add_compile_options(-Werror)
 endif()

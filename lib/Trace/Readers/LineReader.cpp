@@ -1,14 +1,11 @@
 //===- LineReader.cpp - A file of any size, line by line ------------------===//
 
 #include "Readers/LineReader.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "ts/Support/Chunks.h"
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace ts;
 using namespace ts::trace;
-
-static constexpr size_t ChunkBytes = 1 << 16;
 
 /// The position of the first CR or LF from \p From on.
 static size_t findLineEnd(StringRef Text, size_t From) {
@@ -22,61 +19,51 @@ static size_t findLineEnd(StringRef Text, size_t From) {
   return StringRef::npos;
 }
 
+/// Why a file that starts with \p Bytes is no text; empty if it may be.
+static StringRef describeForeignStart(StringRef Bytes) {
+  if (llvm::hasUTF16ByteOrderMark({Bytes.data(), Bytes.size()}))
+    return "the file is UTF-16; save it as UTF-8";
+  if (Bytes.starts_with("\x1f\x8b"))
+    return "the file is compressed; pass it through 'zcat'";
+  return "";
+}
+
 Error trace::forEachLine(StringRef Path,
                          function_ref<bool(StringRef, unsigned)> Visit) {
-  namespace fs = llvm::sys::fs;
-  auto CannotRead = [&](Error E) {
-    return makeError(Path, {},
-                     "cannot read the file: " + llvm::toString(std::move(E)));
-  };
-  Expected<fs::file_t> File =
-      Path == "-" ? fs::getStdinHandle() : fs::openNativeFileForRead(Path);
-  if (!File)
-    return CannotRead(File.takeError());
-  auto Close = llvm::make_scope_exit([&] {
-    if (Path != "-")
-      fs::closeFile(*File);
-  });
-
-  std::string Buffer;
+  std::string Buffer, Problem;
   unsigned Number = 1;
-  bool FollowsCR = false;
+  bool FollowsCR = false, WantsMore = true;
   auto Emit = [&](StringRef Line) {
     if (Number == 1)
       Line.consume_front("\xEF\xBB\xBF");
-    return Visit(Line, Number++);
+    WantsMore = Visit(Line, Number++);
+    return WantsMore;
   };
-  while (true) {
-    size_t Kept = Buffer.size();
-    if (Kept > limits::FileBytes)
-      return makeError(Path, {Number, 1},
-                       "the line is longer than the limit of " +
-                           Twine(limits::FileBytes >> 20) + " MiB");
-    Buffer.resize(Kept + ChunkBytes);
-    Expected<size_t> Size =
-        fs::readNativeFile(*File, {&Buffer[Kept], ChunkBytes});
-    if (!Size)
-      return CannotRead(Size.takeError());
-    Buffer.resize(Kept + *Size);
-    if (Number == 1 &&
-        llvm::hasUTF16ByteOrderMark({Buffer.data(), Buffer.size()}))
-      return makeError(Path, {1, 1}, "the file is UTF-16; save it as UTF-8");
-    if (Number == 1 && Buffer.starts_with("\x1f\x8b"))
-      return makeError(Path, {1, 1},
-                       "the file is compressed; pass it through 'zcat'");
-    if (*Size == 0)
-      break;
-    size_t Start = 0;
+  auto Split = [&](StringRef Chunk) {
+    size_t Kept = Buffer.size(), Start = 0;
+    Buffer += Chunk;
+    if (Number == 1)
+      Problem = describeForeignStart(Buffer);
+    if (!Problem.empty())
+      return false;
     for (size_t End = Kept; (End = findLineEnd(Buffer, End)) != StringRef::npos;
          Start = ++End) {
       bool CompletesCRLF = FollowsCR && End == Start && Buffer[End] == '\n';
       FollowsCR = Buffer[End] == '\r';
       if (!CompletesCRLF && !Emit(StringRef(Buffer).slice(Start, End)))
-        return Error::success();
+        return false;
     }
     Buffer.erase(0, Start);
-  }
-  if (!Buffer.empty())
+    if (Buffer.size() > limits::FileBytes)
+      Problem = "the line is longer than the limit of " +
+                std::to_string(limits::FileBytes >> 20) + " MiB";
+    return Problem.empty();
+  };
+  if (Error E = forEachChunk(Path, Split))
+    return E;
+  if (!Problem.empty())
+    return makeError(Path, {Number, 1}, Problem);
+  if (WantsMore && !Buffer.empty())
     Emit(Buffer);
   return Error::success();
 }
