@@ -132,7 +132,7 @@ TEST(LeapTest, EndsInTheStateOfAPlainRun) {
   const Type Types[] = {Type::getInt(), Type::getInt(), Type::getBits(8),
                         Type::getBits(32)};
   unsigned NumLeapt = 0, NumFailed = 0;
-  for (uint64_t Seed = 0; Seed < 300; ++Seed) {
+  for (uint64_t Seed = 0; Seed < 900; ++Seed) {
     Random Dice(Seed);
     Module M("nest");
     NestBuilder(M, Dice.pick(Types), Dice);

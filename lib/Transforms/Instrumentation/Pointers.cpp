@@ -72,8 +72,10 @@ void PointerRules::stateAccess(Value *Pointer, Expr Length, bool Writes) {
        Size = inspect(Inspection::Size, Pointer);
   if (GetStart)
     Offset = Offset - Expr{&B, GetStart(B, Pointer)};
-  require(le(Length.like(0), Length) & le(Offset.like(0), Offset) &
-              le(Offset, Size - Length),
+  // One at a time, so that the IR is the same whichever compiler built us.
+  Expr EndsInside = le(Offset, Size - Length);
+  Expr StartsInside = le(Offset.like(0), Offset);
+  require((le(Length.like(0), Length) & StartsInside) & EndsInside,
           Verb + " outside its object");
   if (Writes)
     require(inspect(Inspection::IsWritable, Pointer),
